@@ -1,0 +1,71 @@
+-- Finds the times, dates, weekdays, durations, recurrences, numbers and ids in prose, in canonical form.
+local en = require "tevl.language.en.values"
+local forms = require "tevl.language.forms"
+local lpeg = require "lpeg"
+local zh = require "tevl.language.zh.values"
+
+local P, R, S, Cc, Cp = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
+
+local values = {}
+
+local letter, digit, small = R "az", forms.digit, forms.small
+local alphanumeric = letter + digit
+
+local numeric_date = forms.year * S "-/." * small * S "-/." * small * (P "t" * #digit) ^ -1 / forms.date
+  + Cc(false) * (#(digit * digit) * small * "-" * forms.two_digits + small * "/" * small) * -S "-/:" / forms.date
+
+-- An id has a letter first and a digit somewhere: "sched-1", "ord_1001", "a1001".
+local id_tail = (S "-_" ^ -1 * alphanumeric) ^ 0
+local id = letter * (S "-_" ^ -1 * letter) ^ 0 * S "-_" ^ -1 * digit * id_tail / forms.plain "id"
+
+---Matches one value at the start of a word of lower-case text, and captures its mentions.
+values.pattern = #digit * numeric_date
+  + #R("az", "09") * en.value
+  + #R("\224\239", "09") * zh.value
+  + id
+  + forms.decimal / forms.plain "number"
+  + en.number
+  + zh.number
+
+local function place(from, mentions, after)
+  for _, mention in ipairs(mentions) do
+    mention.from, mention.to = from, after - 1
+  end
+  return table.unpack(mentions)
+end
+
+local scanner = lpeg.Ct((Cp() * lpeg.Ct(values.pattern) * Cp() / place + letter ^ 1 + 1) ^ 0)
+
+---Every value that `text` mentions, in order.
+---@param text string
+---@return tevl.Mention[]
+function values.scan(text)
+  return scanner:match(text:lower())
+end
+
+local function noon_of(date)
+  local year, month, day = date:match "^(%d%d%d%d)-(%d%d)-(%d%d)"
+  return year and os.time { year = year, month = month, day = day, hour = 12 }
+end
+
+local function same_date(said, wanted, today)
+  if said:find "^[+-]" and said ~= wanted then
+    local from, to = today and noon_of(today), noon_of(wanted)
+    return from and to and math.floor((to - from) / 86400 + 0.5) == tonumber(said) or false
+  end
+  return said == wanted or said:sub(-5) == wanted:sub(-5) and #said ~= #wanted
+end
+
+---Whether `mention` can mean `wanted`, a value of the same kind in canonical form.
+---@param mention tevl.Mention
+---@param wanted string|number
+---@param today? string A date, or a date and time, that gives "tomorrow" its meaning.
+---@return boolean
+function values.means(mention, wanted, today)
+  if mention.kind == "date" then
+    return type(wanted) == "string" and same_date(mention.value, wanted, today)
+  end
+  return mention.value == wanted or mention.alternative == wanted
+end
+
+return values
