@@ -13,22 +13,28 @@ local tevl = {}
 
 local MODULES = {
   agent = "tevl.api.agent",
+  calendar = "tevl.calendar",
   cases = "tevl.cases",
   conversation = "tevl.api.conversation",
   episode = "tevl.episode",
   expect = "tevl.expect",
+  faults = "tevl.faults",
   http = "tevl.api.http",
   inspect = "tevl.inspect",
   json = "tevl.json",
   jsonl = "tevl.jsonl",
+  sweep = "tevl.sweep",
   tables = "tevl.tables",
+  tamper = "tevl.faults.tamper",
   text = "tevl.text",
+  world = "tevl.world",
   yaml = "tevl.yaml",
 }
 
 local FUNCTIONS = {
   assertion = { "tevl.expect", "define" },
   chat = { "tevl.api.chat", "chat" },
+  copy = { "tevl.tables", "copy" },
   domain = { "tevl.domain", "define" },
   fault = { "tevl.faults", "define" },
   map = { "tevl.api.tasks", "map" },
