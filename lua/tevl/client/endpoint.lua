@@ -1,0 +1,64 @@
+-- One model at one address: where its requests go, and what its sessions have learned about it.
+
+local switches = require "tevl.client.switches"
+local tables = require "tevl.tables"
+local throttle = require "tevl.client.throttle"
+local url = require "tevl.models.url"
+
+local endpoint = {}
+
+---@class tevl.Endpoint
+---@field model tevl.Model
+---@field dialect tevl.Dialect
+---@field url string
+---@field models_url string
+---@field shown_url string with no credentials
+---@field headers table<string, string>
+---@field key_variable string?
+---@field has_key boolean
+---@field switches tevl.Switches replaced as a whole, never changed, so that a request knows which it was built with
+---@field adjustments string[]? the switches that tevl has turned
+---@field throttle tevl.Throttle
+---@field answered boolean it has given a reply, so its address and model name are right
+
+---@class tevl.Dialect
+---@field path fun(base: string): string
+---@field headers fun(key: string?): table<string, string>
+---@field fields fun(fields: table, switches: tevl.Switches) turns chat-completions fields into its own, in place
+---@field tool fun(schema: table): table
+---@field message fun(message: table, draft: tevl.Draft?, state: any, switches: tevl.Switches): string, any
+---@field close fun(state: any): string
+---@field read fun(body: table, note: tevl.Note): tevl.Draft?, any
+---@field stream fun(emit: fun(text: string, kind: string), note: tevl.Note, context: tevl.ReplyContext): tevl.Assembler
+
+---@type table<tevl.Model, tevl.Endpoint>
+local endpoints = {}
+
+local function create(model)
+  local access = model.access and model.access() or { url = assert(url.parse(model.base_url)) }
+  local dialect = require("tevl.dialects." .. (model.api or "chat"))
+  local address, common = access.url, { ["content-type"] = "application/json", ["user-agent"] = "tevl" }
+  local path = dialect.path(address.base)
+  return {
+    model = model,
+    dialect = dialect,
+    url = address.root .. path .. address.query,
+    models_url = address.root .. (path:match("^/v1") or "") .. "/models" .. address.query,
+    shown_url = address.base .. path,
+    headers = tables.merge(common, dialect.headers(access.key), access.headers or {}),
+    key_variable = access.key_variable,
+    has_key = access.key ~= nil,
+    switches = switches.initial(model.wire),
+    throttle = throttle.new(),
+    answered = false,
+  }
+end
+
+---@param model tevl.Model
+---@return tevl.Endpoint
+function endpoint.of(model)
+  endpoints[model] = endpoints[model] or create(model)
+  return endpoints[model]
+end
+
+return endpoint

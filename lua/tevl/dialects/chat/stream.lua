@@ -1,0 +1,201 @@
+-- Puts chat-completions chunks together into the reply that would have come in one piece.
+
+local deltas = require "tevl.dialects.chat.deltas"
+local json = require "tevl.json"
+local read = require "tevl.dialects.chat.read"
+local values = require "tevl.dialects.values"
+
+local is_table, text = values.table, values.text
+
+local stream = {}
+
+local JOINED_DETAILS = { ["reasoning.text"] = "text", ["reasoning.summary"] = "summary" }
+
+-- Text that shares a type and an index is one entry, and its signature comes last. Encrypted entries stay whole.
+local function merged_details(pieces)
+  local merged, open, words = json.array(), {}, {}
+  for _, piece in ipairs(pieces) do
+    local field = JOINED_DETAILS[piece.type]
+    local key = field and field .. tostring(values.count(piece.index))
+    local entry = open[key]
+    if not entry or (text(entry.signature) and text(piece[field])) then
+      entry = {}
+      merged[#merged + 1], words[entry], open[key or entry] = entry, {}, entry
+    end
+    for name, value in pairs(piece) do
+      if entry[name] == nil or (value ~= json.null and value ~= "") then
+        entry[name] = value
+      end
+    end
+    words[entry][#words[entry] + 1] = field and text(piece[field]) or nil
+  end
+  for _, entry in ipairs(merged) do
+    if words[entry][1] then
+      entry[JOINED_DETAILS[entry.type]] = table.concat(words[entry])
+    end
+  end
+  return merged
+end
+
+-- Runs of text or of thinking become one part each; parts of other kinds are kept as they are.
+local function merged_parts(pieces)
+  local parts, run, run_kind = json.array(), {}, nil
+  local function end_run()
+    local words = { type = "text", text = table.concat(run) }
+    if words.text ~= "" then
+      parts[#parts + 1] = run_kind == "text" and words or { type = "thinking", thinking = { words } }
+    end
+    run = {}
+  end
+  for _, piece in ipairs(pieces) do
+    local kind, words = read.part(piece)
+    if kind ~= run_kind then
+      end_run()
+    end
+    run_kind = kind
+    table.insert(kind and run or parts, kind and words or piece)
+  end
+  end_run()
+  return parts
+end
+
+---@class tevl.ChatChunks
+---@field content any[] strings, and parts if the server sends those
+---@field has_parts boolean?
+---@field strings table<string, string[]>? the pieces of the other text fields
+---@field details table[]?
+---@field extra table?
+---@field calls tevl.Deltas?
+---@field finish string?
+---@field usage table?
+---@field emit fun(text: string, kind: string)
+---@field note tevl.Note
+---@field tools table<string, table>
+
+local function add_parts(chunks, parts)
+  chunks.has_parts = true
+  for _, part in ipairs(json.is_array(parts) and parts or { parts }) do
+    local kind, words = read.part(part)
+    table.insert(chunks.content, part)
+    chunks.emit(words or json.encode(part), kind or "other")
+  end
+end
+
+local function add_string(chunks, name, piece)
+  if type(piece) == "string" then
+    local strings = chunks.strings or {}
+    local pieces = strings[name] or {}
+    chunks.strings, strings[name], pieces[#pieces + 1] = strings, pieces, piece ~= "" and piece or nil
+    return piece ~= "" and piece or nil
+  end
+end
+
+local function add_reasoning(chunks, delta)
+  local named = add_string(chunks, "reasoning_content", delta.reasoning_content)
+  named = add_string(chunks, "reasoning", delta.reasoning) and (named or delta.reasoning) or named
+  if named then
+    chunks.emit(named, "reasoning")
+  end
+  for _, detail in ipairs(is_table(delta.reasoning_details) or {}) do
+    if is_table(detail) then
+      chunks.details = chunks.details or {}
+      table.insert(chunks.details, detail)
+      local words = not named and (text(detail.text) or text(detail.summary))
+      chunks.emit(words or text(detail.data) or "", words and "reasoning" or "other")
+    end
+  end
+end
+
+local function add_calls(chunks, entries)
+  chunks.calls = chunks.calls or deltas.new(chunks.emit, chunks.note, chunks.tools)
+  for _, entry in ipairs(entries) do
+    if is_table(entry) then
+      chunks.calls:add(entry)
+    end
+  end
+end
+
+local function add_delta(chunks, delta)
+  if delta.reasoning_content or delta.reasoning or delta.reasoning_details then
+    add_reasoning(chunks, delta)
+  end
+  local content = delta.content
+  if type(content) == "string" and content ~= "" then
+    chunks.content[#chunks.content + 1] = content
+    chunks.emit(content, "text")
+  elseif type(content) == "table" then
+    add_parts(chunks, content)
+  end
+  local entries = (delta.tool_calls or delta.function_call) and read.entries(delta, chunks.note)
+  if entries then
+    add_calls(chunks, entries)
+  end
+  if delta.refusal and add_string(chunks, "refusal", delta.refusal) then
+    chunks.emit(delta.refusal, "text")
+  end
+  if delta.encrypted_content and add_string(chunks, "encrypted_content", delta.encrypted_content) then
+    chunks.emit(delta.encrypted_content, "other")
+  end
+  chunks.extra = delta.extra_content and is_table(delta.extra_content) or chunks.extra
+end
+
+local function add_choice(chunks, choice)
+  if type(choice.delta) == "table" then
+    add_delta(chunks, choice.delta)
+  elseif is_table(choice.message) and not (chunks.content[1] or chunks.calls) then
+    chunks.note("message-shape")
+    add_delta(chunks, choice.message)
+  end
+  local finish = choice.finish_reason
+  if type(finish) == "string" and finish ~= "" then
+    -- A closing "stop" doesn't undo a reason that said more.
+    chunks.finish = finish == "stop" and chunks.finish or finish
+  end
+  if type(choice.usage) == "table" then
+    chunks.usage = choice.usage
+  end
+end
+
+local function body_of(chunks)
+  local message = { extra_content = chunks.extra }
+  for name, pieces in pairs(chunks.strings or {}) do
+    message[name] = table.concat(pieces)
+  end
+  message.content = chunks.has_parts and merged_parts(chunks.content) or table.concat(chunks.content)
+  message.reasoning_details = chunks.details and merged_details(chunks.details)
+  message.tool_calls = chunks.calls and chunks.calls:entries()
+  return { choices = { { message = message, finish_reason = chunks.finish } }, usage = chunks.usage }
+end
+
+---@param emit fun(text: string, kind: string)
+---@param note tevl.Note
+---@param context tevl.ReplyContext
+---@return tevl.Assembler
+function stream.new(emit, note, context)
+  local chunks = { content = {}, emit = emit, note = note, tools = context.tools }
+  return {
+    feed = function(chunk)
+      if (chunk.error and values.has_error(chunk)) or chunk.object == "error" then
+        return nil, chunk
+      end
+      local choice = type(chunk.choices) == "table" and chunk.choices[1]
+      if type(choice) == "table" and not (context.several and choice.index ~= 0) then
+        if choice.error and values.has_error(choice) then
+          return nil, { error = choice.error }
+        end
+        add_choice(chunks, choice)
+      end
+      if type(chunk.usage) == "table" and next(chunk.usage) then
+        chunks.usage = chunk.usage
+      end
+    end,
+    finished = function()
+      return chunks.finish ~= nil
+    end,
+    body = function()
+      return body_of(chunks)
+    end,
+  }
+end
+
+return stream
