@@ -1,0 +1,190 @@
+-- Reads one case.
+local expectation = require "tevl.cases.expectation"
+local json = require "tevl.json"
+local solution = require "tevl.cases.solution"
+local tables = require "tevl.tables"
+
+local case = {}
+
+---@class tevl.Round
+---@field say string
+---@field writes boolean Whether the round cannot pass without a change.
+---@field expect? table
+---@field solution? tevl.Solution
+---@field line? integer
+
+---@class tevl.Case
+---@field id string
+---@field section string
+---@field operation string
+---@field context string
+---@field turns string
+---@field lang string
+---@field file string
+---@field line integer
+---@field hash string Changes when anything that the model sees, or is scored on, does.
+---@field default boolean Whether it runs without `--all`.
+---@field scored boolean
+---@field nudge boolean Whether the user may be made to say "Yes, go ahead".
+---@field original? boolean Whether it comes from a file in the original's format.
+---@field world table
+---@field fault? string
+---@field rounds tevl.Round[]
+
+local ROUND_KEYS = { "say", "expect", "solution", "reply" }
+
+---The keys that `defaults` may give.
+case.SHARED_KEYS = { "section", "operation", "context", "turns", "world", "default", "scored", "fault" }
+
+local KEYS = { "id", "note", "rounds", table.unpack(ROUND_KEYS) }
+table.move(case.SHARED_KEYS, 1, #case.SHARED_KEYS, #KEYS + 1, KEYS)
+
+local OPERATIONS = { "direct", "clarify", "compound", "implicit" }
+local CONTEXTS = { "empty", "simple", "rich" }
+local TURNS = { "single", "clarify_turn", "correct_turn" }
+local RICH = 5
+
+local function read_setup(own, shared)
+  local setup = {}
+  for _, node in ipairs { shared or false, own or false } do
+    for key, entry in pairs(node and node:map() or {}) do
+      setup[key:lower()] = entry
+    end
+  end
+  return setup
+end
+
+-- The domain says what is wrong with a set-up, but not on which line. Building it piece by piece finds the line.
+local function blame(entries, domain, problem)
+  local now = entries.now and entries.now:plain()
+  for _, key in ipairs(tables.keys(entries)) do
+    local entry, items = entries[key], json.array()
+    if select(2, domain:world({ now = now, [key] = entry:plain() }, entry.source.lang)) == problem then
+      for i, item in ipairs(entry:is_list() and domain.collections[key] and entry:list() or {}) do
+        items[i] = item:plain()
+        if not domain:world({ now = now, [key] = items }, entry.source.lang) then
+          return item
+        end
+      end
+      return domain:world({ now = now }) and entry or entries.now
+    end
+  end
+end
+
+local function read_world(own, shared, node, domain)
+  local entries, setup, size = read_setup(own, shared), {}, 0
+  for _, key in ipairs(tables.keys(entries)) do
+    setup[key] = entries[key]:plain()
+    size = size + (json.is_array(setup[key]) and #setup[key] or 0)
+  end
+  local world, problem = domain:world((own or shared) and setup, node.source.lang)
+  if not world then
+    local culprit = blame(entries, domain, problem) or own or shared or node
+    culprit:fail("%s", problem)
+  end
+  return world, size == 0 and "empty" or size < RICH and "simple" or "rich"
+end
+
+local function read_round(node, given, scope, scored)
+  if not given.say then
+    node:fail("'say' is missing: what does the user say?")
+  elseif given.expect and not scored then
+    given.expect:fail("a case with 'scored: false' has no 'expect'")
+  end
+  local round = { say = given.say:string(), writes = false, line = node.line }
+  if given.expect then
+    round.expect, round.writes = expectation.read(given.expect, scope)
+  end
+  if scored or given.solution or given.reply then
+    round.solution = solution.read(given.solution, given.reply, scope.domain, node.source.lang)
+  end
+  return round
+end
+
+local function read_rounds(node, given, scope, scored)
+  if not given.rounds then
+    return { read_round(node, given, scope, scored) }
+  end
+  for _, key in ipairs(ROUND_KEYS) do
+    if given[key] then
+      given[key]:fail("'%s' belongs inside a round, since this case has 'rounds'", key)
+    end
+  end
+  return tables.map(given.rounds:some(), function(item)
+    return read_round(item, item:map(ROUND_KEYS), scope, scored)
+  end)
+end
+
+local function has_expect(round)
+  return round.expect
+end
+
+-- Doing nothing never scores.
+local function require_demands(node, id, rounds, domain)
+  local function is_demanding(round)
+    return expectation.is_demanding(round.expect, domain)
+  end
+  if not tables.find(rounds, has_expect) then
+    node:fail("case '%s' has no 'expect'; add one, or 'scored: false' if it is open-ended", id)
+  elseif not tables.find(rounds, is_demanding) then
+    node:fail("case '%s' wants no change, so it must want a question, a refusal or a fact: add 'asks', 'refuses' or 'says'", id)
+  end
+end
+
+local function turns_of(rounds)
+  if #tables.filter(rounds, has_expect) <= 1 then
+    return "single"
+  end
+  return rounds[1].writes and "correct_turn" or "clarify_turn"
+end
+
+local function read_id(node, given)
+  local id = given.id and given.id:string() or node:fail("'id' is missing: give the case a stable name")
+  if id:find("[%s%c,]") then
+    given.id:fail("the id '%s' must have no spaces or commas, so that --only can name it", id)
+  end
+  return id
+end
+
+local function hash_of(loaded)
+  local rounds = tables.map(loaded.rounds, function(round)
+    return { say = round.say, expect = round.expect }
+  end)
+  return json.hash { world = loaded.world, rounds = rounds, fault = loaded.fault }
+end
+
+---@param node tevl.Node
+---@param defaults table<string, tevl.Node>
+---@param section string for a case that names none
+---@param domain tevl.Domain
+---@return tevl.Case
+function case.read(node, defaults, section, domain)
+  local own = node:map(KEYS)
+  local given = tables.merge(defaults, own)
+  local id, scored = read_id(node, given), not given.scored or given.scored:boolean()
+  local world, context = read_world(own.world, defaults.world, node, domain)
+  local rounds = read_rounds(node, given, { domain = domain, world = world, named = {} }, scored)
+  if scored then
+    require_demands(node, id, rounds, domain)
+  end
+  local loaded = {
+    id = id,
+    section = given.section and given.section:string() or section,
+    operation = given.operation and given.operation:choice(OPERATIONS) or "direct",
+    context = given.context and given.context:choice(CONTEXTS) or context,
+    turns = given.turns and given.turns:choice(TURNS) or turns_of(rounds),
+    lang = node.source.lang,
+    file = node.source.file,
+    line = node.line,
+    default = not given.default or given.default:boolean(),
+    scored = scored,
+    nudge = true,
+    world = world,
+    fault = given.fault and given.fault:string(),
+    rounds = rounds,
+  }
+  loaded.hash = hash_of(loaded)
+  return loaded
+end
+
+return case

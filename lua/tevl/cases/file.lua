@@ -1,0 +1,97 @@
+-- Reads one case file in tevl's format.
+local Node = require "tevl.cases.node"
+local assertions = require "tevl.expect.assertions"
+local case = require "tevl.cases.case"
+local fs = require "tevl.fs"
+local json = require "tevl.json"
+local tables = require "tevl.tables"
+local text = require "tevl.text"
+
+local file = {}
+
+local KEYS = { "cases", "defaults", "lang", "assertions", "anchors" }
+
+-- A key's value in any letter case, before the file has been checked.
+local function peek(map, name)
+  for key, value in pairs(json.is_object(map) and map or {}) do
+    if tostring(key):lower() == name then
+      return value
+    end
+  end
+end
+
+local function listed(value)
+  return json.is_array(value) and value or {}
+end
+
+---@param document any
+---@return boolean
+function file.is_original(document)
+  return not peek(document, "cases") and not peek(document, "defaults") and require("tevl.compat.cases").recognizes(document)
+end
+
+local function messages_of(document)
+  local messages = {}
+  for _, entry in ipairs(listed(peek(document, "cases"))) do
+    for _, round in ipairs { entry, table.unpack(listed(peek(entry, "rounds"))) } do
+      messages[#messages + 1] = peek(round, "say")
+    end
+  end
+  return messages
+end
+
+---The languages that a file can be run in.
+---@param document any
+---@param path string
+---@return string[]
+function file.languages(document, path)
+  if peek(document, "lang") then
+    local root = Node.new(document, "the file", 1, { file = path, lang = "en" })
+    return { root:map(KEYS).lang:choice(Node.LANGUAGES) }
+  end
+  local translated, chinese, messages = {}, 0, messages_of(document)
+  for _, message in ipairs(messages) do
+    translated = tables.merge(translated, Node.translations(message) or {})
+    chinese = chinese + (type(message) == "string" and message:find("[\228-\233]") and 1 or 0)
+  end
+  return next(translated) and tables.keys(translated) or { chinese * 2 > #messages and "zh" or "en" }
+end
+
+local function load_assertions(node, path)
+  for _, item in ipairs(node:list()) do
+    local name = item:string()
+    local script = name:find("^/") and name or fs.join(fs.dirname(path), name)
+    if fs.kind(script) ~= "file" then
+      item:fail("there is no file %s%s", script, text.suggest(name, fs.list(fs.dirname(path)) or {}))
+    end
+    assertions.load(script)
+  end
+end
+
+---@param document any
+---@param path string
+---@param lang string
+---@param domain tevl.Domain
+---@return tevl.Case[]
+function file.read(document, path, lang, domain)
+  local root = Node.new(document, "the file", 1, { file = path, lang = lang })
+  if not root:is_map() then
+    root:fail("a case file is a map with a list under 'cases:'")
+  end
+  local given = root:map(KEYS)
+  if not given.cases then
+    root:fail("'cases' is missing")
+  elseif not given.cases:is_list() then
+    given.cases:mismatch("a list, each case starting with '- id:'")
+  end
+  if given.assertions then
+    load_assertions(given.assertions, path)
+  end
+  local defaults = given.defaults and given.defaults:map(case.SHARED_KEYS) or {}
+  local section = fs.basename(path):gsub("%.[^.]*$", "")
+  return tables.map(given.cases:some(), function(node)
+    return case.read(node, defaults, section, domain)
+  end)
+end
+
+return file

@@ -1,0 +1,203 @@
+-- A value of a case file with its place, in one language. Whatever reads through it can name the line of a mistake.
+local errors = require "tevl.errors"
+local json = require "tevl.json"
+local tables = require "tevl.tables"
+local text = require "tevl.text"
+local yaml = require "tevl.yaml"
+
+---@class tevl.Node
+---@field value any
+---@field name string The key that it stands under, for messages.
+---@field line integer
+---@field source { file: string, lang: string }
+local Node = {}
+Node.__index = Node
+
+Node.LANGUAGES = { "en", "zh" }
+local IS_LANGUAGE = tables.set(Node.LANGUAGES)
+
+---The keys of `{ en: ..., zh: ... }` by language, or nil for any other value.
+---@param value any
+---@return table<string, string>?
+function Node.translations(value)
+  if not json.is_object(value) then
+    return nil
+  end
+  local keys, found
+  for key in pairs(value) do
+    local lang = tostring(key):lower()
+    if not IS_LANGUAGE[lang] then
+      return nil
+    end
+    keys, found = keys or {}, true
+    keys[lang] = key
+  end
+  return found and keys
+end
+
+---@param value any
+---@param name string
+---@param line integer
+---@param source { file: string, lang: string }
+---@return tevl.Node
+function Node.new(value, name, line, source)
+  local node = setmetatable({ value = value, name = name, line = line, source = source }, Node)
+  local translations = Node.translations(value)
+  if not translations then
+    return node
+  elseif not translations[source.lang] then
+    node:fail("'%s' has no '%s' version", name, source.lang)
+  end
+  return node:child(translations[source.lang], name)
+end
+
+---@param key any
+---@param name string
+---@return tevl.Node
+function Node:child(key, name)
+  return Node.new(self.value[key], name, yaml.line(self.value, key) or self.line, self.source)
+end
+
+---Raises a usage error at this value's line.
+---@param format string
+function Node:fail(format, ...)
+  errors.at(self.source.file, self.line, format, ...)
+end
+
+---@return boolean
+function Node:is_map()
+  return json.is_object(self.value)
+end
+
+---@return boolean
+function Node:is_list()
+  return json.is_array(self.value)
+end
+
+---Fails, saying what was wanted and what is there.
+---@param wanted string
+function Node:mismatch(wanted)
+  local value = self.value
+  local found = self:is_map() and "a map" or self:is_list() and "a list" or value == json.null and "empty"
+  self:fail("'%s' must be %s, not %s", self.name, wanted, found or "'" .. text.truncate(tostring(value), 40) .. "'")
+end
+
+---Which of `names` is meant by `word`, in any letter case. Fails with a suggestion if none is.
+---@param word any
+---@param names string[]
+---@param noun string
+---@return string
+function Node:lookup(word, names, noun)
+  if tables.contains(names, word) then
+    return word
+  end
+  local folded = text.trim(text.fold(tostring(word)))
+  local name = tables.find(names, function(candidate)
+    return text.fold(candidate) == folded
+  end)
+  if not name then
+    local hint = text.suggest(folded, names)
+    if hint == "" then
+      hint = #names > 0 and " (there are: " .. table.concat(names, ", ") .. ")" or " (there are none)"
+    end
+    self:fail("unknown %s '%s'%s", noun, tostring(word), hint)
+  end
+  return name
+end
+
+---The entries of a map by key, and the keys in the order written.
+---@param names string[]? the keys that may appear; without it, any may
+---@param noun string? what to call an unknown key
+---@return table<string, tevl.Node>
+---@return string[]
+function Node:map(names, noun)
+  if not self:is_map() then
+    self:mismatch("a map")
+  end
+  local entries, order = {}, {}
+  for i, key in ipairs(json.keys(self.value)) do
+    local entry = self:child(key, tostring(key))
+    local name = names and entry:lookup(key, names, noun or "key") or tostring(key)
+    if entries[name] then
+      entry:fail("'%s' is given twice", name)
+    end
+    entry.name, entries[name], order[i] = name, entry, name
+  end
+  return entries, order
+end
+
+---The items of a list. Anything else is a list of one.
+---@return tevl.Node[]
+function Node:list()
+  if self.value == json.null then
+    self:fail("'%s' is empty", self.name)
+  elseif not self:is_list() then
+    return { self }
+  end
+  local items = {}
+  for i = 1, #self.value do
+    items[i] = self:child(i, self.name)
+  end
+  return items
+end
+
+---Like `list`, where a list with nothing in it would assert nothing.
+---@return tevl.Node[]
+function Node:some()
+  local items = self:list()
+  if #items == 0 then
+    self:fail("'%s' is empty", self.name)
+  end
+  return items
+end
+
+---@return string
+function Node:string()
+  local kind = type(self.value)
+  if self:is_map() then
+    self:fail("'%s' must be text, or { en: ..., zh: ... }; put text that has ': ' or ',' in quotes", self.name)
+  elseif kind ~= "string" and kind ~= "number" then
+    self:mismatch("text")
+  elseif not tostring(self.value):find("%S") then
+    self:fail("'%s' is empty", self.name)
+  end
+  return tostring(self.value)
+end
+
+local TRUTH = { ["true"] = true, yes = true, ["false"] = false, no = false }
+
+---@return boolean? truth nil if the value is neither true nor false
+function Node:truth()
+  return TRUTH[tostring(self.value):lower()]
+end
+
+---@return boolean
+function Node:boolean()
+  if self:truth() == nil then
+    self:mismatch("true or false")
+  end
+  return self:truth() == true
+end
+
+---@param names string[]
+---@return string
+function Node:choice(names)
+  return self:lookup(self:string(), names, self.name)
+end
+
+---The value as plain data, translated at every depth.
+---@return any
+function Node:plain()
+  if self:is_list() then
+    return json.array(tables.map(self:list(), Node.plain))
+  elseif not self:is_map() then
+    return self.value
+  end
+  local plain = {}
+  for _, key in ipairs(json.keys(self.value)) do
+    plain[key] = self:child(key, tostring(key)):plain()
+  end
+  return plain
+end
+
+return Node

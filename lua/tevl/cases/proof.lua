@@ -1,0 +1,106 @@
+-- Proves a case: its solution passes, and doing nothing or spoiling the solution fails.
+local corruptions = require "tevl.cases.corruptions"
+local expect = require "tevl.expect"
+local pattern = require "tevl.expect.pattern"
+local play = require "tevl.cases.play"
+local tables = require "tevl.tables"
+local world = require "tevl.world"
+
+local proof = {}
+
+---@class tevl.Flaw
+---@field line integer
+---@field message string
+
+-- The fields that the case marks `any`, each with a value to mask it.
+local function free_fields(case)
+  local free = {}
+  for _, round in ipairs(case.rounds) do
+    for _, alternative in ipairs(round.expect and round.expect.one_of or { round.expect }) do
+      for _, want in ipairs(alternative.changes or {}) do
+        for name, wanted in pairs(want.fields or {}) do
+          free[name] = wanted == pattern.ANY or free[name]
+        end
+      end
+    end
+  end
+  return free
+end
+
+-- The net change up to the end of a round, without what the case leaves free.
+local function effect(record, round, free)
+  local count = #tables.filter(record.steps, function(step)
+    return step.round <= round
+  end)
+  return tables.map(world.net(record.world, world.at(record, count), record.collections), function(change)
+    return tables.merge(change, { after = change.after and tables.merge(change.after, free) })
+  end)
+end
+
+local function first_rejection(record)
+  for i, step in ipairs(record.steps) do
+    if step.rejected then
+      return i
+    end
+  end
+end
+
+-- True if the case failed the corruption, false if it passed it, and nil if no script really spoilt anything.
+local function is_caught(corruption, case, domain, reference)
+  local free, caught = free_fields(case), nil
+  local wanted = effect(reference, corruption.round, free)
+  for _, script in ipairs(corruption.scripts) do
+    local record = play(case, domain, script)
+    -- A call that the tool turns down says nothing of whether the case looks at its arguments.
+    local spoilt = not corruption.of_world
+      or not (first_rejection(record) or world.same_changes(effect(record, corruption.round, free), wanted))
+    if spoilt then
+      caught = not expect.score(record).passed
+      if caught then
+        break
+      end
+    end
+  end
+  return caught
+end
+
+local function solution_flaws(case, reference)
+  local rejected = first_rejection(reference)
+  if reference.unresolved then
+    return { ("the solution uses { result: %s }, which no earlier result has"):format(reference.unresolved) }
+  elseif rejected and not case.original then
+    local name, result = reference.tool_calls[rejected].name, reference.tool_responses[rejected]
+    return { ("the solution's call to %s is rejected: %s"):format(name, result) }
+  end
+  return tables.map(expect.score(reference).errors, function(sentence)
+    return "the solution fails: " .. sentence
+  end)
+end
+
+---@param case tevl.Case a scored case
+---@param domain tevl.Domain
+---@return tevl.Flaw[] flaws
+---@return integer caught how many corruptions failed, as they should
+function proof.of(case, domain)
+  local script = tables.map(case.rounds, function(round)
+    return round.solution or { calls = {}, reply = "Done." }
+  end)
+  local reference, count = play(case, domain, script), 0
+  local flaws = tables.map(solution_flaws(case, reference), function(message)
+    return { line = case.line, message = message }
+  end)
+  -- The original's format does not list every allowed write, so its cases cannot fail every corruption.
+  if flaws[1] or case.original then
+    return flaws, count
+  end
+  for _, corruption in ipairs(corruptions.of(case, domain, script)) do
+    local caught = is_caught(corruption, case, domain, reference)
+    count = count + (caught and 1 or 0)
+    if caught == false then
+      flaws[#flaws + 1] = { line = case.rounds[corruption.round].line, message = "it still passes when " .. corruption.what }
+    end
+  end
+  return flaws, count
+end
+
+return proof

@@ -1,0 +1,70 @@
+-- Facts that a reply may carry: words, and values in any usual form.
+local text = require "tevl.text"
+local words = require "tevl.expect.words"
+
+local facts = {}
+
+---The keys of value facts, each with the kind of mention that states it.
+facts.KINDS = { time = "time", date = "date", weekday = "weekday", minutes = "duration", number = "number" }
+
+---@class tevl.Prose A text, prepared for looking up facts.
+---@field tokens string
+---@field mentions tevl.Mention[]
+---@field now? string
+
+---@param prose string
+---@param now string? gives "tomorrow" its meaning
+---@return tevl.Prose
+function facts.read(prose, now)
+  -- The numbers of a numbered list state nothing.
+  local plain = ("\n" .. text.normalize(prose)):gsub("[*`]", ""):gsub("\n%s*%d%d?[.)]%s", "\n")
+  return { tokens = words.tokens(plain), mentions = require("tevl.language.values").scan(plain), now = now }
+end
+
+local function mentions(prose, kind, value)
+  local values = require "tevl.language.values"
+  for _, mention in ipairs(prose.mentions) do
+    if mention.kind == kind and values.means(mention, value, prose.now) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param prose tevl.Prose
+---@param fact any
+---@return boolean
+function facts.carried(prose, fact)
+  if type(fact) ~= "table" then
+    return words.found(prose.tokens, fact)
+  end
+  local key, value = next(fact)
+  if facts.KINDS[key] then
+    return mentions(prose, facts.KINDS[key], value)
+  end
+  local count = 0
+  for _, part in ipairs(value) do
+    count = count + (facts.carried(prose, part) and 1 or 0)
+  end
+  return count >= (key == "all_of" and #value or 1)
+end
+
+---@param fact any
+---@param lang string?
+---@return string
+function facts.describe(fact, lang)
+  if type(fact) ~= "table" then
+    return words.describe(fact, lang)
+  end
+  local key, value = next(fact)
+  if facts.KINDS[key] then
+    return key == "minutes" and value .. " minutes" or ("the %s %s"):format(key, value)
+  end
+  local parts = {}
+  for i, part in ipairs(value) do
+    parts[i] = facts.describe(part, lang)
+  end
+  return table.concat(parts, key == "all_of" and " and " or " or ")
+end
+
+return facts
