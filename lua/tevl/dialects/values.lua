@@ -2,6 +2,9 @@
 
 local values = {}
 
+---A key that no JSON can hold, under which a stream leaves the pieces of a call's arguments for the reader.
+values.PIECES = {}
+
 ---@param value any
 ---@return string?
 function values.text(value)

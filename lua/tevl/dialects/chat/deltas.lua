@@ -115,7 +115,7 @@ function Deltas:entries()
     table.sort(self.calls, by_index)
   end
   for position, call in ipairs(self.calls) do
-    local called = { name = call.name, arguments = table.concat(call.pieces), [read.PIECES] = call.pieces }
+    local called = { name = call.name, arguments = table.concat(call.pieces), [values.PIECES] = call.pieces }
     entries[position] = { id = call.id, ["function"] = called, extra_content = call.extra }
   end
   return entries

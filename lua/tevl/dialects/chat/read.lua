@@ -7,11 +7,8 @@ local count, is_table, text = values.count, values.table, values.text
 
 local read = {}
 
----Fields of a message that a server wants back, under the name that they came in.
-read.ECHOED = { "reasoning_content", "reasoning", "reasoning_details", "encrypted_content", "extra_content" }
-
----A key that no JSON can hold, under which a stream leaves the pieces of a call's arguments.
-read.PIECES = {}
+-- Fields of a message that a server wants back, under the name that they came in.
+local ECHOED = { "reasoning_content", "reasoning", "reasoning_details", "encrypted_content", "extra_content" }
 
 local function usage_of(usage)
   if type(usage) ~= "table" or next(usage) == nil then
@@ -62,7 +59,7 @@ end
 
 local function read_reasoning(draft, message)
   local kept
-  for _, name in ipairs(read.ECHOED) do
+  for _, name in ipairs(ECHOED) do
     local value = message[name]
     if type(value) == "string" or (type(value) == "table" and next(value)) then
       kept = kept or {}
@@ -108,7 +105,7 @@ local function read_calls(draft, entries, note)
     if called and (text(entry.id) or text(called.name) or text(called.arguments)) then
       local extra = entry.extra_content ~= json.null and entry.extra_content or nil
       draft.echo = draft.echo or extra ~= nil
-      table.insert(draft.calls, { id = entry.id, name = called.name, arguments = called.arguments, pieces = called[read.PIECES], extra = extra })
+      table.insert(draft.calls, { id = entry.id, name = called.name, arguments = called.arguments, pieces = called[values.PIECES], extra = extra })
     end
   end
 end
