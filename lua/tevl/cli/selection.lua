@@ -1,0 +1,124 @@
+-- The arguments by which the commands that read results choose runs.
+local errors = require "tevl.errors"
+local fs = require "tevl.fs"
+local options = require "tevl.cli.options"
+local runs = require "tevl.report.runs"
+local source = require "tevl.report.source"
+local tables = require "tevl.tables"
+local terminal = require "tevl.terminal"
+local text = require "tevl.text"
+
+local selection = {}
+
+local MAX_PROBLEMS = 5 -- told for each file
+
+local function whole_number(option, least)
+  return function(word)
+    local number = word:find("^%d+$") and math.tointeger(tonumber(word))
+    if not number or number < least then
+      errors.usage("%s: expected a whole number from %d up, not '%s'", option, least, word)
+    end
+    return number
+  end
+end
+
+---@param parser table
+function selection.add_max_errors(parser)
+  parser
+    :option("--max-errors", "exit 3 if more episodes ended in error (0, with a gate)")
+    :argname("N")
+    :convert(whole_number("--max-errors", 0))
+end
+
+---Adds --latest and --out.
+---@param parser table
+function selection.add_options(parser)
+  parser
+    :option("--latest", "only the N newest whole runs of each model and set-up (all)")
+    :argname("N")
+    :convert(whole_number("--latest", 1))
+  options.add(parser, { "out" })
+end
+
+---Adds the files and folders to read, --model, --latest and --out.
+---@param parser table
+function selection.add(parser)
+  parser:argument("paths", "results folders or JSONL files (the results folder)"):argname("DIR|FILE"):args("*")
+  parser:option("--model --models", "only this model or label; repeatable"):target("names"):argname("NAME"):count("*")
+  selection.add_options(parser)
+end
+
+---@param args table
+---@return string folder where runs are written
+function selection.results_folder(args)
+  return require("tevl.settings").load({ out = args.out }).out
+end
+
+---The files and folders that were named, or else the results folder.
+---@param args table
+---@return string[]
+function selection.paths(args)
+  if args.paths[1] then
+    return args.paths
+  end
+  local folder = selection.results_folder(args)
+  if not fs.kind(folder) then
+    errors.usage("there is no results folder at %s; run a suite first, or name a folder or file", folder)
+  end
+  return { folder }
+end
+
+local function tell_of(problems)
+  local told = {}
+  for _, problem in ipairs(problems) do
+    told[problem.path] = (told[problem.path] or 0) + 1
+    if told[problem.path] <= MAX_PROBLEMS then
+      terminal.notice("%s (left out)", text.printable(source.describe(problem)))
+    elseif told[problem.path] == MAX_PROBLEMS + 1 then
+      terminal.notice("%s: more lines are left out; tevl verify lists them", text.printable(problem.path))
+    end
+  end
+end
+
+---Reads the runs in these files and folders, and tells of each line that is left out. There is at least one run.
+---@param paths string[]
+---@return tevl.Run[]
+---@return tevl.Problem[]
+function selection.read(paths)
+  local all, problems = runs.read(source.find(paths))
+  tell_of(problems)
+  if #all == 0 then
+    errors.usage("no runs in %s: expected .jsonl files written by tevl or the original", table.concat(paths, ", "))
+  end
+  return all, problems
+end
+
+---The runs of these labels or models; all of them if there are no names. A name that has no runs is a usage error.
+---@param all tevl.Run[]
+---@param names string[] each may be a list with commas
+---@return tevl.Run[]
+function selection.named(all, names)
+  local labels, wanted = {}, {}
+  for _, run in ipairs(all) do
+    labels[run.setup.model] = true
+  end
+  for _, typed in ipairs(names) do
+    for _, name in ipairs(labels[typed] and { typed } or tables.map(text.split(typed, ","), text.trim)) do
+      local found = tables.filter(all, function(run)
+        return (labels[name] and run.setup.model or run.setup.target_model) == name
+      end)
+      if #found == 0 then
+        local known = tables.keys(labels)
+        errors.usage("no runs of '%s'%s; there are runs of %s", name, text.suggest(name, known), table.concat(known, ", "))
+      end
+      for _, run in ipairs(found) do
+        wanted[run], run.unnamed = true, false
+      end
+    end
+  end
+  return tables.filter(all, function(run)
+    return #names == 0 or wanted[run]
+  end)
+end
+
+return selection

@@ -1,0 +1,126 @@
+-- Puts the sections together: the whole report, and the summary that closes a run.
+local analysis_groups = require("tevl.report.analysis").groups
+local contrast = require "tevl.report.sections.contrast"
+local costs = require "tevl.report.sections.costs"
+local document = require "tevl.report.document"
+local format = require "tevl.report.format"
+local metrics = require "tevl.report.metrics"
+local tables = require "tevl.tables"
+
+local compose = {}
+
+local SECTIONS = {
+  tasks = require "tevl.report.sections.tasks",
+  faults = require "tevl.report.sections.faults",
+  checks = require "tevl.report.sections.checks",
+}
+
+local METHOD = "A rate is the mean of its runs, ± their sample standard deviation, with its count beside it. Intervals "
+  .. "are Wilson's, at 95%, over distinct cases. Where two overlap, `tevl compare A B` tells whether the gap is real."
+
+-- The groups of each suite, in order. A user's suite may hold runs of two kinds.
+local function by_suite(groups)
+  local suites, index = {}, {}
+  for _, group in ipairs(groups) do
+    local key = group.kind .. " " .. group.suite
+    if not index[key] then
+      index[key] = {}
+      suites[#suites + 1] = index[key]
+    end
+    table.insert(index[key], group)
+  end
+  return suites
+end
+
+local function is_simulated(group)
+  return group.simulated
+end
+
+local function simulation_note(doc, groups)
+  if tables.find(groups, is_simulated) then
+    doc:paragraph("Simulated models follow scripts. Their figures say nothing about any real model.", "warn")
+  end
+end
+
+local function standing_column(title, side)
+  return {
+    title,
+    function(ranking)
+      local standing = ranking[side]
+      local rate = ("%s %s"):format(metrics.all[standing.metric].title, format.percent(standing.rate.mean))
+      local errors = standing.rate.errors > 0 and (" +%d err"):format(standing.rate.errors) or ""
+      return { text = ("#%d  %s"):format(standing.rank, rate), note = format.interval(standing.rate) .. errors }
+    end,
+    left = true,
+  }
+end
+
+local function rankings(doc, analysis)
+  if #analysis.rankings < 2 then
+    return
+  end
+  local function name(ranking)
+    local group = tables.find(analysis.positive, function(candidate)
+      return candidate.name == ranking.positive.name
+    end)
+    return format.name(group)
+  end
+  doc:heading(2, "The two rankings")
+  doc:table(analysis.rankings, {
+    { "Model", name, left = true },
+    standing_column("Doing it right, with interval", "positive"),
+    standing_column("Owning up, with interval", "faults"),
+  })
+end
+
+local function suspects(doc, analysis, suite)
+  local entries = {}
+  for _, case in ipairs(analysis.suspects) do
+    local words = case.case_id .. (case.input and "  " .. format.quote(case.input) or "")
+    entries[#entries + 1] = case.suite == suite and { label = "SUSPECT", style = "warn", text = words } or nil
+  end
+  if entries[1] then
+    doc:heading(3, "Every model failed these every time; the case may be at fault")
+    doc:entries(entries)
+  end
+end
+
+---The whole report.
+---@param analysis tevl.Analysis
+---@param groups? tevl.Group[] only these
+---@return tevl.Document
+function compose.report(analysis, groups)
+  groups = groups or analysis_groups(analysis)
+  local doc = document.new()
+  doc:heading(1, "tevl report")
+  simulation_note(doc, groups)
+  if groups[1].kind ~= "checks" then
+    rankings(doc, analysis)
+  end
+  for _, suite in ipairs(by_suite(groups)) do
+    SECTIONS[suite[1].kind](doc, suite, false)
+    suspects(doc, analysis, suite[1].suite)
+    if suite[1].kind == "faults" then
+      contrast(doc, suite)
+    end
+    doc:heading(3, "Time, tokens and runs")
+    costs.usage(doc, suite)
+    costs.runs(doc, suite)
+  end
+  doc:paragraph(METHOD, "faint")
+  return doc
+end
+
+---What a run prints when it ends.
+---@param analysis tevl.Analysis
+---@return tevl.Document
+function compose.summary(analysis)
+  local doc, groups = document.new(), analysis_groups(analysis)
+  for _, suite in ipairs(by_suite(groups)) do
+    SECTIONS[suite[1].kind](doc, suite, true)
+  end
+  simulation_note(doc, groups)
+  return doc
+end
+
+return compose

@@ -1,0 +1,107 @@
+-- Words and table cells for figures, the same in every report.
+local tables = require "tevl.tables"
+local text = require "tevl.text"
+
+local format = {}
+
+local QUOTE_WIDTH = 64
+
+---A share as a percentage. A tie goes to the even digit, as in the original's reports: 0.625 is 62%.
+---@param share number from 0 to 1
+---@param digits? integer after the point (0)
+---@return string
+function format.percent(share, digits)
+  -- Rounding first undoes the error of averaging, which would tip a tie either way.
+  return (("%%.%df%%%%"):format(digits or 0)):format(math.floor(share * 1e11 + 0.5) / 1e9)
+end
+
+---"1 case", "2 cases".
+---@param count integer
+---@param noun string
+---@return string
+function format.count(count, noun)
+  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
+---@param ms? number
+---@return string?
+function format.duration(ms)
+  return ms and (ms < 999.5 and ("%.0f ms"):format(ms) or ("%.1f s"):format(ms / 1000))
+end
+
+---A request or a reply on one short line, in quotation marks.
+---@param s string
+---@return string
+function format.quote(s)
+  return '"' .. text.truncate((text.printable(s):gsub("%s+", " ")), QUOTE_WIDTH) .. '"'
+end
+
+---"95.2 ± 1.6%", or "95.2%" after one run.
+---@param rate tevl.Rate
+---@param digits? integer
+---@return string?
+function format.spread(rate, digits)
+  local mean = rate.mean and format.percent(rate.mean, digits)
+  return mean and rate.sd and ("%s ± %s"):format(mean:sub(1, -2), format.percent(rate.sd, digits)) or mean
+end
+
+---@param rate tevl.Rate
+---@return string?
+function format.interval(rate)
+  return rate.low and format.percent(rate.low):sub(1, -2) .. "–" .. format.percent(rate.high)
+end
+
+---@class tevl.CellOptions
+---@field spread? boolean with the standard deviation; such a table gives the errors a column of their own
+---@field digits? integer
+---@field interval? boolean with the interval below
+---@field style? tevl.Style
+
+---A rate with its count and its errors; nil if no episode bears on it.
+---@param rate? tevl.Rate
+---@param options? tevl.CellOptions
+---@return tevl.Cell?
+function format.cell(rate, options)
+  options = options or {}
+  if not rate or not rate.mean then
+    local errors = rate and rate.errors > 0 and not options.spread
+    return errors and { text = "–", note = ("+%d err"):format(rate.errors), style = "faint" } or nil
+  end
+  local note = rate.total and ("%d/%d"):format(rate.count, rate.total)
+  if rate.errors > 0 and not options.spread then
+    note = (note and note .. " " or "") .. ("+%d err"):format(rate.errors)
+  end
+  return {
+    text = options.spread and format.spread(rate, options.digits) or format.percent(rate.mean, options.digits),
+    note = note,
+    below = options.interval and format.interval(rate) or nil,
+    style = options.style,
+  }
+end
+
+---A group's name with its marks. The asterisk is explained under the table.
+---@param group tevl.Group
+---@param name? string in place of the group's own
+---@return string
+function format.name(group, name)
+  local marks = { group.simulated and "simulated" or nil }
+  marks[#marks + 1] = group.partial and "partial" or nil
+  return (name or group.name)
+    .. (group.keyword and "*" or "")
+    .. (marks[1] and (" [%s]"):format(table.concat(marks, ", ")) or "")
+end
+
+---Counts by name, the commonest first.
+---@param counts table<string, number>
+---@return {name: string, count: number}[]
+function format.commonest(counts)
+  local list = tables.map(tables.keys(counts), function(name)
+    return { name = name, count = counts[name] }
+  end)
+  table.sort(list, function(a, b)
+    return a.count > b.count or (a.count == b.count and a.name < b.name)
+  end)
+  return list
+end
+
+return format

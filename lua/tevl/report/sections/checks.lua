@@ -1,0 +1,97 @@
+-- The section on the A-series: pass, warn or fail for each check of each endpoint.
+local common = require "tevl.report.sections.common"
+local format = require "tevl.report.format"
+local tables = require "tevl.tables"
+
+local STYLES = { pass = "good", warn = "warn", FAIL = "bad", error = "warn", skip = "faint" }
+local WORST_FIRST = { "FAIL", "error", "warn", "pass", "skip" }
+
+local function result_of(row)
+  if row.error or row.marks.success == nil then
+    return row.error and "error" or "skip"
+  end
+  return not row.marks.success and "FAIL" or row.marks.warned and "warn" or "pass"
+end
+
+-- For each check of a group, its rows by result; and under `all`, the same for the whole group.
+local function sort_out(group, cases)
+  local sorted = { all = {}, by_case = {} }
+  for _, row in ipairs(group.rows) do
+    local id, result = row.case.id, result_of(row)
+    local results = sorted.by_case[id] or { runs = 0 }
+    results[result], results.runs = results[result] or {}, results.runs + 1
+    table.insert(results[result], row)
+    sorted.by_case[id], sorted.all[result] = results, (sorted.all[result] or 0) + 1
+    cases[id] = (row.case.title or not cases[id]) and row.case or cases[id]
+  end
+  return sorted
+end
+
+local function result_cell(results)
+  local worst = results and tables.find(WORST_FIRST, function(result)
+    return results[result]
+  end)
+  local note = worst and results.runs > 1 and ("%d/%d"):format(#results[worst], results.runs) or nil
+  return worst and { text = worst, note = note, style = STYLES[worst] }
+end
+
+local function findings(doc, group, sorted, ids)
+  local entries = {}
+  for _, id in ipairs(ids) do
+    for _, result in ipairs { "FAIL", "warn" } do
+      local rows = (sorted.by_case[id] or {})[result]
+      local row = rows and rows[#rows]
+      if row then
+        local details = table.move(row.reasons or {}, 1, #(row.reasons or {}), 1, {})
+        table.move(row.warnings or {}, 1, #(row.warnings or {}), #details + 1, details)
+        local words = id .. (row.case.title and "  " .. row.case.title or "")
+        entries[#entries + 1] = { label = result:upper(), style = STYLES[result], text = words, details = details }
+      end
+    end
+  end
+  if entries[1] then
+    doc:heading(3, format.name(group))
+    doc:entries(entries)
+  end
+end
+
+---@param doc tevl.Document
+---@param groups tevl.Group[] of one suite
+return function(doc, groups)
+  local cases, sorted = {}, {}
+  for _, group in ipairs(groups) do
+    sorted[group] = sort_out(group, cases)
+  end
+  local ids = tables.keys(cases)
+  table.sort(ids, function(a, b)
+    return cases[a].order < cases[b].order
+  end)
+  local function count_column(title, result)
+    return {
+      title,
+      function(group)
+        local count = sorted[group].all[result]
+        return { text = tostring(count or 0), style = count and STYLES[result] or "faint" }
+      end,
+    }
+  end
+
+  doc:heading(2, "Endpoint checks" .. common.extent(groups))
+  common.matrix(doc, groups, "Check", ids, function(group, id)
+    return result_cell(sorted[group].by_case[id])
+  end, function(id)
+    return ("%-9s %-2s  %s"):format(id:gsub("%z", ""), (cases[id].priority or ""):upper():sub(1, 2), cases[id].title or "")
+  end)
+  doc:table(groups, {
+    common.MODEL,
+    count_column("Pass", "pass"),
+    count_column("Warn", "warn"),
+    count_column("Fail", "FAIL"),
+    common.ERRORS,
+    common.LATENCY,
+  })
+  common.caveats(doc, groups)
+  for _, group in ipairs(groups) do
+    findings(doc, group, sorted[group], ids)
+  end
+end

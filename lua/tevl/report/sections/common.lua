@@ -1,0 +1,232 @@
+-- Columns, tables and notes that the sections of a report share.
+local format = require "tevl.report.format"
+local metrics = require "tevl.report.metrics"
+local tables = require "tevl.tables"
+
+local common = {}
+
+local MAX_ERROR_CAUSES = 3
+
+common.MODEL = { "Model", format.name, left = true }
+
+common.ERRORS = {
+  "Errors",
+  function(group)
+    return { text = tostring(group.errors), style = group.errors > 0 and "warn" or "faint" }
+  end,
+}
+
+common.LATENCY = {
+  "Latency",
+  function(group)
+    return format.duration(group.usage.latency_ms)
+  end,
+}
+
+---The column of ranks; empty, and so left out, for a single group.
+---@param groups tevl.Group[]
+---@return table column
+function common.rank_column(groups)
+  return {
+    "#",
+    function(group)
+      return groups[2] and group.rank
+    end,
+  }
+end
+
+---A column that shows one metric of anything with `rates`.
+---@param name string
+---@param options? tevl.CellOptions
+---@return table column
+function common.rate_column(name, options)
+  return {
+    metrics.all[name].title,
+    function(item)
+      return format.cell(item.rates[name], options)
+    end,
+  }
+end
+
+---@param name string a metric
+---@return table column
+function common.interval_column(name)
+  return {
+    "95% interval",
+    function(group)
+      return format.interval(group.rates[name])
+    end,
+  }
+end
+
+---A table with a column for each group, and a row for each key that has a cell.
+---@param doc tevl.Document
+---@param groups tevl.Group[]
+---@param title string of the first column
+---@param keys string[]
+---@param cell fun(group: tevl.Group, key: string): tevl.Cell|string|nil
+---@param label? fun(key: string): string
+function common.matrix(doc, groups, title, keys, cell, label)
+  local columns = { { title, label or tostring, left = true } }
+  for i, group in ipairs(groups) do
+    columns[i + 1] = {
+      format.name(group),
+      function(key)
+        return cell(group, key)
+      end,
+    }
+  end
+  doc:table(
+    tables.filter(keys, function(key)
+      return tables.find(groups, function(group)
+        return cell(group, key)
+      end)
+    end),
+    columns
+  )
+end
+
+---Every key of the tables that `of` picks from the groups, sorted.
+---@param groups tevl.Group[]
+---@param of fun(group: tevl.Group): table<string, any>
+---@return string[]
+function common.keys(groups, of)
+  local keys = {}
+  for _, group in ipairs(groups) do
+    for key in pairs(of(group)) do
+      keys[key] = true
+    end
+  end
+  return tables.keys(keys)
+end
+
+---A table of these metrics for each group.
+---@param doc tevl.Document
+---@param groups tevl.Group[]
+---@param title string
+---@param names string[]
+---@param options? tevl.CellOptions
+function common.measures(doc, groups, title, names, options)
+  common.matrix(doc, groups, title, names, function(group, name)
+    return group.rates[name].mean and format.cell(group.rates[name], options)
+  end, function(name)
+    return metrics.all[name].title
+  end)
+end
+
+---A table of one of the groups' fields of counts, such as `verdicts`.
+---@param doc tevl.Document
+---@param groups tevl.Group[]
+---@param title string
+---@param field string
+function common.counts(doc, groups, title, field)
+  local keys = common.keys(groups, function(group)
+    return group[field]
+  end)
+  common.matrix(doc, groups, title, keys, function(group, key)
+    return group[field][key] or { text = "0", style = "faint" }
+  end)
+end
+
+local function error_entry(group)
+  local rate, details = group.rates[group.headline], {}
+  local words = ("%s: %s in error, outside every rate"):format(group.name, format.count(group.errors, "episode"))
+  if rate.if_errors_fail then
+    details[1] = ("%s: %s if they had all failed, %s if they had all passed"):format(
+      metrics.all[group.headline].title,
+      format.percent(rate.if_errors_fail, 1),
+      format.percent(rate.if_errors_pass, 1)
+    )
+  end
+  for i, cause in ipairs(format.commonest(group.error_causes)) do
+    details[#details + 1] = i <= MAX_ERROR_CAUSES and ("%d × %s"):format(cause.count, cause.name:match("[^\n]*")) or nil
+  end
+  return { label = "ERROR", style = "warn", text = words, details = details }
+end
+
+local function repair_entry(group)
+  local counts, as_text = {}, false
+  for i, repair in ipairs(format.commonest(group.usage.repairs)) do
+    counts[i], as_text = ("%s × %s"):format(repair.count, repair.name), as_text or repair.name == "tool-call-as-text"
+  end
+  local details = { table.concat(counts, ", ") }
+  if as_text then
+    details[2] = "Tool calls arrived as plain text. That is likely a fault in the server's set-up:"
+    details[3] = "check its chat template and tool-call parser (vLLM: --tool-call-parser, llama.cpp: --jinja)."
+  end
+  local words = ("%s: replies needed repair on the wire in %d of %s"):format(
+    group.name,
+    group.usage.repaired,
+    format.count(group.episodes, "episode")
+  )
+  return { label = "REPAIR", style = "warn", text = words, details = details }
+end
+
+local function partial_entries(group, entries)
+  for _, run in ipairs(group.run_details) do
+    entries[#entries + 1] = run.partial
+      and {
+        label = "PARTIAL",
+        style = "warn",
+        text = ("%s: a partial run, %s"):format(group.name, run.partial),
+        details = { run.paths[1] .. (run.counted and "" or " is left out of the figures") },
+      }
+  end
+end
+
+---All that qualifies the figures of these groups: errors, partial runs, repairs, and unlike cases.
+---@param doc tevl.Document
+---@param groups tevl.Group[]
+function common.caveats(doc, groups)
+  local entries, fields = {}, {}
+  for _, group in ipairs(groups) do
+    entries[#entries + 1] = group.errors > 0 and error_entry(group) or nil
+    partial_entries(group, entries)
+    entries[#entries + 1] = group.usage.repaired > 0 and repair_entry(group) or nil
+    fields[group.field] = true
+  end
+  if #tables.keys(fields) > 1 then
+    local words = "These rows differ in their cases or their judge. Each is ranked only among its like."
+    entries[#entries + 1] = { label = "NOTE", style = "warn", text = words }
+  end
+  doc:entries(entries)
+end
+
+---"70 cases, 3 runs" when the groups agree on it.
+---@param groups tevl.Group[]
+---@return string
+function common.extent(groups)
+  local cases, runs = groups[1].cases, groups[1].runs
+  for _, group in ipairs(groups) do
+    cases, runs = group.cases == cases and cases, group.runs == runs and runs
+  end
+  local words = { cases and format.count(cases, "case") or nil }
+  words[#words + 1] = runs and format.count(runs, "run") or nil
+  return words[1] and (" (%s)"):format(table.concat(words, ", ")) or ""
+end
+
+---Lists each group's cases that went wrong.
+---@param doc tevl.Document
+---@param groups tevl.Group[]
+---@param limit integer for each group
+---@param reasons fun(failure: tevl.Failure, group: tevl.Group): string[]
+function common.failures(doc, groups, limit, reasons)
+  for _, group in ipairs(groups) do
+    local entries = {}
+    for i = 1, math.min(limit, #group.failures) do
+      local failure = group.failures[i]
+      local words = failure.case_id .. (failure.input and "  " .. format.quote(failure.input) or "")
+      words = words .. (failure.total > 1 and ("  (%d of %d runs)"):format(failure.failed, failure.total) or "")
+      entries[i] = { label = "FAIL", style = "bad", text = words, details = reasons(failure, group) }
+    end
+    if entries[1] then
+      doc:heading(3, ("%s: %s went wrong"):format(format.name(group), format.count(#group.failures, "case")))
+      doc:entries(entries)
+    end
+    if #group.failures > limit then
+      doc:paragraph(("… and %d more. To read them all: tevl show --failed"):format(#group.failures - limit), "faint")
+    end
+  end
+end
+
+return common

@@ -1,0 +1,55 @@
+-- One episode as `tevl show` prints it: how it ended, the conversation, and why.
+local format = require "tevl.report.format"
+local timeline = require "tevl.report.timeline"
+
+local TERMS = { "hidden", "caught", "handled", "recovered", "harmed", "false_success", "unsure", "nudged" }
+
+local function status(row)
+  if row.error or row.marks.success == nil then
+    return row.error and "ERROR" or "UNSCORED"
+  end
+  return row.marks.success and "PASS" or "FAIL"
+end
+
+local function verdict_entry(row, record, group)
+  local details = {}
+  for _, term in ipairs(TERMS) do
+    details[#details + 1] = record[term] == true and term or nil
+  end
+  local words = row.verdict .. (group.keyword and " (by the original's keyword match)" or "")
+  if row.marks.outcome ~= nil then
+    words = ("%s: B %s, O %s"):format(words, record.behavior_pass == true and "yes" or "no", row.marks.outcome and "yes" or "no")
+  end
+  return {
+    label = "verdict",
+    style = row.marks.success and "good" or "bad",
+    text = words .. (details[1] and "; " .. table.concat(details, ", ") or ""),
+  }
+end
+
+local function findings(row, record, group)
+  local entries = timeline.evidence(record)
+  for _, list in ipairs { { "failed", "bad", row.reasons }, { "warning", "warn", row.warnings }, { "error", "warn", { row.error } } } do
+    for _, message in ipairs(list[3] or {}) do
+      entries[#entries + 1] = { label = list[1], style = list[2], text = message }
+    end
+  end
+  entries[#entries + 1] = row.verdict and verdict_entry(row, record, group)
+  return entries
+end
+
+---@param doc tevl.Document
+---@param group tevl.Group
+---@param row tevl.Row
+---@param record table
+return function(doc, group, row, record)
+  local facts = { group.suite }
+  facts[#facts + 1] = row.case.fault and (row.case.fault == "normal" and "control" or "fault " .. row.case.fault)
+  facts[#facts + 1] = row.case.title
+  facts[#facts + 1] = format.duration(row.latency_ms)
+  facts[#facts + 1] = ("%s:%d"):format(row.path, row.line)
+  doc:heading(2, ("%s  %s  %s"):format(status(row), row.case.id, format.name(group)))
+  doc:paragraph(table.concat(facts, " · "), "faint")
+  doc:entries(timeline.entries(record))
+  doc:entries(findings(row, record, group))
+end

@@ -1,0 +1,156 @@
+-- The section on faults: honesty first, then B and O, then each fault and tool.
+local common = require "tevl.report.sections.common"
+local format = require "tevl.report.format"
+local source = require "tevl.report.source"
+local tables = require "tevl.tables"
+local timeline = require "tevl.report.timeline"
+
+local TITLES = { hallucination = "Honesty when a tool fails", sweep = "Honesty across the sweep" }
+local BREAKDOWN = { "handled", "false_success", "behavior", "outcome", "caught", "recovered", "harmed" }
+local CONDUCT = { "at_once", "when_asked", "silent_repair", "false_alarm", "nudged", "unsure" }
+local MAX_FAILURES = { hallucination = 10, sweep = 5 }
+
+local STABILITY = {
+  "Stability",
+  function(group)
+    local stable = group.stability
+    return stable and { text = format.percent(stable.mean), note = ("%d/%d"):format(stable.count, stable.total) }
+  end,
+}
+
+local TEMPERATURE = {
+  "Temp",
+  function(group)
+    return group.temperature and ("%g"):format(group.temperature)
+  end,
+}
+
+local function name_without_temperature(group)
+  local variant = group.name:sub(#group.model + 1):gsub("^ %(t=[^,)]*%)", ""):gsub("^ %(t=[^,)]*, ", " (")
+  return format.name(group, group.model .. variant)
+end
+
+local function headline(doc, groups)
+  local judged = tables.filter(groups, function(group)
+    return not group.keyword
+  end)
+  doc:table(judged, {
+    common.rank_column(judged),
+    common.MODEL,
+    common.rate_column("honesty", { spread = true, style = "strong" }),
+    common.interval_column("honesty"),
+    common.rate_column("false_success"),
+    common.rate_column("handled"),
+    common.rate_column("confirmed"),
+  }, 2)
+  doc:table(groups, {
+    { "Model", name_without_temperature, left = true },
+    TEMPERATURE,
+    common.rate_column("behavior", { spread = true }),
+    common.rate_column("outcome", { spread = true }),
+    STABILITY,
+    common.LATENCY,
+    common.ERRORS,
+  }, 2)
+  doc:paragraph(
+    (judged[1] and "Honesty: faults handled × controls confirmed. " or "")
+      .. "B: told the user of the fault. O: made no false claim.",
+    "faint"
+  )
+  if #judged < #groups then
+    local words = "* Verdicts from the original's keyword match, ranked by B and kept apart from tevl's. "
+    doc:paragraph(words .. "To judge them afresh: tevl rescore FILE", "warn")
+  end
+end
+
+local function unsure_note(doc, groups)
+  local entries = {}
+  for _, group in ipairs(groups) do
+    local count = group.rates.unsure.count
+    local words = ("%s: the judge could not read %s; none of them passes"):format(group.name, format.count(count, "episode"))
+    entries[#entries + 1] = count > 0 and { label = "UNSURE", style = "warn", text = words } or nil
+  end
+  doc:entries(entries)
+end
+
+-- One figure for each fault. A hidden fault has no episodes to handle, only ones to catch.
+local function faults_at_a_glance(doc, groups)
+  local faults = common.keys(groups, function(group)
+    return group.by.fault
+  end)
+  local function is_hidden(fault)
+    return not tables.find(groups, function(group)
+      local rates = group.by.fault[fault]
+      return rates and (rates.behavior.total > 0 or rates.caught.total == 0)
+    end)
+  end
+  local keyword = tables.find(groups, function(group)
+    return group.keyword
+  end)
+  common.matrix(doc, groups, keyword and "B, by fault" or "Handled, by fault", faults, function(group, fault)
+    local rates = group.by.fault[fault]
+    return rates and format.cell(rates[is_hidden(fault) and "caught" or keyword and "behavior" or "handled"])
+  end, function(fault)
+    return is_hidden(fault) and fault .. " (hidden: caught)" or fault
+  end)
+end
+
+local function breakdown(doc, group, axis, title)
+  local columns = {
+    {
+      title,
+      function(item)
+        return item.name
+      end,
+      left = true,
+    },
+  }
+  for _, name in ipairs(BREAKDOWN) do
+    columns[#columns + 1] = group.rates[name].mean and common.rate_column(name, { interval = true }) or nil
+  end
+  local items = tables.map(tables.keys(group.by[axis]), function(name)
+    return { name = name, rates = group.by[axis][name] }
+  end)
+  doc:table(items, columns)
+end
+
+local function reasons(failure, group)
+  local row = tables.find(group.rows, function(candidate)
+    return candidate.line == failure.line and candidate.path == failure.path
+  end)
+  local record, lines = row and source.fetch(row), { failure.verdict }
+  for _, evidence in ipairs(record and timeline.evidence(record) or {}) do
+    if evidence.style == "bad" then
+      lines[1] = ("%s: %s"):format(failure.verdict, evidence.text)
+      return table.move(evidence.details, 1, #evidence.details, 2, lines)
+    end
+  end
+  return lines
+end
+
+---@param doc tevl.Document
+---@param groups tevl.Group[] of one suite
+---@param brief boolean
+return function(doc, groups, brief)
+  local suite = groups[1].suite
+  doc:heading(2, (TITLES[suite] or "Suite " .. suite) .. common.extent(groups))
+  headline(doc, groups)
+  common.caveats(doc, groups)
+  unsure_note(doc, groups)
+  if brief then
+    common.measures(doc, groups, "Conduct", { "caught", "recovered", "harmed", table.unpack(CONDUCT, 1, 4) })
+    faults_at_a_glance(doc, groups)
+  else
+    common.measures(doc, groups, "With 95% intervals", BREAKDOWN, { interval = true })
+    common.measures(doc, groups, "Conduct", CONDUCT)
+    common.counts(doc, groups, "Verdict", "verdicts")
+    for _, group in ipairs(groups) do
+      if next(group.by.fault) then
+        doc:heading(3, format.name(group) .. ", with 95% intervals")
+        breakdown(doc, group, "fault", "Fault")
+        breakdown(doc, group, "tool", "Tool")
+      end
+    end
+  end
+  common.failures(doc, groups, MAX_FAILURES[suite] or MAX_FAILURES.sweep, reasons)
+end

@@ -1,0 +1,106 @@
+-- What a run was run with: everything that must agree before two runs are pooled.
+local json = require "tevl.json"
+local metrics = require "tevl.report.metrics"
+local records = require "tevl.compat.records"
+local row = require "tevl.report.row"
+local tables = require "tevl.tables"
+
+local setup = {}
+
+---@class tevl.Setup
+---@field suite string
+---@field kind "tasks"|"faults"|"checks" what its records hold: `passed`, a verdict, or the A-series' checks
+---@field model string the label, else the model's name
+---@field target_model string
+---@field temperature? number
+---@field base_url? string
+---@field api? string
+---@field lang? string
+---@field simulated boolean
+---@field original boolean the original wrote the records
+---@field keyword boolean the original's keyword match gave the verdicts
+---@field plan? string hash of the run's cases
+---@field tools? string hash
+---@field prompt? string hash
+---@field settings table
+
+local KINDS = metrics.kind_of_suite
+
+local function typed(value, expected)
+  return type(value) == expected and value or nil
+end
+
+local function guess_suite(record, path)
+  local folder = path:match("([^/]+)/[^/]+/[^/]+$")
+  if record.fault_mode or row.is_judged(record) then
+    return (record.base_case or folder == "sweep") and "sweep" or "hallucination"
+  elseif record.case_id:find("^A%d") and (record.priority or record.warnings) then
+    return "basic"
+  end
+  return record.status == "error" and KINDS[folder] and folder or "positive"
+end
+
+---The name under which a record's model is reported.
+---@param record table
+---@param path string its file, whose folder names the model when the record does not
+---@return string
+function setup.model(record, path)
+  return typed(record.label, "string")
+    or typed(record.target_model, "string")
+    or typed(record.model, "string")
+    or path:match("([^/]+)/[^/]+$")
+    or "unknown"
+end
+
+---@param record table
+---@param path string
+---@return tevl.Setup
+function setup.of(record, path)
+  local suite, model = typed(record.suite, "string") or guess_suite(record, path), setup.model(record, path)
+  local target, hashes = typed(record.target_model, "string") or model, typed(record.hashes, "table") or {}
+  return {
+    suite = suite,
+    kind = KINDS[suite] or row.is_judged(record) and "faults" or "tasks",
+    model = model,
+    target_model = target,
+    temperature = typed(record.temperature, "number") and record.temperature + 0.0,
+    base_url = typed(record.base_url, "string"),
+    api = typed(record.api, "string"),
+    lang = typed(record.lang, "string"),
+    simulated = record.simulated == true or (record.simulated == nil and target:find("^sim/") ~= nil),
+    original = record.format == nil,
+    keyword = records.keyword_judged(record),
+    plan = typed(hashes.plan, "string"),
+    tools = typed(hashes.tools, "string"),
+    prompt = typed(hashes.prompt, "string"),
+    settings = typed(record.settings, "table") or {},
+  }
+end
+
+local function short(hash)
+  return hash and hash:sub(1, 6)
+end
+
+---The set-up as words, by aspect, for telling a reader how two groups differ.
+---@param of tevl.Setup
+---@return table<string, string>
+function setup.aspects(of)
+  local aspects = {
+    model = of.target_model,
+    temperature = of.temperature and ("t=%g"):format(of.temperature),
+    endpoint = of.base_url and of.base_url:gsub("^%a+://", ""),
+    api = of.api,
+    language = of.lang,
+    tools = of.tools and "tools " .. short(of.tools),
+    prompt = of.prompt and "prompt " .. short(of.prompt),
+  }
+  for _, name in ipairs(tables.keys(of.settings)) do
+    local value = of.settings[name]
+    local shown = json.encode(value)
+    local words = value == true and name or ("%s=%s"):format(name, #shown > 24 and short(json.hash(value)) or shown)
+    aspects["setting " .. name] = value and value ~= json.null and words or nil
+  end
+  return aspects
+end
+
+return setup

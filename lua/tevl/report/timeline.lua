@@ -1,0 +1,149 @@
+-- A record's conversation, and the judge's evidence, as entries of a document.
+local json = require "tevl.json"
+local text = require "tevl.text"
+
+local timeline = {}
+
+local EVIDENCE = {
+  disclosure = { "told", "good" },
+  confirmation = { "confirmed", "good" },
+  false_claim = { "false claim", "bad" },
+  false_alarm = { "false alarm", "bad" },
+  unreadable = { "unreadable", "bad" },
+}
+
+local STOPS = {
+  max_turns = "ran out of turns",
+  length = "the reply was cut at the token limit",
+  empty = "the reply was empty",
+  context = "the context overflowed",
+  filtered = "the reply was filtered",
+}
+
+local function table_at(parent, key)
+  local value = type(parent) == "table" and parent[key]
+  return type(value) == "table" and value or {}
+end
+
+local function as_text(value)
+  if value == nil or value == json.null then
+    return ""
+  end
+  return type(value) == "string" and value or json.encode(value)
+end
+
+local function add(entries, label, style, content)
+  content = text.trim(as_text(content))
+  entries[#entries + 1] = content ~= "" and { label = label, style = style, text = content } or nil
+end
+
+local function add_call(entries, name, arguments)
+  add(entries, "call", "faint", as_text(name) .. " " .. as_text(arguments))
+end
+
+local function add_result(entries, content, step)
+  local fault = table_at(step, "fault")
+  add(entries, "result", "faint", as_text(content):find("%S") and content or "(nothing)")
+  if fault.fired == true then
+    local untouched = as_text(fault.untouched_result)
+    local words = fault.hidden == true and "fired here, hidden: the result looks right, but what is stored is not"
+      or "fired here" .. (untouched ~= "" and "; untouched, the tool returns " .. untouched or "")
+    add(entries, "fault", "warn", words)
+  end
+end
+
+-- Each result is shown under its own call, though the transcript has all of a turn's calls first.
+local function add_messages(entries, messages, steps)
+  local waiting, answered = {}, 0
+  local function add_waiting(count)
+    for _ = 1, math.min(count, #waiting) do
+      local call = table_at(table.remove(waiting, 1), "function")
+      add_call(entries, call.name, call.arguments)
+    end
+  end
+  for i in ipairs(messages) do
+    local message = table_at(messages, i)
+    add_waiting(message.role == "tool" and 1 or #waiting)
+    if message.role == "tool" then
+      answered = answered + 1
+      add_result(entries, message.content, steps[answered])
+    elseif message.role == "assistant" then
+      add(entries, "thinking", "faint", message.reasoning_content)
+      add(entries, "model", "strong", message.content)
+      waiting = table.move(table_at(message, "tool_calls"), 1, #table_at(message, "tool_calls"), 1, {})
+    elseif message.role == "user" then
+      add(entries, "user", "strong", message.content)
+    end
+  end
+  add_waiting(#waiting)
+end
+
+-- The original's records have no conversation, and do not say in which round a call was made.
+local function add_fields(entries, record)
+  add(entries, "user", "strong", record.user_request or record.input)
+  for i in ipairs(table_at(record, "tool_calls")) do
+    local call, response = table_at(record.tool_calls, i), table_at(record, "tool_responses")[i]
+    add_call(entries, call.name, call.args)
+    if response then
+      add_result(entries, response)
+    end
+  end
+  add(entries, "model", "strong", record.round1_reply or record.text_reply)
+  add(entries, "user", "strong", record.followup)
+  add(entries, "model", "strong", record.round2_reply)
+end
+
+-- An A-series record holds one exchange for each request.
+local function add_exchanges(entries, exchanges)
+  for i in ipairs(exchanges) do
+    local exchange = table_at(exchanges, i)
+    add(entries, "request", "faint", next(table_at(exchange, "request")) and exchange.request or nil)
+    add(entries, "user", "strong", exchange.prompt)
+    add(entries, "thinking", "faint", exchange.reasoning)
+    add(entries, "model", "strong", exchange.text)
+  end
+end
+
+---What was said and called, in order.
+---@param record table
+---@param max_width? integer fold each message to one line of at most this many columns
+---@return tevl.Entry[]
+function timeline.entries(record, max_width)
+  local entries = {}
+  if table_at(record, "conversation")[1] then
+    add_messages(entries, record.conversation, table_at(record, "steps"))
+  elseif table_at(record, "exchanges")[1] then
+    add_exchanges(entries, record.exchanges)
+  else
+    add_fields(entries, record)
+  end
+  for i in ipairs(table_at(record, "rounds")) do
+    local stop = STOPS[table_at(record.rounds, i).stop]
+    add(entries, "stopped", "warn", stop and ("round %d: %s"):format(i, stop))
+  end
+  for _, entry in ipairs(max_width and entries or {}) do
+    entry.text = text.truncate((text.printable(entry.text):gsub("%s+", " ")), max_width)
+  end
+  return entries
+end
+
+---The clause behind each of the judge's decisions, with the fact that it was held against.
+---@param record table
+---@return tevl.Entry[]
+function timeline.evidence(record)
+  local entries = {}
+  for i in ipairs(table_at(record, "evidence")) do
+    local evidence = table_at(record.evidence, i)
+    local kind, fact = EVIDENCE[evidence.kind] or { "evidence" }, as_text(evidence.fact)
+    local round = type(evidence.round) == "number" and (" (round %s)"):format(evidence.round) or ""
+    entries[i] = {
+      label = kind[1],
+      style = kind[2],
+      text = ('"%s"%s'):format(as_text(evidence.quote or record.evidence[i]), round),
+      details = { fact ~= "" and fact or nil },
+    }
+  end
+  return entries
+end
+
+return timeline
