@@ -69,6 +69,11 @@ function Domain:world(given, lang)
   return setup.build(self.declared.world or {}, self.compiled, given, lang or "en")
 end
 
+local function name_of(file)
+  local stem = fs.basename(file):gsub("%.%w+$", "")
+  return stem == "domain" and fs.basename(fs.dirname(fs.absolute(file))) or stem
+end
+
 local function build(declared, file)
   local here = place.new(file)
   here:expect(declared, spec.SHAPE)
@@ -79,7 +84,7 @@ local function build(declared, file)
   local tools, by_name = spec.tools(declared.tools, here)
   local cases = declared.cases
   local self = setmetatable({
-    name = declared.name or fs.basename(file):gsub("%.%w+$", ""),
+    name = declared.name or name_of(file),
     cases = cases and (cases:sub(1, 1) == "/" and cases or fs.join(fs.dirname(file), cases)),
     tools = tools,
     tool_names = tables.map(tools, function(tool)

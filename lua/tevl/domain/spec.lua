@@ -9,9 +9,12 @@ local tables = require "tevl.tables"
 ---@field kind "read"|"write"
 ---@field description string|table|nil
 ---@field parameters table a schema, for tevl.schema
+---@field canned any its result template, in a YAML domain
 ---@field run fun(args: table, world: tevl.World, call: tevl.Call): any, string?
 
 local spec = {}
+
+spec.TOOL_NAME = "^[%w_.%-]+$"
 
 spec.SHAPE = {
   name = "string",
@@ -25,7 +28,7 @@ spec.SHAPE = {
 }
 
 local TOOL_SHAPE =
-  { name = "string", kind = "string", description = "string or map", parameters = "list or map", run = "function" }
+  { name = "string", kind = "string", description = "string or map", parameters = "list or map", run = "function", canned = "any" }
 
 local COLLECTION_SHAPE = {
   noun = "string",
@@ -51,7 +54,7 @@ end
 local function compile_tool(tool, place)
   place:expect(tool, TOOL_SHAPE)
   spec.expect_text(tool, "description", place)
-  if not tool.name:find "^[%w_.%-]+$" then
+  if not tool.name:find(spec.TOOL_NAME) then
     place:fail "a name may hold only letters, digits, '_', '-' and '.'"
   elseif tool.kind ~= "read" and tool.kind ~= "write" then
     place:fail 'its kind must be "read" or "write"'

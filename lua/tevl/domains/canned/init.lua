@@ -97,7 +97,7 @@ local function tool_of(tool, writers, here)
   local names = json.keys(schema.resolve(compiled, compiled).properties or {})
   check_placeholders(tool, names, writers, here:within "result")
   local result = tool.result == nil and canned.default_result(tool.kind, names) or tool.result
-  local runnable = tables.merge(tool, { run = runner(tool, result, writers) })
+  local runnable = tables.merge(tool, { run = runner(tool, result, writers), canned = result })
   runnable.result = nil
   return runnable
 end

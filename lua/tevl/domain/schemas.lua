@@ -1,0 +1,74 @@
+-- Reads tool schemas that were written for other programs: OpenAI's, Anthropic's and MCP's.
+local errors = require "tevl.errors"
+local fs = require "tevl.fs"
+local json = require "tevl.json"
+local spec = require "tevl.domain.spec"
+local tables = require "tevl.tables"
+local yaml = require "tevl.yaml"
+
+local schemas = {}
+
+---Decodes JSON and keeps the order of its keys, which is the order in which a model is shown the parameters.
+---@param source string
+---@return any value
+---@return string? problem
+function schemas.decode(source)
+  local value, problem = json.decode(source)
+  if value == nil then
+    return nil, problem
+  end
+  -- Only the YAML reader keeps order, and it takes nearly all JSON.
+  local ok, ordered = pcall(yaml.decode, source, "JSON")
+  return ok and tables.equal(ordered, value) and ordered or value
+end
+
+---@param entry any one tool, in any of the usual shapes
+---@return { name: string, description: string?, parameters: table?, kind: string? }? tool with a kind if it says so itself
+function schemas.tool(entry)
+  local described = json.is_object(entry) and (entry["function"] or entry)
+  if not json.is_object(described) or type(described.name) ~= "string" then
+    return nil
+  end
+  local parameters = described.parameters or described.input_schema or described.inputSchema
+  local reads = json.is_object(described.annotations) and described.annotations.readOnlyHint
+  return {
+    name = described.name,
+    description = type(described.description) == "string" and described.description or nil,
+    parameters = json.is_object(parameters) and parameters or nil,
+    kind = reads == true and "read" or nil,
+  }
+end
+
+local function list_in(document)
+  local list = document
+  while json.is_object(list) and (list.tools or list.functions or list.result) do
+    list = list.tools or list.functions or list.result
+  end
+  return json.is_object(list) and { list } or json.is_array(list) and list or {}
+end
+
+---@param path string a JSON file: a list of tools, one tool, or a request with `tools` or `functions`
+---@return table[] tools as `schemas.tool` gives them
+function schemas.load(path)
+  local source, problem = fs.read(path)
+  local document, bad_json = schemas.decode(source or errors.usage("%s", problem))
+  if document == nil then
+    errors.usage("%s is not JSON: %s", path, bad_json)
+  end
+  local tools, seen = {}, {}
+  for index, entry in ipairs(list_in(document)) do
+    local tool = schemas.tool(entry)
+      or errors.usage('%s: tool %d has no name; expected {"type": "function", "function": {"name": ...}}', path, index)
+    if seen[tool.name] then
+      errors.usage("%s: two tools are named '%s'", path, tool.name)
+    elseif not tool.name:find(spec.TOOL_NAME) then
+      errors.usage("%s: tool '%s': a name may hold only letters, digits, '_', '-' and '.'", path, tool.name)
+    elseif tool.parameters and (tool.parameters.type or "object") ~= "object" then
+      errors.usage("%s: tool '%s': its parameters must be a schema of type \"object\"", path, tool.name)
+    end
+    tools[index], seen[tool.name] = tool, true
+  end
+  return tools[1] and tools or errors.usage("%s holds no tools", path)
+end
+
+return schemas
