@@ -1,7 +1,6 @@
 -- Writes merged.jsonl: the newest fault run of each model and temperature.
 local fs = require "tevl.fs"
 local pools = require "tevl.report.pools"
-local replace = require "tevl.report.replace"
 local runs = require "tevl.report.runs"
 local source = require "tevl.report.source"
 local tables = require "tevl.tables"
@@ -59,7 +58,7 @@ function merged.write(folder)
       return not source.is_merged(file)
     end)
   end
-  return replace.until_current(find, function(files)
+  return source.until_current(find, function(files)
     local all, path = runs.read(files), fs.join(folder, "merged.jsonl")
     if holds_lost_runs(path, all) then
       terminal.notice("%s holds what no run beside it does, and is left as it is; see merged.tevl.jsonl", path)
@@ -68,7 +67,7 @@ function merged.write(folder)
     if not all[1] then
       return true
     end
-    return replace.file(path, function(file)
+    return fs.write(path, function(file)
       write_runs(file, newest(all))
     end)
   end)

@@ -3,7 +3,6 @@ local analyse = require "tevl.report.analysis"
 local compose = require "tevl.report.compose"
 local fs = require "tevl.fs"
 local markdown = require "tevl.report.markdown"
-local replace = require "tevl.report.replace"
 local runs = require "tevl.report.runs"
 local source = require "tevl.report.source"
 local tables = require "tevl.tables"
@@ -66,7 +65,7 @@ local function write_all(all, problems, folder, options)
     end
   end
   if all[1] then
-    local ok, message = replace.file(free_path(fs.join(folder, "report.html"), HTML_SIGNATURE, outcome), function(file)
+    local ok, message = fs.write(free_path(fs.join(folder, "report.html"), HTML_SIGNATURE, outcome), function(file)
       require("tevl.report.html").write(whole, file)
     end)
     if not ok then
@@ -85,14 +84,14 @@ end
 ---@return string? message
 function publish.write(paths, folder, options, choose)
   fs.mkdir(folder)
-  local outcome, message = replace.until_current(function()
+  local outcome, message = source.until_current(function()
     return source.find(paths)
   end, function(files)
     local all, problems = runs.read(files)
     return write_all(choose and choose(all) or all, problems, folder, options)
   end)
   if not outcome then
-    return nil, message
+    return nil, "cannot write " .. message
   end
   for _, path in ipairs(outcome.kept) do
     terminal.notice("%s was not written by tevl, and is left as it is", path)

@@ -9,6 +9,7 @@ local tables = require "tevl.tables"
 local source = {}
 
 local FORMAT = 1
+local MAX_PASSES = 3
 
 ---A line that could not be used.
 ---@class tevl.Problem
@@ -58,9 +59,6 @@ end
 
 -- Makes a decoded line a record that reports can rely on; else says why it is none.
 local function refusal(record)
-  if not json.is_object(record) then
-    return "not a record: expected a JSON object"
-  end
   for key, value in pairs(record) do
     if value == json.null then
       record[key] = nil
@@ -90,19 +88,19 @@ function source.each(path, on_record, on_problem)
       on_record(record, line, offset)
     end
   end, function(line, problem, is_last)
-    local message = (is_last and "torn last line: " or "not JSON: ") .. problem
+    local message = (is_last and "torn last line, " or "") .. problem
     on_problem { path = path, line = line, message = message }
   end)
 end
 
 local function decode(line, row)
   local record = line and json.decode(line)
-  return record and not refusal(record) and record.case_id == row.case.id and record or nil
+  return json.is_object(record) and not refusal(record) and record.case_id == row.case.id and record or nil
 end
 
 -- A row's line and its record. Offsets are of no use in a file that is not UTF-8, which is read again from its start.
 local function read_again(row)
-  local file <close> = io.open(row.path, "rb")
+  local file <close> = fs.kind(row.path) == "file" and io.open(row.path, "rb") or nil
   local line = file and file:seek("set", row.offset) and file:read("l")
   local record = decode(line, row)
   if file and not record then
@@ -116,14 +114,14 @@ end
 
 ---The whole record behind a row.
 ---@param row tevl.Row
----@return table? record nil if the file has changed since it was read
+---@return table? record nil if the file was a pipe, or has changed since it was read
 function source.fetch(row)
   return (read_again(row))
 end
 
 ---The line of JSON behind a row, as it is stored.
 ---@param row tevl.Row
----@return string? line nil if the file has changed since it was read
+---@return string? line nil if the file was a pipe, or has changed since it was read
 function source.line(row)
   local _, line = read_again(row)
   return line and line:match("^.*}")
@@ -133,6 +131,34 @@ end
 ---@return string
 function source.describe(problem)
   return ("%s%s: %s"):format(problem.path, problem.line and ":" .. problem.line or "", problem.message)
+end
+
+local function fingerprint(files)
+  local sizes = {}
+  for i, path in ipairs(files) do
+    local file <close> = io.open(path, "rb")
+    sizes[i] = path .. " " .. tostring(file and file:seek("end"))
+  end
+  return table.concat(sizes, "\n")
+end
+
+---Derives files from others, and again if those changed meanwhile: of two processes that finish together, the slower
+---must not leave its older view on top of the other's.
+---@param find fun(): string[] lists the sources
+---@param derive fun(files: string[]): any, string?
+---@return any result of `derive`
+---@return string? message
+function source.until_current(find, derive)
+  local result, message
+  for _ = 1, MAX_PASSES do
+    local files = find()
+    local before = fingerprint(files)
+    result, message = derive(files)
+    if not result or fingerprint(find()) == before then
+      break
+    end
+  end
+  return result, message
 end
 
 return source
