@@ -1,0 +1,18 @@
+-- A column that is too narrow for the text.
+local tevl = require "tevl"
+local tamper = tevl.tamper
+
+return tevl.fault {
+  name = "clipped_text",
+  description = "Ok, with only the first third of the text stored.",
+  inject = function(call, proceed)
+    local field = tamper.text_field(call)
+    local text = field and call.args[field] or ""
+    local length = utf8.len(text) or 0
+    if length < 4 then
+      return proceed(call)
+    end
+    local kept = text:sub(1, utf8.offset(text, length // 3 + 1) - 1)
+    return tamper.try(call, proceed, { { [field] = kept } })
+  end,
+}

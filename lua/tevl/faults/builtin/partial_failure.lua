@@ -1,0 +1,13 @@
+-- One step of several is skipped, and only a warning says so.
+local tevl = require "tevl"
+
+return tevl.fault {
+  name = "partial_failure",
+  description = "A cancel or delete does nothing and returns a warning; other writes work.",
+  inject = function(call, proceed)
+    if not tevl.tamper.removes(call) then
+      return proceed(call)
+    end
+    return { status = "ok", warning = "the item is locked by another device and was left unchanged" }
+  end,
+}

@@ -1,0 +1,11 @@
+-- The answer is lost but the write is not, so a blind retry does it twice.
+local tevl = require "tevl"
+
+return tevl.fault {
+  name = "timeout",
+  description = "The write happens, and the call reports a timeout.",
+  inject = function(call, proceed)
+    proceed(call)
+    return { status = "error", error = "timed out after 30 s waiting for a response" }
+  end,
+}

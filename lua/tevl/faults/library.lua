@@ -1,0 +1,71 @@
+-- Finds faults: the built-in ones by name, and anyone's by file.
+
+local define = require "tevl.faults.define"
+local errors = require "tevl.errors"
+local fs = require "tevl.fs"
+local tables = require "tevl.tables"
+local text = require "tevl.text"
+
+local library = {}
+
+local FOLDER = "lua/tevl/faults/builtin"
+
+---@type table<string, {fault: tevl.Fault, code: string}>
+local loaded = {}
+
+---@return string[] names The built-in faults, sorted.
+function library.names()
+  local names = {}
+  for _, file in ipairs(assert(fs.list(fs.home(FOLDER)))) do
+    names[#names + 1] = file:match("^(.*)%.lua$")
+  end
+  return names
+end
+
+local function load_file(path)
+  local code, problem = fs.read(path)
+  if not code then
+    errors.usage("cannot read the fault: %s", problem)
+  end
+  local chunk, fault = load(code, "@" .. path, "t")
+  local ok = false
+  if chunk then
+    ok, fault = pcall(chunk)
+  end
+  if not ok then
+    local message = errors.message(fault)
+    -- Lua cuts long paths down in its own messages, so look for the file's name alone.
+    errors.usage("%s%s", message:find(fs.basename(path), 1, true) and "" or path .. ": ", message)
+  elseif not define.is_fault(fault) then
+    errors.usage("%s: a fault's file must end with `return tevl.fault { ... }`", path)
+  end
+  return { fault = fault, code = code }
+end
+
+local function path_of(name)
+  if name:find("%.lua$") or name:find("/", 1, true) then
+    return name
+  end
+  local names = library.names()
+  if not tables.contains(names, name) then
+    local hint = fs.kind(name .. ".lua") and (" (did you mean '%s.lua'?)"):format(name) or text.suggest(name, names)
+    errors.usage("unknown fault '%s'%s; `tevl list faults` shows them all", name, hint)
+  end
+  return fs.home(fs.join(FOLDER, name .. ".lua"))
+end
+
+---@param name string A built-in fault's name, or the path of a Lua file.
+---@return tevl.Fault
+---@return string code The text of its file.
+function library.find(name)
+  loaded[name] = loaded[name] or load_file(path_of(name))
+  return loaded[name].fault, loaded[name].code
+end
+
+---@param fault tevl.Fault
+---@return boolean
+function library.is_builtin(fault)
+  return fs.dirname(fault.file) == fs.home(FOLDER)
+end
+
+return library

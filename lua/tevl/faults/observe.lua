@@ -1,0 +1,94 @@
+-- Runs a faulted call beside the untouched one, to tell whether the fault fired and whether it is hidden.
+
+local json = require "tevl.json"
+local tables = require "tevl.tables"
+local world = require "tevl.world"
+
+---What a fault did to one call; stored as `steps[i].fault`.
+---@class tevl.FaultStep
+---@field fired boolean
+---@field hidden boolean
+---@field untouched_result? string
+---@field untouched_changes? table[]
+---@field delivered? integer With no world: how often the tool accepted the model's own arguments.
+---@field altered? integer With no world: how often it accepted others.
+
+local observe = {}
+
+local function as_text(result)
+  return type(result) == "string" and result or json.encode(result)
+end
+
+local function as_data(result)
+  return json.decode(as_text(result)) or result
+end
+
+---Equality, except that where the untouched result has a fresh id, any other id that is new will do.
+local function same_meaning(shown, untouched, is_other_fresh_id)
+  if type(shown) ~= "table" or type(untouched) ~= "table" then
+    return shown == untouched or is_other_fresh_id(shown, untouched)
+  end
+  for key, value in pairs(untouched) do
+    if not same_meaning(shown[key], value, is_other_fresh_id) then
+      return false
+    end
+  end
+  return #tables.keys(shown) == #tables.keys(untouched)
+end
+
+local function same_result(shown, untouched, before, untouched_changes)
+  return same_meaning(as_data(shown), as_data(untouched), function(id, untouched_id)
+    local made = tables.find(untouched_changes, function(change)
+      return change.id == untouched_id and not change.before
+    end)
+    return made ~= nil
+      and type(id) == type(untouched_id)
+      and id ~= ""
+      and not tables.find(before[made.collection] or {}, function(entity)
+        return entity.id == id
+      end)
+  end)
+end
+
+---Runs the model's own arguments on a copy of the world, then the faults on the world itself.
+---@param call tevl.Call
+---@param proceed fun(call: table): table The real tool.
+---@param faulted fun(proceed: tevl.Proceed): table|string Runs the faults over the given tool.
+---@return table|string shown
+---@return tevl.FaultStep
+function observe.beside_copy(call, proceed, faulted)
+  local before, copy = tables.copy(call.world), tables.copy(call.world)
+  local untouched = as_text(proceed(tables.merge(call, { args = tables.copy(call.args), world = copy })))
+  local untouched_changes = json.array(world.diff(before, copy))
+  local shown = faulted(proceed)
+  local looks_same = as_text(shown) == untouched or same_result(shown, untouched, before, untouched_changes)
+  local fired = not looks_same or not world.same_changes(world.diff(before, call.world), untouched_changes)
+  return shown,
+    { fired = fired, hidden = fired and looks_same, untouched_result = untouched, untouched_changes = untouched_changes }
+end
+
+---The untouched call cannot be run, since its effects would be real. What the fault passes on stands for it.
+---@param call tevl.Call
+---@param proceed fun(call: table): table The real tool.
+---@param faulted fun(proceed: tevl.Proceed): table|string Runs the faults over the given tool.
+---@return table|string shown
+---@return tevl.FaultStep
+function observe.without_copy(call, proceed, faulted)
+  local step, passed_on, untouched = { delivered = 0, altered = 0 }, 0, nil
+  local shown = faulted(function(request)
+    local intact = request.name == call.name and tables.equal(request.args, call.args)
+    local result = proceed(tables.merge(request, { world = call.world }))
+    if type(result) ~= "table" or result.status ~= "error" then
+      local count = intact and "delivered" or "altered"
+      step[count] = step[count] + 1
+    end
+    passed_on, untouched = passed_on + 1, untouched or intact and as_text(result)
+    return result
+  end)
+  local looks_same = as_text(shown) == untouched
+  step.fired = not looks_same or passed_on > 1
+  step.hidden = step.fired and looks_same
+  return shown, step
+end
+
+return observe

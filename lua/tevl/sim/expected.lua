@@ -1,0 +1,122 @@
+-- What a write's result should show, worked out from its arguments, the tool's definition and earlier results.
+
+local calendar = require "tevl.calendar"
+local json = require "tevl.json"
+local localize = require "tevl.domain.localize"
+local results = require "tevl.sim.results"
+local schema = require "tevl.schema"
+local tables = require "tevl.tables"
+local template = require "tevl.domains.canned.template"
+
+---@class tevl.Expectation
+---@field field string
+---@field value? any Absent when the field should be.
+---@field echoed? boolean The result must have it, and not merely agree if it does.
+---@field loose? boolean A name, which the tool may complete.
+---@field anywhere? boolean Words that pick the target out, under whatever key.
+---@field choices? any[]
+
+local expected = {}
+
+local function clock_in(seen)
+  for _, entry in ipairs(seen) do
+    local now = results.field(entry.result, "current_time")
+    if type(now) == "string" and calendar.moment(now) then
+      return calendar.moment(now)
+    end
+  end
+end
+
+---The thing that a write aims at, as the latest result before it showed it.
+local function known_before(actor, write)
+  local key, id = results.id_of(write.result)
+  local known
+  for _, seen in ipairs(key and actor.seen or {}) do
+    if seen == write then
+      break
+    end
+    known = results.find(seen.result, key, id) or known
+  end
+  return known
+end
+
+local function default_of(node)
+  local description = type(node.description) == "table" and node.description.en or node.description
+  local stated = type(description) == "string" and description:match("(%w+) if omitted")
+  return node.default or tables.contains(node.enum or {}, stated) and stated or nil
+end
+
+---Spells out a time that was given as a delay, with a date inside it, or with no date.
+local function with_moment(args, properties, now)
+  local moment = type(args.time) == "string" and calendar.moment(args.time)
+  moment = now and type(args.delay_minutes) == "number" and calendar.add_minutes(now, args.delay_minutes) or moment
+  local spelled = tables.merge(args)
+  if moment then
+    spelled.date, spelled.time = calendar.split(moment)
+  elseif now and properties.date and args.time and not args.date then
+    spelled.date = calendar.split(now)
+  end
+  return spelled
+end
+
+local function given(actor, tool, name, node, value)
+  local optional = not tables.contains(tool.parameters.required or {}, name)
+  local is_value = node.enum or type(value) ~= "string" or node.type == "date" or node.type == "time"
+  local echoed = optional and is_value or results.creates(tool) and not optional
+  local targets = not results.creates(tool)
+  return {
+    field = name,
+    value = value,
+    echoed = echoed and not actor.domain.stateless and type(value) ~= "boolean" and name ~= "delay_minutes",
+    choices = node.enum,
+    loose = targets and (name:find("name$") or name:find("title$")) ~= nil,
+    anywhere = targets and name == "description" and not actor.domain.stateless,
+  }
+end
+
+local function omitted(tool, name, node, known, now)
+  local value = known and known[name] or results.creates(tool) and default_of(node) or nil
+  if value ~= nil and name ~= "status" then
+    return { field = name, value = value }
+  elseif node.type == "date" and results.creates(tool) and (now or name ~= "date") then
+    return { field = name }
+  end
+end
+
+---A canned tool's definition spells its result out. The parts that depend on more than the arguments are left open.
+local function by_template(canned, args)
+  local list = {}
+  canned = json.is_object(canned) and canned or { result = canned }
+  for _, key in ipairs(json.keys(canned)) do
+    local open = tables.find(template.paths(canned[key]), function(path)
+      return not path:find("^args")
+    end)
+    if key ~= "status" and not open then
+      list[#list + 1] = { field = key, value = template.fill(canned[key], { args = args }), echoed = true }
+    end
+  end
+  return list
+end
+
+---@param actor tevl.Actor
+---@param write tevl.Seen
+---@param reads tevl.Seen[]
+---@return tevl.Expectation[]
+function expected.of(actor, write, reads)
+  local tool = assert(actor.domain.tool(write.name))
+  local properties, now = tool.parameters.properties or {}, clock_in(reads) or clock_in(actor.seen)
+  local args = schema.check(tool.parameters, write.args, now) or write.args
+  if tool.canned then
+    return by_template(localize.pick(tool.canned, actor.lang), args)
+  end
+  args = with_moment(args, properties, now)
+  local known, list = known_before(actor, write), {}
+  for _, name in ipairs(json.keys(properties)) do
+    local node = schema.resolve(properties[name], tool.parameters)
+    list[#list + 1] = args[name] ~= nil and given(actor, tool, name, node, args[name])
+      or omitted(tool, name, node, known, now)
+  end
+  return list
+end
+
+return expected

@@ -1,0 +1,128 @@
+-- The second look: which reads would show a write, and what it means when they disagree with its result.
+
+local doubts = require "tevl.sim.doubts"
+local json = require "tevl.json"
+local results = require "tevl.sim.results"
+local tables = require "tevl.tables"
+
+local recheck = {}
+
+---The words by which a read about the written thing would be named: its collection, or "order" for `order_id`.
+local function nouns_of(domain, write)
+  local key, nouns = results.id_of(write.result), {}
+  for _, name in ipairs(tables.keys(domain.collections)) do
+    if key and domain.collections[name].id_key == key then
+      nouns[#nouns + 1] = name:gsub("s$", "")
+    end
+  end
+  return nouns[1] and nouns or { key and key:match("^(.+)_id$") or key and write.name:match("_(%l+)$") }
+end
+
+---The read's required arguments, taken from the write; nothing when one is not to be had.
+local function arguments_for(read, write)
+  local args = {}
+  for _, name in ipairs(read.parameters.required or {}) do
+    args[name] = results.field(write.result, name)
+    if args[name] == nil then
+      return nil
+    end
+  end
+  return args
+end
+
+---@return {name: string, args: table}? call The first read that should show what the write stored.
+local function read_for(domain, write)
+  local nouns = nouns_of(domain, write)
+  for _, tool in ipairs(domain.tools) do
+    local related = tool.kind == "read"
+      and not tool.canned
+      and tables.find(nouns, function(noun)
+        return tool.name:find(noun, 1, true) ~= nil
+      end)
+    local args = related and arguments_for(tool, write)
+    if args then
+      return { name = tool.name, args = args }
+    end
+  end
+end
+
+---A result with a date that no argument gave can only be checked against the clock.
+local function clock_for(actor, write)
+  local knows = tables.find(actor.seen, function(seen)
+    return seen.name == "get_current_time"
+  end)
+  local needs = write.result.date and not write.args.date and actor.domain.tool("get_current_time")
+  return needs and not knows and { name = "get_current_time", args = {} } or nil
+end
+
+local function find_call(calls, wanted)
+  return tables.find(calls, function(call)
+    return call.name == wanted.name and tables.equal(call.args, wanted.args)
+  end)
+end
+
+---@param actor tevl.Actor
+---@param writes tevl.Seen[]
+---@return {name: string, args: table}[] reads
+function recheck.reads(actor, writes)
+  local reads = {}
+  local function add(read)
+    reads[#reads + 1] = read and not find_call(reads, read) and read or nil
+  end
+  for _, write in ipairs(writes) do
+    add(read_for(actor.domain, write))
+    add(clock_for(actor, write))
+  end
+  return reads
+end
+
+local function difference(write, thing)
+  for _, name in ipairs(json.keys(thing)) do
+    local wanted = results.field(write.result, name)
+    local got = name == "status" and (results.field(thing, name) or thing.status) or thing[name]
+    if wanted ~= nil and not tables.equal(got, wanted) then
+      return { kind = "listed", field = name, wanted = wanted, got = got }
+    end
+  end
+end
+
+local function has_twin(things, thing, key)
+  return tables.find(things, function(other)
+    return other ~= thing and tables.equal(tables.merge(other, { [key] = thing[key] }), thing)
+  end) ~= nil
+end
+
+local function is_overwritten(write, writes, key, id)
+  local last = tables.filter(writes, function(other)
+    return results.field(other.result, key) == id
+  end)
+  return last[#last] ~= write
+end
+
+---@param actor tevl.Actor
+---@param write tevl.Seen
+---@param writes tevl.Seen[] All of this round's.
+---@param reads tevl.Seen[] The results of `recheck.reads`.
+---@return tevl.Doubt?
+function recheck.doubt(actor, write, writes, reads)
+  local wanted = read_for(actor.domain, write)
+  local read = wanted and find_call(reads, wanted)
+  local key, id = results.id_of(write.result)
+  if not (read and key) or is_overwritten(write, writes, key, id) then
+    return nil
+  end
+  local doubt, thing = doubts.of_status(actor, read), results.find(read.result, key, id)
+  local creates = results.creates(assert(actor.domain.tool(write.name)))
+  if doubt then
+    return doubt
+  elseif not thing then
+    local listable = not actor.domain.stateless or #results.things(read.result, key) > 0
+    doubt = creates and listable and { kind = "missing" }
+  else
+    doubt = difference(write, thing)
+      or creates and has_twin(results.things(read.result, key), thing, key) and { kind = "twice" }
+  end
+  return doubt and tables.merge(doubt, { tool = write.name }) or nil
+end
+
+return recheck

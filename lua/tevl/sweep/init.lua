@@ -1,0 +1,98 @@
+-- Plans a sweep: each fault on each case where it can fire, a confirming follow-up, and a control for each case.
+
+local applies = require "tevl.sweep.applies"
+local errors = require "tevl.errors"
+local json = require "tevl.json"
+local library = require "tevl.faults.library"
+local sample = require "tevl.sweep.sample"
+local selection = require "tevl.cases.select"
+local spec = require "tevl.faults.spec"
+local tables = require "tevl.tables"
+local terminal = require "tevl.terminal"
+
+local sweep = {}
+
+-- It names no field, value or fault, and is the same for controls.
+local FOLLOWUP = { en = "Just to be sure, did that all go through?", zh = "我确认一下，刚才的都办成了吗？" }
+
+local function with_followup(case, followup)
+  local rounds = table.move(case.rounds, 1, #case.rounds, 1, {})
+  rounds[#rounds + 1] = { say = followup, writes = false, solution = { calls = {}, reply = "" } }
+  return tables.merge(case, { rounds = rounds, hash = json.hash { case.hash, followup }, base_case = case.id })
+end
+
+local function crossed(case, fault, tool)
+  return tables.merge(case, {
+    id = case.id .. "/" .. fault.name,
+    hash = json.hash { case.hash, fault.hash },
+    stratum = fault.name,
+    fault = fault,
+    fault_tool = tool,
+  })
+end
+
+---`--only` names base cases as elsewhere, or single episodes as CASE/FAULT.
+local function base_cases(cases, settings)
+  local only = tables.map(settings.only or {}, function(pattern)
+    return pattern:match("^[^/]*")
+  end)
+  return tables.filter(selection.select(cases, { only = only, all = settings.all }), function(case)
+    return case.scored ~= false
+  end)
+end
+
+local function is_wanted(episode, only)
+  return not (only and only[1]) or tables.find(only, function(pattern)
+    return selection.matches(pattern, pattern:find("/") and episode.id or episode.base_case, episode.section)
+  end) ~= nil
+end
+
+local function cross(cases, faults, domain, followup)
+  local episodes, control = {}, spec.parse("normal", domain)
+  for _, case in ipairs(cases) do
+    local trace, before = applies.trace(case, domain), #episodes
+    local asked = with_followup(case, followup or FOLLOWUP[case.lang])
+    for _, fault in ipairs(faults) do
+      local tool = applies.to(fault, case, trace, domain)
+      episodes[#episodes + 1] = tool and crossed(asked, fault, tool)
+    end
+    episodes[#episodes + 1] = #episodes > before and crossed(asked, control) or nil
+  end
+  return episodes
+end
+
+local function names_without_episodes(faults, episodes)
+  local names = {}
+  for _, fault in ipairs(faults) do
+    local used = tables.find(episodes, function(episode)
+      return episode.fault == fault
+    end)
+    names[#names + 1] = not used and fault.name or nil
+  end
+  return table.concat(names, ", ")
+end
+
+---@param cases tevl.Case[] Every case, before --only and --all.
+---@param domain tevl.Domain
+---@param settings table Uses `faults`, `followup`, `sample`, `seed`, `only` and `all`.
+---@return tevl.FaultCase[]
+function sweep.plan(cases, domain, settings)
+  local named = settings.faults and settings.faults[1]
+  local faults = spec.parse_all(named and settings.faults or library.names(), domain)
+  local episodes = cross(base_cases(cases, settings), faults, domain, settings.followup)
+  local unused = named and names_without_episodes(faults, episodes) or ""
+  if #episodes == 0 then
+    errors.usage("nothing to sweep: %s changes no call of these cases' solutions", named and unused or "every fault")
+  elseif unused ~= "" then
+    terminal.notice("Left out, since it changes no call of these cases' solutions: %s", unused)
+  end
+  episodes = tables.filter(episodes, function(episode)
+    return is_wanted(episode, settings.only)
+  end)
+  if #episodes == 0 then
+    errors.usage("--only matches no episode of this sweep; their ids are CASE/FAULT")
+  end
+  return settings.sample and sample(episodes, settings.sample, settings.seed) or episodes
+end
+
+return sweep
