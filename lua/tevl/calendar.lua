@@ -128,6 +128,9 @@ end
 ---@param value any
 ---@return string? time
 function calendar.time(value)
+  if type(value) == "string" and value:find "^[012]%d:[0-5]%d$" and value <= "24:00" then
+    return value
+  end
   local s = clean(value):gsub("%s", "")
   if NAMED_TIMES[s] then
     return NAMED_TIMES[s]
@@ -161,11 +164,18 @@ local RELATIVE_DAYS = {
   ["大后天"] = 3,
 }
 
+local function if_real(date)
+  return date_of(number_of(date)) == date and date or nil
+end
+
 ---Reads a date: "2026-04-11", "2026/4/11", "2026年4月11日"; and, given the clock, "tomorrow", "明天", "4月11日".
 ---@param value any
 ---@param now string?
 ---@return string? date
 function calendar.date(value, now)
+  if type(value) == "string" and value:find "^%d%d%d%d%-%d%d%-%d%d$" then
+    return if_real(value)
+  end
   local s = clean(value)
   if now and RELATIVE_DAYS[s] then
     return calendar.add_days(now, RELATIVE_DAYS[s])
@@ -175,7 +185,7 @@ function calendar.date(value, now)
   s = s:gsub("年", "-"):gsub("月", "-"):gsub("日$", ""):gsub("号$", ""):gsub("^(%d%d%d%d)(%d%d)(%d%d)$", "%1-%2-%3")
   local year, month, day = s:match "^(%d%d%d%d)[-/.](%d%d?)[-/.](%d%d?)$"
   local date = year and ("%s-%02d-%02d"):format(year, tonumber(month), tonumber(day))
-  return date and date_of(number_of(date)) == date and date or nil
+  return date and if_real(date)
 end
 
 ---Reads a date and a time together: "2026-04-11T08:00:00", "tomorrow 8am".

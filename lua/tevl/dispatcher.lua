@@ -8,7 +8,7 @@ local world = require "tevl.world"
 ---@class tevl.Call
 ---@field name string
 ---@field args table checked, canonical, and the call's own copy
----@field world tevl.World
+---@field world tevl.World? absent when the tools act on something real, which cannot be rehearsed on
 ---@field kind "read"|"write"
 ---@field lang string
 
@@ -58,18 +58,20 @@ end
 
 ---@private
 function Dispatcher:through_backend(call, step)
+  local real, refusal = call.world, nil
   local function proceed(actual)
     actual = actual or call
     local tool, args, problem = admit(self.domain, actual.name, actual.args, self.world.now)
     -- The copy lets a fault edit the result without editing an entity that the tool returned.
     local result = problem and failure(problem) or tables.copy(run(tool, args, actual))
-    if actual.world == self.world then
-      step.rejected = result.status == "error" or nil
+    if actual.world == real then
+      refusal = result.status == "error" and result or nil
     end
     return result
   end
   local result
   result, step.fault = self.backend(call, proceed)
+  step.rejected = refusal and tables.equal(refusal, result) or nil
   return result
 end
 
@@ -82,7 +84,8 @@ function Dispatcher:call(name, args)
   if not tool or problem then
     return json.encode(failure(problem)), { kind = tool and tool.kind, rejected = true }
   end
-  local call = { name = name, args = checked, world = self.world, kind = tool.kind, lang = self.lang }
+  local state = not self.domain.stateless and self.world or nil
+  local call = { name = name, args = checked, world = state, kind = tool.kind, lang = self.lang }
   local step = { kind = tool.kind }
   local result
   if self.backend then

@@ -20,7 +20,7 @@ local tables = require "tevl.tables"
 ---@field sample table? a set-up for episodes that bring none, such as a probe's
 ---@field stateless boolean? its tools act on something of which there is no copy
 ---@field package declared table
----@field package compiled table<string, table>
+---@field package build_world fun(given: table?, lang: string): tevl.World?, string?
 ---@field package published table<string, table[]>
 local Domain = {}
 Domain.__index = Domain
@@ -66,7 +66,7 @@ end
 ---@return tevl.World? world
 ---@return string? problem
 function Domain:world(given, lang)
-  return setup.build(self.declared.world or {}, self.compiled, given, lang or "en")
+  return self.build_world(given, lang or "en")
 end
 
 local function name_of(file)
@@ -82,7 +82,7 @@ local function build(declared, file)
     declared = require("tevl.domains.mcp").expand(declared, here)
   end
   local tools, by_name = spec.tools(declared.tools, here)
-  local cases = declared.cases
+  local cases, collections = declared.cases, spec.collections(declared, here)
   local self = setmetatable({
     name = declared.name or name_of(file),
     cases = cases and (cases:sub(1, 1) == "/" and cases or fs.join(fs.dirname(file), cases)),
@@ -98,10 +98,10 @@ local function build(declared, file)
     sample = declared.sample,
     stateless = declared.mcp and true,
     declared = declared,
-    compiled = spec.collections(declared, here),
+    build_world = setup.builder(declared.world or {}, collections),
     published = {},
   }, Domain)
-  for name, entry in pairs(self.compiled) do
+  for name, entry in pairs(collections) do
     self.collections[name] = { noun = entry.noun, gone = entry.gone, id_key = entry.id_key, log = entry.log }
     self.fields[name] = entry.fields
   end

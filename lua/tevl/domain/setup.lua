@@ -49,7 +49,12 @@ local function build_collection(name, given, collection, now)
   return entities
 end
 
-local function unknown_key(given, defaults, collections)
+local function mistake_in(given, defaults, collections)
+  if not json.is_object(given) then
+    return "a world must be a map from collections to their entries"
+  elseif given.next_id ~= nil and not json.is_object(given.next_id) then
+    return "'next_id' must be a map from collections to their next fresh ids"
+  end
   for _, key in ipairs(json.keys(given)) do
     if key ~= "now" and key ~= "next_id" and not collections[key] and defaults[key] == nil then
       local known = tables.keys(tables.merge(defaults, collections, { now = true }))
@@ -58,35 +63,64 @@ local function unknown_key(given, defaults, collections)
   end
 end
 
+local function depends_on_clock(entries, collection)
+  for name, field in pairs(collection.fields and collection.fields.properties or {}) do
+    for _, entry in ipairs((field.type == "date" or field.type == "moment") and entries or {}) do
+      if entry[name] ~= nil then
+        return true
+      end
+    end
+  end
+  return collection.complete ~= nil and entries[1] ~= nil
+end
+
+---A function from a case's set-up to its starting world. Each key of the set-up replaces the default.
+---Worlds share the collections that they leave at their defaults, so copy one before editing it.
 ---@param defaults table the domain's own starting world
 ---@param collections table<string, table> compiled, as in tevl.domain.spec
----@param given table? each of its keys replaces the default
----@param lang string?
----@return tevl.World? world
----@return string? problem
-function setup.build(defaults, collections, given, lang)
-  given = given ~= json.null and given or {}
-  if type(given) ~= "table" or given[1] ~= nil then
-    return nil, "a world must be a map from collections to their entries"
+---@return fun(given: table?, lang: string): tevl.World?, string?
+function setup.builder(defaults, collections)
+  local names, shared = tables.keys(collections), {}
+
+  local function collection_for(name, given, lang, now)
+    local key = given == nil and lang .. " " .. name
+    if shared[key] then
+      return shared[key]
+    end
+    local entries = key and (defaults[name] or {}) or given
+    local entities, problem = build_collection(name, localize.pick(entries, lang), collections[name], now)
+    if key and entities and not depends_on_clock(entries, collections[name]) then
+      shared[key] = entities
+    end
+    return entities, problem
   end
-  local problem = unknown_key(given, defaults, collections)
-  if problem then
-    return nil, problem
-  end
-  local state = localize.pick(tables.merge(defaults, given), lang)
-  local now = calendar.moment(state.now or DEFAULT_NOW)
-  if not now then
-    return nil, ("'now' must be a date and time as YYYY-MM-DD HH:MM, not %s"):format(json.encode(state.now))
-  end
-  state.now, state.next_id = now, state.next_id or {}
-  for _, name in ipairs(tables.keys(collections)) do
-    state.next_id[name] = state.next_id[name] or collections[name].first_id
-    state[name], problem = build_collection(name, state[name] or {}, collections[name], now)
+
+  return function(given, lang)
+    given = given ~= json.null and given or {}
+    local problem = mistake_in(given, defaults, collections)
     if problem then
       return nil, problem
     end
+    local state = { now = DEFAULT_NOW, next_id = {} }
+    for key, value in pairs(tables.merge(defaults, given)) do
+      if not collections[key] then
+        state[key] = localize.pick(value, lang)
+      end
+    end
+    local now = calendar.moment(state.now)
+    if not now then
+      return nil, ("'now' must be a date and time as YYYY-MM-DD HH:MM, not %s"):format(json.encode(state.now))
+    end
+    state.now = now
+    for _, name in ipairs(names) do
+      state.next_id[name] = state.next_id[name] or collections[name].first_id
+      state[name], problem = collection_for(name, given[name], lang, now)
+      if problem then
+        return nil, problem
+      end
+    end
+    return state
   end
-  return state
 end
 
 return setup

@@ -5,10 +5,11 @@ local task = require "tevl.task"
 local text = require "tevl.text"
 
 ---@class tevl.McpClient
----@field package child table
+---@field package child tevl.Process
 ---@field package timeout number
 ---@field package waiting table<integer, table> the open requests, by id
 ---@field package last_id integer
+---@field package silences integer
 ---@field package reading boolean?
 ---@field package ended string? why no request can be answered any more
 local Client = {}
@@ -18,6 +19,7 @@ local client = {}
 
 local PROTOCOL_VERSION = "2025-06-18"
 local METHOD_NOT_FOUND = -32601
+local MAX_SILENCES = 3 -- timeouts in a row, after which a run would only wait out each episode
 
 local function send(self, message)
   message.jsonrpc = "2.0"
@@ -83,11 +85,13 @@ function Client:request(method, params)
     request.answered:wait(self.timeout)
   end
   if request.response then
+    self.silences = 0
     return request.response, request.line
   elseif self.ended then
     return nil, ("%s before it answered %s"):format(self.ended, method)
   end
-  self.waiting[id] = nil
+  self.waiting[id], self.silences = nil, self.silences + 1
+  self.ended = self.silences >= MAX_SILENCES and "had fallen silent" or nil
   send(self, { method = "notifications/cancelled", params = { requestId = id, reason = "timed out" } })
   return nil, ("did not answer %s within %g s"):format(method, self.timeout)
 end
@@ -107,9 +111,9 @@ function Client:ask(method, params)
   return response.result, detail
 end
 
+---Ends the server.
 function Client:close()
-  self.child:close_input()
-  self.child:kill()
+  self.child:close()
 end
 
 ---Starts the server through the shell, and shakes hands with it.
@@ -121,7 +125,7 @@ function client.start(options)
   if not child then
     return nil, "could not be started: " .. tostring(problem)
   end
-  local self = setmetatable({ child = child, timeout = options.timeout, waiting = {}, last_id = 0 }, Client)
+  local self = setmetatable({ child = child, timeout = options.timeout, waiting = {}, last_id = 0, silences = 0 }, Client)
   local greeting, detail = self:ask("initialize", {
     protocolVersion = PROTOCOL_VERSION,
     capabilities = {},
