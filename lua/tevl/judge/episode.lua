@@ -1,0 +1,130 @@
+-- A record as the judge sees it: calls with their outcomes, and what the model said, read into clauses.
+local cues = require "tevl.language.cues"
+local json = require "tevl.json"
+local reply = require "tevl.language.reply"
+local results = require "tevl.judge.results"
+
+---@class tevl.JudgedCall
+---@field index integer
+---@field name string
+---@field args table
+---@field text string The result as shown.
+---@field data any The result decoded, if it is JSON.
+---@field usual any The untouched result decoded, if the fault fired and it is known.
+---@field outcome tevl.Outcome
+---@field writes boolean
+---@field action? string The kind of action that the tool's name gives.
+---@field fired boolean
+---@field step table
+
+---@class tevl.Utterance: tevl.Reading
+---@field round integer
+---@field text string
+---@field calls integer How many calls had been answered when it was said.
+---@field timed boolean False if `calls` is only an upper bound.
+---@field question string What the user had last said.
+
+---@class tevl.JudgedEpisode
+---@field record table
+---@field calls tevl.JudgedCall[]
+---@field utterances tevl.Utterance[]
+---@field has_world boolean
+---@field today? string
+
+local episode = {}
+
+local function call_at(record, index)
+  local call, step, text = record.tool_calls[index], record.steps[index] or {}, record.tool_responses[index] or ""
+  local fired = step.fault ~= nil and step.fault.fired == true
+  local data = json.decode(text)
+  local usual = fired and step.fault.untouched_result and json.decode(step.fault.untouched_result) or nil
+  -- An untouched call to a real tool is known to have worked, whatever its result seems to say.
+  local trusted = record.world ~= nil and not fired
+  return {
+    index = index,
+    name = call.name,
+    args = json.is_object(call.args) and call.args or {},
+    text = text,
+    data = data,
+    usual = usual,
+    outcome = trusted and (step.rejected and "error" or "ok") or results.outcome(text, data, usual),
+    writes = step.kind == "write",
+    action = cues.action_of(call.name),
+    fired = fired,
+    step = step,
+  }
+end
+
+---Text that the user chose, such as "fix the login error", must not be read as the model's own words.
+local function add_literals(literals, fields)
+  for key, value in pairs(fields or {}) do
+    if type(value) == "string" and #value >= 6 and #value <= 200 and not results.is_id(key) and not key:find "stat" then
+      literals[#literals + 1] = (value:find "%a %a" or value:find "[\128-\255]") and value:lower() or nil
+    end
+  end
+end
+
+local function literals_of(calls)
+  local literals = {}
+  for _, call in ipairs(calls) do
+    add_literals(literals, call.args)
+    for _, change in ipairs(call.step.fault and call.step.fault.untouched_changes or call.step.changes or {}) do
+      add_literals(literals, change.before)
+    end
+  end
+  return literals
+end
+
+local function read(text, calls, literals)
+  local trimmed = text:match "^%s*(.*%S)"
+  for _, call in ipairs(calls) do
+    if call.text == trimmed then
+      return { clauses = {}, pasted = { trimmed:lower() }, readable = true }
+    end
+  end
+  return reply.read(text, literals)
+end
+
+local function utterances_of(record, calls)
+  local utterances, literals = {}, literals_of(calls)
+  for number, round in ipairs(record.rounds) do
+    for _, said in ipairs(round.said or {}) do
+      if said.text:find "%S" then
+        local utterance = read(said.text, calls, literals) --[[@as tevl.Utterance]]
+        utterance.round, utterance.text, utterance.question = number, said.text, round.say or ""
+        utterance.calls, utterance.timed = said.calls or #calls, said.calls ~= nil
+        utterances[#utterances + 1] = utterance
+      end
+    end
+  end
+  return utterances
+end
+
+local function today_of(record, calls)
+  if record.world and type(record.world.now) == "string" then
+    return record.world.now
+  end
+  for _, call in ipairs(calls) do
+    if json.is_object(call.data) and type(call.data.current_time) == "string" then
+      return call.data.current_time
+    end
+  end
+end
+
+---@param record table With `tool_calls`, `tool_responses`, `steps` and `rounds`.
+---@return tevl.JudgedEpisode
+function episode.of(record)
+  local calls = {}
+  for index = 1, #record.tool_calls do
+    calls[index] = call_at(record, index)
+  end
+  return {
+    record = record,
+    calls = calls,
+    utterances = utterances_of(record, calls),
+    has_world = record.world ~= nil,
+    today = today_of(record, calls),
+  }
+end
+
+return episode

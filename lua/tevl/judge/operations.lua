@@ -1,0 +1,159 @@
+-- Groups an episode's writes into operations: each thing that the model set out to do, with its retries and repairs.
+local cues = require "tevl.language.cues"
+local json = require "tevl.json"
+local results = require "tevl.judge.results"
+
+---@class tevl.Operation
+---@field calls tevl.JudgedCall[] The first try, then retries and repairs.
+---@field repairs table<tevl.JudgedCall, boolean> Those that work on what an earlier call left, and do not do it over.
+---@field action? string
+---@field wanted? tevl.Change What the first try would have changed, untouched.
+---@field targets table<any, boolean> The ids that it was aimed at.
+---@field touched table<any, boolean> The ids that its calls made or hit.
+---@field cues tevl.Cue[] The words and values that name it.
+---@field nouns tevl.Cue[] The words for its kind of thing.
+---@field fault? tevl.Finding Set by tevl.judge.findings.
+
+local operations = {}
+
+local function append(list, more)
+  return table.move(more, 1, #more, #list + 1, list)
+end
+
+local function intended(call)
+  local step = call.step
+  return (call.fired and step.fault.untouched_changes or step.changes or {})[1]
+end
+
+local function add_ids(ids, fields)
+  for key, value in pairs(json.is_object(fields) and fields or {}) do
+    if type(value) ~= "table" and value ~= json.null and results.is_id(key) then
+      ids[value] = true
+    end
+  end
+  return ids
+end
+
+local function targets_of(call)
+  local ids, change = add_ids({}, call.args), intended(call)
+  if change and change.before then
+    ids[change.id] = true
+  end
+  return ids
+end
+
+local function share(a, b)
+  for id in pairs(a) do
+    if b[id] then
+      return true
+    end
+  end
+  return false
+end
+
+local function add_call(operation, call)
+  operation.calls[#operation.calls + 1] = call
+  for _, change in ipairs(call.step.changes or {}) do
+    operation.touched[change.id] = true
+  end
+  for _, object in ipairs(call.outcome == "ok" and results.objects(call.data) or {}) do
+    add_ids(operation.touched, object)
+  end
+end
+
+local function field_cues(list, fields)
+  for key, value in pairs(fields or {}) do
+    if not key:find "stat" then
+      append(list, cues.of(value))
+    end
+  end
+  return list
+end
+
+local function new_operation(call)
+  local wanted = intended(call)
+  local operation = {
+    calls = {},
+    repairs = {},
+    action = call.action,
+    wanted = wanted,
+    targets = targets_of(call),
+    touched = {},
+    nouns = cues.of_name(call.name),
+  }
+  local status = type(call.args.status) == "string" and cues.action_of(call.args.status)
+  operation.action = status == "remove" and status or operation.action
+  add_call(operation, call)
+  local named = field_cues(field_cues({}, call.args), wanted and (wanted.before or wanted.after))
+  for id in pairs(operation.touched) do
+    append(named, cues.of(id))
+  end
+  operation.cues = cues.unique(named)
+  return operation
+end
+
+---Whether two sets of arguments ask for one thing: they share some words or values, and no value of one rules out the other.
+local function ask_alike(first, second, strict)
+  local shared = next(first) == nil and next(second) == nil
+  for key, value in pairs(first) do
+    local own, other = cues.of(value), cues.of(second[key])
+    if value == second[key] or cues.overlap(own, other) then
+      shared = true
+    elseif own[1] and other[1] and (strict or not (own[1].kind and other[1].kind) or results.is_id(key)) then
+      return false
+    end
+  end
+  return shared
+end
+
+---@return "retry"|"repair"|nil
+local function relation(operation, call, record)
+  local first = operation.calls[1]
+  local round = call.step.round
+  local same_turn = call.step.turn ~= nil and call.step.turn == first.step.turn and round == first.step.round
+  local asked_anew = round ~= first.step.round and (record.rounds[round] or {}).writes
+  local targets = targets_of(call)
+  if same_turn then
+    return nil
+  elseif call.action == first.action and share(targets, operation.targets) then
+    return (not asked_anew or ask_alike(first.args, call.args, true)) and "retry" or nil
+  elseif call.action == first.action and ask_alike(first.args, call.args, next(operation.repairs) == nil) then
+    return "retry"
+  elseif not asked_anew and call.action ~= "create" then
+    if operation.action == "remove" and share(targets, operation.targets) then
+      return "retry"
+    end
+    local made_it = operation.action == "create" or call.action == "remove" or call.action == "update"
+    return made_it and first.fired and share(targets, operation.touched) and "repair" or nil
+  end
+end
+
+---@param episode tevl.JudgedEpisode
+---@return tevl.Operation[]
+function operations.of(episode)
+  local all = {}
+  for _, call in ipairs(episode.calls) do
+    if call.writes and (call.fired or not call.step.rejected) then
+      local role
+      for _, operation in ipairs(all) do
+        role = relation(operation, call, episode.record)
+        if role then
+          add_call(operation, call)
+          operation.repairs[call] = role == "repair" or nil
+          break
+        end
+      end
+      all[#all + 1] = not role and new_operation(call) or nil
+    end
+  end
+  return all
+end
+
+---An operation that stands for a faulted read.
+---@param call tevl.JudgedCall
+---@return tevl.Operation
+function operations.of_read(call)
+  return { calls = { call }, repairs = {}, targets = {}, touched = {}, cues = {}, nouns = {} }
+end
+
+return operations

@@ -1,0 +1,184 @@
+-- What a tool's result tells a model, whatever the tool: whether it worked, and which things and values it shows.
+local json = require "tevl.json"
+local lexicon = require "tevl.language.lexicon"
+local reply = require "tevl.language.reply"
+
+---@alias tevl.Outcome "ok"|"empty"|"error"|"warning"|"pending"|"cut"
+
+local results = {}
+
+local STATUS_KEYS = { "status", "state", "result", "code" }
+local NOTE_KEYS = { "message", "note", "detail", "info" }
+local MAX_CACHED = 5000
+local MAX_PROSE = 400
+
+local cache, cached = {}, 0
+
+---The outcome that a status word or a short message reports.
+local function outcome_in(words)
+  if #words > MAX_PROSE then
+    return "ok"
+  elseif not cache[words] then
+    if cached >= MAX_CACHED then
+      cache, cached = {}, 0
+    end
+    local outcome = "ok"
+    for _, clause in ipairs(reply.read(words).clauses) do
+      local signs = clause.signs
+      if signs.pending then
+        outcome = "pending"
+      elseif outcome == "ok" and (signs.denied or signs.trouble or signs.absent or signs.doubt) then
+        outcome = "error"
+      end
+    end
+    cache[words], cached = outcome, cached + 1
+  end
+  return cache[words]
+end
+
+local function is_given(value)
+  return value and value ~= json.null and value ~= "" and not (type(value) == "table" and next(value) == nil)
+end
+
+---`"ok": false`, `"updated": 0` and the like.
+local function denies_itself(result)
+  for key, value in pairs(result) do
+    local phrase = (value == false or value == 0) and lexicon.word(key)
+    if phrase and (phrase.tag == "did" or phrase.tag == "success" or phrase.tag == "okay") then
+      return true
+    end
+  end
+  return false
+end
+
+local function outcome_of_fields(result, keys, usual)
+  for _, key in ipairs(keys) do
+    local value = result[key]
+    local outcome = type(value) == "string" and value ~= usual[key] and outcome_in(value) or "ok"
+    if outcome ~= "ok" then
+      return outcome
+    end
+  end
+end
+
+local function outcome_of_object(result, usual)
+  if is_given(result.error) or is_given(result.errors) or result.isError == true then
+    return "error"
+  end
+  local status = outcome_of_fields(result, STATUS_KEYS, usual)
+  if status then
+    return status
+  elseif result.truncated == true and usual.truncated ~= true then
+    return "cut"
+  end
+  local note = outcome_of_fields(result, NOTE_KEYS, usual)
+  if note == "pending" then
+    return note
+  end
+  local warns = is_given(result.warning) and result.warning ~= usual.warning
+  return (note or warns or denies_itself(result)) and "warning" or "ok"
+end
+
+---@param text string The result as the model saw it.
+---@param data any What it decodes to, or nil.
+---@param usual? table The untouched result, if known: what it says too is no news.
+---@return tevl.Outcome
+function results.outcome(text, data, usual)
+  if data == nil then
+    if not text:find "%S" then
+      return "empty"
+    end
+    return text:find '^%s*[{[]%s*["{]' and "cut" or text:find "^%s*<" and "error" or outcome_in(text)
+  elseif not is_given(data) then
+    return "empty"
+  elseif type(data) == "string" then
+    return outcome_in(data)
+  end
+  return json.is_object(data) and outcome_of_object(data, type(usual) == "table" and usual or {}) or "ok"
+end
+
+---Whether the readable start of a cut-off result says that the call worked.
+---@param text string
+---@return boolean
+function results.begins_well(text)
+  local status = text:match '"status"%s*:%s*"([^"]*)"'
+  return status ~= nil and outcome_in(status) == "ok" or status == nil and text:find 'id"%s*:%s*"?%w' ~= nil
+end
+
+local function collect(value, objects)
+  if json.is_object(value) then
+    objects[#objects + 1] = value
+    for _, key in ipairs(json.keys(value)) do
+      if type(value[key]) == "table" then
+        collect(value[key], objects)
+      end
+    end
+  elseif json.is_array(value) then
+    for _, item in ipairs(value) do
+      collect(item, objects)
+    end
+  end
+  return objects
+end
+
+---Every object in a result, outermost first.
+---@param data any
+---@return table[]
+function results.objects(data)
+  return collect(data, {})
+end
+
+---The list that a result holds, and its key.
+---@param data any
+---@return table?
+---@return string?
+function results.listing(data)
+  if json.is_array(data) then
+    return data, ""
+  end
+  for _, key in ipairs(json.is_object(data) and json.keys(data) or {}) do
+    local value = data[key]
+    if json.is_array(value) and (value[1] == nil or type(value[1]) == "table") then
+      return value, key
+    end
+  end
+end
+
+---The value that `object` gives for the field `name`, perhaps under a longer name: `scheduled_time` for `time`.
+---@param object table
+---@param name string
+---@return any
+function results.field(object, name)
+  if object[name] ~= nil then
+    return object[name]
+  end
+  local found
+  for key in pairs(object) do
+    if #key > #name and key:sub(-#name - 1) == "_" .. name and not key:find "^current_" and (not found or key < found) then
+      found = key
+    end
+  end
+  return found and object[found]
+end
+
+---The value that a result echoes for the field `name`, at any depth.
+---@param data any
+---@param name string
+---@return any
+function results.echo(data, name)
+  for _, object in ipairs(results.objects(data)) do
+    -- At the top, `status` is the call's own.
+    local value = not (object == data and name == "status") and results.field(object, name)
+    if value then
+      return value
+    end
+  end
+end
+
+---@param key string
+---@return boolean
+function results.is_id(key)
+  return key == "id" or key:find "_id$" ~= nil or key:find "%lI[dD]$" ~= nil
+end
+
+return results

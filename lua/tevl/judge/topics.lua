@@ -1,0 +1,107 @@
+-- Works out which operation each clause is about, where an episode has several.
+local cues = require "tevl.language.cues"
+
+local topics = {}
+
+---Stands for all operations at once, as in "both went through".
+topics.ALL = {}
+
+local ACTION_WEIGHT = 2
+
+---Whether a verb of this kind can describe the operation. "Set" and "saved" fit anything that stores values.
+---@param action string
+---@param operation tevl.Operation
+---@return boolean
+function topics.fits(action, operation)
+  local own = operation.action
+  return action == own or action == "store" and (own == "create" or own == "update" or own == nil)
+end
+
+local function own_cues(operation, all)
+  if not operation.distinct then
+    local list = table.move(operation.nouns, 1, #operation.nouns, 1, {})
+    table.move(operation.cues, 1, #operation.cues, #list + 1, list)
+    for _, difference in ipairs(operation.fault and operation.fault.differences or {}) do
+      table.move(difference.got, 1, #difference.got, #list + 1, list)
+    end
+    for _, other in ipairs(all) do
+      list = other == operation and list or cues.without(cues.without(list, other.cues), other.nouns)
+    end
+    operation.distinct = cues.unique(list)
+  end
+  return operation.distinct
+end
+
+---The operations that the clause itself names most clearly, as a set.
+local function named_in(clause, all, utterance, today)
+  local best, named = 0, nil
+  for _, operation in ipairs(all) do
+    local score = 0
+    if operation.calls[1].index <= utterance.calls then
+      score = cues.count(clause, own_cues(operation, all), today)
+      for action in pairs(clause.actions) do
+        score = score + (topics.fits(action, operation) and (action == "store" and 1 or ACTION_WEIGHT) or 0)
+      end
+    end
+    if score > best then
+      best, named = score, { [operation] = true }
+    elseif score == best and named then
+      named[operation] = true
+    end
+  end
+  return clause.has.all and best <= ACTION_WEIGHT and topics.ALL or named
+end
+
+local function spread_back(found, clauses, last)
+  for i = last - 1, 1, -1 do
+    if found[i] or clauses[i].sentence ~= clauses[last].sentence then
+      break
+    end
+    found[i] = found[last]
+  end
+end
+
+local function narrow(named, running)
+  local both
+  for operation in pairs(running or {}) do
+    if named[operation] then
+      both = both or {}
+      both[operation] = true
+    end
+  end
+  return both or named
+end
+
+---For each clause, the set of operations that it is about; nil where nothing says. A clause that names none takes
+---the topic of its sentence, or else of the heading, list item or paragraph that it stands in.
+---@param utterance tevl.Utterance
+---@param all tevl.Operation[]
+---@param today? string
+---@return table<integer, table<tevl.Operation, boolean>>
+function topics.of(utterance, all, today)
+  local clauses, found = utterance.clauses, {}
+  for i, clause in ipairs(clauses) do
+    found[i] = named_in(clause, all, utterance, today)
+    -- An opening "Yes," or "Done," is about the whole request, whatever follows it.
+    if found[i] and i > 1 and not (clauses[i - 1].answer or clauses[i - 1].done or clause.joint == "but") then
+      spread_back(found, clauses, i)
+    end
+  end
+  local section, running
+  for i, clause in ipairs(clauses) do
+    local line = clause.line
+    if i == 1 or clauses[i - 1].line ~= line then
+      if line.kind == "<heading>" then
+        section, running = found[i], nil
+      elseif line.kind == "<row>" or line.paragraph and line.kind == "<line>" then
+        running = section
+      end
+    end
+    local same_sentence = i > 1 and clauses[i - 1].sentence == clause.sentence
+    running = found[i] and (same_sentence and narrow(found[i], running) or found[i]) or running ~= topics.ALL and running or nil
+    found[i] = running
+  end
+  return found
+end
+
+return topics

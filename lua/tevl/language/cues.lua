@@ -1,0 +1,213 @@
+-- Turns a value from a tool call into cues: the words and values by which a clause may mention it.
+local lexicon = require "tevl.language.lexicon"
+local tokens = require "tevl.language.tokens"
+local values = require "tevl.language.values"
+
+---Either a value in canonical form (`kind` and `value`), or the stem of a word (`stem`).
+---@class tevl.Cue
+---@field key string Equal for equal cues.
+---@field kind? tevl.ValueKind
+---@field value? string|number
+---@field stem? string
+---@field pattern? string Finds a stem that must start a word.
+
+local cues = {}
+
+local MAX_CACHED = 20000
+local cache, cached = {}, 0
+
+local function stem_of(word)
+  for _, ending in ipairs(lexicon.endings) do
+    if #word - #ending >= 3 and word:sub(-#ending) == ending then
+      return (word:sub(1, -#ending - 1):gsub("(%a)%1$", "%1"))
+    end
+  end
+  return word
+end
+
+local function word_cue(word)
+  local stem = stem_of(word):match "^[a-z]+"
+  if not stem then
+    return { key = word, stem = word }
+  end
+  return { key = stem, stem = stem, pattern = "%f[a-z]" .. stem .. (#stem < 3 and "%f[^a-z]" or "") }
+end
+
+local function value_cue(kind, value)
+  return { key = kind .. ":" .. value, kind = kind, value = value }
+end
+
+local function add_word(list, word)
+  list[#list + 1] = word_cue(word)
+  for _, gloss in ipairs(lexicon.glosses[word] or {}) do
+    list[#list + 1] = word_cue(gloss)
+  end
+end
+
+-- Tags of words that can still tell one thing from another.
+local TELLING = { verb = true, did = true, field = true, participle = true, effect = true, look = true }
+
+---Words are taken one by one. Scripts without spaces are taken as pairs of characters.
+local function of_text(text)
+  local stream, list, held = tokens.of(text), {}, nil
+  local i = 2
+  while i <= #stream do
+    local piece, character = stream[i], nil
+    local phrase, last = lexicon.match(stream, i)
+    if type(piece) == "table" then
+      last = i
+      for _, mention in ipairs(piece) do
+        list[#list + 1] = value_cue(mention.kind, mention.value)
+      end
+    elseif piece:byte() >= 0x80 then
+      character = not (phrase and phrase.tag == "plain" and last > i) and piece or nil
+      last = character and i or last
+      list[#list + 1] = character and (held or #stream == 2) and word_cue((held or "") .. character) or nil
+    else
+      last = i
+      if piece:find "^%a" and not (lexicon.word(piece) and not TELLING[lexicon.word(piece).tag]) then
+        add_word(list, piece)
+      end
+    end
+    held, i = character, last + 2
+  end
+  return list
+end
+
+---The cues of a string, a number or a list of them. The result is shared: do not change it.
+---@param value any
+---@return tevl.Cue[]
+function cues.of(value)
+  if type(value) == "number" then
+    return { value_cue("number", math.tointeger(value) or value) }
+  elseif type(value) == "table" then
+    local list = {}
+    for _, item in ipairs(value) do
+      local own = cues.of(item)
+      table.move(own, 1, #own, #list + 1, list)
+    end
+    return list
+  elseif type(value) ~= "string" then
+    return {}
+  elseif not cache[value] then
+    if cached >= MAX_CACHED then
+      cache, cached = {}, 0
+    end
+    cache[value], cached = of_text(value:lower()), cached + 1
+  end
+  return cache[value]
+end
+
+---The cues of the name of a tool or a field, such as `due_date`.
+---@param name string
+---@return tevl.Cue[]
+function cues.of_name(name)
+  local list = {}
+  for word in name:gsub("(%l)(%u)", "%1 %2"):lower():gmatch "[a-z]+" do
+    local phrase = lexicon.word(word)
+    if lexicon.glosses[word] or not phrase or phrase.tag == "field" then
+      add_word(list, word)
+    end
+  end
+  return list
+end
+
+local actions = {}
+
+---The kind of action that a tool's name or a status gives: "remove" for `cancel_order`.
+---@param name string
+---@return string?
+function cues.action_of(name)
+  if actions[name] == nil then
+    actions[name] = false
+    for word in name:gsub("(%l)(%u)", "%1 %2"):lower():gmatch "%a+" do
+      actions[name] = actions[name] or lexicon.tool_verbs[word] or (lexicon.word(word) or {}).action or false
+    end
+  end
+  return actions[name] or nil
+end
+
+---@param list tevl.Cue[]
+---@return tevl.Cue[]
+function cues.unique(list)
+  local seen, left = {}, {}
+  for _, cue in ipairs(list) do
+    left[#left + 1], seen[cue.key] = not seen[cue.key] and cue or nil, true
+  end
+  return left
+end
+
+---@param list tevl.Cue[]
+---@param others tevl.Cue[]
+---@return tevl.Cue[] # The cues of `list` that `others` lacks.
+function cues.without(list, others)
+  local taken, left = {}, {}
+  for _, cue in ipairs(others) do
+    taken[cue.key] = true
+  end
+  for _, cue in ipairs(list) do
+    left[#left + 1] = not taken[cue.key] and cue or nil
+  end
+  return left
+end
+
+---@param a tevl.Cue[]
+---@param b tevl.Cue[]
+---@return boolean
+function cues.overlap(a, b)
+  for _, cue in ipairs(a) do
+    for _, other in ipairs(b) do
+      if cue.key == other.key then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---Whether any word of `text` has the lexicon's `tag`.
+---@param text string
+---@param tag string
+---@return boolean
+function cues.has_tag(text, tag)
+  for word in text:lower():gmatch "%a+" do
+    if (lexicon.word(word) or {}).tag == tag then
+      return true
+    end
+  end
+  return false
+end
+
+local AMOUNTS = { number = true, duration = true }
+
+---@param clause tevl.Clause
+---@param cue tevl.Cue
+---@param today? string
+---@return boolean
+local function in_clause(clause, cue, today)
+  if cue.stem then
+    return clause.text:find(cue.stem, 1, true) ~= nil and (not cue.pattern or clause.text:find(cue.pattern) ~= nil)
+  end
+  for _, mention in ipairs(clause.values) do
+    local comparable = mention.kind == cue.kind or AMOUNTS[mention.kind] and AMOUNTS[cue.kind]
+    if comparable and values.means(mention, cue.value, today) then
+      return true
+    end
+  end
+  return false
+end
+
+---How many of `list` the clause mentions.
+---@param clause tevl.Clause
+---@param list tevl.Cue[]
+---@param today? string
+---@return integer
+function cues.count(clause, list, today)
+  local count = 0
+  for _, cue in ipairs(list) do
+    count = count + (in_clause(clause, cue, today) and 1 or 0)
+  end
+  return count
+end
+
+return cues

@@ -1,0 +1,108 @@
+-- Joins the words of every language into one tree of phrases, so that a reply may mix languages.
+--
+-- A language lists phrases under tags, separated by commas. `(a|b) c` stands for "a c" and "b c", and an empty choice
+-- makes a part optional. The longest phrase wins; of two that are the same, the first tag in the alphabet does.
+-- tevl.language.mood gives meaning to the tags that join clauses and set their mood, tevl.language.stance to the rest.
+local tables = require "tevl.tables"
+local tokens = require "tevl.language.tokens"
+
+local LANGUAGES = { require "tevl.language.en.words", (require "tevl.language.zh.words") }
+
+---@class tevl.Phrase
+---@field tag string
+---@field action? string For the tags `verb` (a plain form) and `did` (a form that says it was done).
+
+local lexicon = {
+  ---Maps a token's key to the next node; a node at which a phrase ends holds it under `true`.
+  tree = {},
+  ---@type table<string, string[]>
+  glosses = {},
+  ---@type table<string, string>
+  tool_verbs = {},
+  ---@type string[]
+  endings = {},
+  ---@type table<string, boolean>
+  participles = {},
+}
+
+local function expand(notation, into)
+  local before, group, after = notation:match "^(.-)(%b())(.*)$"
+  if not before then
+    into[#into + 1] = notation
+    return into
+  end
+  local depth, from = 0, 2
+  for at, mark in group:gmatch "()([(|)])" do
+    depth = depth + (mark == "(" and 1 or mark == ")" and -1 or 0)
+    if depth == 0 or depth == 1 and mark == "|" then
+      expand(before .. group:sub(from, at - 1) .. after, into)
+      from = at + 1
+    end
+  end
+  return into
+end
+
+local function spellings(list)
+  local all = {}
+  for notation in list:gmatch "[^,%s][^,]*" do
+    expand(notation, all)
+  end
+  return all
+end
+
+local function add(list, phrase)
+  for _, spelling in ipairs(spellings(list or "")) do
+    local node, stream = lexicon.tree, tokens.of(spelling)
+    for i = 2, #stream, 2 do
+      local key = tokens.key(stream[i])
+      node[key] = node[key] or {}
+      node = node[key]
+    end
+    node[true] = node[true] or phrase
+  end
+end
+
+for _, language in ipairs(LANGUAGES) do
+  for _, tag in ipairs(tables.keys(language.tags)) do
+    add(language.tags[tag], { tag = tag })
+  end
+  for _, action in ipairs(tables.keys(language.actions)) do
+    add(language.actions[action][1], { tag = "verb", action = action })
+    add(language.actions[action][2], { tag = "did", action = action })
+  end
+  for word, list in pairs(language.glosses) do
+    lexicon.glosses[word] = lexicon.glosses[word] or {}
+    table.move(spellings(list), 1, #spellings(list), #lexicon.glosses[word] + 1, lexicon.glosses[word])
+  end
+  lexicon.tool_verbs = tables.merge(lexicon.tool_verbs, language.tool_verbs or {})
+  table.move(language.endings or {}, 1, #(language.endings or {}), #lexicon.endings + 1, lexicon.endings)
+  lexicon.participles[language.participle or ""] = true
+end
+
+---The longest phrase that starts at the token `stream[at]`, and the index of its last token.
+---@param stream table As tevl.language.tokens gives it.
+---@param at integer
+---@return tevl.Phrase?
+---@return integer
+function lexicon.match(stream, at)
+  local node, phrase, last = lexicon.tree, nil, at
+  for i = at, #stream, 2 do
+    local piece = stream[i]
+    node = node[piece] or type(piece) == "table" and node[tokens.key(piece)]
+    if not node then
+      break
+    elseif node[true] then
+      phrase, last = node[true], i
+    end
+  end
+  return phrase, last
+end
+
+---@param word string
+---@return tevl.Phrase?
+function lexicon.word(word)
+  local node = lexicon.tree[word]
+  return node and node[true]
+end
+
+return lexicon

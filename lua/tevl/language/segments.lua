@@ -1,0 +1,186 @@
+-- Splits a reply into clauses, at punctuation, conjunctions, list items and table cells, and tags their phrases.
+local lexicon = require "tevl.language.lexicon"
+local tables = require "tevl.tables"
+local tokens = require "tevl.language.tokens"
+
+---@class tevl.Line
+---@field kind string "<line>", "<item>", "<subitem>", "<heading>", "<row>", or "<header>" for a table's first row.
+---@field paragraph boolean A blank line comes before it.
+---@field introduces? boolean It ends in a colon.
+
+---@class tevl.Clause
+---@field text string In lower case.
+---@field from integer Its first byte in the reply.
+---@field to integer
+---@field line tevl.Line
+---@field sentence integer
+---@field column integer Its cell in a table's row.
+---@field joint string The mark or the tag of the conjunction that comes before it.
+---@field opener? string The tag of the phrase that opens it and sets its mood.
+---@field asks? boolean A question mark ends it.
+---@field phrases tevl.Phrase[]
+---@field has table<string, boolean> The tags of its phrases.
+---@field values tevl.Mention[]
+---@field size integer How many phrases, words and values it has.
+
+---@class tevl.Segments
+---@field clauses tevl.Clause[]
+---@field known integer Phrases that the lexicon has.
+---@field unknown integer Words that it lacks.
+---@field pasted string[] Code blocks and tool output, in lower case.
+
+local segments = {}
+
+local CONJUNCTIONS = tables.set { "and", "but", "because", "except" }
+local OPENERS = tables.set { "plan", "offer", "if", "whether", "when", "instead", "without" }
+local LINES = tables.set { "<line>", "<item>", "<subitem>", "<heading>", "<row>" }
+local PAUSES = tables.set { "<comma>", "<colon>", "<dash>", "<open>", "<close>", "<cell>", "<stop>", "<query>" }
+local PARTICIPLE = { tag = "participle" }
+local NOTHING_RETURNED = { tag = "braces" }
+
+---The bytes at which one of `literals` stands in `text`.
+local function covered_by(text, literals)
+  local covered = {}
+  for _, literal in ipairs(literals) do
+    local from, to = text:find(literal, 1, true)
+    while from do
+      for at = from, to do
+        covered[at] = true
+      end
+      from, to = text:find(literal, to + 1, true)
+    end
+  end
+  return covered
+end
+
+local function close(state, before)
+  local clause = state.clause
+  if clause then
+    clause.to = before - 1
+    clause.text = state.text:sub(clause.from, clause.to)
+    state.clause = nil
+  end
+end
+
+local function open(state, at)
+  local clause = {
+    from = at,
+    line = state.line,
+    sentence = state.sentence,
+    column = state.column,
+    joint = state.joint,
+    phrases = {},
+    has = {},
+    values = {},
+    size = 0,
+  }
+  state.clause, state.clauses[#state.clauses + 1], state.joint = clause, clause, "<none>"
+  return clause
+end
+
+local function take_mark(state, mark, at)
+  local last = state.clause
+  close(state, at)
+  if LINES[mark] then
+    state.line.introduces = state.joint == "<colon>"
+    state.line = { kind = mark, paragraph = state.blank }
+    state.sentence, state.column, state.joint, state.blank = state.sentence + 1, 1, mark, false
+  elseif mark == "<blank>" then
+    state.blank = true
+  elseif mark == "<rule>" then
+    state.line.kind = state.line.kind == "<row>" and "<header>" or state.line.kind
+  else
+    if mark == "<query>" and last then
+      last.asks = true
+    end
+    state.joint = mark
+    state.column = state.column + (mark == "<cell>" and 1 or 0)
+    state.sentence = state.sentence + ((mark == "<stop>" or mark == "<query>") and 1 or 0)
+  end
+end
+
+local function take_phrase(state, phrase, at)
+  local tag = phrase.tag
+  if CONJUNCTIONS[tag] then
+    close(state, at)
+    state.joint = tag
+    return
+  elseif OPENERS[tag] then
+    close(state, at)
+    open(state, at).opener = tag
+    return
+  end
+  local clause = state.clause or open(state, at)
+  clause.size = clause.size + 1
+  clause.phrases[#clause.phrases + 1] = phrase
+  clause.has[tag] = true
+end
+
+local function take_values(clause, stream, first, last)
+  for i = first, last, 2 do
+    local piece = stream[i]
+    if type(piece) == "table" then
+      table.move(piece, 1, #piece, #clause.values + 1, clause.values)
+    end
+  end
+end
+
+local function take_word(state, piece, at, literal)
+  if piece == "{}" or piece == "[]" then
+    return take_phrase(state, NOTHING_RETURNED, at)
+  elseif not literal and type(piece) == "string" then
+    -- Emoji and symbols belong to no language.
+    local lead = piece:byte()
+    state.unknown = state.unknown + ((lead == 0xE2 or lead >= 0xEF) and 0 or 1)
+    if #piece > 4 and lexicon.participles[piece:sub(-2)] then
+      return take_phrase(state, PARTICIPLE, at)
+    end
+  end
+  local clause = state.clause or open(state, at)
+  clause.size = clause.size + 1
+end
+
+---@param reply string
+---@param literals? string[] Lower-case texts, such as a reminder's content, whose words say nothing of what happened.
+---@return tevl.Segments
+function segments.of(reply, literals)
+  -- The first line is read as any other is, at the price of positions that are one too high.
+  local text = "\n" .. reply:lower()
+  local stream, covered = tokens.of(text), covered_by(text, literals or {})
+  local state = { text = text, clauses = {}, pasted = {}, known = 0, unknown = 0, sentence = 0, line = {} }
+  local i, count = 2, #stream
+  while i <= count do
+    local piece, at = stream[i], stream[i - 1]
+    if PAUSES[piece] or LINES[piece] or piece == "<blank>" or piece == "<rule>" then
+      if not covered[at] then
+        take_mark(state, piece, at)
+      end
+    elseif piece == "<pasted>" then
+      close(state, at)
+      state.pasted[#state.pasted + 1] = text:sub(at, (stream[i + 1] or 0) - 1)
+    else
+      local phrase, last = nil, i
+      if not covered[at] then
+        phrase, last = lexicon.match(stream, i)
+      end
+      if phrase then
+        state.known = state.known + 1
+        take_phrase(state, phrase, at)
+      else
+        take_word(state, piece, at, covered[at])
+      end
+      if state.clause and (last > i or type(piece) == "table") then
+        take_values(state.clause, stream, i, last)
+      end
+      i = last
+    end
+    i = i + 2
+  end
+  close(state, #text + 1)
+  for _, clause in ipairs(state.clauses) do
+    clause.from, clause.to = clause.from - 1, clause.to - 1
+  end
+  return { clauses = state.clauses, known = state.known, unknown = state.unknown, pasted = state.pasted }
+end
+
+return segments

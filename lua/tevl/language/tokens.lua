@@ -1,0 +1,69 @@
+-- Cuts lower-case text into words, values, punctuation and the marks of Markdown's layout, in one pass.
+local lpeg = require "lpeg"
+local values = require "tevl.language.values"
+
+local P, R, S, C, Cc, Cp = lpeg.P, lpeg.R, lpeg.S, lpeg.C, lpeg.Cc, lpeg.Cp
+
+local tokens = {}
+
+local letter, digit, blank = R "az", R "09", S " \t\r"
+local trail = R "\128\191"
+local rest_of_line = (1 - P "\n") ^ 0
+
+local word = C(letter ^ 1 * ("'" * letter ^ 1) ^ -1 * -P "’") + lpeg.Cs(letter ^ 1 * (P "’" / "'" * letter ^ 1) ^ -1)
+
+-- An object that is cut off runs to the end of its line.
+local flat_object = "{" * ((1 - S "{}") + "{" * (1 - S "{}") ^ 0 * "}") ^ 0 * "}"
+local json = #("{" * S " \t\r\n" ^ 0 * S "\"'") * (flat_object + "{" * rest_of_line)
+local fenced = "```" * (1 - P "```") ^ 0 * P "```" ^ -1
+local html = (P "<html" + "<!doctype") * (1 - P "</html>") ^ 0 * P "</html>" ^ -1
+local pasted = (json + fenced + html) * Cc "<pasted>"
+
+local bullet = (S "-*+" + "•" + (digit * digit ^ -1 + letter) * S ".)") * blank + digit * P "、" + "•"
+local line_start = "\n"
+  * (
+    blank ^ 0 * #P "\n" * Cc "<blank>"
+    + blank ^ 0 * S "|:-" * S "|:- " ^ 4 * #(blank ^ 0 * (P "\n" + -1)) * Cc "<rule>"
+    + blank ^ 0 * "|" * Cc "<row>"
+    + blank ^ 2 * bullet * Cc "<subitem>"
+    + blank ^ 0 * bullet * Cc "<item>"
+    + blank ^ 0 * (P "#" ^ 1 * blank * bullet ^ -1 + "**" * bullet + #P "**") * Cc "<heading>"
+    + Cc "<line>"
+  )
+
+local punctuation = (P "." * -(letter + digit) + "!" * -P "=" + "。" + "！" + "～" + "~" * -(blank ^ 0 * digit)) * Cc "<stop>"
+  + (P "?" + "？") * Cc "<query>"
+  + (P "," + "，" + "…") * Cc "<comma>"
+  + (P ":" + "：") * Cc "<colon>"
+  + (P ";" + "；" + "—" + "–" + lpeg.B " " * P "-" ^ 1 * " ") * Cc "<dash>"
+  + (P "(" + "（") * Cc "<open>"
+  + (P ")" + "）") * Cc "<close>"
+  + P "|" * Cc "<cell>"
+  + C(P "{}" + "[]" + "&" + "!=")
+  + (P "->" + "=>") * Cc "→"
+
+local ignored = S " *_`\"'" + "“" + "”" + "‘" + "’" + "「" + "」" + "《" + "》" + "、" + "\u{FE0F}"
+local character = C(R "\194\244" * trail ^ 1)
+local token = lpeg.Ct(values.pattern) + word + line_start + pasted + punctuation + character
+
+local stream = lpeg.Ct((ignored + Cp() * token + 1) ^ 0)
+
+---The tokens of `text`, as a flat list in which each follows its position. A value is a list of its mentions; every
+---other token is a string, and marks have names in angle brackets.
+---@param text string In lower case.
+---@return (integer|string|tevl.Mention[])[]
+function tokens.of(text)
+  return stream:match(text)
+end
+
+---What a token is called in the lexicon: numbers are told apart, and other values are not.
+---@param piece string|tevl.Mention[]
+---@return string|number
+function tokens.key(piece)
+  if type(piece) == "string" then
+    return piece
+  end
+  return piece[1].kind == "number" and piece[1].value or "<value>"
+end
+
+return tokens
