@@ -1,0 +1,97 @@
+/* What Lua's own library lacks of files and of the process. Failures are nil and the cause. */
+#include "bind.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* stat(path) -> "file" | "directory" | "other", size, whether the path itself is a link */
+static int stat_path(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    struct stat info, link;
+    if (stat(path, &info) != 0 || lstat(path, &link) != 0)
+        return bind_fail(L, strerror(errno));
+    lua_pushstring(L, S_ISDIR(info.st_mode) ? "directory" : S_ISREG(info.st_mode) ? "file" : "other");
+    lua_pushinteger(L, info.st_size);
+    lua_pushboolean(L, S_ISLNK(link.st_mode));
+    return 3;
+}
+
+/* mkdir(path) -> true, also when something of that name exists */
+static int make_directory(lua_State *L) {
+    if (mkdir(luaL_checkstring(L, 1), 0777) != 0 && errno != EEXIST)
+        return bind_fail(L, strerror(errno));
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+/* touch(path) -> true if this call made the file */
+static int touch(lua_State *L) {
+    int fd = open(luaL_checkstring(L, 1), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return bind_fail(L, strerror(errno));
+    close(fd);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+/* list(path) -> names, in no order */
+static int list(lua_State *L) {
+    DIR *directory = opendir(luaL_checkstring(L, 1));
+    if (!directory)
+        return bind_fail(L, strerror(errno));
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            lua_pushstring(L, entry->d_name);
+            lua_rawseti(L, -2, ++count);
+        }
+    }
+    closedir(directory);
+    return 1;
+}
+
+static int real_path(lua_State *L) {
+    char resolved[PATH_MAX];
+    if (!realpath(luaL_checkstring(L, 1), resolved))
+        return bind_fail(L, strerror(errno));
+    lua_pushstring(L, resolved);
+    return 1;
+}
+
+static int pid(lua_State *L) {
+    lua_pushinteger(L, getpid());
+    return 1;
+}
+
+/* allow_open_files(count) -> the limit now in force, raised towards `count` as far as is permitted */
+static int allow_open_files(lua_State *L) {
+    rlim_t wanted = (rlim_t)luaL_checkinteger(L, 1);
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    if (limit.rlim_cur < wanted) {
+        limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+        getrlimit(RLIMIT_NOFILE, &limit);
+    }
+    lua_pushinteger(L, limit.rlim_cur > INT_MAX ? INT_MAX : (lua_Integer)limit.rlim_cur);
+    return 1;
+}
+
+void bind_system(lua_State *L) {
+    static const luaL_Reg functions[] = {{"stat", stat_path},
+                                         {"mkdir", make_directory},
+                                         {"touch", touch},
+                                         {"list", list},
+                                         {"realpath", real_path},
+                                         {"pid", pid},
+                                         {"allow_open_files", allow_open_files},
+                                         {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

@@ -1,0 +1,71 @@
+/* Deep copy and deep comparison of plain data. */
+#include "bind.h"
+
+static void descend(lua_State *L, int depth) {
+    if (depth > BIND_MAX_DEPTH)
+        luaL_error(L, "a table holds itself or nests over %d deep", BIND_MAX_DEPTH);
+    luaL_checkstack(L, 6, NULL);
+}
+
+static int count_fields(lua_State *L, int table) {
+    int count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+        count++;
+    return count;
+}
+
+/* Replaces the table on top of the stack with its copy. */
+static void copy_top(lua_State *L, int depth) {
+    descend(L, depth);
+    int source = lua_gettop(L), target = source + 1;
+    int fields = count_fields(L, source), length = (int)lua_rawlen(L, source);
+    lua_createtable(L, length <= fields ? length : 0, length <= fields ? fields - length : fields);
+    for (lua_pushnil(L); lua_next(L, source);) {
+        if (lua_istable(L, -1))
+            copy_top(L, depth + 1);
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, target);
+    }
+    if (lua_getmetatable(L, source))
+        lua_setmetatable(L, target);
+    lua_replace(L, source);
+}
+
+/* copy(value) -> a copy that shares only metatables */
+static int copy(lua_State *L) {
+    lua_settop(L, 1);
+    if (lua_istable(L, 1))
+        copy_top(L, 1);
+    return 1;
+}
+
+static bool are_equal(lua_State *L, int a, int b, int depth) {
+    if (lua_rawequal(L, a, b))
+        return true;
+    if (!lua_istable(L, a) || !lua_istable(L, b))
+        return false;
+    descend(L, depth);
+    int top = lua_gettop(L), count = 0;
+    for (lua_pushnil(L); lua_next(L, a); lua_pop(L, 2), count++) {
+        lua_pushvalue(L, -2);
+        lua_rawget(L, b);
+        if (!are_equal(L, top + 2, top + 3, depth + 1)) {
+            lua_settop(L, top);
+            return false;
+        }
+    }
+    return count == count_fields(L, b);
+}
+
+/* equal(a, b) -> whether they hold the same data; metatables do not count */
+static int equal(lua_State *L) {
+    lua_settop(L, 2);
+    lua_pushboolean(L, are_equal(L, 1, 2, 1));
+    return 1;
+}
+
+void bind_tables(lua_State *L) {
+    static const luaL_Reg functions[] = {{"copy", copy}, {"equal", equal}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

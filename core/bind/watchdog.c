@@ -1,0 +1,133 @@
+/*
+ * Takes control back from Lua code that never waits. A CPU-time signal counts ticks, and sets a hook only
+ * once a task has overrun, so code that behaves pays nothing.
+ */
+#include "../loop.h"
+#include "bind.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <sys/time.h>
+
+enum { TICKS_PER_SECOND = 10, TICKS_BEFORE_INTERRUPT = 2 };
+
+static lua_State *volatile task;    /* the scheduler's coroutine in hand */
+static lua_State *volatile running; /* that, or one that it resumed itself */
+static volatile sig_atomic_t ticks, allowed_ticks;
+static bool preempted, raised;
+
+static bool overran(void) {
+    return ticks > allowed_ticks;
+}
+
+static bool must_stop(void) {
+    return overran() || (ticks >= TICKS_BEFORE_INTERRUPT && loop_interrupt_pending());
+}
+
+static void on_instruction(lua_State *L, lua_Debug *where) {
+    (void)where;
+    if (!must_stop()) {
+        lua_sethook(L, NULL, 0, 0);
+    } else if (L == task && lua_isyieldable(L)) {
+        /* Unlike an error, a yield cannot be swallowed by pcall. */
+        lua_sethook(L, NULL, 0, 0);
+        preempted = true;
+        lua_yield(L, 0);
+    } else {
+        /* The first error leaves the handlers time to report it. After that, every instruction raises one. */
+        if (!raised)
+            lua_sethook(L, NULL, 0, 0);
+        raised = true;
+        luaL_where(L, 0);
+        lua_pushstring(L, overran() ? "ran for too long without finishing" : "interrupted");
+        lua_concat(L, 2);
+        lua_error(L);
+    }
+}
+
+static void on_tick(int signal) {
+    (void)signal;
+    if (!running)
+        return;
+    ticks++;
+    if (must_stop())
+        lua_sethook(running, on_instruction, LUA_MASKCOUNT, 1); /* made to be called from a signal */
+}
+
+/* resume(coroutine, cpu_seconds?) -> "waiting" | "finished" | "preempted" | "overran" | "failed", error */
+static int resume(lua_State *L) {
+    lua_State *thread = lua_tothread(L, 1);
+    luaL_argexpected(L, thread, 1, "coroutine");
+    int allowed = lua_isnoneornil(L, 2) ? INT_MAX : (int)(luaL_checknumber(L, 2) * TICKS_PER_SECOND);
+    lua_State *outer_task = task, *outer_running = running;
+    int outer_allowed = allowed_ticks, results;
+
+    ticks = 0;
+    allowed_ticks = allowed;
+    task = running = thread;
+    int status = lua_resume(thread, L, 0, &results);
+    running = outer_running;
+    task = outer_task;
+    bool too_long = overran(), forced = preempted;
+    preempted = raised = false;
+    ticks = 0;
+    allowed_ticks = outer_allowed;
+
+    if (status != LUA_OK && status != LUA_YIELD) {
+        lua_pushliteral(L, "failed");
+        lua_xmove(thread, L, 1);
+        return 2;
+    }
+    if (forced) {
+        lua_pushstring(L, too_long ? "overran" : "preempted");
+        return 1;
+    }
+    lua_pop(thread, results);
+    lua_pushstring(L, status == LUA_OK ? "finished" : "waiting");
+    return 1;
+}
+
+/* Calls upvalue 1, which resumes the coroutine in upvalue 2 or else in argument 1, and keeps `running` true.
+ */
+static int call_tracked(lua_State *L) {
+    lua_State *outer = running, *thread = lua_tothread(L, lua_upvalueindex(2));
+    thread = thread ? thread : lua_tothread(L, 1);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    running = thread ? thread : outer;
+    int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+    running = outer;
+    if (outer && must_stop())
+        lua_sethook(L, on_instruction, LUA_MASKCOUNT, 1);
+    return status == LUA_OK ? lua_gettop(L) : lua_error(L);
+}
+
+/* coroutine.wrap, whose result holds its coroutine as its first upvalue. */
+static int wrap_tracked(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_pushvalue(L, 1);
+    lua_call(L, 1, 1);
+    lua_getupvalue(L, -1, 1);
+    lua_pushcclosure(L, call_tracked, 2);
+    return 1;
+}
+
+static void track(lua_State *L, const char *name, lua_CFunction tracker) {
+    lua_getglobal(L, "coroutine");
+    lua_getfield(L, -1, name);
+    lua_pushcclosure(L, tracker, 1);
+    lua_setfield(L, -2, name);
+    lua_pop(L, 1);
+}
+
+void bind_watchdog(lua_State *L) {
+    track(L, "resume", call_tracked);
+    track(L, "wrap", wrap_tracked);
+    struct sigaction action = {.sa_handler = on_tick, .sa_flags = SA_RESTART};
+    sigaction(SIGVTALRM, &action, NULL);
+    const struct timeval tick = {.tv_usec = 1000000 / TICKS_PER_SECOND};
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_interval = tick, .it_value = tick}, NULL);
+    lua_pushcfunction(L, resume);
+    lua_setfield(L, -2, "resume");
+}

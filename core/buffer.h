@@ -1,0 +1,42 @@
+/* A growable run of bytes. A zeroed struct is an empty buffer. */
+#ifndef TEVL_BUFFER_H
+#define TEVL_BUFFER_H
+
+#include <stddef.h>
+#include <string.h>
+
+typedef struct {
+    char *data;
+    size_t size;
+    size_t capacity;
+} buffer;
+
+/* As calloc, but ends the process when memory runs out: no caller could do better. */
+void *allocate(size_t size);
+
+void buffer_grow(buffer *b, size_t extra);
+void buffer_free(buffer *b);
+
+static inline void buffer_append(buffer *b, const void *bytes, size_t count) {
+    if (count == 0)
+        return;
+    if (count > b->capacity - b->size)
+        buffer_grow(b, count);
+    memcpy(b->data + b->size, bytes, count);
+    b->size += count;
+}
+
+static inline void buffer_append_byte(buffer *b, char byte) {
+    buffer_append(b, &byte, 1);
+}
+
+static inline void buffer_append_string(buffer *b, const char *string) {
+    buffer_append(b, string, strlen(string));
+}
+
+/* Never NULL, and not terminated. */
+static inline const char *buffer_bytes(const buffer *b) {
+    return b->data ? b->data : "";
+}
+
+#endif

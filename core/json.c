@@ -1,0 +1,223 @@
+/* JSON at the level of bytes: quoting for the encoder, and screening for lua-cjson's decoder. */
+#include "json.h"
+
+#include "utf8.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DIGITS_IN_A_DOUBLE = 15, ESCAPE_LENGTH = 6 };
+
+typedef struct {
+    const char *at, *end;
+    const char *copied; /* the input before this point is already in `out` */
+    buffer *out;
+    json_screening result;
+} screener;
+
+static bool is_plain(char c) {
+    return (unsigned char)c >= 0x20 && (unsigned char)c < 0x80 && c != '"' && c != '\\';
+}
+
+/* Most text needs no escape, so test eight bytes at a time. */
+static const char *skip_plain(const char *at, const char *end) {
+    const uint64_t ones = 0x0101010101010101U, highs = ones * 0x80;
+    for (uint64_t word; end - at >= 8; at += 8) {
+        memcpy(&word, at, sizeof word);
+        uint64_t quotes = (word ^ (ones * '"')) - ones, slashes = (word ^ (ones * '\\')) - ones;
+        if ((word | quotes | slashes | (word - ones * 0x20)) & highs)
+            break;
+    }
+    while (at < end && is_plain(*at))
+        at++;
+    return at;
+}
+
+static const char *skip_space(const char *at, const char *end) {
+    while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))
+        at++;
+    return at;
+}
+
+/* Puts `text` in place of the `count` bytes at `from`. */
+static void replace(screener *s, const char *from, size_t count, const char *text) {
+    buffer_append(s->out, s->copied, (size_t)(from - s->copied));
+    buffer_append_string(s->out, text);
+    s->copied = from + count;
+    s->result.rewritten = true;
+}
+
+static void mend(screener *s, size_t count) {
+    replace(s, s->at, count, UTF8_REPLACEMENT);
+    s->result.mended = true;
+}
+
+/* The code unit of a \uXXXX escape, or -1. */
+static long escaped_unit(const char *at, const char *end) {
+    if (end - at < ESCAPE_LENGTH || at[0] != '\\' || at[1] != 'u')
+        return -1;
+    char digits[] = {at[2], at[3], at[4], at[5], '\0'};
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
+}
+
+static void screen_escape(screener *s) {
+    long unit = escaped_unit(s->at, s->end);
+    if (unit < 0) {
+        if (s->end - s->at >= 2 && s->at[1] != '\0' && strchr("\"\\/bfnrt", s->at[1]))
+            s->at += 2;
+        else
+            s->result.problem = "invalid escape";
+        return;
+    }
+    if (unit >= 0xD800 && unit <= 0xDFFF) {
+        long next = escaped_unit(s->at + ESCAPE_LENGTH, s->end);
+        if (unit <= 0xDBFF && next >= 0xDC00 && next <= 0xDFFF)
+            s->at += ESCAPE_LENGTH;
+        else
+            mend(s, ESCAPE_LENGTH);
+    }
+    s->at += ESCAPE_LENGTH;
+}
+
+static void screen_string(screener *s) {
+    for (s->at++; !s->result.problem;) {
+        s->at = skip_plain(s->at, s->end);
+        if (s->at == s->end) {
+            s->result.problem = "unfinished string";
+        } else if (*s->at == '"') {
+            s->at++;
+            return;
+        } else if (*s->at == '\\') {
+            screen_escape(s);
+        } else if ((unsigned char)*s->at < 0x20) {
+            s->result.problem = "control character in a string";
+        } else {
+            int32_t codepoint;
+            size_t length = utf8_read(s->at, s->end, &codepoint);
+            if (codepoint < 0)
+                mend(s, length);
+            s->at += length;
+        }
+    }
+}
+
+static bool accept(screener *s, char one, char other) {
+    bool found = s->at < s->end && (*s->at == one || *s->at == other);
+    s->at += found;
+    return found;
+}
+
+static size_t accept_digits(screener *s) {
+    const char *start = s->at;
+    while (s->at < s->end && *s->at >= '0' && *s->at <= '9')
+        s->at++;
+    return (size_t)(s->at - start);
+}
+
+static void screen_number(screener *s) {
+    const char *start = s->at;
+    accept(s, '-', '-');
+    size_t digits = accept_digits(s);
+    bool valid = digits == 1 || (digits > 1 && *(s->at - digits) != '0');
+    bool survives = digits <= DIGITS_IN_A_DOUBLE;
+    if (accept(s, '.', '.')) {
+        valid = valid && accept_digits(s) > 0;
+        survives = false;
+    }
+    if (accept(s, 'e', 'E')) {
+        accept(s, '+', '-');
+        valid = valid && accept_digits(s) > 0;
+        survives = false;
+    }
+    /* Once wrapped in quotes, a number would pass for a key. */
+    const char *next = skip_space(s->at, s->end);
+    if (!valid || (next < s->end && *next == ':')) {
+        s->at = start;
+        s->result.problem = "invalid number";
+    } else if (!survives) {
+        replace(s, start, 0, "\"\xFF");
+        replace(s, s->at, 0, "\"");
+    }
+}
+
+static void screen_word(screener *s, const char *word) {
+    size_t length = strlen(word);
+    if ((size_t)(s->end - s->at) >= length && memcmp(s->at, word, length) == 0)
+        s->at += length;
+    else
+        s->result.problem = "unexpected character";
+}
+
+static void screen_token(screener *s) {
+    char c = *s->at;
+    if (c == '"') {
+        screen_string(s);
+    } else if (c == ',' || c == ':' || c == '{' || c == '}' || c == ']') {
+        s->at++;
+    } else if (c == '[') {
+        s->at = skip_space(s->at + 1, s->end);
+        if (s->at < s->end && *s->at == ']')
+            replace(s, s->at, 0, "\"\xFF\"");
+    } else if (c == '-' || (c >= '0' && c <= '9')) {
+        screen_number(s);
+    } else {
+        screen_word(s, c == 't' ? "true" : c == 'f' ? "false" : "null");
+    }
+}
+
+json_screening json_screen(const char *text, size_t size, buffer *out) {
+    screener s = {.at = text, .end = text + size, .copied = text, .out = out};
+    while (!s.result.problem && (s.at = skip_space(s.at, s.end)) < s.end)
+        screen_token(&s);
+    s.result.offset = (size_t)(s.at - text);
+    if (s.result.rewritten && !s.result.problem)
+        replace(&s, s.end, 0, "");
+    return s.result;
+}
+
+static void append_escape(buffer *out, char c) {
+    char escape[ESCAPE_LENGTH + 1] = {'\\', c};
+    if (c == '\n' || c == '\r' || c == '\t')
+        escape[1] = (char)(c == '\n' ? 'n' : c == '\r' ? 'r' : 't');
+    else if (c != '"' && c != '\\')
+        snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)c);
+    buffer_append(out, escape, escape[1] == 'u' ? ESCAPE_LENGTH : 2);
+}
+
+void json_append_string(buffer *out, const char *text, size_t size) {
+    const char *end = text + size, *copied = text;
+    buffer_append_byte(out, '"');
+    while ((text = skip_plain(text, end)) < end) {
+        int32_t codepoint = (unsigned char)*text;
+        size_t length = codepoint < 0x80 ? 1 : utf8_read(text, end, &codepoint);
+        if (codepoint < 0x80) {
+            buffer_append(out, copied, (size_t)(text - copied));
+            if (codepoint < 0)
+                buffer_append_string(out, UTF8_REPLACEMENT);
+            else
+                append_escape(out, *text);
+            copied = text + length;
+        }
+        text += length;
+    }
+    buffer_append(out, copied, (size_t)(end - copied));
+    buffer_append_byte(out, '"');
+}
+
+void json_append_float(buffer *out, double number) {
+    if (!isfinite(number)) {
+        buffer_append_string(out, "null");
+        return;
+    }
+    char text[32];
+    for (int digits = DIGITS_IN_A_DOUBLE; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    buffer_append_string(out, text);
+    if (!strpbrk(text, ".e"))
+        buffer_append_string(out, ".0");
+}

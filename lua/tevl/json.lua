@@ -1,0 +1,94 @@
+-- JSON that survives a round trip, and that is the same bytes every time.
+local cjson = require("cjson").new()
+local core = require("tevl.core").json
+
+local json = {}
+
+local ARRAY = { __json = "array" }
+local RAW = { __json = "raw" }
+
+cjson.decode_max_depth(core.max_depth)
+
+---JSON's null. Unlike nil it can stand in a table, and it is true in a condition.
+---@type lightuserdata
+json.null = cjson.null
+
+---Keys come sorted, after any that are declared in order. Broken UTF-8 is mended.
+---@type fun(value: any, options?: { indent: integer? }): string
+json.encode = core.encode
+
+---Keeps `[]`, `{}`, null and integers apart. The third result is true when broken Unicode had to be mended.
+---@type fun(text: string): any, string?, boolean?
+json.decode = core.decoder(cjson.decode, ARRAY)
+
+---Sixteen hex digits that change when the value's encoding does.
+---@type fun(value: any): string
+json.hash = core.hash
+
+---@param value table
+---@return string|table<string, integer>|nil
+local function form_of(value)
+  local metatable = getmetatable(value)
+  return metatable and rawget(metatable, "__json")
+end
+
+---Marks a table as a list, so that it is `[]` when empty.
+---@generic T: table
+---@param list? T
+---@return T
+function json.array(list)
+  return setmetatable(list or {}, ARRAY)
+end
+
+---@param value any
+---@return boolean
+function json.is_array(value)
+  return type(value) == "table" and (value[1] ~= nil or form_of(value) == "array")
+end
+
+---@param value any
+---@return boolean
+function json.is_object(value)
+  return type(value) == "table" and value[1] == nil and form_of(value) ~= "array"
+end
+
+---Marks a table so that these keys are written first, in this order.
+---@generic T: table
+---@param object T
+---@param keys string[]
+---@return T
+function json.ordered(object, keys)
+  local ranks = {}
+  for rank, key in ipairs(keys) do
+    ranks[key] = rank
+  end
+  return setmetatable(object, { __json = ranks })
+end
+
+---An object's keys in the order in which they are written.
+---@param object table
+---@return string[]
+function json.keys(object)
+  local form, keys = form_of(object), {}
+  local ranks = type(form) == "table" and form or {}
+  for key in pairs(object) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys, function(a, b)
+    local rank_a, rank_b = ranks[a] or math.huge, ranks[b] or math.huge
+    if rank_a ~= rank_b then
+      return rank_a < rank_b
+    end
+    return tostring(a) < tostring(b)
+  end)
+  return keys
+end
+
+---Text that is JSON already, to be written as it is.
+---@param text string
+---@return table
+function json.raw(text)
+  return setmetatable({ text }, RAW)
+end
+
+return json

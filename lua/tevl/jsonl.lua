@@ -1,0 +1,146 @@
+-- JSON Lines: reading as a stream, and writing whole lines.
+local core = require "tevl.core"
+local encoding = require "tevl.encoding"
+local errors = require "tevl.errors"
+local fs = require "tevl.fs"
+local json = require "tevl.json"
+local limits = require "tevl.limits"
+
+local jsonl = {}
+
+local BLOCK_BYTES = 65536
+
+---@class tevl.Writer
+---@field write fun(self: tevl.Writer, record: any): true?, string? one whole line, or nothing
+---@field truncate fun(self: tevl.Writer, size: integer): true?, string?
+---@field close fun(self: tevl.Writer): true?, string?
+
+---An iterator over a file's bytes as blocks of UTF-8.
+---@param path string
+---@param file file*
+---@return fun(): string?
+local function blocks_of(path, file)
+  local function read()
+    local block, cause = file:read(BLOCK_BYTES)
+    return cause and errors.at(path, nil, "%s", cause) or block
+  end
+  local held = read()
+  if held and encoding.utf16_order(held) then
+    local text, problem = fs.read(path, limits.utf16_bytes)
+    held = text or errors.usage("%s", problem)
+    file:seek "end"
+  end
+  return function()
+    local block = held or read()
+    held = nil
+    return block
+  end
+end
+
+---An iterator over lines and their offsets. A line over the limit comes as false, and is never held whole.
+---@param next_block fun(): string?
+---@return fun(): (string|false|nil), integer
+local function lines_of(next_block)
+  local block, from, offset = next_block(), 1, 0
+  local line_end = block and not block:find("\n", 1, true) and block:find "\r." and "\r" or "\n"
+  return function()
+    local start, parts, size = offset, {}, 0
+    while block do
+      local stop = block:find(line_end, from, true)
+      local part = block:sub(from, stop and stop - 1)
+      size = size + #part
+      parts[#parts + 1] = size <= limits.line_bytes and part or nil
+      if stop then
+        from, offset = stop + 1, start + size + 1
+        break
+      end
+      block, from = next_block(), 1
+    end
+    if not block and size == 0 then
+      return nil, start
+    end
+    return size <= limits.line_bytes and (#parts == 1 and parts[1] or table.concat(parts)), start
+  end
+end
+
+---@param line string|false
+---@return table? record
+---@return string? problem neither, for a blank line
+local function read_record(line)
+  if not line then
+    return nil, ("the line is over the limit of %d MB"):format(limits.line_bytes >> 20)
+  end
+  -- Joining files leaves a byte order mark at the start of any line.
+  if line:sub(1, #encoding.BOM) == encoding.BOM then
+    line = line:sub(#encoding.BOM + 1)
+  end
+  if not line:find "[^%s\26]" then
+    return nil
+  end
+  local record, problem, mended = json.decode(line)
+  if problem then
+    return nil, "not valid JSON: " .. problem
+  elseif mended and not utf8.len(line) then
+    return nil, "this is not UTF-8: save the file as UTF-8"
+  elseif not json.is_object(record) then
+    return nil, "not a JSON object"
+  end
+  return record
+end
+
+---Streams a file's records. Without `on_problem`, a bad line is a usage error.
+---@param path string
+---@param on_record fun(record: table, line: integer, offset: integer)
+---@param on_problem? fun(line: integer, problem: string, is_last: boolean, offset: integer)
+function jsonl.each(path, on_record, on_problem)
+  local file <close>, cause = io.open(path, "rb")
+  if not file then
+    return errors.usage("%s", cause)
+  end
+  on_problem = on_problem or function(line, problem)
+    errors.at(path, line, "%s", problem)
+  end
+  -- A bad line waits for the next, which shows whether it was the last.
+  local number, bad = 0, nil
+  for line, offset in lines_of(blocks_of(path, file)) do
+    number = number + 1
+    local record, problem = read_record(line)
+    if bad and (record or problem) then
+      on_problem(bad.line, bad.problem, false, bad.offset)
+      bad = nil
+    end
+    if record then
+      on_record(record, number, offset)
+    elseif problem then
+      bad = { line = number, problem = problem, offset = offset }
+    end
+  end
+  if bad then
+    on_problem(bad.line, bad.problem, true, bad.offset)
+  end
+end
+
+local function open(path, fresh)
+  local writer, cause, kind = core.jsonl.open(path, fresh)
+  return writer, cause and ("%s: %s"):format(path, cause), kind
+end
+
+---Starts a new file, and refuses one that exists.
+---@param path string
+---@return tevl.Writer?
+---@return string? problem
+---@return "exists"? kind
+function jsonl.create(path)
+  return open(path, true)
+end
+
+---Adds to a file, unless another process is writing to it.
+---@param path string
+---@return tevl.Writer?
+---@return string? problem
+---@return "busy"? kind
+function jsonl.append(path)
+  return open(path, false)
+end
+
+return jsonl

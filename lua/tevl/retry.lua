@@ -1,0 +1,39 @@
+-- Trying again, with jittered exponential backoff. The loop and the policy are the core's.
+local core = require "tevl.core"
+local limits = require "tevl.limits"
+local task = require "tevl.task"
+
+local retry = {}
+
+local FIRST_DELAY = (tonumber(os.getenv "TEVL_BACKOFF_MS") or 1000) / 1000
+local MAX_BACKOFF = 30 * FIRST_DELAY
+
+---@class tevl.RetryFailure
+---@field status integer? none for a network failure
+---@field headers table<string, string>?
+---@field retryable boolean? overrides what the status suggests
+---@field retry_after number? seconds that the body asked for
+
+---@generic T
+---@param attempt fun(try: integer): T?, tevl.RetryFailure?
+---@param options { retries: integer? }
+---@return T? result
+---@return table? failure the last one
+---@return integer retries made
+function retry.run(attempt, options)
+  return core.retry.run(attempt, task.sleep, {
+    retries = options.retries or 3,
+    first_delay = FIRST_DELAY,
+    max_backoff = MAX_BACKOFF,
+    max_wait = limits.retry_wait_seconds,
+  })
+end
+
+---The wait that a reply's headers ask for.
+---@param headers table<string, string>?
+---@return number? seconds
+function retry.after(headers)
+  return core.retry.requested_delay { headers = headers }
+end
+
+return retry
