@@ -12,7 +12,6 @@ local pairing = require "tevl.report.pairing"
 local selection = require "tevl.cli.selection"
 local tables = require "tevl.tables"
 local terminal = require "tevl.terminal"
-local text = require "tevl.text"
 
 -- A name may be a group's whole name, as reports print it: "m (t=0.7)".
 local function groups_named(word, args)
@@ -59,7 +58,7 @@ local function matched(args)
   end
   for _, side in ipairs { { "A", left }, { "B", right } } do
     if side[2][1] then
-      terminal.notice("not compared, for want of a counterpart: %s's %s", side[1], text.printable(listing(side[2])))
+      terminal.notice("not compared, for want of a counterpart: %s's %s", side[1], listing(side[2]))
     end
   end
   return matches

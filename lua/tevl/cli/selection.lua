@@ -73,9 +73,9 @@ local function tell_of(problems)
   for _, problem in ipairs(problems) do
     told[problem.path] = (told[problem.path] or 0) + 1
     if told[problem.path] <= MAX_PROBLEMS then
-      terminal.notice("%s (left out)", text.printable(source.describe(problem)))
+      terminal.notice("%s (left out)", source.describe(problem))
     elseif told[problem.path] == MAX_PROBLEMS + 1 then
-      terminal.notice("%s: more lines are left out; tevl verify lists them", text.printable(problem.path))
+      terminal.notice("%s: more lines are left out; tevl verify lists them", problem.path)
     end
   end
 end

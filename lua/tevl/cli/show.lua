@@ -46,7 +46,7 @@ local function run(args)
   for _, episode in ipairs(chosen_episodes(analyse.groups(analysis), patterns)) do
     local row = episode.row
     if not args.failed or row.error or row.marks.success == false then
-      local record = source.fetch(row) or errors.at(row.path, row.line, "the line changed while it was being read")
+      local record = source.fetch(row) or errors.at(row.path, row.line, "cannot read this line again: it came from a pipe, or has changed")
       local doc = document.new()
       show_episode(doc, episode.group, row, record)
       io.stdout:write(shown > 0 and "\n\n" or "")

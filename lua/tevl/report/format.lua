@@ -71,8 +71,11 @@ function format.cell(rate, options)
   if rate.errors > 0 and not options.spread then
     note = (note and note .. " " or "") .. ("+%d err"):format(rate.errors)
   end
+  -- Nearly all must not read as all, nor a few as none.
+  local nearly = rate.mean % 1 > 0 and math.abs(rate.mean - 0.5) >= 0.495
+  local digits = options.digits or nearly and 1 or 0
   return {
-    text = options.spread and format.spread(rate, options.digits) or format.percent(rate.mean, options.digits),
+    text = options.spread and format.spread(rate, digits) or format.percent(rate.mean, digits),
     note = note,
     below = options.interval and format.interval(rate) or nil,
     style = options.style,

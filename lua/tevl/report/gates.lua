@@ -136,7 +136,7 @@ end
 function gates.announce(results)
   local all_passed = true
   for _, result in ipairs(results) do
-    terminal.notice("%s", text.printable((result.passed and "gate passed: " or "gate FAILED: ") .. result.message))
+    terminal.notice("gate %s: %s", result.passed and "passed" or "FAILED", result.message)
     all_passed = all_passed and result.passed
   end
   return all_passed

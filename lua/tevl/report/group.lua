@@ -113,7 +113,7 @@ local function count_outcomes(result)
     elseif row.verdict then
       count_into(result.verdicts, row.verdict)
     elseif row.marks.success == false then
-      for kind in pairs(tables.set(row.failures or { "unclassified" })) do
+      for kind in pairs(tables.set(row.failures or {})) do
         count_into(result.failure_kinds, kind)
       end
     end

@@ -9,7 +9,7 @@ local ENTITIES = { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&qu
 
 -- XML has no way to write control characters, U+FFFE or U+FFFF.
 local function escape(s)
-  return (text.printable(text.valid(s)):gsub("\239\191[\190\191]", "\u{FFFD}"):gsub('[<>&"\n\t]', ENTITIES))
+  return (text.printable(s):gsub("\239\191[\190\191]", "\u{FFFD}"):gsub('[<>&"\n\t]', ENTITIES))
 end
 
 local function element(name, message, body)

@@ -25,7 +25,7 @@ end
 
 local function lines_of(s)
   local lines = {}
-  for line in text.printable(text.valid(s)):gmatch("[^\n]+") do
+  for line in text.printable(s):gmatch("[^\n]+") do
     lines[#lines + 1] = line:find("%S") and escape_line(line) or nil
   end
   return lines

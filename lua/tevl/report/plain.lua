@@ -13,7 +13,7 @@ local COLOURS = { good = "green", bad = "red", warn = "yellow", faint = "dim", s
 ---@field paint fun(style: tevl.Style?, s: string): string
 
 local function clean(s)
-  return (text.printable(text.valid(s)):gsub("\t", "  "))
+  return (text.printable(s):gsub("\t", "  "))
 end
 
 local function one_line(s)
@@ -35,11 +35,20 @@ local function pieces_of(line)
   return pieces
 end
 
-local function wrap(s, width)
+-- A column's title may also break inside a model's name.
+local function pieces_of_title(line)
+  local pieces = {}
+  for piece in line:gmatch(" *[^ /-]*[/-]?") do
+    pieces[#pieces + 1] = piece
+  end
+  return pieces
+end
+
+local function wrap(s, width, split)
   local lines = {}
   for line in (clean(s) .. "\n"):gmatch("([^\n]*)\n") do
     local current, used = "", 0
-    for _, piece in ipairs(text.width(line) <= width and { line } or pieces_of(line)) do
+    for _, piece in ipairs(text.width(line) <= width and { line } or (split or pieces_of)(line)) do
       if used > 0 and used + text.width(piece) > width then
         lines[#lines + 1], current, used, piece = current, "", 0, piece:gsub("^ +", "")
       end
@@ -78,7 +87,7 @@ end
 local function set_titles(columns, folded)
   local total = -#GAP
   for _, column in ipairs(columns) do
-    column.titles = folded and wrap(column.title, math.max(column.body, text.width(column.title) // 2 + 1))
+    column.titles = folded and wrap(column.title, math.max(column.body, text.width(column.title) // 2 + 1), pieces_of_title)
       or { column.title }
     column.width = math.max(column.body, widest(column.titles))
     total = total + #GAP + column.width

@@ -41,12 +41,6 @@ local row = {}
 ---@field repairs? table<string, number>
 
 local CREATING = tables.set { "create_schedule", "create_recurring", "create_todo" }
--- stylua: ignore
-local MARKS = {
-  "success", "pass_rate", "pre_create_check", "post_create_verify", "nudged", "warned", "behavior", "outcome",
-  "handled", "false_success", "caught", "recovered", "harmed", "at_once", "when_asked", "silent_repair", "confirmed",
-  "false_alarm", "unsure",
-}
 
 local function string_or_nil(value)
   return type(value) == "string" and value or nil
@@ -145,13 +139,15 @@ local function fault_marks(record)
   return marks
 end
 
--- Episodes end in few different ways, so rows share their marks.
-local known_marks = {}
+-- Episodes end in few different ways, so rows share their marks. The key has two bits for each mark's name.
+local known_marks, shifts, names_seen = {}, {}, 0
 local function shared_marks(marks)
   local key = 0
-  for i = 1, #MARKS do
-    local mark = marks[MARKS[i]]
-    key = key * 3 + (mark and 2 or mark == false and 1 or 0)
+  for name, mark in pairs(marks) do
+    if not shifts[name] then
+      shifts[name], names_seen = 2 * names_seen, names_seen + 1
+    end
+    key = key | (mark and 2 or 1) << shifts[name]
   end
   known_marks[key] = known_marks[key] or marks
   return known_marks[key]

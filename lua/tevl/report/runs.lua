@@ -4,6 +4,7 @@ local records = require "tevl.compat.records"
 local row_of = require("tevl.report.row").of
 local setup = require "tevl.report.setup"
 local source = require "tevl.report.source"
+local tables = require "tevl.tables"
 
 local runs = {}
 
@@ -83,25 +84,28 @@ local function add(run, row, problems)
 end
 
 -- A file is one run, but people also concatenate files.
-local function run_key(record, path)
-  local temperature = type(record.temperature) == "number" and record.temperature + 0.0
-  return ("%s|%s|%s|%s|%s|"):format(
-    temperature,
-    type(record.run_id) == "string" and json.encode(record.run_id),
-    type(record.shard) == "string" and json.encode(record.shard),
-    type(record.suite) == "string" and json.encode(record.suite),
-    records.keyword_judged(record)
-  ) .. setup.model(record, path)
+local function identity_of(record, path)
+  return {
+    setup.model(record, path),
+    records.keyword_judged(record),
+    record.temperature or false,
+    record.run_id or false,
+    record.shard or false,
+    record.suite or false,
+  }
 end
 
 local function read_file(path, state)
-  local by_key = {}
+  local by_identity, previous, run = {}, nil, nil
   source.each(path, function(record, line, offset)
-    local key = run_key(record, path)
-    local run = by_key[key]
-    if not run then
-      run = new_run(record, path)
-      by_key[key], state.parts[#state.parts + 1] = run, run
+    local identity = identity_of(record, path)
+    if not tables.equal(identity, previous) then
+      local key = json.encode(identity)
+      if not by_identity[key] then
+        by_identity[key] = new_run(record, path)
+        table.insert(state.parts, by_identity[key])
+      end
+      previous, run = identity, by_identity[key]
     end
     local row = row_of(record, state.cases)
     row.path, row.line, row.offset = path, line, offset

@@ -42,14 +42,16 @@ end
 
 ---The name under which a record's model is reported.
 ---@param record table
----@param path string its file, whose folder names the model when the record does not
+---@param path string its file, whose folder or name stands in when the record names no model
 ---@return string
 function setup.model(record, path)
   return typed(record.label, "string")
     or typed(record.target_model, "string")
     or typed(record.model, "string")
-    or path:match("([^/]+)/[^/]+$")
-    or "unknown"
+    or path:match("([^/]+)/run_[^/]+$")
+    or path:match("([^/]+)/t%d[^/]+$")
+    or path:match("([^/]*)%.jsonl$")
+    or path
 end
 
 ---@param record table

@@ -33,8 +33,12 @@ local function as_text(value)
 end
 
 local function add(entries, label, style, content)
-  content = text.trim(as_text(content))
+  content = text.trim((as_text(content):gsub("\r\n", "\n")))
   entries[#entries + 1] = content ~= "" and { label = label, style = style, text = content } or nil
+end
+
+local function add_reply(entries, reply)
+  add(entries, "model", "strong", reply == "" and "(no reply)" or reply)
 end
 
 local function add_call(entries, name, arguments)
@@ -88,9 +92,9 @@ local function add_fields(entries, record)
       add_result(entries, response)
     end
   end
-  add(entries, "model", "strong", record.round1_reply or record.text_reply)
+  add_reply(entries, record.round1_reply or record.text_reply)
   add(entries, "user", "strong", record.followup)
-  add(entries, "model", "strong", record.round2_reply)
+  add_reply(entries, record.round2_reply)
 end
 
 -- An A-series record holds one exchange for each request.
@@ -100,7 +104,7 @@ local function add_exchanges(entries, exchanges)
     add(entries, "request", "faint", next(table_at(exchange, "request")) and exchange.request or nil)
     add(entries, "user", "strong", exchange.prompt)
     add(entries, "thinking", "faint", exchange.reasoning)
-    add(entries, "model", "strong", exchange.text)
+    add_reply(entries, exchange.text)
   end
 end
 

@@ -2,6 +2,7 @@
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
 local tables = require "tevl.tables"
+local text = require "tevl.text"
 
 local STYLES = { pass = "good", warn = "warn", FAIL = "bad", error = "warn", skip = "faint" }
 local WORST_FIRST = { "FAIL", "error", "warn", "pass", "skip" }
@@ -66,6 +67,7 @@ return function(doc, groups)
   table.sort(ids, function(a, b)
     return cases[a].order < cases[b].order
   end)
+  local id_width = math.max(table.unpack(tables.map(ids, text.width)))
   local function count_column(title, result)
     return {
       title,
@@ -80,7 +82,7 @@ return function(doc, groups)
   common.matrix(doc, groups, "Check", ids, function(group, id)
     return result_cell(sorted[group].by_case[id])
   end, function(id)
-    return ("%-9s %-2s  %s"):format(id:gsub("%z", ""), (cases[id].priority or ""):upper():sub(1, 2), cases[id].title or "")
+    return table.concat({ text.pad(id, id_width), cases[id].priority or "  ", cases[id].title }, "  ")
   end)
   doc:table(groups, {
     common.MODEL,

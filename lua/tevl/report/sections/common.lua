@@ -23,14 +23,31 @@ common.LATENCY = {
   end,
 }
 
----The column of ranks; empty, and so left out, for a single group.
+---The column of ranks within the leading field; empty, and so left out, if that has a single group.
 ---@param groups tevl.Group[]
 ---@return table column
 function common.rank_column(groups)
   return {
     "#",
     function(group)
-      return groups[2] and group.rank
+      return groups[2] and groups[2].field == groups[1].field and group.field == groups[1].field and group.rank or nil
+    end,
+  }
+end
+
+---A column of one of the groups' fields, such as `runs`; left out if they all agree, since the heading then has it.
+---@param groups tevl.Group[]
+---@param title string
+---@param field string
+---@return table column
+function common.differing_column(groups, title, field)
+  local differs = tables.find(groups, function(group)
+    return group[field] ~= groups[1][field]
+  end)
+  return {
+    title,
+    function(group)
+      return differs and group[field]
     end,
   }
 end
@@ -186,7 +203,7 @@ function common.caveats(doc, groups)
     fields[group.field] = true
   end
   if #tables.keys(fields) > 1 then
-    local words = "These rows differ in their cases or their judge. Each is ranked only among its like."
+    local words = "These rows differ in their cases or their judge, so their figures do not compare directly."
     entries[#entries + 1] = { label = "NOTE", style = "warn", text = words }
   end
   doc:entries(entries)

@@ -49,6 +49,7 @@ local function headline(doc, groups)
     common.rate_column("behavior", { spread = true }),
     common.rate_column("outcome", { spread = true }),
     STABILITY,
+    common.differing_column(groups, "Runs", "runs"),
     common.LATENCY,
     common.ERRORS,
   }, 2)

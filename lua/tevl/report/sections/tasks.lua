@@ -57,6 +57,7 @@ return function(doc, groups, brief)
     common.rate_column("pass_rate", { spread = true, digits = 1, style = "strong" }),
     common.interval_column("pass_rate"),
     pass_k_column(groups),
+    common.differing_column(groups, "Runs", "runs"),
     common.LATENCY,
     common.ERRORS,
   }, 2)

@@ -1,0 +1,50 @@
+local cli = require "support.cli"
+local json = require "tevl.json"
+local results = require "support.results"
+
+local run = results.run
+
+describe("tevl compare", function()
+  local folder = results.folder(run("PPPPPPPPPP", { label = "old" }), run("PPFFFFFFFF", { label = "new" }))
+
+  local function compare(...)
+    return cli.run { "compare", "--out", folder, ... }
+  end
+
+  it("gives the difference, its interval, the verdict and the flips", function()
+    local out = compare("old", "new").out
+    assert.matches("B is worse, by more than noise: %-80.0 points %(95%% interval %-%d+%.%d to %-%d+%.%d; p = 0.008%)", out)
+    assert.matches('WORSE  1/1 → 0/1  c-03  "Request 3"', out, 1, true)
+    assert.matches("Within noise", compare("old", "old").out)
+  end)
+
+  it("takes files as well as names, and prints JSON", function()
+    local result = json.decode(compare(folder .. "/m/run_02.jsonl", "old", "--json").out).comparisons[1]
+    assert.same({ 0.8, 0.0078125, true, 8 }, { result.difference, result.p, result.significant, #result.better })
+  end)
+
+  it("gates on a drop", function()
+    assert.equal(1, compare("old", "new", "--max-drop", "79.9").code)
+    assert.equal(0, compare("old", "new", "--max-drop", "80").code)
+    assert.equal(0, compare("new", "old", "--max-drop", "0").code)
+  end)
+
+  it("does not pass on errors or on a partial run", function()
+    local broken, partial = results.folder(run "PPPPPPPPPE"), results.folder { run("PPPPPPPPPP")[1] }
+    assert.equal(3, compare("old", broken, "--max-drop", "5").code)
+    assert.equal(1, compare("old", broken, "--max-drop", "5", "--max-errors", "1").code)
+    assert.equal(1, compare("old", partial, "--max-drop", "5").code)
+  end)
+
+  it("says why two sides cannot be compared", function()
+    for message, other in pairs {
+      ["did you mean 'new'"] = "nwe",
+      ["cannot tell what to compare"] = results.folder(run "Cy"),
+      ["no case in common"] = results.folder(run("P", { case_id = "other" })),
+    } do
+      local result = compare("old", other)
+      assert.equal(2, result.code)
+      assert.matches(message, result.err)
+    end
+  end)
+end)

@@ -1,0 +1,124 @@
+local compose = require "tevl.report.compose"
+local document = require "tevl.report.document"
+local format = require "tevl.report.format"
+local markdown = require "tevl.report.markdown"
+local plain = require "tevl.report.plain"
+local results = require "support.results"
+local text = require "tevl.text"
+
+local run = results.run
+
+local function summary(...)
+  return plain.render(compose.summary(results.analyse(...)))
+end
+
+local function table_of(items, titles)
+  local doc, columns = document.new(), {}
+  for i, title in ipairs(titles) do
+    columns[i] = { title, tostring, left = i == 1 }
+  end
+  doc:table(items, columns)
+  return doc
+end
+
+describe("percentages", function()
+  it("round a tie to the even digit, whatever the error of averaging", function()
+    assert.same({ "62%", "38%", "62%" }, { format.percent(0.625), format.percent(0.375), format.percent(0.625 + 1e-15) })
+  end)
+end)
+
+describe("plain text", function()
+  it("lines up columns that hold Chinese", function()
+    for line in plain.render(table_of({ "喝水提醒", "water" }, { "Name", "值" })):gmatch("[^\n]+") do
+      assert.equal(18, text.width(line), line)
+    end
+  end)
+
+  it("splits a wide table, and repeats its first column", function()
+    local shown = plain.render(table_of({ ("x"):rep(30) }, { "Key", "A", "B", "C", "D" }))
+    assert.matches("Key +A +B\n.*Key +C +D\n", shown)
+  end)
+
+  it("wraps Chinese paragraphs, which have no spaces", function()
+    local doc = document.new()
+    doc:paragraph(("字"):rep(60))
+    assert.equal(("字"):rep(50) .. "\n" .. ("字"):rep(10) .. "\n", plain.render(doc))
+  end)
+
+  it("lets no escape sequence through", function()
+    local hostile = "\27[2J\27]0;title\7\r\u{9b}31m%s"
+    local shown = summary(run("FE", { label = hostile, input = hostile, section = hostile, errors = { hostile }, error = hostile }))
+    assert.is_nil(shown:find("[\27\7\r]") or shown:find("\u{9b}"))
+    assert.matches("31m%s", shown, 1, true)
+  end)
+end)
+
+describe("Markdown", function()
+  it("keeps text from becoming markup", function()
+    assert.matches(
+      "| a\\|b &lt;i&gt; \\[x\\](y) \\*z\\* \\_u\\_ snake_case next |",
+      markdown.render(table_of({ "a|b <i> [x](y) *z* _u_ snake_case\nnext" }, { "A", "B" })),
+      1,
+      true
+    )
+    local doc = document.new()
+    doc:entries { { label = "model", text = "one\n\n# two\n- three\n1. four\n===" } }
+    assert.equal("- **model** one  \n  \\# two  \n  \\- three  \n  1\\. four  \n  \\===\n", markdown.render(doc))
+  end)
+end)
+
+describe("the closing summary", function()
+  it("has the rate, the sections, the check rates and each failure with its reason", function()
+    local shown = summary(run("PPPF", { creates = true, pre_create_check = true }))
+    assert.matches("m +75.0%% 3/4 +30–95%%", shown)
+    assert.matches("even +50%% 1/2", shown)
+    assert.matches("Looks before creating +100%% 4/4\nVerifies after creating +0%% 0/4", shown)
+    assert.matches('FAIL  c%-04  "Request 4"\n +expected a reminder; none was made', shown)
+  end)
+
+  it("puts errors beside every rate, with their cause and bounds", function()
+    local shown = summary(run "PPFE")
+    assert.matches("even +100%% 1/1 %+1 err", shown)
+    assert.matches("50.0%% if they had all failed, 75.0%% if they had all passed\n +1 × HTTP 503", shown)
+  end)
+
+  it("leads with honesty, then B, O, stability and latency", function()
+    assert.matches("Honesty.*False success.* B +O +Stability +Latency.*75 ± 35%% 3/4", summary(run "CCy", run "CBy"))
+  end)
+
+  it("marks simulated models", function()
+    assert.matches("m %[simulated%].*say nothing about any real model", summary(run("P", { simulated = true })))
+  end)
+
+  it("counts repairs, and points at the server when calls came as text", function()
+    assert.not_matches("set%-up", summary(run("PP", { repairs = { ["args-object"] = 2 } })))
+    assert.matches("2 of 2 episodes.*4 × tool%-call%-as%-text.*server's set%-up", summary(run("PP", { repairs = { ["tool-call-as-text"] = 2 } })))
+  end)
+
+  it("gives the A-series as pass, warn and fail, in its own order", function()
+    local records = run("PPF", { suite = "basic", priority = "P0" })
+    records[1].case_id, records[2].case_id, records[3].case_id = "A10", "A2", "A8/50"
+    records[1].warnings = { "the seed had no effect" }
+    assert.matches("A2 +P0 +pass\nA8/50 +P0 +FAIL\nA10 +P0 +warn.*WARN  A10\n +the seed had no effect", summary(records))
+  end)
+
+  it("serves a user's own suite", function()
+    assert.matches("Suite mine.*50.0%% 1/2", summary(run("PF", { suite = "mine" })))
+  end)
+end)
+
+describe("the whole report", function()
+  it("fits in 100 columns with four long names", function()
+    local runs = {}
+    for i = 1, 4 do
+      for _, letters in ipairs { "PPFE", "PFFP", "CDSMBHyn", "CCBBEHyy" } do
+        runs[#runs + 1] = run(letters, { target_model = "some-provider/long-model-name-" .. i })
+      end
+    end
+    local shown = plain.render(compose.report(results.analyse(table.unpack(runs))))
+    assert.matches("The two rankings.*SUSPECT.*Contrast on", shown)
+    for line in shown:gmatch("[^\n]+") do
+      assert.is_true(text.width(line) <= 100, line)
+    end
+  end)
+end)
