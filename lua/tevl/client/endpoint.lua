@@ -19,6 +19,7 @@ local endpoint = {}
 ---@field switches tevl.Switches replaced as a whole, never changed, so that a request knows which it was built with
 ---@field adjustments string[]? the switches that tevl has turned
 ---@field throttle tevl.Throttle
+---@field reached boolean it has sent a response of any kind
 ---@field answered boolean it has given a reply, so its address and model name are right
 
 ---@class tevl.Dialect
@@ -37,7 +38,7 @@ local endpoints = {}
 local function create(model)
   local access = model.access and model.access() or { url = assert(url.parse(model.base_url)) }
   local dialect = require("tevl.dialects." .. (model.api or "chat"))
-  local address, common = access.url, { ["content-type"] = "application/json", ["user-agent"] = "tevl" }
+  local address, common = access.url, { ["content-type"] = "application/json" }
   local path = dialect.path(address.base)
   return {
     model = model,
@@ -50,6 +51,7 @@ local function create(model)
     has_key = access.key ~= nil,
     switches = switches.initial(model.wire),
     throttle = throttle.new(),
+    reached = false,
     answered = false,
   }
 end

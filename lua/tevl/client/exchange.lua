@@ -3,11 +3,16 @@
 local failure = require "tevl.client.failure"
 local http = require "tevl.http"
 local json = require "tevl.json"
+local limits = require "tevl.limits"
 local reply = require "tevl.client.reply"
 local request = require "tevl.client.request"
 local stream = require "tevl.client.stream"
+local task = require "tevl.task"
 
 local exchange = {}
+
+-- An address that swallows connections must show within seconds, and not after every retry has waited in full.
+local FIRST_CONNECT_TIMEOUT = 10
 
 local BOM = "\u{FEFF}"
 
@@ -25,10 +30,10 @@ local function unreadable(body, endpoint)
 end
 
 local function decode(body, note)
-  local document, mended = json.decode(body)
+  local document, _, mended = json.decode(body)
   if document == nil and body:sub(1, #BOM) == BOM then
     note("byte-order-mark")
-    document, mended = json.decode(body:sub(#BOM + 1))
+    document, _, mended = json.decode(body:sub(#BOM + 1))
   end
   if document ~= nil and mended then
     note("broken-unicode")
@@ -82,8 +87,8 @@ end
 local function stream_failure(events, ending, response, problem, endpoint)
   if events.error then
     return failure.of_body(events.error, response and response.headers or {}, endpoint)
-  elseif events.bytes > stream.MOST_BYTES then
-    return failure.new("too_large", ("the reply was cut off at the limit of %d MB"):format(stream.MOST_BYTES >> 20), false)
+  elseif events.bytes > limits.reply_bytes then
+    return failure.new("too_large", ("the reply was cut off at the limit of %d MB"):format(limits.reply_bytes >> 20), false)
   elseif events.garbled then
     return failure.new("network", "the stream has an event that is not JSON", true)
   elseif problem and (not ending or problem.kind == "too_large") then
@@ -106,7 +111,7 @@ local function add_timing(result, events)
 end
 
 local function read_stream(session, events, response, transport, note)
-  local ending = events:close()
+  local ending = events:close(transport ~= nil)
   local problem = stream_failure(events, ending, response, transport, session.endpoint)
   if problem then
     return nil, problem
@@ -133,13 +138,13 @@ end
 function exchange.run(session, body, note)
   local endpoint, options = session.endpoint, session.options
   local trace = options.verbose and require("tevl.client.trace").request(endpoint, body)
-  local events
+  local began, events = task.now(), nil
   local response, transport = http.request {
     url = endpoint.url,
-    method = "POST",
     headers = endpoint.headers,
     body = body,
     timeout = options.timeout,
+    connect_timeout = not endpoint.reached and FIRST_CONNECT_TIMEOUT or nil,
     on_event = function(event)
       events = events or stream.new(endpoint.dialect, session.request.context, note, options.on_piece)
       if trace then
@@ -151,10 +156,13 @@ function exchange.run(session, body, note)
   if trace then
     trace:response(response, transport)
   end
+  endpoint.reached = endpoint.reached or response ~= nil or events ~= nil
   if events then
     return read_stream(session, events, response, transport, note)
   elseif not response then
-    return nil, failure.of_transport(transport, endpoint)
+    local problem = failure.of_transport(transport, endpoint)
+    problem.retryable = problem.retryable and not (problem.fatal and task.now() - began > FIRST_CONNECT_TIMEOUT / 2)
+    return nil, problem
   elseif response.status >= 300 then
     return nil, failure.of_response(response, endpoint)
   end

@@ -1,6 +1,7 @@
 -- Says why a request failed: what kind of failure, whether to try again, and whether any request can work.
 
 local complaint = require "tevl.client.complaint"
+local retry = require "tevl.retry"
 local secrets = require "tevl.secrets"
 local text = require "tevl.text"
 
@@ -22,6 +23,7 @@ local failure = {}
 ---@field reasoning string?
 
 local MESSAGE_WIDTH = 500
+local LONG_WAIT = 60
 
 -- Patterns over a complaint's `said`, where codes stand in brackets.
 local SIGNS = {
@@ -61,6 +63,7 @@ local SIGNS = {
   not_found = { "model.not.found", "model not exist", "not a valid model", "%[not_found_error%]" },
   moderation = { "content.filter", "content.policy", "sensitivecontent", "data.?inspection.?failed", "moderation" },
   unusable = { "%[tool_use_failed%]", "error parsing tool call", "failed to parse tool call", "failed to parse input at pos" },
+  settings = { "tools.*reasoning_effort", "reasoning_effort.*tools", "does not support tools", "tool.call.parser", "%-%-jinja" },
   rate = { "rate.?limit", "%[resource_exhausted%]" },
   request = { "%[invalid_request_error%]", "%[invalid_prompt%]" },
 }
@@ -103,7 +106,7 @@ local function kind_of(status, said, headers)
     return "redirect"
   end
   return shows(said, "quota")
-    or (status ~= 429 and (shows(said, "context") or shows(said, "unusable")))
+    or (status ~= 429 and (shows(said, "context") or shows(said, "unusable") or shows(said, "settings")))
     or (status < 500 and status ~= 429 and (shows(said, "moderation") or shows(said, "auth") or shows(said, "not_found")))
     or BY_STATUS[status]
     or (status >= 500 and "server" or "request")
@@ -113,12 +116,14 @@ local function advice(kind, said, endpoint, headers)
   local variable = endpoint.key_variable
   if kind == "auth" and variable then
     return (endpoint.has_key and "check the key in %s" or "no key was sent; set %s"):format(variable)
+  elseif (retry.after(headers) or 0) > LONG_WAIT then
+    return ("the server asks for a wait of %.0f s"):format(retry.after(headers))
   elseif kind == "redirect" then
     return ("redirects are not followed; if you trust it, take the base URL from %s"):format(headers.location or "there")
   elseif kind == "not_found" and not endpoint.answered then
     local bare = not endpoint.shown_url:find("/v%d") and ", which usually ends in /v1" or ""
     return ("check the model name and the base URL%s (tried %s)"):format(bare, endpoint.shown_url)
-  elseif kind == "request" and said:find("reasoning_effort", 1, true) and said:find("tools", 1, true) then
+  elseif kind == "settings" and said:find("reasoning_effort", 1, true) then
     return "use --api responses, or give the model `body: {reasoning_effort: none}` in tevl.yaml"
   end
 end
@@ -138,7 +143,7 @@ function failure.new(kind, message, retryable)
 end
 
 local function is_fatal(kind, status, endpoint)
-  if kind == "quota" or (kind == "auth" and status ~= 403) then
+  if kind == "quota" or kind == "settings" or (kind == "auth" and status ~= 403) then
     return true
   end
   -- Once an endpoint has worked, these come from a faltering gateway and not from the settings.
@@ -185,10 +190,10 @@ end
 function failure.of_transport(problem, endpoint)
   local kind = problem.kind
   local unreachable = kind == "connect" or kind == "tls" or kind == "url"
-  local retryable = kind ~= "too_large" and kind ~= "url" and (kind ~= "tls" or endpoint.answered)
+  local retryable = kind ~= "too_large" and kind ~= "url" and (kind ~= "tls" or endpoint.reached)
   local opening = unreachable and ("cannot reach %s: "):format(endpoint.model.base_url) or ""
   local result = failure.new(kind, opening .. problem.message, retryable)
-  result.fatal = unreachable and not endpoint.answered or nil
+  result.fatal = unreachable and not endpoint.reached or nil
   return result
 end
 

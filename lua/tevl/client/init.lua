@@ -2,10 +2,12 @@
 
 local endpoints = require "tevl.client.endpoint"
 local exchange = require "tevl.client.exchange"
+local limits = require "tevl.limits"
 local request = require "tevl.client.request"
 local retry = require "tevl.retry"
 local switches = require "tevl.client.switches"
 local tables = require "tevl.tables"
+local task = require "tevl.task"
 local terminal = require "tevl.terminal"
 
 local client = {}
@@ -29,8 +31,6 @@ local client = {}
 ---@field note tevl.Note
 local Session = {}
 Session.__index = Session
-
-local DEFAULT_RETRIES = 3
 
 -- Refusals that our own crowding caused don't count as retries, but one request doesn't get them for ever.
 local MOST_REQUEUES = 30
@@ -76,8 +76,9 @@ function Session:adapts(problem, body)
 end
 
 ---@param messages table[]
----@return tevl.Reply?, tevl.Failure?, boolean? crowded
-function Session:try(messages)
+---@return tevl.Reply?, tevl.Failure?
+---@return number? requeue_after set when the failure is a refusal that our own crowding caused
+function Session:send(messages)
   local endpoint, before_send = self.endpoint, self.options.before_send
   local _ <close> = endpoint.throttle:enter()
   local result, problem
@@ -86,52 +87,69 @@ function Session:try(messages)
     if before_send then
       before_send(#body)
     end
+    local noted = #self.repairs
     result, problem = exchange.run(self, body, self.note)
+    if problem and (problem.kind == "network" or problem.kind == "timeout") then
+      -- Half a reply looks like many faults, and none of it is used.
+      self.repairs = table.move(self.repairs, 1, noted, 1, {})
+    end
   until not problem or not self:adapts(problem, body)
   if not problem or problem.kind == "empty" then
     endpoint.answered = true
     endpoint.throttle:accepted()
   elseif problem.kind == "rate" and problem.retryable then
-    return nil, problem, endpoint.throttle:refused(retry.after(problem.headers) or problem.retry_after)
+    local asked = retry.after(problem.headers) or problem.retry_after
+    local crowded = endpoint.throttle:refused(asked) and (asked or 0) <= limits.retry_wait_seconds
+    return nil, problem, crowded and (asked or 0) or nil
   end
   return result, problem
 end
 
-local function add_usage(total, usage)
-  for name, count in pairs(usage) do
-    total[name] = (total[name] or 0) + count
+---@class tevl.Tries what one request's failed tries add up to
+---@field requeues integer
+---@field most_requeues integer
+---@field usage tevl.Usage?
+---@field empty boolean?
+
+---@param messages table[]
+---@param tries tevl.Tries
+---@return tevl.Reply?, tevl.Failure?
+function Session:try(messages, tries)
+  local result, problem, requeue_after = self:send(messages)
+  while requeue_after and tries.requeues < tries.most_requeues do
+    tries.requeues = tries.requeues + 1
+    task.sleep(requeue_after)
+    result, problem, requeue_after = self:send(messages)
   end
-  return total
+  if problem then
+    tries.empty = tries.empty or problem.kind == "empty"
+    for name, count in pairs(problem.usage or {}) do
+      tries.usage = tries.usage or {}
+      tries.usage[name] = (tries.usage[name] or 0) + count
+    end
+  end
+  return result, problem
 end
 
 ---@param messages table[] in chat-completions shape; between calls it may only grow
 ---@return tevl.Reply?, tevl.Failure?
 function Session:complete(messages)
   local _ <close> = self.endpoint.throttle:arrive()
-  local allowed = self.options.retries or DEFAULT_RETRIES
-  local counted, spent, was_empty = 0, nil, false
+  local tries = { requeues = 0, most_requeues = self.options.retries == 0 and 0 or MOST_REQUEUES }
   self.repairs = {}
-  local outcome = table.pack(retry.run(function()
-    local result, problem, crowded = self:try(messages)
-    if problem then
-      counted = counted + (crowded and allowed > 0 and 0 or 1)
-      problem.retryable = problem.retryable and counted <= allowed
-      spent = problem.usage and add_usage(spent or {}, problem.usage) or spent
-      was_empty = was_empty or problem.kind == "empty"
-    end
-    return result, problem
-  end, { retries = allowed + MOST_REQUEUES }))
-  local result, problem = outcome[1], not outcome[1] and outcome[2] or nil
-  if problem then
-    problem.usage, problem.headers, problem.said, problem.retryable = spent, nil, nil, nil
-  else
-    result.discarded_usage = spent
-    if was_empty then
-      self.note("empty-success")
-    end
+  local result, problem, retries = retry.run(function()
+    return self:try(messages, tries)
+  end, self.options)
+  if result and tries.empty then
+    self.note("empty-success")
   end
-  local final = result or problem
-  final.retries, final.repairs, final.adjustments = outcome[outcome.n], self.repairs, self.endpoint.adjustments
+  local outcome = result or problem --[[@as table]]
+  outcome.retries, outcome.repairs, outcome.adjustments = retries + tries.requeues, self.repairs, self.endpoint.adjustments
+  if result then
+    result.discarded_usage = tries.usage
+  else
+    outcome.usage, outcome.headers, outcome.said, outcome.retryable = tries.usage, nil, nil, nil
+  end
   return result, problem
 end
 

@@ -43,7 +43,7 @@ local reply = {}
 ---@field increments integer?
 ---@field stream_end ("done"|"finish_reason"|"both")?
 
-reply.MOST_CALLS = 128
+local MOST_CALLS = 128
 
 local ENDINGS = {
   stop = "finished",
@@ -101,8 +101,8 @@ local function unfinished(draft, ending)
     return failure.new("filtered", ("a content filter stopped the reply (finish reason %s)"):format(draft.finish), false)
   elseif ending == "unusable" then
     return failure.new("unusable", "the server could not parse the model's tool call", false)
-  elseif #draft.calls > reply.MOST_CALLS then
-    return failure.new("unusable", ("the reply has more than %d tool calls, the limit for one turn"):format(reply.MOST_CALLS), false)
+  elseif #draft.calls > MOST_CALLS then
+    return failure.new("unusable", ("the reply has more than %d tool calls, the limit for one turn"):format(MOST_CALLS), false)
   end
 end
 

@@ -1,6 +1,7 @@
 -- Takes one reply's events as they arrive: decodes and times them, and hands them to the dialect.
 
 local json = require "tevl.json"
+local limits = require "tevl.limits"
 local secrets = require "tevl.secrets"
 local thinking = require "tevl.client.thinking"
 
@@ -9,7 +10,7 @@ local stream = {}
 ---@class tevl.Assembler a dialect's, for one reply
 ---@field feed fun(event: table, name: string?): boolean?, any true at the last event; or nil and an error's body
 ---@field body fun(): table the reply, as it would have come in one piece
----@field finished fun(): boolean has the server said why the reply ended?
+---@field finished fun(dropped: boolean): boolean has the server said why the reply ended?
 
 ---@class tevl.Stream
 ---@field assembler tevl.Assembler
@@ -26,8 +27,6 @@ local stream = {}
 ---@field show (fun(text: string?, kind: string?))?
 local Stream = {}
 Stream.__index = Stream
-
-stream.MOST_BYTES = 16 * 1024 * 1024
 
 -- What it costs to keep a piece, so that a flood of tiny ones meets the limit too.
 local PIECE_OVERHEAD = 16
@@ -102,7 +101,7 @@ end
 ---@param data string
 ---@param name string?
 function Stream:take(data, name)
-  local event, mended = json.decode(data)
+  local event, _, mended = json.decode(data)
   if name == "error" then
     self.error = event or data
   elseif type(event) ~= "table" then
@@ -143,19 +142,20 @@ function Stream:feed(event)
   elseif not self.error then
     self:take(data, event.name)
   end
-  return self.done or self.error ~= nil or self.garbled ~= nil or self.bytes > stream.MOST_BYTES
+  return self.done or self.error ~= nil or self.garbled ~= nil or self.bytes > limits.reply_bytes
 end
 
 ---Call once, after the last event.
+---@param dropped boolean the connection did not close properly
 ---@return ("done"|"finish_reason"|"both")? how it ended; nil if it broke off
-function Stream:close()
+function Stream:close(dropped)
   if self.held then
     self:release("")
   end
   if self.show then
     self.show()
   end
-  local finished = self.assembler.finished()
+  local finished = self.assembler.finished(dropped and not self.done)
   return self.done and (finished and "both" or "done") or finished and "finish_reason" or nil
 end
 

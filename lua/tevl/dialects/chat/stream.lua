@@ -67,6 +67,7 @@ end
 ---@field extra table?
 ---@field calls tevl.Deltas?
 ---@field finish string?
+---@field finished_twice boolean?
 ---@field usage table?
 ---@field emit fun(text: string, kind: string)
 ---@field note tevl.Note
@@ -149,7 +150,7 @@ local function add_choice(chunks, choice)
   local finish = choice.finish_reason
   if type(finish) == "string" and finish ~= "" then
     -- A closing "stop" doesn't undo a reason that said more.
-    chunks.finish = finish == "stop" and chunks.finish or finish
+    chunks.finish, chunks.finished_twice = finish == "stop" and chunks.finish or finish, chunks.finish ~= nil
   end
   if type(choice.usage) == "table" then
     chunks.usage = choice.usage
@@ -189,8 +190,9 @@ function stream.new(emit, note, context)
         chunks.usage = chunk.usage
       end
     end,
-    finished = function()
-      return chunks.finish ~= nil
+    finished = function(dropped)
+      -- Old gateways put a reason on every chunk, so theirs cannot vouch for a line that dropped.
+      return chunks.finish ~= nil and not (dropped and chunks.finished_twice)
     end,
     body = function()
       return body_of(chunks)
