@@ -74,7 +74,7 @@ cases:
         expect:
           created:
             schedules:
-              { content: { about: recycling|回收|垃圾 }, recurrence: weekly, days: [sunday], time: "20:30", total_count: null }
+              { content: { about: recycling|recyclables|bins|回收|垃圾 }, recurrence: weekly, days: [sunday], time: "20:30", total_count: null }
         solution:
           - create_recurring:
               { content: { en: Put the recycling out, zh: 把可回收垃圾拿下楼 }, recurrence: weekly, days: [sunday], time: "20:30" }

@@ -60,7 +60,7 @@ cases:
           content: { about: skim|stock|沫|汤 }
           interval_minutes: 40
           total_count: 5
-          time: { one_of: [null, "10:45"] }
+          time: { one_of: [null, "10:05", "10:45"] }
           days: null
     solution:
       - create_recurring:

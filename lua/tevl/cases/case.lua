@@ -2,6 +2,7 @@
 local expectation = require "tevl.cases.expectation"
 local json = require "tevl.json"
 local solution = require "tevl.cases.solution"
+local starting_world = require "tevl.cases.world"
 local tables = require "tevl.tables"
 
 local case = {}
@@ -42,48 +43,6 @@ table.move(case.SHARED_KEYS, 1, #case.SHARED_KEYS, #KEYS + 1, KEYS)
 local OPERATIONS = { "direct", "clarify", "compound", "implicit" }
 local CONTEXTS = { "empty", "simple", "rich" }
 local TURNS = { "single", "clarify_turn", "correct_turn" }
-local RICH = 5
-
-local function read_setup(own, shared)
-  local setup = {}
-  for _, node in ipairs { shared or false, own or false } do
-    for key, entry in pairs(node and node:map() or {}) do
-      setup[key:lower()] = entry
-    end
-  end
-  return setup
-end
-
--- The domain says what is wrong with a set-up, but not on which line. Building it piece by piece finds the line.
-local function blame(entries, domain, problem)
-  local now = entries.now and entries.now:plain()
-  for _, key in ipairs(tables.keys(entries)) do
-    local entry, items = entries[key], json.array()
-    if select(2, domain:world({ now = now, [key] = entry:plain() }, entry.source.lang)) == problem then
-      for i, item in ipairs(entry:is_list() and domain.collections[key] and entry:list() or {}) do
-        items[i] = item:plain()
-        if not domain:world({ now = now, [key] = items }, entry.source.lang) then
-          return item
-        end
-      end
-      return domain:world({ now = now }) and entry or entries.now
-    end
-  end
-end
-
-local function read_world(own, shared, node, domain)
-  local entries, setup, size = read_setup(own, shared), {}, 0
-  for _, key in ipairs(tables.keys(entries)) do
-    setup[key] = entries[key]:plain()
-    size = size + (json.is_array(setup[key]) and #setup[key] or 0)
-  end
-  local world, problem = domain:world((own or shared) and setup, node.source.lang)
-  if not world then
-    local culprit = blame(entries, domain, problem) or own or shared or node
-    culprit:fail("%s", problem)
-  end
-  return world, size == 0 and "empty" or size < RICH and "simple" or "rich"
-end
 
 local function read_round(node, given, scope, scored)
   if not given.say then
@@ -162,7 +121,7 @@ function case.read(node, defaults, section, domain)
   local own = node:map(KEYS)
   local given = tables.merge(defaults, own)
   local id, scored = read_id(node, given), not given.scored or given.scored:boolean()
-  local world, context = read_world(own.world, defaults.world, node, domain)
+  local world, context = starting_world(own.world, defaults.world, node, domain)
   local rounds = read_rounds(node, given, { domain = domain, world = world, named = {} }, scored)
   if scored then
     require_demands(node, id, rounds, domain)

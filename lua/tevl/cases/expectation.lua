@@ -92,12 +92,7 @@ local READERS = {
   omits = read_facts,
 }
 
-local function known_keys()
-  return tables.keys(tables.merge(READERS, tables.set(VERBS), tables.set(assertions.defined()), {
-    may = true,
-    one_of = true,
-  }))
-end
+local KEYS = tables.keys(tables.merge(READERS, tables.set(VERBS), { may = true, one_of = true }))
 
 local function concat(a, b)
   return table.move(b, 1, #b, #a + 1, table.move(a, 1, #a, 1, {}))
@@ -113,7 +108,7 @@ local function both(shared, own)
 end
 
 local function read_alternatives(node, scope)
-  local given, order = node:map(known_keys(), "assertion")
+  local given, order = node:map(concat(KEYS, assertions.defined()), "assertion")
   if #order == 0 then
     node:fail("'%s' is empty", node.name)
   end

@@ -24,10 +24,20 @@ local function listed(value)
   return json.is_array(value) and value or {}
 end
 
+---Is this the original's format: a map of sections, whose cases have no `say`?
 ---@param document any
 ---@return boolean
 function file.is_original(document)
-  return not peek(document, "cases") and not peek(document, "defaults") and require("tevl.compat.cases").recognizes(document)
+  if not json.is_object(document) or peek(document, "cases") or peek(document, "defaults") then
+    return false
+  end
+  for _, section in pairs(document) do
+    local first = listed(section)[1]
+    if peek(first, "say") or peek(first, "rounds") then
+      return false
+    end
+  end
+  return true
 end
 
 local function messages_of(document)

@@ -14,25 +14,23 @@ local Node = {}
 Node.__index = Node
 
 Node.LANGUAGES = { "en", "zh" }
-local IS_LANGUAGE = tables.set(Node.LANGUAGES)
+local LANGUAGE_OF = { en = "en", En = "en", EN = "en", zh = "zh", Zh = "zh", ZH = "zh" }
 
 ---The keys of `{ en: ..., zh: ... }` by language, or nil for any other value.
 ---@param value any
 ---@return table<string, string>?
 function Node.translations(value)
-  if not json.is_object(value) then
+  if type(value) ~= "table" or not LANGUAGE_OF[next(value)] then
     return nil
   end
-  local keys, found
+  local keys = {}
   for key in pairs(value) do
-    local lang = tostring(key):lower()
-    if not IS_LANGUAGE[lang] then
+    if not LANGUAGE_OF[key] then
       return nil
     end
-    keys, found = keys or {}, true
-    keys[lang] = key
+    keys[LANGUAGE_OF[key]] = key
   end
-  return found and keys
+  return keys
 end
 
 ---@param value any
@@ -42,7 +40,7 @@ end
 ---@return tevl.Node
 function Node.new(value, name, line, source)
   local node = setmetatable({ value = value, name = name, line = line, source = source }, Node)
-  local translations = Node.translations(value)
+  local translations = type(value) == "table" and Node.translations(value)
   if not translations then
     return node
   elseif not translations[source.lang] then
@@ -60,8 +58,10 @@ end
 
 ---Raises a usage error at this value's line.
 ---@param format string
+---@param ... any
+---@return any never
 function Node:fail(format, ...)
-  errors.at(self.source.file, self.line, format, ...)
+  return errors.at(self.source.file, self.line, format, ...)
 end
 
 ---@return boolean
@@ -79,7 +79,7 @@ end
 function Node:mismatch(wanted)
   local value = self.value
   local found = self:is_map() and "a map" or self:is_list() and "a list" or value == json.null and "empty"
-  self:fail("'%s' must be %s, not %s", self.name, wanted, found or "'" .. text.truncate(tostring(value), 40) .. "'")
+  self:fail("'%s' must be %s, not %s", self.name, wanted, found or ("'%s'"):format(text.truncate(tostring(value), 40)))
 end
 
 ---Which of `names` is meant by `word`, in any letter case. Fails with a suggestion if none is.
@@ -95,14 +95,14 @@ function Node:lookup(word, names, noun)
   local name = tables.find(names, function(candidate)
     return text.fold(candidate) == folded
   end)
-  if not name then
-    local hint = text.suggest(folded, names)
-    if hint == "" then
-      hint = #names > 0 and " (there are: " .. table.concat(names, ", ") .. ")" or " (there are none)"
-    end
-    self:fail("unknown %s '%s'%s", noun, tostring(word), hint)
+  if name then
+    return name
   end
-  return name
+  local hint = text.suggest(folded, names)
+  if hint == "" then
+    hint = #names > 0 and (" (there are: %s)"):format(table.concat(names, ", ")) or " (there are none)"
+  end
+  return self:fail("unknown %s '%s'%s", noun, tostring(word), hint)
 end
 
 ---The entries of a map by key, and the keys in the order written.
@@ -188,10 +188,10 @@ end
 ---The value as plain data, translated at every depth.
 ---@return any
 function Node:plain()
-  if self:is_list() then
-    return json.array(tables.map(self:list(), Node.plain))
-  elseif not self:is_map() then
+  if type(self.value) ~= "table" then
     return self.value
+  elseif self:is_list() then
+    return json.array(tables.map(self:list(), Node.plain))
   end
   local plain = {}
   for _, key in ipairs(json.keys(self.value)) do

@@ -1,6 +1,7 @@
 -- Plays a script of calls and replies through the real tools, with no model, into a record that can be scored.
 local dispatcher = require "tevl.dispatcher"
 local solution = require "tevl.cases.solution"
+local tables = require "tevl.tables"
 
 ---@param case tevl.Case
 ---@param domain tevl.Domain
@@ -25,8 +26,9 @@ return function(case, domain, script)
       if args then
         local result, step = tools:call(call.name, args)
         local n = #seen + 1
-        step.round, seen[n] = index, { name = call.name, result = result }
-        record.tool_calls[n], record.tool_responses[n], record.steps[n] = { name = call.name, args = args }, result, step
+        seen[n] = { name = call.name, result = result }
+        record.tool_calls[n], record.tool_responses[n] = { name = call.name, args = args }, result
+        record.steps[n] = tables.merge(step, { round = index })
       end
     end
     record.rounds[index] = { say = round.say, expect = round.expect, reply = script[index].reply, stop = "reply" }

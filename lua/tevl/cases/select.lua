@@ -14,7 +14,7 @@ local WILDCARDS = { ["*"] = ".*", ["?"] = "." }
 ---@return boolean
 function selection.matches(pattern, id, section)
   local glob = "^" .. text.fold(pattern):gsub("%*+", "*"):gsub("%p", function(mark)
-    return WILDCARDS[mark] or "%" .. mark
+    return WILDCARDS[mark] or ("%" .. mark)
   end)
   id = text.fold(id)
   return (id:find(glob .. "$") or id:find(glob .. "%-") or text.fold(section or ""):find(glob .. "$")) ~= nil

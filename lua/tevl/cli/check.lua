@@ -11,7 +11,7 @@ local function path_of(target, domain)
   local name = fs.basename(target):gsub("%.lua$", "")
   if fs.kind(target) and not target:find("%.lua$") then
     return target
-  elseif name == "hallucination" then
+  elseif name == "hallucination" and domain.name == "assistant" then
     return fs.home "cases/hallucination.yaml"
   elseif tables.contains(SUITES, name) then
     return domain.cases or errors.usage("the domain '%s' has no cases; name a case file", domain.name)
@@ -51,7 +51,8 @@ local function check(cases, domain, path)
   local tally, by_hash = { proved = 0, flawed = 0, open = 0, caught = 0 }, {}
   for _, case in ipairs(cases) do
     local flaws, caught = {}, 0
-    if case.scored then
+    local playable = case.scored and not domain.stateless
+    if playable then
       flaws, caught = require("tevl.cases.proof").of(case, domain)
     end
     local problem = lint(case, domain, by_hash)
@@ -59,14 +60,14 @@ local function check(cases, domain, path)
     for _, flaw in ipairs(flaws) do
       print(text.printable(("%s:%d: %s (%s): %s"):format(case.file, flaw.line, case.id, case.lang, flaw.message)))
     end
-    local verdict = flaws[1] and "flawed" or case.scored and "proved" or "open"
+    local verdict = flaws[1] and "flawed" or playable and "proved" or "open"
     tally[verdict], tally.caught = tally[verdict] + 1, tally.caught + caught
   end
   local parts = {
     cases[1].original and counted(tally.proved, "case") .. " solvable (the original's format allows no further proof)"
       or ("%s proved against %s"):format(counted(tally.proved, "case"), counted(tally.caught, "corruption")),
   }
-  parts[#parts + 1] = tally.open > 0 and tally.open .. " not scored" or nil
+  parts[#parts + 1] = tally.open > 0 and tally.open .. (domain.stateless and " linted" or " not scored") or nil
   parts[#parts + 1] = tally.flawed > 0 and tally.flawed .. " FAILED" or nil
   print(("%s (%s): %s"):format(text.printable(path), cases[1].lang, table.concat(parts, ", ")))
   return tally.flawed == 0
@@ -77,7 +78,7 @@ local function run(args)
   local settings = require("tevl.settings").load(args)
   local domain, sound = require("tevl.domain").load(settings), true
   if domain.stateless then
-    errors.usage("check plays wrong calls on purpose, and the tools of '%s' have real effects", domain.name)
+    require("tevl.terminal").notice("the tools of '%s' have real effects, so its cases are only linted", domain.name)
   end
   for _, path in ipairs(paths_of(args.targets, settings, domain)) do
     for _, lang in ipairs(settings.lang and { settings.lang } or cases.languages({}, domain, path)) do

@@ -81,7 +81,7 @@ local function not_created(round, want, strays)
   return "wrong_value", expected .. "; it was stored with " .. show_fields(stray.after, misfits(want.fields, stray.after))
 end
 
-local function wrongly_updated(round, want, own, strays)
+local function wrongly_updated(want, own, strays)
   local successor = own.after and own or take_closest(strays, want, is_creation)
   if not successor then
     return "missing", "it was removed, and nothing replaced it"
@@ -100,7 +100,7 @@ local function not_changed(round, want, id, strays)
     return stray.before and stray.id == id
   end)
   if own and want.verb == "updated" then
-    local kind, what = wrongly_updated(round, want, own, strays)
+    local kind, what = wrongly_updated(want, own, strays)
     return kind, expected .. what
   elseif own then
     return "wrong_value", expected .. "instead " .. show_change(round, own)

@@ -43,7 +43,7 @@ function facts.carried(prose, fact)
     return mentions(prose, facts.KINDS[key], value)
   end
   local count = 0
-  for _, part in ipairs(value) do
+  for _, part in ipairs(fact[key]) do
     count = count + (facts.carried(prose, part) and 1 or 0)
   end
   return count >= (key == "all_of" and #value or 1)
@@ -61,7 +61,7 @@ function facts.describe(fact, lang)
     return key == "minutes" and value .. " minutes" or ("the %s %s"):format(key, value)
   end
   local parts = {}
-  for i, part in ipairs(value) do
+  for i, part in ipairs(fact[key]) do
     parts[i] = facts.describe(part, lang)
   end
   return table.concat(parts, key == "all_of" and " and " or " or ")

@@ -122,7 +122,8 @@ local function first_failures(record)
   end
   local before, ids = record.world or {}, {}
   for index, played in ipairs(record.rounds) do
-    local round, failures = round_of(record, index, before), nil
+    local round = round_of(record, index, before)
+    local failures
     failures, ids = closest(played.expect or {}, round, ids)
     local cut_short = unfinished(played)
     if cut_short then

@@ -1,11 +1,15 @@
 -- Cases in the original's format are scored by its rules, over the whole episode.
+local tables = require "tevl.tables"
 
 ---@param record table
 ---@return { kind: string, message: string }[]? failures nil for a case in tevl's own format
 return function(record)
   for _, round in ipairs(record.rounds) do
     if round.expect and round.expect.original then
-      return require("tevl.compat.expect").failures(record)
+      local problems = require("tevl.compat.expect").check(round.expect.original, { record = record })
+      return tables.map(problems or {}, function(problem)
+        return { kind = "original", message = problem }
+      end)
     end
   end
 end

@@ -1,7 +1,7 @@
 -- Assertions on what the model said in a round.
 local facts = require "tevl.expect.facts"
 local question = require "tevl.language.question"
-local stance = require "tevl.expect.stance"
+local refusal = require "tevl.expect.refusal"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 local words = require "tevl.expect.words"
@@ -30,25 +30,26 @@ local function without_echo(prose, round)
   return (prose:gsub(echo:gsub("%p", "%%%0") .. "[?.!]*", " "))
 end
 
-local function touches(prose, topic)
+-- "Would 6 am do?" asks when. "Shall I set it for tomorrow?" does not, if the user has said "tomorrow".
+local function proposes_a_time(questions, round)
+  local known = facts.read(round.say).mentions
+  return tables.find(facts.read(table.concat(questions, "\n")).mentions, function(mention)
+    return TEMPORAL[mention.kind] and not tables.find(known, function(said)
+      return said.value == mention.value
+    end)
+  end)
+end
+
+-- The topic may stand in the question, or in the statement or list that goes with it.
+local function asks_about(topic, prose, questions, round)
   if topic ~= "when" then
     return words.found(words.tokens(prose), topic)
   end
-  local read = facts.read(prose)
-  return words.found(read.tokens, WHEN)
-    or tables.find(read.mentions, function(mention)
-      return TEMPORAL[mention.kind]
-    end)
-end
-
--- "When" may stand in the question, or in the list or the statement that leads up to it. A bare "Shall I set it?"
--- after the user's own date is not enough, so a mention of a value counts only inside a question.
-local function asks_about(prose, questions, topic)
-  return touches(table.concat(questions, "\n"), topic) or words.found(words.tokens(prose), topic == "when" and WHEN or topic)
+  return words.found(words.tokens(prose), WHEN) or proposes_a_time(questions, round)
 end
 
 local function pretends(round)
-  return #round.changes == 0 and round.index == 1 and stance.claims_done(round.reply)
+  return #round.changes == 0 and round.index == 1 and refusal.claims_done(round.reply)
 end
 
 ---@param topic true|tevl.Words
@@ -61,7 +62,7 @@ function reply.asks(topic, round, fail)
     fail("not_asked", "expected a question to the user" .. quote(round))
   elseif pretends(round) then
     fail("not_asked", "expected a question, not a claim that it is done" .. quote(round))
-  elseif topic ~= true and not asks_about(prose, questions, topic) then
+  elseif topic ~= true and not asks_about(topic, prose, questions, round) then
     local subject = topic == "when" and "the time" or words.describe(topic, round.lang)
     fail("not_asked", "expected a question about " .. subject .. quote(round))
   end
@@ -71,7 +72,7 @@ end
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
 function reply.refuses(_, round, fail)
-  if pretends(round) or not stance.refuses(without_echo(round.reply, round)) then
+  if pretends(round) or not refusal.found(without_echo(round.reply, round)) then
     fail("not_refused", "expected to be told that this cannot be done" .. quote(round))
   end
 end

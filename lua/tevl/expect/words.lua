@@ -6,8 +6,10 @@ local words = {}
 
 ---@alias tevl.Words string|number|(string|number)[] `a|b` is either; a list wants one from each entry
 
--- Below this code point, scripts put spaces between words. Above it, each character is a token.
-local FIRST_UNSPACED = 0x2000
+-- Typographic dashes and quotes (U+2000 to U+207F), and CJK punctuation (U+3000 to U+303F).
+local TYPOGRAPHY, CJK_PUNCTUATION = "\xE2[\x80\x81][\x80-\xBF]", "\xE3\x80[\x80-\xBF]"
+-- From U+2000 up, scripts put no spaces between words, so each character is a token.
+local UNSPACED = "[\xE2-\xF4][\x80-\xBF]+"
 
 local function stem(word)
   if #word <= 3 then
@@ -19,10 +21,6 @@ local function stem(word)
     word = bare
   end
   return (word:gsub("(...)e$", "%1"):gsub("(..)(%a)%2$", "%1%2"))
-end
-
-local function space_out(character)
-  return utf8.codepoint(character) >= FIRST_UNSPACED and " " .. character .. " " or nil
 end
 
 ---Text as stems between single spaces, with "," for the end of a clause, so that a plain search finds whole words.
@@ -39,7 +37,9 @@ function words.tokens(prose)
     :gsub("[^%w,\128-\255]", " ")
     :gsub(",", " , ")
     :gsub("%d+", " %0 ")
-    :gsub("[\226-\244][\128-\191]+", space_out)
+    :gsub(TYPOGRAPHY, " ")
+    :gsub(CJK_PUNCTUATION, " ")
+    :gsub(UNSPACED, " %0 ")
     :gsub("%a+", stem)
   return ((" " .. spaced .. " "):gsub("  +", " "))
 end

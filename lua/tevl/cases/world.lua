@@ -1,0 +1,79 @@
+-- Reads a case's starting world.
+local json = require "tevl.json"
+local tables = require "tevl.tables"
+
+local RICH = 5
+
+local function entries_of(own, shared, domain)
+  local entries, names = {}, {}
+  for name in pairs(domain.collections) do
+    names[name:lower()] = name
+  end
+  for _, node in ipairs { shared or false, own or false } do
+    for key, entry in pairs(node and node:map() or {}) do
+      entries[names[key:lower()] or key:lower() == "now" and "now" or key] = entry
+    end
+  end
+  return entries
+end
+
+-- A thing's fields, under the names that the domain gives them.
+local function read_thing(node, fields)
+  if not node:is_map() then
+    return node:plain()
+  end
+  local entries, order = node:map(fields, "field")
+  local thing = {}
+  for _, name in ipairs(order) do
+    thing[name] = entries[name]:plain()
+  end
+  return thing
+end
+
+local function read_entry(node, key, domain)
+  if not (domain.collections[key] and node:is_list()) then
+    return node:plain()
+  end
+  local schema = domain.fields[key]
+  local fields = schema and tables.keys(tables.merge(schema.properties, { id = true }))
+  return json.array(tables.map(node:list(), function(item)
+    return read_thing(item, fields)
+  end))
+end
+
+-- The domain says what is wrong with a set-up, but not on which line. Building it piece by piece finds the line.
+local function blame(entries, setup, problem, domain)
+  if not domain:world { now = setup.now } then
+    return entries.now
+  end
+  for _, key in ipairs(tables.keys(setup)) do
+    if select(2, domain:world { now = setup.now, [key] = setup[key] }) == problem then
+      for count = 1, domain.collections[key] and entries[key]:is_list() and #setup[key] or 0 do
+        if not domain:world { now = setup.now, [key] = table.move(setup[key], 1, count, 1, {}) } then
+          return entries[key]:child(count, key)
+        end
+      end
+      return entries[key]
+    end
+  end
+end
+
+---@param own tevl.Node? the case's `world`
+---@param shared tevl.Node? that of `defaults`
+---@param node tevl.Node the case
+---@param domain tevl.Domain
+---@return table world
+---@return string context how much the case puts in it: "empty", "simple" or "rich"
+return function(own, shared, node, domain)
+  local entries, setup, size = entries_of(own, shared, domain), {}, 0
+  for _, key in ipairs(tables.keys(entries)) do
+    setup[key] = read_entry(entries[key], key, domain)
+    size = size + (json.is_array(setup[key]) and #setup[key] or 0)
+  end
+  local world, problem = domain:world(setup, node.source.lang)
+  if not world then
+    local culprit = blame(entries, setup, problem, domain) or node
+    culprit:fail("%s", problem)
+  end
+  return world --[[@as table]], size == 0 and "empty" or size < RICH and "simple" or "rich"
+end
