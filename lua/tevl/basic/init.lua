@@ -1,0 +1,134 @@
+-- The A-series: lists its cases, runs one, and scores what was stored.
+
+local Findings = require "tevl.basic.findings"
+local exchange = require "tevl.basic.exchange"
+local prose = require "tevl.basic.prose"
+local tevl = require "tevl"
+local turnstile = require "tevl.basic.turnstile"
+
+local basic = {}
+
+---@alias tevl.Ask fun(request: tevl.ChatRequest, conversation?: tevl.Conversation): tevl.Exchange
+
+---@class tevl.BasicTest
+---@field id string
+---@field title string
+---@field priority "P0"|"P1"
+---@field requests integer how many each of its cases sends
+---@field variants? {name: string}[] a case for each, such as A8/50
+---@field soft? boolean it only ever warns
+---@field alone? boolean it compares answers, so no other case may run beside it
+---@field sets_cap? boolean it sets max_tokens itself, so a reply that is cut short is what it looks for
+---@field run fun(ask: tevl.Ask, variant: table, model: table) only sends
+---@field check fun(findings: tevl.Findings, exchanges: tevl.Exchange[], variant: table) only reads
+
+local TESTS = {
+  "single_turn",
+  "five_turns",
+  "system_prompt",
+  "streaming",
+  "usage",
+  "temperature",
+  "sampling",
+  "max_tokens",
+  "stop",
+  "seed",
+  "languages",
+  "special_text",
+}
+
+---@type {id: string, test: tevl.BasicTest, variant: table}[]
+local PLAN = {}
+for _, name in ipairs(TESTS) do
+  local test = require("tevl.basic.tests." .. name)
+  for _, variant in ipairs(test.variants or { {} }) do
+    PLAN[#PLAN + 1] = { id = variant.name and test.id .. "/" .. variant.name or test.id, test = test, variant = variant }
+  end
+end
+
+---@param id string
+---@return tevl.BasicTest test
+---@return table variant
+local function look_up(id)
+  local entry = tevl.tables.find(PLAN, function(each)
+    return each.id == id
+  end)
+  if not entry then
+    require("tevl.errors").usage("the A-series has no case '%s'", id)
+  end
+  return entry.test, entry.variant
+end
+
+---@param settings {priority?: string}
+---@return table[] cases for tevl.suite; a test's id is the section of its cases
+function basic.cases(settings)
+  local cases = {}
+  for _, entry in ipairs(PLAN) do
+    local test = entry.test
+    if not settings.priority or settings.priority:upper() == test.priority then
+      cases[#cases + 1] = {
+        id = entry.id,
+        section = test.id,
+        title = test.title,
+        priority = test.priority,
+        requests = test.requests,
+      }
+    end
+  end
+  return cases
+end
+
+---Sends the requests of a case, and judges nothing.
+---@param case {id: string}
+---@param model table
+---@return table record
+function basic.run(case, model)
+  local test, variant = look_up(case.id)
+  local _ <close> = turnstile.enter(model, test.alone)
+  local exchanges = {}
+  test.run(function(request, conversation)
+    exchanges[#exchanges + 1] = exchange.make(request, conversation)
+    return exchanges[#exchanges]
+  end, variant, model)
+  return { case_id = case.id, title = test.title, priority = test.priority, exchanges = exchanges }
+end
+
+---@param made tevl.Exchange
+---@param test tevl.BasicTest
+---@return string? problem why this exchange cannot be checked
+local function unusable(made, test)
+  local kind = made.failure and made.failure.kind
+  if kind == "request" then
+    local fields = next(made.request) and " with " .. tevl.json.encode(made.request) or ""
+    return ("the server refused the request%s, though it takes a plain one: %s"):format(fields, made.failure.message)
+  elseif kind == "network" then
+    return "the stream broke off, though a plain request works: " .. made.failure.message
+  elseif prose.is_blank(made.text) and not (test.sets_cap and exchange.is_starved(made)) then
+    local cause = kind == "filtered" and ": the server filtered it" or exchange.has_reasoned(made) and ", only reasoning"
+    return ("there was no answer to %s%s"):format(prose.quote(made.prompt), cause or "")
+  end
+end
+
+---Scores stored exchanges, and sends nothing.
+---@param record {case_id: string, exchanges: tevl.Exchange[], settings?: table}
+---@return {passed: boolean, errors: string[], warnings: string[]}
+function basic.score(record)
+  local test, variant = look_up(record.case_id)
+  local findings = Findings.new()
+  local broken = tevl.tables.find(record.exchanges, function(made)
+    return unusable(made, test) ~= nil
+  end)
+  if broken then
+    findings:fail("%s", unusable(broken, test))
+  else
+    test.check(findings, record.exchanges, variant)
+  end
+  if test.soft then
+    findings:excuse ""
+  elseif not test.sets_cap and tevl.tables.find(broken and { broken } or record.exchanges, exchange.is_starved) then
+    findings:excuse "reasoning used up the token cap, so this is unsettled (raise --max-tokens): "
+  end
+  return { passed = #findings.errors == 0, errors = findings.errors, warnings = findings.warnings }
+end
+
+return basic

@@ -1,0 +1,13 @@
+-- The A-series: does the endpoint generate, stream, sample and count properly?
+local basic = require "tevl.basic"
+local tevl = require "tevl"
+
+return tevl.suite {
+  name = "basic",
+  cases = basic.cases,
+  hard = true,
+  run = function(case, context)
+    local record = basic.run(case, context.model)
+    return tevl.tables.merge(record, basic.score(record))
+  end,
+}
