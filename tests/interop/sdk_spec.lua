@@ -53,8 +53,15 @@ local function by_tevl(api, stream, params, turns)
 end
 
 local function essentials(request)
-  local headers = request.headers
-  return { request.path, headers.authorization, headers["x-api-key"], headers["anthropic-version"], headers["content-type"], request.json }
+  return { request.path, request.headers["content-type"], request.json }
+end
+
+local function assert_same_credentials(expected, found)
+  local name = expected["x-api-key"] and "x-api-key" or "authorization"
+  assert.matches(KEY, expected[name], 1, true)
+  assert.equal(expected[name], found[name])
+  -- tevl stays on the version that compatible servers know, while the SDK moves on.
+  assert.equal(expected["anthropic-version"] and "2023-06-01", found["anthropic-version"])
 end
 
 for _, api in ipairs(wire.APIS) do
@@ -65,6 +72,7 @@ for _, api in ipairs(wire.APIS) do
         local found, requests = by_tevl(api, stream, { temperature = 0.5, max_tokens = 99 })
         assert.same(expected, found)
         assert.same(tables.map(sdk_requests, essentials), tables.map(requests, essentials))
+        assert_same_credentials(sdk_requests[1].headers, requests[1].headers)
       end)
     end
 

@@ -65,7 +65,7 @@ local SIGNS = {
   unusable = { "%[tool_use_failed%]", "error parsing tool call", "failed to parse tool call", "failed to parse input at pos" },
   settings = { "tools.*reasoning_effort", "reasoning_effort.*tools", "does not support tools", "tool.call.parser", "%-%-jinja" },
   rate = { "rate.?limit", "%[resource_exhausted%]" },
-  request = { "%[invalid_request_error%]", "%[invalid_prompt%]" },
+  request = { "%[invalid_request_error%]", "%[invalid_prompt%]", "roles must alternate" },
 }
 
 local BY_STATUS = {
@@ -109,7 +109,9 @@ local function kind_of(status, said, headers)
     or (status ~= 429 and (shows(said, "context") or shows(said, "unusable") or shows(said, "settings")))
     or (status < 500 and status ~= 429 and (shows(said, "moderation") or shows(said, "auth") or shows(said, "not_found")))
     or BY_STATUS[status]
-    or (status >= 500 and "server" or "request")
+    or (status < 500 and "request")
+    or shows(said, "request")
+    or "server"
 end
 
 local function advice(kind, said, endpoint, headers)

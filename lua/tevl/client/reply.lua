@@ -22,6 +22,7 @@ local reply = {}
 ---@field finish string? in chat-completions words where there is one
 ---@field usage tevl.Usage?
 ---@field echo boolean? the transcript's message is not enough to send this turn back
+---@field hides_cuts boolean? servers of this dialect call a reply complete when they cut it
 ---@field kept any the dialect's own, for sending it back
 ---@field endpoint tevl.Endpoint?
 
@@ -159,11 +160,16 @@ function reply.of(draft, context, note)
       return result
     end
     local spoke = answer:find("%S")
-    if next(context.tools) and calls.in_text(spoke and answer or reasoning or "", context.tools) then
+    -- A call that is cut before its name is left as text by sound servers too.
+    if not context.cut and next(context.tools) and calls.in_text(spoke and answer or reasoning or "", context.tools) then
       note("tool-call-as-text")
     end
-    if spoke or context.cut or context.at_cap then
-      result.tool_calls, result.truncated = {}, context.cut or not spoke or nil
+    if not context.cut and context.at_cap and (not spoke or (draft.hides_cuts and used == context.cap)) then
+      note("finish-stop-at-cap")
+      result.truncated = true
+    end
+    if spoke or result.truncated then
+      result.tool_calls = {}
       return result
     end
     problem = failure.new("empty", reasoning and "the reply has reasoning, but no answer and no call" or "the reply is empty", true)

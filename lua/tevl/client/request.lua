@@ -11,6 +11,7 @@ local request = {}
 ---@field parts string[] the fields, the tools, then one for each message
 ---@field messages table[] those that are encoded
 ---@field state any the dialect's, after the last of them
+---@field role string? of the last of them
 ---@field context tevl.ReplyContext what reading the reply needs to know of the request
 local Request = {}
 Request.__index = Request
@@ -24,6 +25,9 @@ local drafts = setmetatable({}, WEAK_KEYS)
 local toolsets = setmetatable({}, WEAK_KEYS)
 
 local NONE = {}
+
+-- Stands for a turn that the model never finished, where a server will not have the user speak next.
+local NO_REPLY = { role = "assistant", content = "(no reply)" }
 
 local function valid_parameters(parameters)
   parameters = type(parameters) == "table" and parameters or {}
@@ -139,8 +143,12 @@ function Request:encode(message)
     message = tables.merge(message, { content = is_blank(message.content) and "(no output)" or json.encode(message.content) })
   end
   local own = draft and draft.endpoint == self.endpoint and draft or nil
+  if message.role == "user" and self.switches.roles == "alternate" and (self.role == "tool" or self.role == "user") then
+    return self:encode(NO_REPLY) .. self:encode(message)
+  end
   local part
   part, self.state = self.endpoint.dialect.message(message, own, self.state, self.switches)
+  self.role = message.role
   return part
 end
 
@@ -150,7 +158,7 @@ function Request:body(messages)
   local parts, known = self.parts, self.messages
   if messages[#known] ~= known[#known] or messages[1] ~= known[1] then
     known = {}
-    self.messages, self.state = known, nil
+    self.messages, self.state, self.role = known, nil, nil
   end
   local count = #messages
   self.context.turn = count

@@ -9,6 +9,7 @@ local switches = {}
 ---@field encrypted_reasoning "ask"|"omit"
 ---@field max_tokens_field "max_tokens"|"max_completion_tokens"
 ---@field reasoning_echo "received"|"always"|"never"
+---@field roles "any"|"alternate"
 ---@field stream_usage "ask"|"omit"
 ---@field temperature "send"|"omit"
 ---@field think_tags "auto"|"paired"|"ignore"
@@ -19,6 +20,7 @@ local DEFAULTS = {
   encrypted_reasoning = "ask",
   max_tokens_field = "max_tokens",
   reasoning_echo = "received",
+  roles = "any",
   stream_usage = "ask",
   temperature = "send",
   think_tags = "auto",
@@ -102,6 +104,13 @@ local RULES = {
     sent = { '"tool_calls":' },
     subject = "thought.?signature",
     words = MISSING,
+  },
+  {
+    name = "roles-alternated",
+    set = { "roles", "alternate" },
+    sent = { '"role":"user"' },
+    subject = "role",
+    words = { "must alternate", "after role" },
   },
   {
     name = "empty-content-omitted",

@@ -145,6 +145,7 @@ local endpoint = {
     encrypted_reasoning = one_of("ask", "omit"),
     max_tokens_field = one_of("max_tokens", "max_completion_tokens"),
     reasoning_echo = one_of("received", "always", "never"),
+    roles = one_of("any", "alternate"),
     stream_usage = one_of("ask", "omit"),
     temperature = one_of("send", "omit"),
     think_tags = one_of("auto", "paired", "ignore"),

@@ -187,6 +187,14 @@ describe("responses", function()
     end)
   end
 
+  it("sees a cut that the server calls complete, as llama.cpp does", function()
+    local function using_all_of(cap)
+      return line.once({ text = "Once upon", usage = { 9, 5 } }, using("responses", { params = { max_tokens = cap } }))
+    end
+    assert.same({ true, { "finish-stop-at-cap" } }, { using_all_of(5).truncated, using_all_of(5).repairs })
+    assert.is_nil(using_all_of(6).truncated)
+  end)
+
   it("takes a failed response and an error event as failures", function()
     local failed = { type = "response.failed", response = { status = "failed", error = { code = "server_error", message = "x" } } }
     local refused = { type = "error", code = "context_length_exceeded", message = "x" }

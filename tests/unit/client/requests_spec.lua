@@ -94,6 +94,14 @@ describe("a request", function()
     assert.same({ "role", "tool_calls" }, tables.keys(open:sent().messages[2]))
   end)
 
+  it("tool-result-pairing: a server that refuses a user straight after a tool gets a turn between them", function()
+    local refusal = line.body('{"message":"Unexpected role \'user\' after role \'tool\'"}', 400)
+    local open <close> = line.open { refusal, HI }
+    open.messages[2], open.messages[3] = { role = "tool", tool_call_id = "a", content = "ok" }, open.messages[1]
+    assert.same({ "roles-alternated" }, assert(open:ask()).adjustments)
+    assert.same({ role = "assistant", content = "(no reply)" }, open:sent().messages[3])
+  end)
+
   it("max-tokens-name: has one name, which a refusal switches once for the endpoint", function()
     local refusal = '{"error":{"code":"unsupported_parameter","param":"max_tokens"}}'
     local open <close> = line.open({ refusing('"max_tokens"', refusal) }, { params = { max_tokens = 9 } })

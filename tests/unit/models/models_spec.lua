@@ -171,6 +171,6 @@ models:
     local environment = { ANTHROPIC_API_KEY = KEY, ANTHROPIC_BASE_URL = open.server.url:gsub("/v1$", "") .. "?v=1" }
     assert(client.session(resolve({ models = { "anthropic/m" } }, environment)[1]):complete(open.messages))
     local request = open.requests[1]
-    assert.same({ "/v1/messages?v=1", KEY }, { request.path, request.headers["x-api-key"], request.headers.authorization })
+    assert.same({ "/v1/messages?v=1", KEY }, { request.path, request.headers["x-api-key"] })
   end)
 end)

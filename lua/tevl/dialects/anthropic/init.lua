@@ -22,10 +22,11 @@ function anthropic.path(base)
   return base:find("/v%d+$") and "/messages" or "/v1/messages"
 end
 
+---The key goes both ways: newer SDKs send a bearer token, and older ones, which many servers copy, x-api-key.
 ---@param key string?
 ---@return table<string, string>
 function anthropic.headers(key)
-  return { ["anthropic-version"] = VERSION, ["x-api-key"] = key }
+  return { ["anthropic-version"] = VERSION, ["x-api-key"] = key, authorization = key and "Bearer " .. key }
 end
 
 local function tool_choice(choice)

@@ -15,6 +15,7 @@ local FINISH_REASONS = {
   max_tokens = "length",
   model_context_window_exceeded = "length",
   refusal = "content_filter",
+  schema_enforcement_failed = "malformed_function_call",
 }
 
 -- The format counts cached input apart from the rest, and has no total.
@@ -22,7 +23,13 @@ local function usage_of(usage)
   local fresh, output = count(usage.input_tokens), count(usage.output_tokens)
   local cached = (count(usage.cache_creation_input_tokens) or 0) + (count(usage.cache_read_input_tokens) or 0)
   local input = fresh and fresh + cached
-  return (input or output) and { prompt_tokens = input, completion_tokens = output, total_tokens = input and output and input + output }
+  local details = is_table(usage.output_tokens_details)
+  return (input or output) and {
+    prompt_tokens = input,
+    completion_tokens = output,
+    total_tokens = input and output and input + output,
+    reasoning_tokens = details and count(details.thinking_tokens),
+  }
 end
 
 local function call_of(block, note)

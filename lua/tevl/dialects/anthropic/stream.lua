@@ -27,7 +27,7 @@ local DELTAS = {
 local function add_usage(events, usage)
   for name, count in pairs(is_table(usage) or {}) do
     -- Some gateways close with a zero where they gave the count at the start.
-    if values.count(count) and (count ~= 0 or not events.usage[name]) then
+    if count ~= json.null and (count ~= 0 or not events.usage[name]) then
       events.usage[name] = count
     end
   end

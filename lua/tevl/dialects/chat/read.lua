@@ -36,7 +36,7 @@ end
 ---@return string? text
 function read.part(part)
   if type(part) ~= "table" then
-    return text(part) and "text", part
+    return text(part) and "text", text(part)
   elseif part.type == "text" or part.type == "output_text" or part.type == nil then
     return "text", text(part.text) or ""
   elseif part.type == "thinking" or part.type == "reasoning" then

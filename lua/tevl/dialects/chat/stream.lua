@@ -53,7 +53,11 @@ local function merged_parts(pieces)
       end_run()
     end
     run_kind = kind
-    table.insert(kind and run or parts, kind and words or piece)
+    if kind then
+      run[#run + 1] = words
+    elseif is_table(piece) then
+      parts[#parts + 1] = piece
+    end
   end
   end_run()
   return parts

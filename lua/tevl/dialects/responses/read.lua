@@ -68,6 +68,7 @@ function read.body(body)
     usage = is_table(body.usage) and usage_of(body.usage),
     kept = items,
     echo = true,
+    hides_cuts = true,
   }
 end
 
