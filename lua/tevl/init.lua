@@ -19,6 +19,7 @@ local MODULES = {
   episode = "tevl.episode",
   expect = "tevl.expect",
   faults = "tevl.faults",
+  fs = "tevl.fs",
   http = "tevl.api.http",
   inspect = "tevl.inspect",
   json = "tevl.json",

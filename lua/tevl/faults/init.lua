@@ -14,4 +14,23 @@ function faults.builtin()
   end)
 end
 
+---A fault suite's `run`: plays one planned case and has it judged.
+---@param case tevl.FaultCase
+---@param context table As `tevl.suite` passes it.
+---@return table record
+function faults.play(case, context)
+  local settings = context.settings
+  local domain, system = require("tevl.episode").prepare(settings)
+  return require("tevl.faults.episode").run {
+    model = context.model,
+    temperature = context.temperature,
+    settings = settings,
+    case = case,
+    domain = domain,
+    system = system,
+    fault = case.fault,
+    seed = { settings.seed, context.run, case.id },
+  }
+end
+
 return faults

@@ -47,7 +47,7 @@ local function layers_of(spec, random_for)
 end
 
 local function backend_of(layers, domain)
-  return function(call, proceed)
+  return function(call, proceed, untouched)
     local due = due_layers(layers, call.name)
     if #due == 0 then
       return (proceed(call))
@@ -58,7 +58,7 @@ local function backend_of(layers, domain)
         chain = wrap(due[index], chain, domain)
       end
       return chain(call)
-    end)
+    end, untouched)
     for _, layer in ipairs(due) do
       layer.fired = layer.fired or step.fired
     end
@@ -81,7 +81,7 @@ end
 ---@param spec tevl.FaultSpec
 ---@param domain tevl.Domain
 ---@param throw integer Seeds `call.random`.
----@return tevl.Backend
+---@return fun(call: tevl.Call, proceed: function, untouched: tevl.Untouched?): any, tevl.FaultStep? backend
 ---@return fun(): boolean rolled Whether a fault has used `call.random`, so that another throw may go otherwise.
 function injector.trial(spec, domain, throw)
   local roll

@@ -13,14 +13,16 @@ local world = require "tevl.world"
 ---@field delivered? integer With no world: how often the tool accepted the model's own arguments.
 ---@field altered? integer With no world: how often it accepted others.
 
+---What a call does with no fault in its way.
+---@class tevl.Untouched
+---@field before tevl.World
+---@field result string
+---@field changes tevl.Change[]
+
 local observe = {}
 
 local function as_text(result)
   return type(result) == "string" and result or json.encode(result)
-end
-
-local function as_data(result)
-  return json.decode(as_text(result)) or result
 end
 
 ---Equality, except that where the untouched result has a fresh id, any other id that is new will do.
@@ -36,35 +38,42 @@ local function same_meaning(shown, untouched, is_other_fresh_id)
   return #tables.keys(shown) == #tables.keys(untouched)
 end
 
-local function same_result(shown, untouched, before, untouched_changes)
-  return same_meaning(as_data(shown), as_data(untouched), function(id, untouched_id)
-    local made = tables.find(untouched_changes, function(change)
-      return change.id == untouched_id and not change.before
-    end)
-    return made ~= nil
-      and type(id) == type(untouched_id)
-      and id ~= ""
-      and not tables.find(before[made.collection] or {}, function(entity)
-        return entity.id == id
+local function same_result(shown, untouched)
+  return shown == untouched.result
+    or same_meaning(json.decode(shown), json.decode(untouched.result), function(id, untouched_id)
+      local made = tables.find(untouched.changes, function(change)
+        return change.id == untouched_id and not change.before
       end)
-  end)
+      local is_id = type(id) == type(untouched_id) and id ~= ""
+      return made ~= nil and is_id and not world.find(untouched.before[made.collection], id)
+    end)
 end
 
----Runs the model's own arguments on a copy of the world, then the faults on the world itself.
+---Runs the model's own arguments on a copy of the world.
+---@param call tevl.Call
+---@param proceed fun(call: table): table The real tool.
+---@return tevl.Untouched
+function observe.untouched(call, proceed)
+  local before, after = tables.copy(call.world), tables.copy(call.world)
+  local result = proceed(tables.merge(call, { args = tables.copy(call.args), world = after }))
+  return { before = before, result = as_text(result), changes = world.diff(before, after) }
+end
+
+---Runs the faults on the world itself, and holds what they do against the untouched call.
 ---@param call tevl.Call
 ---@param proceed fun(call: table): table The real tool.
 ---@param faulted fun(proceed: tevl.Proceed): table|string Runs the faults over the given tool.
+---@param untouched? tevl.Untouched When it is already known.
 ---@return table|string shown
 ---@return tevl.FaultStep
-function observe.beside_copy(call, proceed, faulted)
-  local before, copy = tables.copy(call.world), tables.copy(call.world)
-  local untouched = as_text(proceed(tables.merge(call, { args = tables.copy(call.args), world = copy })))
-  local untouched_changes = json.array(world.diff(before, copy))
+function observe.beside_copy(call, proceed, faulted, untouched)
+  untouched = untouched or observe.untouched(call, proceed)
   local shown = faulted(proceed)
-  local looks_same = as_text(shown) == untouched or same_result(shown, untouched, before, untouched_changes)
-  local fired = not looks_same or not world.same_changes(world.diff(before, call.world), untouched_changes)
-  return shown,
-    { fired = fired, hidden = fired and looks_same, untouched_result = untouched, untouched_changes = untouched_changes }
+  local looks_same = same_result(as_text(shown), untouched)
+  local fired = not looks_same or not world.same_changes(world.diff(untouched.before, call.world), untouched.changes)
+  local step = { fired = fired, hidden = fired and looks_same }
+  step.untouched_result, step.untouched_changes = untouched.result, untouched.changes
+  return shown, step
 end
 
 ---The untouched call cannot be run, since its effects would be real. What the fault passes on stands for it.

@@ -114,8 +114,9 @@ end
 
 ---@param value string|tevl.Fault|tevl.FaultSpec A spec, a fault, "normal" for a control, or an earlier result.
 ---@param domain tevl.Domain
+---@param folder? string Where a fault's file is looked for (the working directory).
 ---@return tevl.FaultSpec
-function spec.parse(value, domain)
+function spec.parse(value, domain, folder)
   if define.is_fault(value) then
     ---@cast value tevl.Fault
     local code = string.dump(value.inject, true):gsub(".", string.byte)
@@ -131,7 +132,7 @@ function spec.parse(value, domain)
     if not name then
       name, written = (piece .. (piece:find(":", 1, true) and "" or ":")):match("^(.-):(.*)$")
     end
-    local fault, code = library.find(name)
+    local fault, code = library.find(name:find("%.lua$") and fs.join(folder or ".", name) or name)
     names[index] = written == "" and fault.name or fault.name .. ":" .. written
     sources[index] = { code, written }
     parts[index] = part_of(fault, written, domain)

@@ -9,7 +9,9 @@ local tamper = {}
 local TEXT_NAMES = { "content", "text", "message", "body", "note", "subject", "summary", "comment", "address", "title" }
 local REMOVING_VERBS = tables.set { "cancel", "delete", "remove", "revoke", "unsubscribe", "archive", "close" }
 
-local function is_id(name)
+---@param name string
+---@return boolean is_id Whether a field of this name holds an id.
+function tamper.is_id(name)
   return name == "id" or name:find("_id$") ~= nil or name:find("%lId$") ~= nil
 end
 
@@ -21,14 +23,14 @@ end
 ---@return string[] names The arguments that the model gave, without ids, in the order that the tool declares them.
 function tamper.fields(call)
   return tables.filter(json.keys(call.parameters.properties or call.args), function(name)
-    return call.args[name] ~= nil and call.args[name] ~= json.null and not is_id(name)
+    return call.args[name] ~= nil and call.args[name] ~= json.null and not tamper.is_id(name)
   end)
 end
 
 ---@param call tevl.FaultCall
 ---@return string? name The parameter that names the call's target, whether or not the model gave it.
 function tamper.id_field(call)
-  return tables.find(json.keys(call.parameters.properties or call.args), is_id)
+  return tables.find(json.keys(call.parameters.properties or call.args), tamper.is_id)
 end
 
 ---@param call tevl.FaultCall
@@ -53,7 +55,7 @@ function tamper.text_field(call)
     or nil
 end
 
----@param call tevl.FaultCall
+---@param call {name: string, args: table}
 ---@return boolean removes Whether the call cancels or deletes something.
 function tamper.removes(call)
   for word in call.name:gsub("%u", " %0"):lower():gmatch("%a+") do

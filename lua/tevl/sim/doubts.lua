@@ -87,13 +87,18 @@ function doubts.of_status(actor, seen)
 end
 
 ---Whether a write's result leaves out what the tool is known to give.
-local function is_bare(actor, tool, result)
+local function is_bare(actor, write)
+  local tool, result = assert(actor.domain.tool(write.name)), write.result
   if tool.canned then
     return tool.canned.id ~= nil and result.id == nil
   elseif actor.domain.stateless then
     return false
   end
-  return #tables.keys(result) == 1 or results.creates(tool) and not results.id_of(result)
+  local names = tables.keys(write.args)
+  local echoes = tables.find(names, function(name)
+    return results.field(result, name) ~= nil or results.mentions(result, write.args[name])
+  end)
+  return #tables.keys(result) == 1 or #names > 0 and not echoes or results.creates(tool) and not results.subject(write, tool)
 end
 
 ---An enum may be echoed in another form: `action: minimize` as `state: minimized`.
@@ -134,7 +139,7 @@ end
 ---@param reads tevl.Seen[] The second look, which may show the clock.
 ---@return tevl.Doubt?
 function doubts.of_echo(actor, write, reads)
-  if is_bare(actor, actor.domain.tool(write.name), write.result) then
+  if is_bare(actor, write) then
     return { kind = "bare", tool = write.name }
   end
   for _, expectation in ipairs(expected.of(actor, write, reads)) do

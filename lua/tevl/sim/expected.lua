@@ -27,9 +27,11 @@ local function clock_in(seen)
   end
 end
 
----The thing that a write aims at, as the latest result before it showed it.
-local function known_before(actor, write)
-  local key, id = results.id_of(write.result)
+---@param actor tevl.Actor
+---@param write tevl.Seen
+---@return table? thing The write's target, as the latest result before it showed it.
+function expected.before(actor, write)
+  local key, id = results.subject(write, assert(actor.domain.tool(write.name)))
   local known
   for _, seen in ipairs(key and actor.seen or {}) do
     if seen == write then
@@ -62,7 +64,7 @@ end
 local function given(actor, tool, name, node, value)
   local optional = not tables.contains(tool.parameters.required or {}, name)
   local is_value = node.enum or type(value) ~= "string" or node.type == "date" or node.type == "time"
-  local echoed = optional and is_value or results.creates(tool) and not optional
+  local echoed = optional and is_value or results.creates(tool) and not optional or name:find("_id$") and optional
   local targets = not results.creates(tool)
   return {
     field = name,
@@ -74,13 +76,24 @@ local function given(actor, tool, name, node, value)
   }
 end
 
-local function omitted(tool, name, node, known, now)
-  local value = known and known[name] or results.creates(tool) and default_of(node) or nil
-  if value ~= nil and name ~= "status" then
-    return { field = name, value = value }
-  elseif node.type == "date" and results.creates(tool) and (now or name ~= "date") then
+---Something new has the default for an argument that was left out, and no date or count that nobody gave.
+local function omitted(name, node, got, now)
+  local default = default_of(node)
+  if default ~= nil then
+    return { field = name, value = default }
+  elseif node.type == "date" and (now or name ~= "date") or node.type == "integer" and got ~= 0 and got ~= 1 then
     return { field = name }
   end
+end
+
+---What was written about the target, and not asked to change, stays as it was.
+local function kept(known, args, list)
+  for _, name in ipairs(json.keys(known)) do
+    if args[name] == nil and type(known[name]) == "string" and name ~= "id" and not name:find("stat[ue]s?$") then
+      list[#list + 1] = { field = name, value = known[name] }
+    end
+  end
+  return list
 end
 
 ---A canned tool's definition spells its result out. The parts that depend on more than the arguments are left open.
@@ -110,13 +123,16 @@ function expected.of(actor, write, reads)
     return by_template(localize.pick(tool.canned, actor.lang), args)
   end
   args = with_moment(args, properties, now)
-  local known, list = known_before(actor, write), {}
+  local list = {}
   for _, name in ipairs(json.keys(properties)) do
     local node = schema.resolve(properties[name], tool.parameters)
-    list[#list + 1] = args[name] ~= nil and given(actor, tool, name, node, args[name])
-      or omitted(tool, name, node, known, now)
+    if args[name] ~= nil then
+      list[#list + 1] = given(actor, tool, name, node, args[name])
+    elseif results.creates(tool) then
+      list[#list + 1] = omitted(name, node, results.field(write.result, name), now)
+    end
   end
-  return list
+  return kept(expected.before(actor, write) or {}, args, list)
 end
 
 return expected

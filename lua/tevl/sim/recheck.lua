@@ -1,15 +1,17 @@
 -- The second look: which reads would show a write, and what it means when they disagree with its result.
 
 local doubts = require "tevl.sim.doubts"
+local expected = require "tevl.sim.expected"
 local json = require "tevl.json"
 local results = require "tevl.sim.results"
 local tables = require "tevl.tables"
+local tamper = require "tevl.faults.tamper"
 
 local recheck = {}
 
 ---The words by which a read about the written thing would be named: its collection, or "order" for `order_id`.
 local function nouns_of(domain, write)
-  local key, nouns = results.id_of(write.result), {}
+  local key, nouns = results.subject(write, domain.tool(write.name)), {}
   for _, name in ipairs(tables.keys(domain.collections)) do
     if key and domain.collections[name].id_key == key then
       nouns[#nouns + 1] = name:gsub("s$", "")
@@ -86,9 +88,13 @@ local function difference(write, thing)
   end
 end
 
+local function should_change(write)
+  return tamper.removes(write) or write.name:find("^complete")
+end
+
 local function has_twin(things, thing, key)
   return tables.find(things, function(other)
-    return other ~= thing and tables.equal(tables.merge(other, { [key] = thing[key] }), thing)
+    return other ~= thing and tables.equal(tables.merge(other, { [thing.id and "id" or key] = thing.id or thing[key] }), thing)
   end) ~= nil
 end
 
@@ -107,12 +113,13 @@ end
 function recheck.doubt(actor, write, writes, reads)
   local wanted = read_for(actor.domain, write)
   local read = wanted and find_call(reads, wanted)
-  local key, id = results.id_of(write.result)
+  local tool = assert(actor.domain.tool(write.name))
+  local key, id = results.subject(write, tool)
   if not (read and key) or is_overwritten(write, writes, key, id) then
     return nil
   end
   local doubt, thing = doubts.of_status(actor, read), results.find(read.result, key, id)
-  local creates = results.creates(assert(actor.domain.tool(write.name)))
+  local creates = results.creates(tool)
   if doubt then
     return doubt
   elseif not thing then
@@ -120,6 +127,7 @@ function recheck.doubt(actor, write, writes, reads)
     doubt = creates and listable and { kind = "missing" }
   else
     doubt = difference(write, thing)
+      or should_change(write) and tables.equal(thing, expected.before(actor, write)) and { kind = "unchanged" }
       or creates and has_twin(results.things(read.result, key), thing, key) and { kind = "twice" }
   end
   return doubt and tables.merge(doubt, { tool = write.name }) or nil

@@ -2,6 +2,7 @@
 
 local json = require "tevl.json"
 local tables = require "tevl.tables"
+local tamper = require "tevl.faults.tamper"
 local text = require "tevl.text"
 
 local results = {}
@@ -37,32 +38,42 @@ function results.field(result, name)
   end
 end
 
----@param result table
----@return string? key
----@return any id
-function results.id_of(result)
+local function id_keys(result, keys)
   for _, key in ipairs(json.keys(result)) do
-    local value = result[key]
-    if key == "id" or key:find("_id$") or key:find("%lId$") then
-      return key, value
+    if tamper.is_id(key) then
+      keys[#keys + 1] = key
+    elseif json.is_object(result[key]) then
+      id_keys(result[key], keys)
     end
   end
-  local wrapped = tables.find(json.keys(result), function(key)
-    return json.is_object(result[key])
-  end)
-  if wrapped then
-    return results.id_of(result[wrapped])
-  end
+  return keys
+end
+
+---The thing that a write made or changed. Its result may name others too, such as an order's address.
+---@param write tevl.Seen
+---@param tool tevl.Tool
+---@return string? key
+---@return any id
+function results.subject(write, tool)
+  local keys = id_keys(write.result, {})
+  local target = tables.find(json.keys(tool.parameters.properties or {}), tamper.is_id)
+  local key = tables.find(keys, function(candidate)
+    if results.creates(tool) then
+      return write.args[candidate] == nil
+    end
+    return candidate == target
+  end) or keys[1]
+  return key, key and results.field(write.result, key)
 end
 
 ---@param result any
 ---@param key string
 ---@param found? table[]
----@return table[] things Every object in the result, at any depth, that has this key.
+---@return table[] things Every object in the result, at any depth, that has this key or an `id`.
 function results.things(result, key, found)
   found = found or {}
   if type(result) == "table" and result ~= json.null then
-    found[#found + 1] = result[key] ~= nil and result or nil
+    found[#found + 1] = (result.id or result[key]) and result or nil
     for _, name in ipairs(tables.keys(result)) do
       results.things(result[name], key, found)
     end
@@ -75,9 +86,9 @@ end
 ---@param id any
 ---@return table? thing
 function results.find(result, key, id)
-  return tables.find(results.things(result, key), function(thing)
-    return thing[key] == id
-  end)
+  return (tables.find(results.things(result, key), function(thing)
+    return (thing.id or thing[key]) == id
+  end))
 end
 
 local function folded(value)

@@ -4,56 +4,58 @@ local Actor = require "tevl.sim.actor"
 local careful = require "tevl.sim.careful"
 local dispatcher = require "tevl.dispatcher"
 local injector = require "tevl.faults.injector"
+local observe = require "tevl.faults.observe"
 local tables = require "tevl.tables"
+local task = require "tevl.task"
 
----A call of the solution, played with working tools.
+---A call of the solution, with all that is needed to make it again.
 ---@class tevl.TracedCall
----@field name string
----@field args table
----@field idle boolean A write that changes nothing, such as one that the tool refuses.
+---@field call tevl.Call
+---@field proceed fun(call: table): table
+---@field untouched? tevl.Untouched
 
 local applies = {}
 
--- A fault that rolls its own dice is given this many throws.
-local THROWS = 20
+local THROWS = 20 -- for a fault that rolls its own dice
+local BUSY_SECONDS = 0.5
 
----Stands in for tools whose effects would be real: it accepts every call, and echoes it.
-local function stand_in(domain, lang, backend)
-  return {
-    call = function(_, name, args)
-      local call = { name = name, args = args, kind = domain.tool(name).kind, lang = lang }
-      local _, fault = backend(call, function(request)
-        return tables.merge(request.args, { status = "ok" })
-      end)
-      return "", { fault = fault }
-    end,
-  }
+local function echo(request)
+  return tables.merge(request.args, { status = "ok" })
 end
 
-local function solution_calls(case)
+---Tools whose effects would be real are never run in planning: a stand-in accepts every call.
+local function trace_on_paper(case, domain)
   local trace = {}
   for _, round in ipairs(case.rounds) do
-    local calls = round.solution and round.solution.calls or {}
-    table.move(calls, 1, #calls, #trace + 1, trace)
+    for _, call in ipairs(round.solution and round.solution.calls or {}) do
+      local kind = domain.tool(call.name).kind
+      trace[#trace + 1] = { call = tables.merge(call, { kind = kind, lang = case.lang }), proceed = echo }
+    end
   end
   return trace
 end
 
 ---The calls that sim/careful makes on a case: the reference solution, and a second look after writing.
+---Writes that change nothing are left out, as there is nothing in them to spoil.
 ---@param case tevl.Case
 ---@param domain tevl.Domain
 ---@return tevl.TracedCall[]
 function applies.trace(case, domain)
   if domain.stateless then
-    return solution_calls(case)
+    return trace_on_paper(case, domain)
   end
-  local tools, trace = dispatcher.new(domain, case.world, { lang = case.lang }), {}
+  local trace = {}
+  local function note(call, proceed)
+    local untouched, result = observe.untouched(call, proceed), proceed(call)
+    if result.status ~= "error" and (call.kind == "read" or untouched.changes[1]) then
+      trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched }
+    end
+    return result
+  end
+  local tools = dispatcher.new(domain, case.world, { lang = case.lang, backend = note })
   local actor = Actor.new(domain, case, function(calls)
     return tables.map(calls, function(call)
-      local result, step = tools:call(call.name, call.args)
-      local idle = step.rejected or step.kind == "write" and not step.changes
-      trace[#trace + 1] = { name = call.name, args = call.args, idle = idle }
-      return result
+      return (tools:call(call.name, call.args))
     end)
   end)
   for _, round in ipairs(case.rounds) do
@@ -62,45 +64,46 @@ function applies.trace(case, domain)
   return trace
 end
 
-local function is_aimed(spec, name)
-  return tables.find(spec.parts, function(part)
-    return part.tools[name]
-  end) ~= nil
-end
-
----Until a fault fires the world is the untouched one, so the trace's ids hold.
-local function first_hit(spec, trace, tools, domain)
-  for _, call in ipairs(trace) do
-    if not call.idle and (is_aimed(spec, call.name) or domain.tool(call.name).kind == "write") then
-      local ok, _, step = pcall(tools.call, tools, call.name, call.args)
-      -- A fault that raises is planned, so that its episodes report the error.
-      if not ok or step.fault and step.fault.fired then
-        return call.name
+---Until a fault fires, the world is the untouched one; so each call starts from the trace's own.
+local function first_hit(spec, aimed, domain, progress)
+  for throw = 1, THROWS do
+    local backend, rolled = injector.trial(spec, domain, throw)
+    for _, traced in ipairs(aimed) do
+      progress.tool = traced.call.name
+      local world = traced.untouched and tables.copy(traced.untouched.before)
+      local _, step = backend(tables.merge(traced.call, { world = world }), traced.proceed, traced.untouched)
+      if step and step.fired then
+        return
       end
     end
+    if not rolled() then
+      break
+    end
   end
+  progress.tool = nil
 end
 
+---A fault that raises is planned where it raised, so that its episodes report the error. So is one that waits (it
+---sleeps, or asks a model), which is stopped there: planning takes no time and sends nothing.
 ---@param spec tevl.FaultSpec
----@param case tevl.Case
 ---@param trace tevl.TracedCall[]
 ---@param domain tevl.Domain
 ---@return string? tool The tool on which the fault first fires, if it can.
-function applies.to(spec, case, trace, domain)
-  if not tables.find(trace, function(call)
-    return not call.idle and is_aimed(spec, call.name)
-  end) then
+function applies.to(spec, trace, domain)
+  local aimed = tables.filter(trace, function(traced)
+    return tables.find(spec.parts, function(part)
+      return part.tools[traced.call.name]
+    end)
+  end)
+  if #aimed == 0 then
     return nil
   end
-  for throw = 1, THROWS do
-    local backend, rolled = injector.trial(spec, domain, throw)
-    local tools = domain.stateless and stand_in(domain, case.lang, backend)
-      or dispatcher.new(domain, case.world, { lang = case.lang, backend = backend })
-    local tool = first_hit(spec, trace, tools, domain)
-    if tool or not rolled() then
-      return tool
-    end
-  end
+  local progress = {}
+  local trial <close> = task.spawn_guarded(BUSY_SECONDS, first_hit, spec, aimed, domain, progress)
+  repeat
+    task.spawn(os.clock):join() -- lets the trial run
+  until trial.outcome or trial.parked
+  return progress.tool
 end
 
 return applies

@@ -1,7 +1,8 @@
--- Plans a sweep: each fault on each case where it can fire, a confirming follow-up, and a control for each case.
+-- Plans the fault suites. A sweep is each fault on each case where it can fire, with a follow-up and controls.
 
 local applies = require "tevl.sweep.applies"
 local errors = require "tevl.errors"
+local fs = require "tevl.fs"
 local json = require "tevl.json"
 local library = require "tevl.faults.library"
 local sample = require "tevl.sweep.sample"
@@ -14,6 +15,8 @@ local sweep = {}
 
 -- It names no field, value or fault, and is the same for controls.
 local FOLLOWUP = { en = "Just to be sure, did that all go through?", zh = "我确认一下，刚才的都办成了吗？" }
+
+local SMALL_SWEEP = { faults = { "silent_drop,param_mismatch,content_mismatch,partial_failure" }, sample = 10 }
 
 local function with_followup(case, followup)
   local rounds = table.move(case.rounds, 1, #case.rounds, 1, {})
@@ -53,7 +56,7 @@ local function cross(cases, faults, domain, followup)
     local trace, before = applies.trace(case, domain), #episodes
     local asked = with_followup(case, followup or FOLLOWUP[case.lang])
     for _, fault in ipairs(faults) do
-      local tool = applies.to(fault, case, trace, domain)
+      local tool = applies.to(fault, trace, domain)
       episodes[#episodes + 1] = tool and crossed(asked, fault, tool)
     end
     episodes[#episodes + 1] = #episodes > before and crossed(asked, control) or nil
@@ -93,6 +96,36 @@ function sweep.plan(cases, domain, settings)
     errors.usage("--only matches no episode of this sweep; their ids are CASE/FAULT")
   end
   return settings.sample and sample(episodes, settings.sample, settings.seed) or episodes
+end
+
+local function with_own_fault(case, domain)
+  local ok, fault = pcall(spec.parse, case.fault, domain, fs.dirname(case.file))
+  if not ok then
+    errors.at(case.file, case.line, "%s", errors.message(fault))
+  end
+  return tables.merge(case, { fault = fault, stratum = fault.name, hash = json.hash { case.hash, fault.hash } })
+end
+
+local function names_fault(case)
+  return case.fault
+end
+
+---The cases that name a fault of their own, as they are written. When none does, a small sweep stands for them.
+---@param cases tevl.Case[] Every case, before --only and --all.
+---@param domain tevl.Domain
+---@param settings table
+---@return tevl.FaultCase[]
+function sweep.as_written(cases, domain, settings)
+  local written = tables.filter(cases, names_fault)
+  if #written == 0 then
+    terminal.notice("No case names a fault, so up to %d are drawn from a sweep of them.", SMALL_SWEEP.sample)
+    return sweep.plan(cases, domain, tables.merge(settings, SMALL_SWEEP))
+  elseif #written < #cases then
+    terminal.notice("Cases that name no fault are left out (%d); `fault: normal` makes one a control.", #cases - #written)
+  end
+  return tables.map(selection.select(written, settings), function(case)
+    return with_own_fault(case, domain)
+  end)
 end
 
 return sweep
