@@ -18,7 +18,7 @@ $(BUILD)/%.o: %.c
 	$(CC) $(C_RULES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 test: $(BINARY)
-	./$(BINARY) tests/run.lua $(T)
+	TEVL_BACKOFF_MS=1 ./$(BINARY) tests/run.lua $(T)
 
 lint-types:
 	/tmp/team/lint/bin/lua-language-server --check . --checklevel=Warning --logpath=/tmp/luals.$$$$

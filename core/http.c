@@ -154,7 +154,12 @@ static http_transfer *new_transfer(void) {
         multi_init(on_done);
     started = true;
     http_transfer *t = allocate(sizeof *t);
-    CURL *easy = t->easy = curl_easy_init();
+    t->easy = curl_easy_init();
+    return t;
+}
+
+static void set_fixed_options(http_transfer *t) {
+    CURL *easy = t->easy;
     curl_easy_setopt(easy, CURLOPT_PRIVATE, t);
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, t->error);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
@@ -174,7 +179,6 @@ static http_transfer *new_transfer(void) {
     bundle = bundle && *bundle ? bundle : getenv("SSL_CERT_FILE");
     if (bundle && *bundle)
         curl_easy_setopt(easy, CURLOPT_CAINFO, bundle);
-    return t;
 }
 
 static long milliseconds(double seconds) {
@@ -188,12 +192,12 @@ http_transfer *http_start(const http_request *request) {
     t->parser = (sse_parser){.handler = queue_event, .context = t, .limit = request->body_limit};
     t->began = loop_now();
 
+    set_fixed_options(t);
     curl_easy_setopt(t->easy, CURLOPT_URL, request->url);
     curl_easy_setopt(t->easy, CURLOPT_HTTPHEADER, request->headers);
     curl_easy_setopt(t->easy, CURLOPT_TIMEOUT_MS, milliseconds(request->timeout));
     curl_easy_setopt(t->easy, CURLOPT_CONNECTTIMEOUT_MS, milliseconds(request->connect_timeout));
     curl_easy_setopt(t->easy, CURLOPT_CUSTOMREQUEST, request->method);
-    curl_easy_setopt(t->easy, CURLOPT_HTTPGET, 1L);
     if (request->body) {
         curl_easy_setopt(t->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body_size);
         curl_easy_setopt(t->easy, CURLOPT_POSTFIELDS, request->body);
@@ -210,6 +214,8 @@ const http_reply *http_progress(const http_transfer *t) {
 
 void http_end(http_transfer *t) {
     multi_remove(t->easy);
+    /* Without a reset, libcurl counts dead connections over the handle's life, and gives up at the sixth. */
+    curl_easy_reset(t->easy);
     curl_slist_free_all(t->request.headers);
     sse_free(&t->parser);
     buffer_free(&t->reply.headers);

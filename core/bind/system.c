@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 /* stat(path) -> "file" | "directory" | "other", size, whether the path itself is a link */
@@ -65,6 +66,15 @@ static int real_path(lua_State *L) {
     return 1;
 }
 
+/* time() -> seconds since the epoch, and microseconds */
+static int wall_time(lua_State *L) {
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    lua_pushinteger(L, now.tv_sec);
+    lua_pushinteger(L, now.tv_usec);
+    return 2;
+}
+
 static int pid(lua_State *L) {
     lua_pushinteger(L, getpid());
     return 1;
@@ -90,6 +100,7 @@ void bind_system(lua_State *L) {
                                          {"touch", touch},
                                          {"list", list},
                                          {"realpath", real_path},
+                                         {"time", wall_time},
                                          {"pid", pid},
                                          {"allow_open_files", allow_open_files},
                                          {NULL, NULL}};

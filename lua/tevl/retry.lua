@@ -5,8 +5,8 @@ local task = require "tevl.task"
 
 local retry = {}
 
-local FIRST_DELAY = (tonumber(os.getenv "TEVL_BACKOFF_MS") or 1000) / 1000
-local MAX_BACKOFF = 30 * FIRST_DELAY
+local FIRST_DELAY = (tonumber(os.getenv "TEVL_BACKOFF_MS") or 500) / 1000
+local MAX_BACKOFF = 60 * FIRST_DELAY
 
 ---@class tevl.RetryFailure
 ---@field status integer? none for a network failure

@@ -75,7 +75,9 @@ function Response:json(value, status, headers)
 end
 
 function Response:start(status, headers)
-  return self:raw(head(status or 200, headers or { ["Content-Type"] = "text/event-stream" }, "Transfer-Encoding: chunked"))
+  return self:raw(
+    head(status or 200, headers or { ["Content-Type"] = "text/event-stream" }, "Transfer-Encoding: chunked")
+  )
 end
 
 function Response:write(bytes)
@@ -119,7 +121,8 @@ function server.start(handler)
   local listener = assert(socket.bind("127.0.0.1", 0, 4096))
   listener:settimeout(0)
   local port = math.tointeger(tonumber((select(2, listener:getsockname()))))
-  local self = { port = port, url = ("http://127.0.0.1:%d/v1"):format(port), requests = {}, connections = 0, tasks = {} }
+  local self =
+    { port = port, url = ("http://127.0.0.1:%d/v1"):format(port), requests = {}, connections = 0, tasks = {} }
   self.tasks[listener] = task.spawn(function()
     while true do
       local client = listener:accept()

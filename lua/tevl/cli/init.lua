@@ -1,15 +1,47 @@
+-- The command line: picks a command, runs it as the first task, and turns its end into an exit status.
+local commands = require "tevl.cli.commands"
+local errors = require "tevl.errors"
+local new_parser = require "tevl.cli.parser"
+local tables = require "tevl.tables"
 local task = require "tevl.task"
-return {
-  main = function(argv)
-    local ok, err = task.main(function()
-      local file = table.remove(argv, 1)
-      require("tevl.core").arguments = argv
-      return assert(loadfile(file))(table.unpack(argv))
-    end)
-    if not ok then
-      io.stderr:write("tevl: ", tostring(err), "\n")
-      return 2
-    end
-    return 0
-  end,
-}
+local terminal = require "tevl.terminal"
+
+local cli = {}
+
+local BAD_USAGE, INCOMPLETE, INTERRUPTED = 2, 3, 130
+local BROKEN_PIPE = 32
+
+local function dispatch(argv)
+  if argv[1] == "help" or #argv == 0 then
+    argv = argv[2] and { argv[2], "--help" } or { "--help" }
+  end
+  local name = tables.contains(commands, argv[1]) and argv[1]
+  local command = require("tevl.cli." .. (name or "run"))
+  local parser = new_parser(name and "tevl " .. name or "tevl", command)
+  return command.run(parser:parse(table.move(argv, name and 2 or 1, #argv, 1, {})), argv)
+end
+
+local function status_of(err)
+  if err == task.INTERRUPTED then
+    return INTERRUPTED
+  end
+  terminal.notice("tevl: %s", require("tevl.secrets").mask(errors.message(err)))
+  return type(err) == "table" and err.endpoint and INCOMPLETE or BAD_USAGE
+end
+
+---@param argv string[]
+---@return integer status
+function cli.main(argv)
+  local finished, outcome = task.main(function()
+    return dispatch(argv)
+  end)
+  local status = finished and outcome or status_of(outcome)
+  local flushed, cause, code = io.stdout:flush()
+  if not flushed and code ~= BROKEN_PIPE then
+    terminal.notice("tevl: standard output: %s", cause)
+    return INCOMPLETE
+  end
+  return status
+end
+
+return cli

@@ -34,6 +34,19 @@ describe("http", function()
     assert.equal(1, s.connections)
   end)
 
+  it("gets over any number of kept connections that turn out dead", function()
+    local served = {}
+    local s <close> = server.start(function(_, response)
+      if not served[response.client] then
+        served[response.client] = response:send(200)
+      end
+    end)
+    for _ = 1, 10 do
+      assert.equal(200, assert(http.request { url = s.url, body = "x" }).status)
+    end
+    assert.equal(10, s.connections)
+  end)
+
   it("follows no redirect", function()
     local s <close> = server.start(function(_, response)
       response:send(307, { Location = "/elsewhere" })

@@ -16,7 +16,10 @@ describe("yaml", function()
 
   it("remembers lines", function()
     local value = yaml.decode "a: 1\n\nb:\n  - x\n  - y: 2\n"
-    assert.same({ 3, 4, 5, 5 }, { yaml.line(value, "b"), yaml.line(value.b), yaml.line(value.b, 2), yaml.line(value.b[2]) })
+    assert.same(
+      { 3, 4, 5, 5 },
+      { yaml.line(value, "b"), yaml.line(value.b), yaml.line(value.b, 2), yaml.line(value.b[2]) }
+    )
   end)
 
   it("follows anchors and merge keys, where a map's own keys win", function()
@@ -44,7 +47,8 @@ describe("yaml", function()
   end)
 
   it("reads back what it writes", function()
-    local value = json.decode '{"a":["no","15:30","5","x: y","\\u2028好\\u0085",[],{},[1,[2]],{"k":null,"l":1.0}],"true":""}'
+    local value =
+      json.decode '{"a":["no","15:30","5","x: y","\\u2028好\\u0085",[],{},[1,[2]],{"k":null,"l":1.0}],"true":""}'
     assert.equal(json.encode(value), json.encode(yaml.decode(yaml.encode(value))))
   end)
 end)

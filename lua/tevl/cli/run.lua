@@ -1,0 +1,116 @@
+-- tevl FILE.lua and tevl -e CODE: runs scripts, then the suites that they declared.
+local commands = require "tevl.cli.commands"
+local context = require "tevl.context"
+local core = require "tevl.core"
+local errors = require "tevl.errors"
+local fs = require "tevl.fs"
+local script = require "tevl.script"
+local suite = require "tevl.suite"
+local tables = require "tevl.tables"
+local text = require "tevl.text"
+
+local function built_in_suites()
+  local names = {}
+  for _, file in ipairs((fs.list(fs.home "suites"))) do
+    names[#names + 1] = file:match "^(.*)%.lua$"
+  end
+  return names
+end
+
+-- A file here comes first. After it, `positive` and `suites/positive.lua` mean tevl's own, from any folder.
+local function find_script(word)
+  local own = fs.home("suites/" .. word:gsub("^%./", ""):gsub("^suites/", ""):gsub("%.lua$", "") .. ".lua")
+  local kind = fs.kind(word)
+  return kind and kind ~= "directory" and word or fs.kind(own) == "file" and own or nil
+end
+
+local function no_such_script(word)
+  local names = built_in_suites()
+  local hint = text.suggest(fs.basename(word):gsub("%.lua$", ""), table.move(commands, 1, #commands, #names + 1, names))
+  errors.usage("there is no %s '%s'%s", word:find "[./]" and "file" or "command, suite or file", word, hint)
+end
+
+---Scripts come first. From the first word that is neither a .lua file nor a suite, the rest are their arguments.
+local function split_words(words, argv, has_code)
+  local after_dashes = #argv - (
+      select(
+        2,
+        tables.find(argv, function(word)
+          return word == "--"
+        end)
+      ) or #argv
+    )
+  local scripts = {}
+  for index = 1, has_code and 0 or #words - after_dashes do
+    local word = words[index]
+    if index > 1 and not word:find "%.lua$" and not tables.contains(built_in_suites(), word) then
+      break
+    end
+    scripts[index] = find_script(word) or no_such_script(word)
+  end
+  return scripts, table.move(words, #scripts + 1, #words, 1, {})
+end
+
+local function evaluate(code)
+  local environment = setmetatable({ tevl = require "tevl" }, { __index = _G })
+  local chunk, problem = load("return " .. code, "=-e", "t", environment)
+  if not chunk then
+    chunk, problem = load(code, "=-e", "t", environment)
+  end
+  script.search_beside "."
+  local results = table.pack((chunk or errors.usage("%s", problem))())
+  for index = 1, #suite.declared == 0 and results.n or 0 do
+    local value = results[index]
+    print(text.printable(type(value) == "string" and value or require "tevl.inspect"(value)))
+  end
+end
+
+local function run(args, argv)
+  if args.version then
+    print("tevl " .. core.version)
+    return 0
+  end
+  local scripts
+  scripts, args.arguments = split_words(args.words, argv, args.code)
+  if #scripts == 0 and not args.code then
+    errors.usage "name a suite or a script, as in `tevl positive`; see `tevl --help`"
+  end
+  local settings = require("tevl.settings").load(args)
+  context.start(settings)
+  if args.code then
+    evaluate(args.code)
+  end
+  for _, path in ipairs(scripts) do
+    script.run(path, table.unpack(settings.arguments))
+  end
+  if #suite.declared > 0 then
+    return require("tevl.runner").run(suite.declared, settings, argv)
+  elseif #settings.fail_under > 0 then
+    errors.usage "--fail-under gates a suite, and the script declared none"
+  end
+  return 0
+end
+
+return {
+  summary = "does a model use tools correctly, and does it tell the truth when one fails",
+  usage = ([[
+Usage: tevl SUITE|FILE.lua ... [options] [-- arguments]
+       tevl -e CODE [options]
+       tevl COMMAND [--help]
+
+Suites:   positive, hallucination, sweep, basic
+Commands: %s]]):format(table.concat(commands, ", ")),
+  examples = {
+    "tevl positive                       the scripted models: needs no key",
+    "tevl positive --model NAME --base-url http://127.0.0.1:8080/v1",
+    "tevl sweep --models deepseek-chat,mimo-v2-pro --runs 3",
+    "tevl -e 'tevl.chat \"Name one prime.\".text' --model ollama/qwen3",
+  },
+  configure = function(parser)
+    parser:argument("words", "suites or scripts, then the scripts' own arguments"):args("*"):argname "FILE"
+    parser:option("-e", "run this Lua code, and print what it gives"):target("code"):argname "CODE"
+    parser:flag("--version", "print the version")
+    require("tevl.cli.options").add(parser)
+  end,
+  run = run,
+}

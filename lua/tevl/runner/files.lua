@@ -1,0 +1,72 @@
+-- Where a run's file goes. None is ever overwritten, and no model's name leads out of the results folder.
+local fs = require "tevl.fs"
+local json = require "tevl.json"
+local jsonl = require "tevl.jsonl"
+local tables = require "tevl.tables"
+local text = require "tevl.text"
+
+local files = {}
+
+local LONGEST_NAME = 80
+
+-- The positive suite's models share the top of the folder with these.
+local TAKEN = tables.set { "hallucination", "basic", "sweep" }
+
+local function folder_name(label)
+  local name = text.truncate(text.printable(label), LONGEST_NAME):gsub('[%s/\\:*?"<>|]', "_"):gsub("^[.-]", "_")
+  name = name:gsub("%.%.", "__")
+  return (TAKEN[name] or name:find "^report.*%.") and name .. "_" or name
+end
+
+---@param plan tevl.Plan
+---@param lane tevl.Lane
+---@return string
+function files.folder(plan, lane)
+  local name, out = plan.suite.name, plan.settings.out
+  return fs.join(name == "positive" and out or fs.join(out, name), folder_name(lane.model.label))
+end
+
+---Keeps shards apart even when their folders are copied into one.
+---@param lane tevl.Lane
+---@return string
+function files.shard_mark(lane)
+  return lane.setup.shard and "_shard" .. lane.setup.shard:gsub("/", "of") or ""
+end
+
+---Gives the run a new file, unless it has one.
+---@param plan tevl.Plan
+---@param lane tevl.Lane
+---@param run tevl.Run
+---@return true?
+---@return string? problem
+function files.open(plan, lane, run)
+  if run.writer then
+    return true
+  end
+  local folder = files.folder(plan, lane)
+  local made, problem = fs.mkdir(folder)
+  if not made then
+    return nil, problem
+  end
+  local stem = plan.suite.by_temperature and ("t%s_%s"):format(json.encode(run.temperature), os.date "!%Y%m%dT%H%M%SZ")
+    or os.date "!run_%Y%m%d_%H%M%S"
+  for copy = 1, math.maxinteger do
+    local name = stem .. files.shard_mark(lane) .. (copy > 1 and ("_%02d"):format(copy) or "") .. ".jsonl"
+    local writer, cause, kind = jsonl.create(fs.join(folder, name))
+    if not kind then
+      run.writer, run.path = writer, writer and fs.join(folder, name)
+      return writer and true, cause
+    end
+  end
+end
+
+---@param run tevl.Run
+---@return string? problem
+function files.close(run)
+  local writer = run.writer
+  run.writer = nil
+  local cause = writer and select(2, writer:close())
+  return cause and ("%s: %s"):format(run.path, cause)
+end
+
+return files
