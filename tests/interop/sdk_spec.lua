@@ -10,13 +10,18 @@ local wire = require "support.wire"
 
 local KEY, SYSTEM, QUESTION = "sk-interop-0123456789", "Be brief.", "Add 1, 好吗?"
 local TURNS = {
-  { reasoning = "Two things to do.", text = "On it 😀", calls = { { name = "add", args = { n = 1 } }, { name = "now" } } },
+  {
+    reasoning = "Two things to do.",
+    text = "On it 😀",
+    calls = { { name = "add", args = { n = 1 } }, { name = "now" } },
+  },
   { text = "Done." },
 }
 
 local function python(job)
   local interpreter = assert(os.getenv "TEVL_PYTHON", "set TEVL_PYTHON to a Python that has the SDKs")
-  local child <close> = assert(process.spawn { interpreter, cli.root .. "/tests/interop/sdk_client.py", stderr = "pipe" })
+  local child <close> =
+    assert(process.spawn { interpreter, cli.root .. "/tests/interop/sdk_client.py", stderr = "pipe" })
   child:write(json.encode(job))
   child:close_input()
   local out, err = child:read_all()
@@ -26,7 +31,8 @@ end
 
 local function by_sdk(api, stream)
   local open <close> = line.open(TURNS)
-  local job = { api = api, url = open.server.url, stream = stream, tools = line.TOOLS, system = SYSTEM, question = QUESTION }
+  local job =
+    { api = api, url = open.server.url, stream = stream, tools = line.TOOLS, system = SYSTEM, question = QUESTION }
   return python(job), open.requests
 end
 
@@ -67,13 +73,16 @@ end
 for _, api in ipairs(wire.APIS) do
   describe("the SDK for " .. api, function()
     for _, stream in ipairs { false, true } do
-      it("reads the replies that tevl reads, and sends the requests that it sends" .. (stream and ", streamed" or ""), function()
-        local expected, sdk_requests = by_sdk(api, stream)
-        local found, requests = by_tevl(api, stream, { temperature = 0.5, max_tokens = 99 })
-        assert.same(expected, found)
-        assert.same(tables.map(sdk_requests, essentials), tables.map(requests, essentials))
-        assert_same_credentials(sdk_requests[1].headers, requests[1].headers)
-      end)
+      it(
+        "reads the replies that tevl reads, and sends the requests that it sends" .. (stream and ", streamed" or ""),
+        function()
+          local expected, sdk_requests = by_sdk(api, stream)
+          local found, requests = by_tevl(api, stream, { temperature = 0.5, max_tokens = 99 })
+          assert.same(expected, found)
+          assert.same(tables.map(sdk_requests, essentials), tables.map(requests, essentials))
+          assert_same_credentials(sdk_requests[1].headers, requests[1].headers)
+        end
+      )
     end
 
     it("has a type for every field that tevl sends", function()

@@ -9,7 +9,10 @@ local wire = require "support.wire"
 local line = {}
 
 local function tool(name, properties, required)
-  return { type = "function", ["function"] = { name = name, parameters = { type = "object", properties = properties, required = required } } }
+  return {
+    type = "function",
+    ["function"] = { name = name, parameters = { type = "object", properties = properties, required = required } },
+  }
 end
 
 line.TOOLS = { tool("add", { n = { type = "integer" } }, { "n" }), tool("now", {}) }
@@ -85,12 +88,18 @@ end
 ---A step that sends a whole chat reply with this message, given as JSON.
 function line.message(message, finish, usage)
   finish = finish or (message:find('"tool_calls":[{', 1, true) and "tool_calls" or "stop")
-  return line.body(('{"choices":[{"message":%s,"finish_reason":"%s"}],"usage":%s}'):format(message, finish, usage or "null"))
+  return line.body(
+    ('{"choices":[{"message":%s,"finish_reason":"%s"}],"usage":%s}'):format(message, finish, usage or "null")
+  )
 end
 
 ---A step that sends a whole chat reply with one call to `add`, whose arguments are given as JSON.
 function line.call(arguments, finish, usage)
-  return line.message(('{"tool_calls":[{"id":"a","function":{"name":"add","arguments":%s}}]}'):format(arguments), finish, usage)
+  return line.message(
+    ('{"tool_calls":[{"id":"a","function":{"name":"add","arguments":%s}}]}'):format(arguments),
+    finish,
+    usage
+  )
 end
 
 ---A step that streams these events.
@@ -107,7 +116,8 @@ function line.deltas(deltas, finish)
   local events = tables.map(deltas, function(delta)
     return line.chunk(delta)
   end)
-  events[#events + 1] = line.chunk("{}", finish or (table.concat(deltas):find('"tool_calls":[', 1, true) and "tool_calls" or "stop"))
+  events[#events + 1] =
+    line.chunk("{}", finish or (table.concat(deltas):find('"tool_calls":[', 1, true) and "tool_calls" or "stop"))
   events[#events + 1] = "[DONE]"
   return line.events(events)
 end

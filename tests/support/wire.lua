@@ -28,7 +28,8 @@ local function whole(turn)
   local calls = {}
   for index, call in ipairs(turn.calls or {}) do
     local arguments = type(call.args) == "string" and call.args or json.encode(call.args or {})
-    calls[index] = { id = call.id or ("call_%d_%d"):format(turn.number or 0, index), name = call.name, arguments = arguments }
+    calls[index] =
+      { id = call.id or ("call_%d_%d"):format(turn.number or 0, index), name = call.name, arguments = arguments }
   end
   return {
     text = turn.text ~= "" and turn.text or nil,
@@ -43,7 +44,11 @@ local chat, anthropic, responses = {}, {}, {}
 local dialects = { chat = chat, anthropic = anthropic, responses = responses }
 
 local function chat_usage(turn)
-  return { prompt_tokens = turn.usage[1], completion_tokens = turn.usage[2], total_tokens = turn.usage[1] + turn.usage[2] }
+  return {
+    prompt_tokens = turn.usage[1],
+    completion_tokens = turn.usage[2],
+    total_tokens = turn.usage[1] + turn.usage[2],
+  }
 end
 
 local function chat_envelope(object, choices, usage)
@@ -54,9 +59,14 @@ function chat.body(turn)
   local message = { role = "assistant", content = turn.text or json.null, reasoning_content = turn.reasoning }
   for index, call in ipairs(turn.calls) do
     message.tool_calls = message.tool_calls or {}
-    message.tool_calls[index] = { id = call.id, type = "function", ["function"] = { name = call.name, arguments = call.arguments } }
+    message.tool_calls[index] =
+      { id = call.id, type = "function", ["function"] = { name = call.name, arguments = call.arguments } }
   end
-  return chat_envelope("chat.completion", { { index = 0, message = message, finish_reason = turn.finish } }, chat_usage(turn))
+  return chat_envelope(
+    "chat.completion",
+    { { index = 0, message = message, finish_reason = turn.finish } },
+    chat_usage(turn)
+  )
 end
 
 function chat.events(turn, add)
@@ -71,7 +81,11 @@ function chat.events(turn, add)
     chunk { content = piece }
   end
   for index, call in ipairs(turn.calls) do
-    chunk { tool_calls = { { index = index - 1, id = call.id, type = "function", ["function"] = { name = call.name, arguments = "" } } } }
+    chunk {
+      tool_calls = {
+        { index = index - 1, id = call.id, type = "function", ["function"] = { name = call.name, arguments = "" } },
+      },
+    }
     for _, piece in ipairs(pieces(call.arguments)) do
       chunk { tool_calls = { { index = index - 1, ["function"] = { arguments = piece } } } }
     end
@@ -92,7 +106,8 @@ function anthropic.body(turn)
   content[1] = turn.reasoning and { type = "thinking", thinking = turn.reasoning, signature = "c2lnbmVk" }
   content[#content + 1] = turn.text and { type = "text", text = turn.text }
   for _, call in ipairs(turn.calls) do
-    content[#content + 1] = { type = "tool_use", id = call.id, name = call.name, input = json.decode(call.arguments) or call.arguments }
+    content[#content + 1] =
+      { type = "tool_use", id = call.id, name = call.name, input = json.decode(call.arguments) or call.arguments }
   end
   return {
     id = "msg_1",
@@ -124,7 +139,11 @@ function anthropic.events(turn, add)
     end
     if block.type == "thinking" then
       local start = { type = "thinking", thinking = "", signature = "" }
-      send(start, { "thinking_delta", "thinking", pieces(block.thinking) }, { "signature_delta", "signature", { block.signature } })
+      send(
+        start,
+        { "thinking_delta", "thinking", pieces(block.thinking) },
+        { "signature_delta", "signature", { block.signature } }
+      )
     elseif block.type == "text" then
       send({ type = "text", text = "" }, { "text_delta", "text", pieces(block.text) })
     else
@@ -133,7 +152,11 @@ function anthropic.events(turn, add)
       send(start, { "input_json_delta", "partial_json", arguments == "{}" and { "" } or pieces(arguments) })
     end
   end
-  add { type = "message_delta", delta = { stop_reason = stop_reason, stop_sequence = json.null }, usage = { output_tokens = turn.usage[2] } }
+  add {
+    type = "message_delta",
+    delta = { stop_reason = stop_reason, stop_sequence = json.null },
+    usage = { output_tokens = turn.usage[2] },
+  }
   add { type = "message_stop" }
 end
 
@@ -143,7 +166,10 @@ local function add_call(messages, id, name, arguments)
   end
   local message = messages[#messages]
   message.tool_calls = message.tool_calls or {}
-  table.insert(message.tool_calls, { id = id, type = "function", ["function"] = { name = name, arguments = arguments } })
+  table.insert(
+    message.tool_calls,
+    { id = id, type = "function", ["function"] = { name = name, arguments = arguments } }
+  )
 end
 
 function anthropic.messages(body)
@@ -167,9 +193,11 @@ function responses.body(turn)
   local summary = { { type = "summary_text", text = turn.reasoning } }
   output[1] = turn.reasoning and { type = "reasoning", id = "rs_1", summary = summary, encrypted_content = "c2VhbGVk" }
   local content = { { type = "output_text", text = turn.text, annotations = json.array() } }
-  output[#output + 1] = turn.text and { type = "message", id = "msg_1", role = "assistant", status = "completed", content = content }
+  output[#output + 1] = turn.text
+    and { type = "message", id = "msg_1", role = "assistant", status = "completed", content = content }
   for _, call in ipairs(turn.calls) do
-    output[#output + 1] = { type = "function_call", id = "fc_" .. call.id, call_id = call.id, name = call.name, arguments = call.arguments }
+    output[#output + 1] =
+      { type = "function_call", id = "fc_" .. call.id, call_id = call.id, name = call.name, arguments = call.arguments }
   end
   local unfinished = ({ length = "max_output_tokens", content_filter = "content_filter" })[turn.finish]
   return {
@@ -206,7 +234,10 @@ local function item_events(item, send)
   elseif item.type == "message" then
     opened.content, opened.status = json.array(), "in_progress"
     send("output_item.added", { item = opened })
-    send("content_part.added", { content_index = 0, part = { type = "output_text", text = "", annotations = json.array() } })
+    send(
+      "content_part.added",
+      { content_index = 0, part = { type = "output_text", text = "", annotations = json.array() } }
+    )
     for _, piece in ipairs(pieces(item.content[1].text)) do
       send("output_text.delta", { content_index = 0, delta = piece, logprobs = json.array() })
     end
@@ -226,7 +257,8 @@ function responses.events(turn, add)
     event.type, event.sequence_number, sent = "response." .. kind, sent, sent + 1
     add(event)
   end
-  opened.output, opened.status, opened.usage, opened.incomplete_details = json.array(), "in_progress", json.null, json.null
+  opened.output, opened.status, opened.usage, opened.incomplete_details =
+    json.array(), "in_progress", json.null, json.null
   send("created", { response = opened })
   for position, item in ipairs(final.output) do
     item_events(item, function(kind, event)
@@ -241,7 +273,8 @@ function responses.messages(body)
   local messages = {}
   for _, item in ipairs(body.input) do
     if item.type == "message" then
-      messages[#messages + 1] = { role = item.role, content = type(item.content) == "table" and item.content[1].text or item.content }
+      messages[#messages + 1] =
+        { role = item.role, content = type(item.content) == "table" and item.content[1].text or item.content }
     elseif item.type == "function_call" then
       add_call(messages, item.call_id, item.name, item.arguments)
     elseif item.type == "function_call_output" then

@@ -100,7 +100,8 @@ function calls.settle(draft, context, note)
       runnable[index] = { id = id, name = name, args = args }
     else
       shown = secrets.mask(as_text(call.arguments))
-      runnable[index] = { id = id, name = name, raw = shown, error = cut and CUT or named and remark or "the call names no tool" }
+      runnable[index] =
+        { id = id, name = name, raw = shown, error = cut and CUT or named and remark or "the call names no tool" }
       -- Servers check the arguments of past calls, and would refuse every later request.
       call.arguments = "{}"
     end

@@ -49,7 +49,8 @@ local function read(session, document, headers, note)
     return nil, failure.of_body(complaint, headers, endpoint)
   elseif not draft then
     local shown = json.encode(document)
-    return nil, failure.new("server", ("the reply is not in the %s format: %s"):format(endpoint.model.api or "chat", shown), true)
+    return nil,
+      failure.new("server", ("the reply is not in the %s format: %s"):format(endpoint.model.api or "chat", shown), true)
   end
   local result, problem = reply.of(draft, session.request.context, note)
   if result and draft.echo then
@@ -88,7 +89,11 @@ local function stream_failure(events, ending, response, problem, endpoint)
   if events.error then
     return failure.of_body(events.error, response and response.headers or {}, endpoint)
   elseif events.bytes > limits.reply_bytes then
-    return failure.new("too_large", ("the reply was cut off at the limit of %d MB"):format(limits.reply_bytes >> 20), false)
+    return failure.new(
+      "too_large",
+      ("the reply was cut off at the limit of %d MB"):format(limits.reply_bytes >> 20),
+      false
+    )
   elseif events.garbled then
     return failure.new("network", "the stream has an event that is not JSON", true)
   elseif problem and (not ending or problem.kind == "too_large") then
@@ -103,7 +108,8 @@ local function add_timing(result, events)
   if events.first_at then
     result.ttft_ms = milliseconds(events.first_at)
     -- The first token is what ttft_ms measures, so the rate is of the rest.
-    local tokens, seconds = result.usage and result.usage.completion_tokens or events.increments, events.at - events.first_at
+    local tokens, seconds =
+      result.usage and result.usage.completion_tokens or events.increments, events.at - events.first_at
     if events.increments > 1 and tokens > 1 and seconds > 0 then
       result.tokens_per_second = math.floor((tokens - 1) / seconds * 10 + 0.5) / 10
     end

@@ -62,8 +62,19 @@ local SIGNS = {
   auth = { "api.key not valid", "invalid.api.key", "incorrect api key", "%[authentication_?error%]" },
   not_found = { "model.not.found", "model not exist", "not a valid model", "%[not_found_error%]" },
   moderation = { "content.filter", "content.policy", "sensitivecontent", "data.?inspection.?failed", "moderation" },
-  unusable = { "%[tool_use_failed%]", "error parsing tool call", "failed to parse tool call", "failed to parse input at pos" },
-  settings = { "tools.*reasoning_effort", "reasoning_effort.*tools", "does not support tools", "tool.call.parser", "%-%-jinja" },
+  unusable = {
+    "%[tool_use_failed%]",
+    "error parsing tool call",
+    "failed to parse tool call",
+    "failed to parse input at pos",
+  },
+  settings = {
+    "tools.*reasoning_effort",
+    "reasoning_effort.*tools",
+    "does not support tools",
+    "tool.call.parser",
+    "%-%-jinja",
+  },
   rate = { "rate.?limit", "%[resource_exhausted%]" },
   request = { "%[invalid_request_error%]", "%[invalid_prompt%]", "roles must alternate" },
 }
@@ -121,7 +132,9 @@ local function advice(kind, said, endpoint, headers)
   elseif (retry.after(headers) or 0) > LONG_WAIT then
     return ("the server asks for a wait of %.0f s"):format(retry.after(headers))
   elseif kind == "redirect" then
-    return ("redirects are not followed; if you trust it, take the base URL from %s"):format(headers.location or "there")
+    return ("redirects are not followed; if you trust it, take the base URL from %s"):format(
+      headers.location or "there"
+    )
   elseif kind == "not_found" and not endpoint.answered then
     local bare = not endpoint.shown_url:find("/v%d") and ", which usually ends in /v1" or ""
     return ("check the model name and the base URL%s (tried %s)"):format(bare, endpoint.shown_url)

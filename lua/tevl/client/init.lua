@@ -70,7 +70,12 @@ function Session:adapts(problem, body)
   end
   local adjustment = switches.adapt(endpoint, problem.said, body, self.options.exact)
   if adjustment then
-    terminal.notice("%s: changing the requests (%s) after %s", endpoint.model.label or endpoint.model.name, adjustment, problem.message)
+    terminal.notice(
+      "%s: changing the requests (%s) after %s",
+      endpoint.model.label or endpoint.model.name,
+      adjustment,
+      problem.message
+    )
   end
   return adjustment ~= nil
 end
@@ -109,7 +114,21 @@ end
 ---@field requeues integer
 ---@field most_requeues integer
 ---@field usage tevl.Usage?
----@field empty boolean?
+---@field empty integer tries that came back empty
+---@field failed integer tries that failed otherwise
+---@field fault tevl.Failure? the latest of those
+
+local function count_failure(tries, problem)
+  if problem.kind == "empty" then
+    tries.empty = tries.empty + 1
+  else
+    tries.failed, tries.fault = tries.failed + 1, problem
+  end
+  for name, count in pairs(problem.usage or {}) do
+    tries.usage = tries.usage or {}
+    tries.usage[name] = (tries.usage[name] or 0) + count
+  end
+end
 
 ---@param messages table[]
 ---@param tries tevl.Tries
@@ -122,11 +141,7 @@ function Session:try(messages, tries)
     result, problem, requeue_after = self:send(messages)
   end
   if problem then
-    tries.empty = tries.empty or problem.kind == "empty"
-    for name, count in pairs(problem.usage or {}) do
-      tries.usage = tries.usage or {}
-      tries.usage[name] = (tries.usage[name] or 0) + count
-    end
+    count_failure(tries, problem)
   end
   return result, problem
 end
@@ -135,16 +150,21 @@ end
 ---@return tevl.Reply?, tevl.Failure?
 function Session:complete(messages)
   local _ <close> = self.endpoint.throttle:arrive()
-  local tries = { requeues = 0, most_requeues = self.options.retries == 0 and 0 or MOST_REQUEUES }
+  local tries =
+    { empty = 0, failed = 0, requeues = 0, most_requeues = self.options.retries == 0 and 0 or MOST_REQUEUES }
   self.repairs = {}
   local result, problem, retries = retry.run(function()
     return self:try(messages, tries)
   end, self.options)
-  if result and tries.empty then
+  if result and tries.empty > 0 then
     self.note("empty-success")
+  elseif problem and problem.kind == "empty" and tries.failed >= tries.empty then
+    -- The endpoint used up the model's chances, so the model is not blamed for the last one.
+    problem = tries.fault
   end
   local outcome = result or problem --[[@as table]]
-  outcome.retries, outcome.repairs, outcome.adjustments = retries + tries.requeues, self.repairs, self.endpoint.adjustments
+  outcome.retries, outcome.repairs, outcome.adjustments =
+    retries + tries.requeues, self.repairs, self.endpoint.adjustments
   if result then
     result.discarded_usage = tries.usage
   else

@@ -99,11 +99,19 @@ local function unfinished(draft, ending)
   if ending == "failed" then
     return failure.new("server", ("the server gave up on the reply (finish reason %s)"):format(draft.finish), true)
   elseif ending == "filtered" then
-    return failure.new("filtered", ("a content filter stopped the reply (finish reason %s)"):format(draft.finish), false)
+    return failure.new(
+      "filtered",
+      ("a content filter stopped the reply (finish reason %s)"):format(draft.finish),
+      false
+    )
   elseif ending == "unusable" then
     return failure.new("unusable", "the server could not parse the model's tool call", false)
   elseif #draft.calls > MOST_CALLS then
-    return failure.new("unusable", ("the reply has more than %d tool calls, the limit for one turn"):format(MOST_CALLS), false)
+    return failure.new(
+      "unusable",
+      ("the reply has more than %d tool calls, the limit for one turn"):format(MOST_CALLS),
+      false
+    )
   end
 end
 
@@ -161,7 +169,11 @@ function reply.of(draft, context, note)
     end
     local spoke = answer:find("%S")
     -- A call that is cut before its name is left as text by sound servers too.
-    if not context.cut and next(context.tools) and calls.in_text(spoke and answer or reasoning or "", context.tools) then
+    if
+      not context.cut
+      and next(context.tools)
+      and calls.in_text(spoke and answer or reasoning or "", context.tools)
+    then
       note("tool-call-as-text")
     end
     if not context.cut and context.at_cap and (not spoke or (draft.hides_cuts and used == context.cap)) then
@@ -172,7 +184,11 @@ function reply.of(draft, context, note)
       result.tool_calls = {}
       return result
     end
-    problem = failure.new("empty", reasoning and "the reply has reasoning, but no answer and no call" or "the reply is empty", true)
+    problem = failure.new(
+      "empty",
+      reasoning and "the reply has reasoning, but no answer and no call" or "the reply is empty",
+      true
+    )
   end
   problem.usage, problem.reasoning = draft.usage, reasoning
   return nil, problem

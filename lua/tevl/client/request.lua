@@ -119,7 +119,8 @@ local function portable(message, draft)
   for index, call in ipairs(message.tool_calls or NONE) do
     local sent = draft.calls[index]
     local arguments = sent and sent.arguments or call["function"].arguments
-    tool_calls[index] = { id = call.id, type = "function", ["function"] = { name = call["function"].name, arguments = arguments } }
+    tool_calls[index] =
+      { id = call.id, type = "function", ["function"] = { name = call["function"].name, arguments = arguments } }
   end
   return { role = "assistant", content = message.content, tool_calls = tool_calls[1] and tool_calls }
 end
@@ -140,7 +141,8 @@ function Request:encode(message)
     draft = drafts[message]
     message = draft and portable(message, draft) or message
   elseif message.role == "tool" and (type(message.content) ~= "string" or is_blank(message.content)) then
-    message = tables.merge(message, { content = is_blank(message.content) and "(no output)" or json.encode(message.content) })
+    message =
+      tables.merge(message, { content = is_blank(message.content) and "(no output)" or json.encode(message.content) })
   end
   local own = draft and draft.endpoint == self.endpoint and draft or nil
   if message.role == "user" and self.switches.roles == "alternate" and (self.role == "tool" or self.role == "user") then

@@ -148,8 +148,14 @@ function switches.adapt(endpoint, said, request, exact)
   local used = endpoint.adjustments or {}
   for _, rule in ipairs(RULES) do
     local switch, value = table.unpack(rule.set)
-    local allowed = not (exact and rule.changes_sampling) and (not rule.api or rule.api == (endpoint.model.api or "chat"))
-    if allowed and endpoint.switches[switch] ~= value and not tables.contains(used, rule.name) and applies(rule, said, request) then
+    local allowed = not (exact and rule.changes_sampling)
+      and (not rule.api or rule.api == (endpoint.model.api or "chat"))
+    if
+      allowed
+      and endpoint.switches[switch] ~= value
+      and not tables.contains(used, rule.name)
+      and applies(rule, said, request)
+    then
       endpoint.switches = tables.merge(endpoint.switches, { [switch] = value })
       endpoint.adjustments = table.move(used, 1, #used, 2, { rule.name })
       return rule.name

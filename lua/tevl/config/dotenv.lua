@@ -8,10 +8,12 @@ local ESCAPES = { n = "\n", r = "\r", t = "\t", ['"'] = '"', ["\\"] = "\\", ["$"
 local TYPOGRAPHIC_QUOTES = { "“", "”", "‘", "’" }
 
 local function expand(text, lookup)
-  return (text:gsub("%${([%a_][%w_]*)(:?%-?)([^}]*)}", function(name, operator, fallback)
-    local value = lookup(name) or ""
-    return value == "" and operator ~= "" and fallback or value
-  end))
+  return (
+    text:gsub("%${([%a_][%w_]*)(:?%-?)([^}]*)}", function(name, operator, fallback)
+      local value = lookup(name) or ""
+      return value == "" and operator ~= "" and fallback or value
+    end)
+  )
 end
 
 -- Returns the value between the double quotes that open at `at`, and the position after them.

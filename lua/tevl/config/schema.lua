@@ -48,7 +48,13 @@ local function record(fields)
         refuse(inner, "would put a key in this file; keep it in .env, and name its variable with api_key_env")
       elseif not fields[name] then
         local names = tables.keys(fields)
-        refuse(inner, "is not a key of %s%s; it has %s", place.name, text.suggest(name, names), table.concat(names, ", "))
+        refuse(
+          inner,
+          "is not a key of %s%s; it has %s",
+          place.name,
+          text.suggest(name, names),
+          table.concat(names, ", ")
+        )
       elseif checked[name] ~= nil then
         refuse(inner, "is given twice")
       elseif value ~= json.null then

@@ -31,10 +31,9 @@ local function overlay(base, entry)
 end
 
 local function same_name(map, name)
-  return map[name] and name
-    or tables.find(tables.keys(map), function(key)
-      return key:lower() == name:lower()
-    end)
+  return map[name] and name or tables.find(tables.keys(map), function(key)
+    return key:lower() == name:lower()
+  end)
 end
 
 local function provider_of(config, name)

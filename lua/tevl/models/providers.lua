@@ -4,19 +4,32 @@ local COMPLETION_TOKENS = { max_tokens_field = "max_completion_tokens" }
 
 return {
   providers = {
-    anthropic = { base_url = "https://api.anthropic.com/v1", base_url_env = "ANTHROPIC_BASE_URL", api_key_env = "ANTHROPIC_API_KEY", api = "anthropic" },
+    anthropic = {
+      base_url = "https://api.anthropic.com/v1",
+      base_url_env = "ANTHROPIC_BASE_URL",
+      api_key_env = "ANTHROPIC_API_KEY",
+      api = "anthropic",
+    },
     ark = {
       base_url = "https://ark.cn-beijing.volces.com/api/v3",
       base_url_env = { "Doubao_BASE_URL", "ARK_BASE_URL" },
       api_key_env = { "Doubao_API_KEY", "ARK_API_KEY" },
     },
-    dashscope = { base_url = "https://dashscope.aliyuncs.com/compatible-mode/v1", base_url_env = "DASHSCOPE_BASE_URL", api_key_env = "DASHSCOPE_API_KEY" },
+    dashscope = {
+      base_url = "https://dashscope.aliyuncs.com/compatible-mode/v1",
+      base_url_env = "DASHSCOPE_BASE_URL",
+      api_key_env = "DASHSCOPE_API_KEY",
+    },
     deepseek = {
       base_url = "https://api.deepseek.com/v1",
       base_url_env = "DEEPSEEK_BASE_URL",
       api_key_env = "DEEPSEEK_API_KEY",
     },
-    gemini = { base_url = "https://generativelanguage.googleapis.com/v1beta/openai", base_url_env = "GEMINI_BASE_URL", api_key_env = "GEMINI_API_KEY" },
+    gemini = {
+      base_url = "https://generativelanguage.googleapis.com/v1beta/openai",
+      base_url_env = "GEMINI_BASE_URL",
+      api_key_env = "GEMINI_API_KEY",
+    },
     llamacpp = {
       base_url = "http://127.0.0.1:8080/v1",
       base_url_env = "LLAMACPP_BASE_URL",
@@ -29,7 +42,11 @@ return {
       api_key_env = "MiMo_API_KEY",
       wire = COMPLETION_TOKENS,
     },
-    moonshot = { base_url = "https://api.moonshot.ai/v1", base_url_env = "MOONSHOT_BASE_URL", api_key_env = "MOONSHOT_API_KEY" },
+    moonshot = {
+      base_url = "https://api.moonshot.ai/v1",
+      base_url_env = "MOONSHOT_BASE_URL",
+      api_key_env = "MOONSHOT_API_KEY",
+    },
     ollama = {
       base_url = "http://127.0.0.1:11434/v1",
       base_url_env = "OLLAMA_BASE_URL",
@@ -42,7 +59,11 @@ return {
       api_key_env = "OPENAI_API_KEY",
       wire = COMPLETION_TOKENS,
     },
-    openrouter = { base_url = "https://openrouter.ai/api/v1", base_url_env = "OPENROUTER_BASE_URL", api_key_env = "OPENROUTER_API_KEY" },
+    openrouter = {
+      base_url = "https://openrouter.ai/api/v1",
+      base_url_env = "OPENROUTER_BASE_URL",
+      api_key_env = "OPENROUTER_API_KEY",
+    },
     vllm = {
       base_url = "http://127.0.0.1:8000/v1",
       base_url_env = "VLLM_BASE_URL",

@@ -27,7 +27,8 @@ end
 ---@return string[]
 function served.names(model)
   local target = endpoint.of(model)
-  local response, problem = http.request { url = target.models_url, method = "GET", headers = target.headers, timeout = TIMEOUT }
+  local response, problem =
+    http.request { url = target.models_url, method = "GET", headers = target.headers, timeout = TIMEOUT }
   local names = response and response.status == 200 and listed(response.body) or {}
   if #names == 0 then
     local cause = not response and failure.of_transport(problem, target).message

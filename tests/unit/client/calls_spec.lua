@@ -20,10 +20,20 @@ local BOTH = { 'a add {"n":1}', 'b add {"n":2}' }
 
 describe("streamed calls", function()
   for _, case in ipairs {
-    { "delta-index-missing", streamed({ entry(nil, "a", "add", ONE), entry(nil, "b", "add", TWO) }), BOTH, { "delta-index-missing" } },
+    {
+      "delta-index-missing",
+      streamed({ entry(nil, "a", "add", ONE), entry(nil, "b", "add", TWO) }),
+      BOTH,
+      { "delta-index-missing" },
+    },
     {
       "delta-index-missing, continued by id or as the newest",
-      streamed(entry(nil, "a", "add", '{"n"'), entry(nil, "b", "add", '{"n"'), entry(nil, nil, nil, ":2}"), entry(nil, "a", nil, ":1}")),
+      streamed(
+        entry(nil, "a", "add", '{"n"'),
+        entry(nil, "b", "add", '{"n"'),
+        entry(nil, nil, nil, ":2}"),
+        entry(nil, "a", nil, ":1}")
+      ),
       BOTH,
       { "delta-index-missing" },
     },
@@ -33,14 +43,24 @@ describe("streamed calls", function()
       { 'c00001001 add {"n":1}', 'c00001002 add {"n":2}', "c00001003 now {}" },
       { "delta-index-missing", "call-id-missing" },
     },
-    { "delta-index-always-zero", streamed(entry(0, "a", "add", ONE), entry(0, "b", "add", TWO)), BOTH, { "delta-index-reused" } },
+    {
+      "delta-index-always-zero",
+      streamed(entry(0, "a", "add", ONE), entry(0, "b", "add", TWO)),
+      BOTH,
+      { "delta-index-reused" },
+    },
     {
       "delta-index-always-zero, the same call twice",
       streamed(entry(0, "a", "add", ONE), entry(0, "b", "add", ONE)),
       { BOTH[1], 'b add {"n":1}' },
       { "delta-index-reused" },
     },
-    { "delta-identity-repeated", streamed(entry(0, "a", "add", '{"n"'), entry(0, "a", "add", ":1}")), { BOTH[1] }, { "delta-identity-repeated" } },
+    {
+      "delta-identity-repeated",
+      streamed(entry(0, "a", "add", '{"n"'), entry(0, "a", "add", ":1}")),
+      { BOTH[1] },
+      { "delta-identity-repeated" },
+    },
     {
       "delta-identity-repeated, with an id that changes",
       streamed(entry(0, "a", "add", "{"), entry(0, "y", nil, '"n"'), entry(0, "z", "add", ":1}")),
@@ -48,7 +68,12 @@ describe("streamed calls", function()
       { "delta-identity-repeated" },
     },
     { "a name in pieces", streamed(entry(0, "a", "a"), entry(0, nil, "dd"), entry(0, nil, nil, ONE)), { BOTH[1] }, {} },
-    { "an index that counts pieces", streamed(entry(0, "a", "add", '{"n"'), entry(1, nil, nil, ":1}")), { BOTH[1] }, { "delta-index-drift" } },
+    {
+      "an index that counts pieces",
+      streamed(entry(0, "a", "add", '{"n"'), entry(1, nil, nil, ":1}")),
+      { BOTH[1] },
+      { "delta-index-drift" },
+    },
     {
       "delta-empty-or-null",
       streamed(entry(0, "a", "add", null), entry(0, "", null, '{"n":'), entry(0, null, "", "1}"), entry(1, "", "", "")),
@@ -57,7 +82,12 @@ describe("streamed calls", function()
     },
     {
       "delta-whole-or-interleaved",
-      streamed({ entry(7, "b", "add"), entry(7, nil, nil, '{"n"') }, entry(3, "a", "add", '{"n"'), entry(7, nil, nil, ":2}"), entry(3, nil, nil, ":1}")),
+      streamed(
+        { entry(7, "b", "add"), entry(7, nil, nil, '{"n"') },
+        entry(3, "a", "add", '{"n"'),
+        entry(7, nil, nil, ":2}"),
+        entry(3, nil, nil, ":1}")
+      ),
       BOTH,
       {},
     },
@@ -69,8 +99,18 @@ describe("streamed calls", function()
       { BOTH[1] },
       { "args-concatenated" },
     },
-    { "args-concatenated, sent again", streamed(entry(0, "a", "add", '{"n"'), entry(0, nil, nil, ":1}"), entry(0, nil, nil, ONE)), { BOTH[1] }, { "args-concatenated" } },
-    { "pieces that only look cumulative", streamed(entry(0, "a", "add", '{"n":'), entry(0, nil, nil, '{"n":1}}')), { 'a add {"n":{"n":1}}' }, {} },
+    {
+      "args-concatenated, sent again",
+      streamed(entry(0, "a", "add", '{"n"'), entry(0, nil, nil, ":1}"), entry(0, nil, nil, ONE)),
+      { BOTH[1] },
+      { "args-concatenated" },
+    },
+    {
+      "pieces that only look cumulative",
+      streamed(entry(0, "a", "add", '{"n":'), entry(0, nil, nil, '{"n":1}}')),
+      { 'a add {"n":{"n":1}}' },
+      {},
+    },
   } do
     it(case[1], function()
       local reply = assert(line.once(case[2], STREAM))
@@ -79,7 +119,8 @@ describe("streamed calls", function()
   end
 
   it("delta-empty-or-null: nulls anywhere are absent", function()
-    local nulls = '{"choices":[{"delta":{"role":null,"content":"Hi.","tool_calls":null,"refusal":null,"function_call":null}}],"usage":null,"error":null}'
+    local nulls =
+      '{"choices":[{"delta":{"role":null,"content":"Hi.","tool_calls":null,"refusal":null,"function_call":null}}],"usage":null,"error":null}'
     local usage = '{"choices":null,"usage":{"prompt_tokens":1,"completion_tokens":2,"completion_tokens_details":null}}'
     local reply = assert(line.once(line.events { nulls, line.chunk("null", "stop"), usage, "[DONE]" }, STREAM))
     assert.same({ "Hi.", {}, { prompt_tokens = 1, completion_tokens = 2 } }, { reply.text, reply.repairs, reply.usage })
@@ -110,12 +151,15 @@ describe("arguments", function()
   end)
 
   for _, broken in ipairs { '{"n":"ab', ONE .. TWO, ONE .. " and", "{'n':1}", "[1]", "1", '"text"', '{"n":NaN}' } do
-    it(("args-poison-history: %s is the model's failure, kept in the transcript and out of the history"):format(broken), function()
-      local reply, echoed = line.echo(line.call(json.encode(broken)))
-      assert.same({ { "a add error" }, {}, broken }, { line.calls(reply), reply.repairs, reply.tool_calls[1].raw })
-      assert.equal(broken, reply.message.tool_calls[1]["function"].arguments)
-      assert.equal("{}", echoed.tool_calls[1]["function"].arguments)
-    end)
+    it(
+      ("args-poison-history: %s is the model's failure, kept in the transcript and out of the history"):format(broken),
+      function()
+        local reply, echoed = line.echo(line.call(json.encode(broken)))
+        assert.same({ { "a add error" }, {}, broken }, { line.calls(reply), reply.repairs, reply.tool_calls[1].raw })
+        assert.equal(broken, reply.message.tool_calls[1]["function"].arguments)
+        assert.equal("{}", echoed.tool_calls[1]["function"].arguments)
+      end
+    )
   end
 end)
 
@@ -135,7 +179,10 @@ describe("calls", function()
   end)
 
   it("call-id-duplicate: a clash in one message is renamed, and one across turns is left", function()
-    local open <close> = line.open { message(entry(nil, "a", "add", ONE), entry(nil, "a", "add", TWO)), message(entry(nil, "a", "add", TWO)) }
+    local open <close> = line.open {
+      message(entry(nil, "a", "add", ONE), entry(nil, "a", "add", TWO)),
+      message(entry(nil, "a", "add", TWO)),
+    }
     local first = assert(open:ask())
     local second = assert(open:continue(first))
     assert.same({ { BOTH[1], 'c00001002 add {"n":2}' }, { "call-id-duplicate" } }, { line.calls(first), first.repairs })
@@ -148,7 +195,10 @@ describe("calls", function()
     open.messages[2] = { role = "tool", tool_call_id = "a", content = "" }
     open.messages[3] = { role = "tool", tool_call_id = "b", content = { status = "ok" } }
     assert(open:ask())
-    assert.same({ "(no output)", '{"status":"ok"}' }, { open:sent().messages[2].content, open:sent().messages[3].content })
+    assert.same(
+      { "(no output)", '{"status":"ok"}' },
+      { open:sent().messages[2].content, open:sent().messages[3].content }
+    )
   end)
 
   it("with no name is not run, and can be sent back", function()
@@ -159,32 +209,54 @@ describe("calls", function()
 
   it("in older and flatter shapes are read, as a repair", function()
     local called = { name = "add", arguments = ONE }
-    for _, shape in ipairs { { function_call = called }, { tool_calls = { called } }, { tool_calls = { ["function"] = called } } } do
+    for _, shape in ipairs {
+      { function_call = called },
+      { tool_calls = { called } },
+      { tool_calls = { ["function"] = called } },
+    } do
       local reply = assert(line.once(line.message(json.encode(shape), "tool_calls")))
-      assert.same({ { 'c00001001 add {"n":1}' }, { "call-shape", "call-id-missing" } }, { line.calls(reply), reply.repairs })
+      assert.same(
+        { { 'c00001001 add {"n":1}' }, { "call-shape", "call-id-missing" } },
+        { line.calls(reply), reply.repairs }
+      )
     end
   end)
 
   it("finish-stop-with-calls: calls count, and reading goes on past a finish reason", function()
-    local first, rest = json.encode { tool_calls = { entry(0, "a", "add", '{"n"') } }, json.encode { tool_calls = { entry(0, nil, nil, ":1}") } }
+    local first, rest =
+      json.encode { tool_calls = { entry(0, "a", "add", '{"n"') } },
+      json.encode { tool_calls = { entry(0, nil, nil, ":1}") } }
     local reply = assert(line.once(line.events { line.chunk(first, "stop"), line.chunk(rest, ""), "[DONE]" }, STREAM))
     assert.same({ { BOTH[1] }, { "finish-stop-with-calls" } }, { line.calls(reply), reply.repairs })
   end)
 
   it("finish-length-mid-args: the cut call is not run or repaired, and those before it are", function()
     for _, cut in ipairs { '{"n":"ab', "", ONE } do
-      local reply = assert(line.once { calls = { { id = "a", name = "add", args = ONE }, { id = "b", name = "add", args = cut } }, finish = "length" })
+      local reply = assert(
+        line.once {
+          calls = { { id = "a", name = "add", args = ONE }, { id = "b", name = "add", args = cut } },
+          finish = "length",
+        }
+      )
       assert.same({ { BOTH[1], "b add error" }, true, {} }, { line.calls(reply), reply.truncated, reply.repairs })
     end
   end)
 
   it("finish-length-mid-args: a cut that the server relabels shows in the token count", function()
     local function at(tokens, arguments)
-      return assert(line.once(line.call(json.encode(arguments), "tool_calls", ('{"completion_tokens":%d}'):format(tokens)), { params = { max_tokens = 50 } }))
+      return assert(
+        line.once(
+          line.call(json.encode(arguments), "tool_calls", ('{"completion_tokens":%d}'):format(tokens)),
+          { params = { max_tokens = 50 } }
+        )
+      )
     end
     for _, arguments in ipairs { '{"n":"ab', "{}", '{"m":1}' } do
       local reply = at(50, arguments)
-      assert.same({ { "a add error" }, true, { "finish-length-mid-args" } }, { line.calls(reply), reply.truncated, reply.repairs })
+      assert.same(
+        { { "a add error" }, true, { "finish-length-mid-args" } },
+        { line.calls(reply), reply.truncated, reply.repairs }
+      )
     end
     assert.same({ "a add {}" }, line.calls(at(49, "{}")))
     assert.same({ BOTH[1] }, line.calls(at(50, ONE)))

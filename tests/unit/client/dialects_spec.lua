@@ -12,7 +12,14 @@ local BUSY = {
 }
 
 local function meaning(reply)
-  return { reply.message, reply.tool_calls, reply.finish_reason, reply.truncated, reply.repairs, reply.usage.total_tokens }
+  return {
+    reply.message,
+    reply.tool_calls,
+    reply.finish_reason,
+    reply.truncated,
+    reply.repairs,
+    reply.usage.total_tokens,
+  }
 end
 
 local function using(api, options)
@@ -25,7 +32,12 @@ describe("every dialect", function()
       local name = api .. (stream and ", streamed" or "")
 
       it(name .. ": gives the reply that plain chat gives", function()
-        for _, turn in ipairs { BUSY, { text = "Hi." }, { text = "Ha", finish = "length" }, { reasoning = "hm", finish = "length" } } do
+        for _, turn in ipairs {
+          BUSY,
+          { text = "Hi." },
+          { text = "Ha", finish = "length" },
+          { reasoning = "hm", finish = "length" },
+        } do
           local reply = assert(line.once(turn, using(api, { stream = stream })))
           assert.same(meaning(line.once(turn)), meaning(reply))
           assert.same({ {}, stream and "both" or nil }, { reply.repairs, reply.stream_end })
@@ -45,7 +57,8 @@ describe("every dialect", function()
         local options = using(api, { stream = stream })
         assert.equal("empty", select(2, line.once({}, options)).kind)
         assert.equal("filtered", select(2, line.once({ finish = "content_filter" }, options)).kind)
-        local open <close> = line.open({ { calls = { { id = "a", name = "add", args = '{"n":' } } }, { text = "Oh." } }, options)
+        local open <close> =
+          line.open({ { calls = { { id = "a", name = "add", args = '{"n":' } } }, { text = "Oh." } }, options)
         local reply = assert(open:ask())
         assert(open:continue(reply))
         assert.same({ "a add error" }, line.calls(reply))
@@ -57,13 +70,15 @@ describe("every dialect", function()
       local events = wire.events(api, BUSY)
       local last = #events - ({ chat = 3, anthropic = 2, responses = 1 })[api]
       for count = 1, last do
-        local _, failure = line.once(line.events(table.move(events, 1, count, 1, {})), using(api, { stream = true, retries = 0 }))
+        local _, failure =
+          line.once(line.events(table.move(events, 1, count, 1, {})), using(api, { stream = true, retries = 0 }))
         assert.equal("network", failure.kind)
       end
     end)
 
     it(api .. ": a field of the wrong type anywhere gives a reply or a failure, never a crash", function()
-      local pick, odd = random.new("odd", api), { json.null, 7, 1.5, "x", "", true, false, {}, json.array(), { 7 }, { { x = 1 } } }
+      local pick, odd =
+        random.new("odd", api), { json.null, 7, 1.5, "x", "", true, false, {}, json.array(), { 7 }, { { x = 1 } } }
       local function spoil(value)
         local keys = json.is_array(value) and { pick(#value) } or tables.keys(value)
         local key = keys[pick(#keys)]
@@ -138,7 +153,10 @@ describe("anthropic", function()
   it("has its own path, cap, stops and tool shape", function()
     local open <close> = line.open({ { text = "Hi." } }, using("anthropic", { params = { stop = "END" } }))
     assert(open:ask())
-    assert.same({ "/v1/messages", "2023-06-01" }, { open.requests[1].path, open.requests[1].headers["anthropic-version"] })
+    assert.same(
+      { "/v1/messages", "2023-06-01" },
+      { open.requests[1].path, open.requests[1].headers["anthropic-version"] }
+    )
     assert.same({ 8192, { "END" } }, { open:sent().max_tokens, open:sent().stop_sequences, open:sent().stop })
     assert.same({ name = "now", input_schema = { type = "object", properties = {} } }, open:sent().tools[2])
   end)
@@ -149,13 +167,17 @@ describe("anthropic", function()
     body.usage.cache_read_input_tokens = 100
     local reply, echoed, request = line.echo(line.body(body), using "anthropic")
     assert.same(body.content, echoed.content)
-    assert.same({ 3, "tool_result", "b" }, { #request.messages, request.messages[3].content[1].type, request.messages[3].content[2].tool_use_id })
+    assert.same(
+      { 3, "tool_result", "b" },
+      { #request.messages, request.messages[3].content[1].type, request.messages[3].content[2].tool_use_id }
+    )
     assert.equal(120, reply.usage.prompt_tokens)
   end)
 
   it("keeps a streamed signature, and retries an overload in mid-stream", function()
     local events = table.move(wire.events("anthropic", BUSY), 1, 5, 1, {})
-    events[6], events[7] = { type = "unheard_of" }, { type = "error", error = { type = "overloaded_error", message = "Overloaded" } }
+    events[6], events[7] =
+      { type = "unheard_of" }, { type = "error", error = { type = "overloaded_error", message = "Overloaded" } }
     local reply, echoed
     do
       local open <close> = line.open({ line.events(events), BUSY }, using("anthropic", { stream = true }))
@@ -163,7 +185,10 @@ describe("anthropic", function()
       assert(open:continue(reply))
       echoed = open:sent().messages[2].content[1]
     end
-    assert.same({ 1, { type = "thinking", thinking = BUSY.reasoning, signature = "c2lnbmVk" } }, { reply.retries, echoed })
+    assert.same(
+      { 1, { type = "thinking", thinking = BUSY.reasoning, signature = "c2lnbmVk" } },
+      { reply.retries, echoed }
+    )
   end)
 end)
 
@@ -172,7 +197,10 @@ describe("responses", function()
     local open <close> = line.open({ BUSY }, using("responses", { stream = true, params = { max_tokens = 99 } }))
     assert(open:continue(assert(open:ask())))
     local sent = open:sent()
-    assert.same({ "/v1/responses", false, 99, false }, { open.requests[1].path, sent.store, sent.max_output_tokens, sent.tools[1].strict })
+    assert.same(
+      { "/v1/responses", false, 99, false },
+      { open.requests[1].path, sent.store, sent.max_output_tokens, sent.tools[1].strict }
+    )
     assert.same(wire.body("responses", BUSY).output, table.move(sent.input, 2, 5, 1, {}))
     assert.same({ type = "function_call_output", call_id = "a", output = "ok" }, sent.input[6])
   end)
@@ -183,7 +211,10 @@ describe("responses", function()
         return event.type ~= "response.output_item.done" or event.type:find(keep)
       end)
       events[#events].response.output = json.array()
-      assert.same(meaning(line.once(BUSY)), meaning(assert(line.once(line.events(events), using("responses", { stream = true })))))
+      assert.same(
+        meaning(line.once(BUSY)),
+        meaning(assert(line.once(line.events(events), using("responses", { stream = true }))))
+      )
     end)
   end
 
@@ -196,7 +227,8 @@ describe("responses", function()
   end)
 
   it("takes a failed response and an error event as failures", function()
-    local failed = { type = "response.failed", response = { status = "failed", error = { code = "server_error", message = "x" } } }
+    local failed =
+      { type = "response.failed", response = { status = "failed", error = { code = "server_error", message = "x" } } }
     local refused = { type = "error", code = "context_length_exceeded", message = "x" }
     assert.equal("server", select(2, line.once(line.events { failed }, using("responses", { stream = true }))).kind)
     assert.equal("context", select(2, line.once(line.events { refused }, using("responses", { stream = true }))).kind)

@@ -85,7 +85,8 @@ describe("error-in-200", function()
     local open <close> = line.open { line.body '{"error":{"code":502,"message":"x"}}', { text = "Hi." } }
     local reply = assert(open:ask())
     assert.same({ 1, { "error-in-200" } }, { reply.retries, reply.repairs })
-    local _, failure, requests = line.once(line.body '{"choices":[{"error":{"code":400,"message":"bad"},"message":{"content":"x"}}]}')
+    local _, failure, requests =
+      line.once(line.body '{"choices":[{"error":{"code":400,"message":"bad"},"message":{"content":"x"}}]}')
     assert.same({ "request", 1 }, { failure.kind, requests })
   end)
 
@@ -96,7 +97,8 @@ describe("error-in-200", function()
     'event: error\ndata: {"code":400,"message":"bad"}',
   } do
     it("in a stream drops the calls, whatever follows: " .. ending:gsub("\n", " "), function()
-      local reply, failure = line.once(line.body(wire.sse { PARTIAL } .. ending .. "\n\ndata: [DONE]\n\n"), { stream = true })
+      local reply, failure =
+        line.once(line.body(wire.sse { PARTIAL } .. ending .. "\n\ndata: [DONE]\n\n"), { stream = true })
       assert.same({ nil, "request", "the reply is an error: bad" }, { reply, failure.kind, failure.message })
     end)
   end
@@ -110,7 +112,11 @@ describe("retry-after-forms", function()
   for name, step in pairs {
     seconds = line.body("", 429, { ["Retry-After"] = "0.08" }),
     milliseconds = line.body("", 503, { ["retry-after-ms"] = "80", ["Retry-After"] = "9000" }),
-    ["the body"] = line.body('[{"error":{"code":429,"details":[{"retryDelay":"0.08s"}]}}]', 429, { ["Retry-After"] = "-1" }),
+    ["the body"] = line.body(
+      '[{"error":{"code":429,"details":[{"retryDelay":"0.08s"}]}}]',
+      429,
+      { ["Retry-After"] = "-1" }
+    ),
   } do
     it("waits as long as " .. name .. " ask", function()
       local open <close> = line.open { step, { text = "Hi." } }

@@ -15,9 +15,13 @@ describe("reasoning", function()
   end)
 
   it("reasoning-echo-required: goes back unchanged on every assistant turn, with calls or without", function()
-    local open <close> = line.open { { reasoning = " first ", calls = { { name = "now" } } }, { reasoning = "second", text = "Hi." } }
+    local open <close> =
+      line.open { { reasoning = " first ", calls = { { name = "now" } } }, { reasoning = "second", text = "Hi." } }
     local reply = assert(open:continue(assert(open:continue(assert(open:ask())))))
-    assert.same({ " first ", "second" }, { open:sent().messages[2].reasoning_content, open:sent().messages[4].reasoning_content })
+    assert.same(
+      { " first ", "second" },
+      { open:sent().messages[2].reasoning_content, open:sent().messages[4].reasoning_content }
+    )
     assert.same({ "Hi.", "second", {} }, { reply.text, reply.reasoning, reply.repairs })
   end)
 
@@ -29,8 +33,10 @@ describe("reasoning", function()
   end)
 
   it("reasoning-empty-vs-absent: a server that insists on text gets a space", function()
-    local refusal = line.body('{"error":{"message":"thinking is enabled but reasoning_content is missing at index 1"}}', 400)
-    local open <close> = line.open { line.message('{"reasoning_content":"",' .. CALL .. "}"), refusal, { text = "Done." } }
+    local refusal =
+      line.body('{"error":{"message":"thinking is enabled but reasoning_content is missing at index 1"}}', 400)
+    local open <close> =
+      line.open { line.message('{"reasoning_content":"",' .. CALL .. "}"), refusal, { text = "Done." } }
     local reply = assert(open:continue(assert(open:ask())))
     assert.equal(" ", open:sent().messages[2].reasoning_content)
     assert.same({ { "reasoning-always-echoed" }, {}, 0 }, { reply.adjustments, reply.repairs, reply.retries })
@@ -62,7 +68,8 @@ describe("reasoning", function()
   end)
 
   it("reasoning-field-name: reads either name, shows one, and echoes the name it came in", function()
-    local reply, echoed = line.echo(line.deltas { '{"reasoning":"h"}', '{"reasoning":"m"}', '{"content":"Hi."}' }, STREAM)
+    local reply, echoed =
+      line.echo(line.deltas { '{"reasoning":"h"}', '{"reasoning":"m"}', '{"content":"Hi."}' }, STREAM)
     assert.equal("hm", reply.message.reasoning_content)
     assert.same({ role = "assistant", content = "Hi.", reasoning = "hm" }, echoed)
     local both = line.once(line.deltas { '{"reasoning":"hm","reasoning_content":"hm"}', '{"content":"Hi."}' }, STREAM)
@@ -89,7 +96,10 @@ describe("reasoning", function()
   end)
 
   it("reasoning-encrypted: echoes the blob and keeps it out of the transcript", function()
-    local reply, echoed = line.echo(line.deltas { '{"content":"","reasoning_content":"","encrypted_content":"Zm9v"}', "{" .. CALL .. "}" }, STREAM)
+    local reply, echoed = line.echo(
+      line.deltas { '{"content":"","reasoning_content":"","encrypted_content":"Zm9v"}', "{" .. CALL .. "}" },
+      STREAM
+    )
     assert.equal("Zm9v", echoed.encrypted_content)
     assert.is_nil(json.encode(reply.message):find("Zm9v"))
   end)
@@ -106,7 +116,10 @@ describe("reasoning", function()
     local refusal = line.body('[{"error":{"code":400,"message":"Function call is missing a thought_signature"}}]', 400)
     local open <close> = line.open { refusal, { text = "Done." } }
     assert(open:continue((line.once { calls = { { name = "now" } } })))
-    assert.equal("skip_thought_signature_validator", open:sent().messages[2].tool_calls[1].extra_content.google.thought_signature)
+    assert.equal(
+      "skip_thought_signature_validator",
+      open:sent().messages[2].tool_calls[1].extra_content.google.thought_signature
+    )
   end)
 
   for _, case in ipairs {
@@ -130,8 +143,14 @@ describe("reasoning", function()
 
   it("think-tags: a lone closer is text beside a reasoning field, or when switched off", function()
     assert.equal("a</think>b", line.once({ text = "a</think>b", reasoning = "r" }).text)
-    assert.equal("a</think>b", line.once({ text = "a</think>b" }, { model = { wire = { think_tags = "paired" } } }).text)
-    assert.equal("<think>a</think>b", line.once({ text = "<think>a</think>b" }, { model = { wire = { think_tags = "ignore" } } }).text)
+    assert.equal(
+      "a</think>b",
+      line.once({ text = "a</think>b" }, { model = { wire = { think_tags = "paired" } } }).text
+    )
+    assert.equal(
+      "<think>a</think>b",
+      line.once({ text = "<think>a</think>b" }, { model = { wire = { think_tags = "ignore" } } }).text
+    )
   end)
 
   it("think-tags: streamed pieces are marked as what they are", function()
@@ -154,9 +173,14 @@ describe("reasoning", function()
   end)
 
   it("content-parts: text is the answer, thinking is reasoning, and all goes back as parts", function()
-    local thinking, other = '{"type":"thinking","thinking":[{"type":"text","text":"a"}]}', '{"type":"reference","ids":[1]}'
+    local thinking, other =
+      '{"type":"thinking","thinking":[{"type":"text","text":"a"}]}', '{"type":"reference","ids":[1]}'
     local parts = "[" .. thinking .. "," .. other .. ',{"type":"text","text":"bc"}]'
-    local streamed = line.deltas { '{"content":[' .. thinking .. "," .. other .. "]}", '{"content":[{"type":"text","text":"b"}]}', '{"content":"c"}' }
+    local streamed = line.deltas {
+      '{"content":[' .. thinking .. "," .. other .. "]}",
+      '{"content":[{"type":"text","text":"b"}]}',
+      '{"content":"c"}',
+    }
     for stream, step in pairs { [false] = line.message('{"content":' .. parts .. "}"), [true] = streamed } do
       local reply, echoed = line.echo(step, { stream = stream })
       assert.same({ "a", "bc", { "content-parts" } }, { reply.reasoning, reply.text, reply.repairs })

@@ -26,7 +26,10 @@ describe("a reply", function()
   for reason, truncated in pairs { model_context_window_exceeded = true, repetition_truncation = true, eos = false } do
     it(("finish-nonstandard: %s is kept as it came"):format(reason), function()
       local reply = assert(line.once { text = "Half", finish = reason })
-      assert.same({ reason, truncated, { "finish-nonstandard" } }, { reply.finish_reason, reply.truncated or false, reply.repairs })
+      assert.same(
+        { reason, truncated, { "finish-nonstandard" } },
+        { reply.finish_reason, reply.truncated or false, reply.repairs }
+      )
     end)
   end
 
@@ -37,13 +40,24 @@ describe("a reply", function()
   it("empty-success: is asked for again, noted, and paid for", function()
     local open <close> = line.open { { text = " \n" }, { text = "Hi." } }
     local reply = assert(open:ask())
-    assert.same({ "Hi.", 1, { "empty-success" }, 30 }, { reply.text, reply.retries, reply.repairs, reply.discarded_usage.total_tokens })
+    assert.same(
+      { "Hi.", 1, { "empty-success" }, 30 },
+      { reply.text, reply.retries, reply.repairs, reply.discarded_usage.total_tokens }
+    )
     assert.equal(open.requests[1].body, open.requests[2].body)
   end)
 
   it("empty-success: is an outcome of its own when it lasts", function()
     local _, failure, requests = line.once { reasoning = "hm" }
-    assert.same({ "empty", "hm", 2, 3, 90 }, { failure.kind, failure.reasoning, failure.retries, requests, failure.usage.total_tokens })
+    assert.same(
+      { "empty", "hm", 2, 3, 90 },
+      { failure.kind, failure.reasoning, failure.retries, requests, failure.usage.total_tokens }
+    )
+  end)
+
+  it("empty-success: is not held against the model when the endpoint took its other tries", function()
+    local open <close> = line.open { line.body("", 500), line.body("", 500), {} }
+    assert.equal("server", select(2, open:ask()).kind)
   end)
 
   it("blank-lines-before-json: they are skipped, and alone they are the endpoint's failure", function()
@@ -55,7 +69,16 @@ describe("a reply", function()
   end)
 
   it("in no known shape is the endpoint's failure, not an empty one", function()
-    for _, body in ipairs { '{"choices":[]}', "{}", "[1]", "7", '{"choices":[{"mess', "<html>Hello</html>", "ok", '{"choices":[7]}' } do
+    for _, body in ipairs {
+      '{"choices":[]}',
+      "{}",
+      "[1]",
+      "7",
+      '{"choices":[{"mess',
+      "<html>Hello</html>",
+      "ok",
+      '{"choices":[7]}',
+    } do
       local _, failure = line.once(line.body(body))
       assert.truthy(failure.kind == "server" or failure.kind == "network", body)
     end
@@ -66,7 +89,8 @@ describe("a reply", function()
     local raw = { prompt_tokens = 10, completion_tokens = 5, total_tokens = 90 }
     assert.same(raw, line.once(line.message('{"content":"Hi."}', "stop", usage)).usage)
     assert.is_nil(line.once(line.message '{"content":"Hi."}').usage)
-    local running, nested = '{"choices":[],"usage":{"completion_tokens":1}}', '{"choices":[{"finish_reason":"stop","usage":' .. usage .. "}]}"
+    local running, nested =
+      '{"choices":[],"usage":{"completion_tokens":1}}', '{"choices":[{"finish_reason":"stop","usage":' .. usage .. "}]}"
     assert.same(raw, line.once(line.events { HI, running, nested, "[DONE]" }, STREAM).usage)
   end)
 
@@ -78,14 +102,24 @@ end)
 
 describe("a stream", function()
   it("chunk-without-choices: such chunks are read for usage, and erase nothing", function()
-    local events = { '{"id":"","choices":[],"prompt_filter_results":[]}', HI, line.chunk("{}", "length"), '{"choices":[{"finish_reason":null}]}' }
+    local events = {
+      '{"id":"","choices":[],"prompt_filter_results":[]}',
+      HI,
+      line.chunk("{}", "length"),
+      '{"choices":[{"finish_reason":null}]}',
+    }
     table.move({ '{"choices":[],"usage":{"completion_tokens":2}}', "[DONE]" }, 1, 2, 5, events)
     local reply = assert(line.once(line.events(events), STREAM))
-    assert.same({ "Hi.", "length", 2, {} }, { reply.text, reply.finish_reason, reply.usage.completion_tokens, reply.repairs })
+    assert.same(
+      { "Hi.", "length", 2, {} },
+      { reply.text, reply.finish_reason, reply.usage.completion_tokens, reply.repairs }
+    )
   end)
 
   it("sse-keepalive, sse-framing: comments, blanks, any line ending and split data are legal", function()
-    local body = ": ping\r\n\r\ndata:\n\nevent: ping\n\ndata: ping\n\nid: 1\rdata:{\"choices\":\r\ndata: [{\"delta\":{\"content\":\"Hi.\"}}]}\r\rdata:" .. STOP .. "\r\n\r\ndata: [DONE]"
+    local body = ': ping\r\n\r\ndata:\n\nevent: ping\n\ndata: ping\n\nid: 1\rdata:{"choices":\r\ndata: [{"delta":{"content":"Hi."}}]}\r\rdata:'
+      .. STOP
+      .. "\r\n\r\ndata: [DONE]"
     local reply = assert(line.once(line.body(body), STREAM))
     assert.same({ "Hi.", "both", {} }, { reply.text, reply.stream_end, reply.repairs })
   end)
@@ -107,7 +141,8 @@ describe("a stream", function()
   end)
 
   it("stream-end: either signal is enough, and the missing one is noted", function()
-    local no_done, no_reason = line.once(line.events { HI, STOP }, STREAM), line.once(line.events { HI, "[DONE]" }, STREAM)
+    local no_done, no_reason =
+      line.once(line.events { HI, STOP }, STREAM), line.once(line.events { HI, "[DONE]" }, STREAM)
     assert.same({ "finish_reason", { "done-missing" } }, { no_done.stream_end, no_done.repairs })
     assert.same({ "done", { "finish-missing" } }, { no_reason.stream_end, no_reason.repairs })
   end)
@@ -141,7 +176,9 @@ describe("a stream", function()
   end)
 
   it("broken-unicode: a character whose halves come in two events is whole again", function()
-    local reply = assert(line.once(line.deltas { '{"content":"a\\ud83d"}', '{"content":"\\ude00b\\ud83d"}', '{"content":"c"}' }, STREAM))
+    local reply = assert(
+      line.once(line.deltas { '{"content":"a\\ud83d"}', '{"content":"\\ude00b\\ud83d"}', '{"content":"c"}' }, STREAM)
+    )
     assert.same({ "a😀b\u{FFFD}c", { "broken-unicode" } }, { reply.text, reply.repairs })
   end)
 
@@ -153,7 +190,10 @@ describe("a stream", function()
 
   it("of several choices gives the first", function()
     local other = '{"choices":[{"index":1,"delta":{"content":"Other."}}]}'
-    assert.equal("Hi.", line.once(line.events { other, HI, STOP, "[DONE]" }, { stream = true, params = { n = 2 } }).text)
+    assert.equal(
+      "Hi.",
+      line.once(line.events { other, HI, STOP, "[DONE]" }, { stream = true, params = { n = 2 } }).text
+    )
   end)
 
   it("is timed from its first content, not its first byte", function()

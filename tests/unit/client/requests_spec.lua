@@ -35,7 +35,11 @@ describe("a request", function()
   end)
 
   it("takes extra fields from the model, under the caller's own, and a null takes one out", function()
-    local body = sent { tools = {}, params = { top_p = 0.5, temperature = 0.1 }, model = { body = { top_p = 1, think = false, temperature = json.null } } }
+    local body = sent {
+      tools = {},
+      params = { top_p = 0.5, temperature = 0.1 },
+      model = { body = { top_p = 1, think = false, temperature = json.null } },
+    }
     assert.same({ 0.5, false }, { body.top_p, body.think, body.temperature })
   end)
 
@@ -55,16 +59,19 @@ describe("a request", function()
 
   it("is announced with its size before each try", function()
     local sizes = {}
-    local open <close> = line.open({ line.body("", 500), HI }, { before_send = function(bytes)
-      sizes[#sizes + 1] = bytes
-    end })
+    local open <close> = line.open({ line.body("", 500), HI }, {
+      before_send = function(bytes)
+        sizes[#sizes + 1] = bytes
+      end,
+    })
     assert(open:ask())
     assert.same({ #open.requests[1].body, #open.requests[2].body }, sizes)
   end)
 
   it("schema-empty-types: a tool with no parameters has an empty object of them", function()
     for _, parameters in ipairs { {}, { type = "object" }, { type = "object", properties = json.array(), required = {} } } do
-      local _, body = sent { tools = { { type = "function", ["function"] = { name = "now", parameters = parameters } } } }
+      local _, body =
+        sent { tools = { { type = "function", ["function"] = { name = "now", parameters = parameters } } } }
       assert.truthy(body:find('"properties":{}', 1, true) and body:find('"type":"object"', 1, true))
       assert.is_nil(body:find("required"))
     end
@@ -72,7 +79,9 @@ describe("a request", function()
 
   it("keeps parameters in the order declared", function()
     local properties = json.ordered({ z = { type = "string" }, a = { type = "string" } }, { "z", "a" })
-    local _, body = sent { tools = { { type = "function", ["function"] = { name = "f", parameters = { properties = properties } } } } }
+    local _, body = sent {
+      tools = { { type = "function", ["function"] = { name = "f", parameters = { properties = properties } } } },
+    }
     assert.is_true(body:find('"z"') < body:find('"a"'))
   end)
 
@@ -83,19 +92,22 @@ describe("a request", function()
 
   it("content-null: null, absent and empty content are legal, and go back as an empty string", function()
     for _, content in ipairs { '"content":null,', "", '"content":"",' } do
-      local reply, echoed = line.echo(line.message("{" .. content .. '"tool_calls":[{"id":"a","function":{"name":"now","arguments":"{}"}}]}'))
+      local reply, echoed = line.echo(
+        line.message("{" .. content .. '"tool_calls":[{"id":"a","function":{"name":"now","arguments":"{}"}}]}')
+      )
       assert.same({ "", {} }, { echoed.content, reply.repairs })
     end
   end)
 
   it("content-null: a server that refuses the empty string gets none", function()
-    local open <close> = line.open { { calls = { { name = "now" } } }, refusing('"content":""', "content must not be empty") }
+    local open <close> =
+      line.open { { calls = { { name = "now" } } }, refusing('"content":""', "content must not be empty") }
     assert(open:continue(assert(open:ask())))
     assert.same({ "role", "tool_calls" }, tables.keys(open:sent().messages[2]))
   end)
 
   it("tool-result-pairing: a server that refuses a user straight after a tool gets a turn between them", function()
-    local refusal = line.body('{"message":"Unexpected role \'user\' after role \'tool\'"}', 400)
+    local refusal = line.body("{\"message\":\"Unexpected role 'user' after role 'tool'\"}", 400)
     local open <close> = line.open { refusal, HI }
     open.messages[2], open.messages[3] = { role = "tool", tool_call_id = "a", content = "ok" }, open.messages[1]
     assert.same({ "roles-alternated" }, assert(open:ask()).adjustments)
@@ -111,7 +123,8 @@ describe("a request", function()
   end)
 
   it("max-tokens-name: does not go back and forth, nor switch for a value that is too large", function()
-    local both = line.body('{"error":{"code":"unsupported_parameter","message":"max_tokens, max_completion_tokens"}}', 400)
+    local both =
+      line.body('{"error":{"code":"unsupported_parameter","message":"max_tokens, max_completion_tokens"}}', 400)
     assert.equal(3, select(3, line.once(both, { params = { max_tokens = 9 } })))
     assert.equal(1, select(3, line.once(line.body("max_tokens is too large", 400), { params = { max_tokens = 9 } })))
   end)
@@ -124,14 +137,18 @@ describe("a request", function()
   end)
 
   it("sampling-rejected: a setting that only the user sends is never left out", function()
-    local _, failure = line.once(refusing("top_k", "Unrecognized request argument: top_k"), { params = { top_k = 40, temperature = 0 } })
+    local _, failure =
+      line.once(refusing("top_k", "Unrecognized request argument: top_k"), { params = { top_k = 40, temperature = 0 } })
     assert.equal("HTTP 400: Unrecognized request argument: top_k", failure.message)
   end)
 
   it("usage-irregular: a stream asks for usage, unless that is refused or switched off", function()
     assert.same({ include_usage = true }, sent({ stream = true }).stream_options)
     assert.is_nil(sent({ stream = true, model = { wire = { stream_usage = "omit" } } }).stream_options)
-    assert.same({ "stream-usage-omitted" }, line.once(refusing("stream_options", "Unknown parameter: stream_options"), { stream = true }).adjustments)
+    assert.same(
+      { "stream-usage-omitted" },
+      line.once(refusing("stream_options", "Unknown parameter: stream_options"), { stream = true }).adjustments
+    )
   end)
 
   it("tools-versus-thinking: has no tool_choice, and a refusal of tools with reasoning says what to do", function()

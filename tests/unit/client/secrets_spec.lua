@@ -16,7 +16,11 @@ describe("a key that the server echoes", function()
 
   for _, api in ipairs(wire.APIS) do
     it("is hidden in a reply and in its pieces: " .. api, function()
-      local turn = { text = "Yours is " .. KEY, reasoning = KEY .. " sk-e", calls = { { id = KEY, name = "add", args = { [KEY] = KEY } } } }
+      local turn = {
+        text = "Yours is " .. KEY,
+        reasoning = KEY .. " sk-e",
+        calls = { { id = KEY, name = "add", args = { [KEY] = KEY } } },
+      }
       for _, stream in ipairs { false, true } do
         local shown = { text = "", reasoning = "" }
         local function on_piece(text, kind)
@@ -24,7 +28,10 @@ describe("a key that the server echoes", function()
         end
         local reply = assert(line.once(turn, { model = { api = api }, stream = stream, on_piece = on_piece }))
         assert_hidden(reply)
-        assert.same(stream and { text = reply.text, reasoning = reply.reasoning } or { text = "", reasoning = "" }, shown)
+        assert.same(
+          stream and { text = reply.text, reasoning = reply.reasoning } or { text = "", reasoning = "" },
+          shown
+        )
       end
     end)
   end

@@ -49,7 +49,11 @@ describe("settings files", function()
   end
 
   it("may be absent, empty or all comments", function()
-    for _, files in ipairs { {}, { [".env"] = "", ["tevl.yaml"] = "" }, { [".env"] = "# x", ["tevl.yaml"] = "# x\nmodels:\n" } } do
+    for _, files in ipairs {
+      {},
+      { [".env"] = "", ["tevl.yaml"] = "" },
+      { [".env"] = "# x", ["tevl.yaml"] = "# x\nmodels:\n" },
+    } do
       local loaded = load(files)
       assert.same({ {}, {} }, { loaded.defaults, loaded.models, loaded.env "A" })
     end
@@ -98,13 +102,18 @@ end)
 
 describe("tevl.yaml", function()
   it("takes keys in any case, with dashes or underscores", function()
-    local loaded = load { ["tevl.yaml"] = "Defaults:\n  --Max-Tokens: 9\nmodels:\n  M: {Base-URL: 'http://127.0.0.1', API: Chat}" }
+    local loaded =
+      load { ["tevl.yaml"] = "Defaults:\n  --Max-Tokens: 9\nmodels:\n  M: {Base-URL: 'http://127.0.0.1', API: Chat}" }
     assert.same({ { max_tokens = 9 }, 2, "chat" }, { loaded.defaults, loaded.lines.max_tokens, loaded.models.M.api })
   end)
 
   it("has prices on a model or on their own", function()
-    local loaded = load { ["tevl.yaml"] = "models: {a: {price: {input: 1, output: 2}}}\nprices: {b: {input: 0, output: 0.5}}" }
-    assert.same({ { input = 1, output = 2 }, { input = 0, output = 0.5 } }, { config.price(loaded, "a"), config.price(loaded, "b"), config.price(loaded, "c") })
+    local loaded =
+      load { ["tevl.yaml"] = "models: {a: {price: {input: 1, output: 2}}}\nprices: {b: {input: 0, output: 0.5}}" }
+    assert.same(
+      { { input = 1, output = 2 }, { input = 0, output = 0.5 } },
+      { config.price(loaded, "a"), config.price(loaded, "b"), config.price(loaded, "c") }
+    )
   end)
 
   for written, message in pairs {

@@ -52,7 +52,12 @@ describe("a base URL", function()
   end
 
   it("that is unclear is refused with the cause", function()
-    for typed, cause in pairs { ["h/v1"] = "must start with http", ["http://h:99999"] = "host and port", ["http：//h"] = "full%-width", ["http://"] = "host" } do
+    for typed, cause in pairs {
+      ["h/v1"] = "must start with http",
+      ["http://h:99999"] = "host and port",
+      ["http：//h"] = "full%-width",
+      ["http://"] = "host",
+    } do
       assert.matches(cause, refusal { models = { "m" }, base_url = typed })
     end
   end)
@@ -101,14 +106,18 @@ models:
 prices:
   m-1: {input: 1, output: 2}
 ]]
-    local fast, other = table.unpack(resolve({ models = { "fast", "acme/x", "fast" } }, { ACME = KEY, TEAM = "blue-team-7" }, file))
+    local fast, other =
+      table.unpack(resolve({ models = { "fast", "acme/x", "fast" } }, { ACME = KEY, TEAM = "blue-team-7" }, file))
     assert.same({ "m-1", "fast", { a = 1, b = 2 }, 2 }, { fast.name, fast.label, fast.body, fast.price.output })
     assert.same({ "x", { ["x-team"] = "blue-team-7" } }, { other.name, other.access().headers })
   end)
 
   it("`all` is those whose key is set, and never a simulation", function()
     local file = "models: {mine: {base_url: 'http://h/v1'}, nowhere: {body: {a: 1}}}"
-    assert.same({ "deepseek-chat", "deepseek-reasoner", "mine" }, labels(resolve({ models = { "all" } }, { DEEPSEEK_API_KEY = KEY }, file)))
+    assert.same(
+      { "deepseek-chat", "deepseek-reasoner", "mine" },
+      labels(resolve({ models = { "all" } }, { DEEPSEEK_API_KEY = KEY }, file))
+    )
     assert.matches("no model whose key is set", refusal { models = { "all" } })
   end)
 
@@ -119,20 +128,37 @@ prices:
   end)
 
   it("that cannot run are refused with the way to mend it", function()
-    assert.matches("deepseek-chat needs a key: set DEEPSEEK_API_KEY in the environment or in .env", refusal { models = { "deepseek-chat" } }, 1, true)
+    assert.matches(
+      "deepseek-chat needs a key: set DEEPSEEK_API_KEY in the environment or in .env",
+      refusal { models = { "deepseek-chat" } },
+      1,
+      true
+    )
     assert.matches("did you mean 'deepseek-chat'", refusal { models = { "deepsek-chat" } }, 1, true)
     assert.matches("did you mean 'openai'", refusal { models = { "opnai/m" } }, 1, true)
     assert.matches("there are sim/careful", refusal { models = { "sim/x" } })
     assert.matches("set MINE", refusal { models = { "m" }, base_url = "http://h", api_key_env = "MINE" })
     assert.not_matches(KEY, refusal { models = { "m" }, base_url = "http://h", api_key_env = KEY }, 1, true)
     assert.matches("outside ASCII", refusal({ models = { "openai/m" } }, { OPENAI_API_KEY = KEY .. "\u{200B}" }))
-    assert.matches("tevl.yaml:2: unknown provider 'acme'", refusal({ models = { "m" } }, {}, "models:\n  m: {provider: acme}"), 1, true)
+    assert.matches(
+      "tevl.yaml:2: unknown provider 'acme'",
+      refusal({ models = { "m" } }, {}, "models:\n  m: {provider: acme}"),
+      1,
+      true
+    )
   end)
 
   it("are read from /models when a --base-url serves just one", function()
-    local open <close> = line.open { line.body '{"data":[{"id":"only"}]}', line.body '{"data":[{"id":"a"},{"id":"b"}]}', line.body("", 401) }
+    local open <close> = line.open {
+      line.body '{"data":[{"id":"only"}]}',
+      line.body '{"data":[{"id":"a"},{"id":"b"}]}',
+      line.body("", 401),
+    }
     assert.same({ "only" }, labels(resolve({ base_url = open.server.url }, { TARGET_API_KEY = KEY })))
-    assert.same({ "GET", "/v1/models", "Bearer " .. KEY }, { open.requests[1].method, open.requests[1].path, open.requests[1].headers.authorization })
+    assert.same(
+      { "GET", "/v1/models", "Bearer " .. KEY },
+      { open.requests[1].method, open.requests[1].path, open.requests[1].headers.authorization }
+    )
     assert.matches("serves 2 models; choose with --model: a, b", refusal { base_url = open.server.url }, 1, true)
     assert.matches("HTTP 401; no key was sent; set TARGET_API_KEY", refusal { base_url = open.server.url }, 1, true)
   end)
@@ -149,7 +175,8 @@ models:
 
   local function request_of(name, flag)
     local open <close> = line.open { { text = "Hi." } }
-    local model = resolve({ models = { name }, base_url = flag and open.server.url }, ENVIRONMENT, FILE:format(open.server.url))[1]
+    local model =
+      resolve({ models = { name }, base_url = flag and open.server.url }, ENVIRONMENT, FILE:format(open.server.url))[1]
     assert(client.session(model):complete(open.messages))
     return open.requests[1]
   end

@@ -47,7 +47,8 @@ end
 ---@param tool table
 ---@return table
 function anthropic.tool(tool)
-  local declared = { name = tool.name, description = tool.description, input_schema = tool.parameters, strict = tool.strict }
+  local declared =
+    { name = tool.name, description = tool.description, input_schema = tool.parameters, strict = tool.strict }
   return json.ordered(declared, { "name", "description" })
 end
 

@@ -24,12 +24,13 @@ local function usage_of(usage)
   local cached = (count(usage.cache_creation_input_tokens) or 0) + (count(usage.cache_read_input_tokens) or 0)
   local input = fresh and fresh + cached
   local details = is_table(usage.output_tokens_details)
-  return (input or output) and {
-    prompt_tokens = input,
-    completion_tokens = output,
-    total_tokens = input and output and input + output,
-    reasoning_tokens = details and count(details.thinking_tokens),
-  }
+  return (input or output)
+    and {
+      prompt_tokens = input,
+      completion_tokens = output,
+      total_tokens = input and output and input + output,
+      reasoning_tokens = details and count(details.thinking_tokens),
+    }
 end
 
 local function call_of(block, note)

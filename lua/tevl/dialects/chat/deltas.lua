@@ -41,7 +41,9 @@ local function starts_anew(call, id, name, piece, tools)
     return false
   elseif name ~= call.name then
     -- What is left is a name that comes in pieces.
-    return (id ~= nil and id ~= call.id) or call.pieces[1] ~= nil or (tools[call.name] ~= nil and not tools[call.name .. name])
+    return (id ~= nil and id ~= call.id)
+      or call.pieces[1] ~= nil
+      or (tools[call.name] ~= nil and not tools[call.name .. name])
   elseif id and id ~= call.id then
     return not call.pieces[1] or opens_object(piece) or is_whole(call)
   end

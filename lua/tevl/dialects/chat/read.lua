@@ -83,7 +83,9 @@ function read.entries(message, note)
   elseif entries and next(entries) then
     note("call-shape")
     return { entries }
-  elseif is_table(message.function_call) and (text(message.function_call.name) or text(message.function_call.arguments)) then
+  elseif
+    is_table(message.function_call) and (text(message.function_call.name) or text(message.function_call.arguments))
+  then
     note("call-shape")
     return { { index = 0, ["function"] = message.function_call } }
   end
@@ -105,7 +107,16 @@ local function read_calls(draft, entries, note)
     if called and (text(entry.id) or text(called.name) or text(called.arguments)) then
       local extra = entry.extra_content ~= json.null and entry.extra_content or nil
       draft.echo = draft.echo or extra ~= nil
-      table.insert(draft.calls, { id = entry.id, name = called.name, arguments = called.arguments, pieces = called[values.PIECES], extra = extra })
+      table.insert(
+        draft.calls,
+        {
+          id = entry.id,
+          name = called.name,
+          arguments = called.arguments,
+          pieces = called[values.PIECES],
+          extra = extra,
+        }
+      )
     end
   end
 end

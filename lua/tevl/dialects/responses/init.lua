@@ -30,7 +30,8 @@ function responses.fields(fields, switches)
   fields.store = fields.store or false
   fields.include = fields.include or (switches.encrypted_reasoning == "ask" and ENCRYPTED_REASONING or nil)
   if fields.reasoning_effort then
-    fields.reasoning, fields.reasoning_effort = tables.merge(fields.reasoning or {}, { effort = fields.reasoning_effort }), nil
+    fields.reasoning, fields.reasoning_effort =
+      tables.merge(fields.reasoning or {}, { effort = fields.reasoning_effort }), nil
   end
   if type(fields.tool_choice) == "table" and fields.tool_choice["function"] then
     fields.tool_choice = { type = "function", name = fields.tool_choice["function"].name }

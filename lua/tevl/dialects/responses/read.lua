@@ -57,7 +57,8 @@ function read.body(body)
     elseif kind == "reasoning" then
       thoughts[#thoughts + 1] = text(read.words(item.content)) or read.words(item.summary)
     elseif kind == "function_call" then
-      calls[#calls + 1] = { id = item.call_id, name = item.name, arguments = item.arguments, pieces = item[values.PIECES] }
+      calls[#calls + 1] =
+        { id = item.call_id, name = item.name, arguments = item.arguments, pieces = item[values.PIECES] }
     end
   end
   return {

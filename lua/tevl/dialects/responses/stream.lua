@@ -13,8 +13,18 @@ local stream = {}
 local DELTAS = {
   ["response.output_text.delta"] = { item = "message", field = "content", part = "output_text", kind = "text" },
   ["response.refusal.delta"] = { item = "message", field = "content", part = "output_text", kind = "text" },
-  ["response.reasoning_text.delta"] = { item = "reasoning", field = "content", part = "reasoning_text", kind = "reasoning" },
-  ["response.reasoning_summary_text.delta"] = { item = "reasoning", field = "summary", part = "summary_text", kind = "reasoning" },
+  ["response.reasoning_text.delta"] = {
+    item = "reasoning",
+    field = "content",
+    part = "reasoning_text",
+    kind = "reasoning",
+  },
+  ["response.reasoning_summary_text.delta"] = {
+    item = "reasoning",
+    field = "summary",
+    part = "summary_text",
+    kind = "reasoning",
+  },
   ["response.function_call_arguments.delta"] = { item = "function_call", field = "arguments", kind = "call" },
 }
 
