@@ -1,0 +1,192 @@
+-- tevl.chat: one request to a model, with any field that its server takes.
+
+local arguments = require "tevl.api.arguments"
+local context = require "tevl.context"
+local errors = require "tevl.errors"
+local raise = require "tevl.api.failure"
+local session = require "tevl.session"
+local tables = require "tevl.tables"
+local target = require "tevl.api.target"
+local text = require "tevl.text"
+
+local chat = {}
+
+---Any field that is not listed here is sent to the server as it is.
+---@class tevl.ChatRequest: tevl.Target
+---@field [1]? string what the user says
+---@field system? string
+---@field messages? table[] what was said before, in chat-completions shape
+---@field tools? table[] schemas in chat-completions shape; calls are returned, not run
+---@field temperature? number|false default: --temperature; false leaves it to the server
+---@field max_tokens? integer|false default: --max-tokens; false leaves it to the server
+---@field top_p? number
+---@field top_k? integer
+---@field seed? integer
+---@field stop? string|string[]
+---@field stream? boolean default: --stream, or true with `on_piece`
+---@field on_piece? fun(text: string, kind: "text"|"reasoning") hears each streamed piece as it comes
+---@field timeout? number seconds
+---@field retries? integer
+---@field body? table fields to send with no check at all
+---@field [string] any
+
+---@class tevl.Reply
+---@field text string the answer, without reasoning
+---@field reasoning? string
+---@field tool_calls {id: string, name: string, args?: table, error?: string}[]
+---@field finish_reason? string
+---@field truncated? boolean cut at the token cap
+---@field usage? {prompt_tokens?: integer, completion_tokens?: integer, total_tokens?: integer, reasoning_tokens?: integer}
+---@field message table the reply in chat-completions shape
+---@field latency_ms number
+---@field ttft_ms? number time to the first token, when streamed
+---@field tokens_per_second? number when streamed
+---@field increments? integer how many pieces came, when streamed
+---@field repairs string[] what had to be mended to read the reply
+---@field retries integer
+
+---@param kind tevl.FieldKind
+---@return tevl.FieldKind
+local function or_false(kind)
+  return arguments.kind(kind.name, function(value)
+    return value == false or kind.holds(value)
+  end)
+end
+
+-- These steer tevl, and are not sent.
+local OPTIONS = tables.merge(target.FIELDS, {
+  system = arguments.STRING,
+  messages = arguments.list("a list of messages, each with a role", function(message)
+    return type(message) == "table" and type(message.role) == "string"
+  end),
+  tools = arguments.list('a list of { type = "function", ["function"] = { name = ... } }', function(tool)
+    return type(tool) == "table" and type(tool["function"]) == "table" and type(tool["function"].name) == "string"
+  end),
+  stream = arguments.BOOLEAN,
+  on_piece = arguments.FUNCTION,
+  timeout = arguments.DURATION,
+  retries = arguments.whole(0),
+  body = arguments.TABLE,
+})
+
+local FIELDS = tables.merge(OPTIONS, {
+  temperature = or_false(arguments.AMOUNT),
+  max_tokens = or_false(arguments.whole(1)),
+  top_p = arguments.AMOUNT,
+  top_k = arguments.whole(-1),
+  seed = arguments.kind("a whole number", function(value)
+    return math.type(value) == "integer"
+  end),
+  stop = arguments.kind("a string or a list of strings", function(value)
+    return type(value) == "string" or arguments.list("", arguments.STRING.holds).holds(value)
+  end),
+})
+
+local MISPLACED = {
+  prompt = 'the prompt has no field name: write { "Hello" }',
+  api_key = "keys stay out of scripts: name the variable that holds it with api_key_env",
+}
+
+-- Servers have fields of their own that are only a slip away from a common one.
+local NO_SLIPS = tables.set { "top_a", "top_n", "min_tokens", "speed", "models", "store" }
+
+---Servers ignore what they don't know, so a misspelt field would silently change what a probe measures.
+---@param caller string
+---@param name string
+---@param value any
+local function check_passed_on(caller, name, value)
+  if MISPLACED[name] then
+    arguments.fail(caller, "field '%s': %s", name, MISPLACED[name])
+  end
+  local meant = not NO_SLIPS[name]
+    and tables.find(tables.keys(FIELDS), function(known)
+      return text.distance(name:lower(), known) <= (#known > 5 and 2 or 1)
+    end)
+  if meant then
+    arguments.fail(caller, "unknown field '%s' (did you mean '%s'?); to send it as it is, put it in 'body'", name, meant)
+  end
+  arguments.expect_json(caller, ("field '%s'"):format(name), value)
+end
+
+---Checks a request.
+---@param caller string
+---@param request any
+---@return string? prompt
+---@return tevl.ChatRequest named
+function chat.read(caller, request)
+  local prompts, named = arguments.read(caller, request, FIELDS, check_passed_on)
+  if #prompts > 1 then
+    arguments.fail(caller, "takes one prompt, not %d; for several turns, use tevl.conversation", #prompts)
+  end
+  for _, name in ipairs { "messages", "tools", "body" } do
+    arguments.expect_json(caller, ("field '%s'"):format(name), named[name] or {})
+  end
+  if named.on_piece and named.stream == false then
+    arguments.fail(caller, "field 'on_piece' needs a stream, but field 'stream' is false")
+  end
+  return prompts[1], named
+end
+
+---@param named tevl.ChatRequest
+---@param prompt? string
+---@return table[] messages
+function chat.messages(named, prompt)
+  local messages = { named.system and { role = "system", content = named.system } or nil }
+  local earlier = named.messages or {}
+  table.move(earlier, 1, #earlier, #messages + 1, messages)
+  messages[#messages + 1] = prompt and { role = "user", content = prompt }
+  return messages
+end
+
+---@param named tevl.ChatRequest
+---@param current table the context
+---@return table params
+local function params_of(named, current)
+  local params = { temperature = current.temperature, max_tokens = current.settings.max_tokens }
+  for name, value in pairs(named) do
+    if not OPTIONS[name] then
+      params[name] = value
+    end
+  end
+  params.temperature, params.max_tokens = params.temperature or nil, params.max_tokens or nil
+  return tables.merge(params, named.body or {})
+end
+
+---Sends messages with the options of a checked request, and raises if that fails.
+---@param caller string
+---@param named tevl.ChatRequest
+---@param messages table[]
+---@return tevl.Reply
+function chat.send(caller, named, messages)
+  local current = context.current()
+  local settings, stream = current.settings, named.stream
+  if stream == nil then
+    stream = named.on_piece ~= nil or settings.stream
+  end
+  local reply, failure = session
+    .open(target.model(caller, named), {
+      tools = named.tools,
+      params = params_of(named, current),
+      -- A temperature that the caller chose is part of the question, so it is never left out to please a server.
+      exact = named.temperature ~= nil,
+      stream = stream,
+      on_piece = named.on_piece,
+      retries = named.retries or settings.retries,
+      timeout = named.timeout or settings.timeout,
+      verbose = settings.verbose,
+    })
+    :complete(messages)
+  return reply or raise(failure)
+end
+
+---@param request tevl.ChatRequest|string
+---@return tevl.Reply
+chat.chat = errors.framed(function(request)
+  local prompt, named = chat.read("tevl.chat", request)
+  if not prompt and #(named.messages or {}) == 0 then
+    arguments.fail("tevl.chat", "there is nothing to send: give a prompt, as in { \"Hello\" }, or field 'messages'")
+  end
+  return chat.send("tevl.chat", named, chat.messages(named, prompt))
+end)
+
+return chat

@@ -1,0 +1,126 @@
+-- tevl.http: one HTTP request, sent as it is given, with no retry and no repair.
+
+local arguments = require "tevl.api.arguments"
+local context = require "tevl.context"
+local errors = require "tevl.errors"
+local http = require "tevl.http"
+local json = require "tevl.json"
+local raise = require "tevl.api.failure"
+local secrets = require "tevl.secrets"
+local tables = require "tevl.tables"
+
+---@class tevl.RawRequest
+---@field [1]? string a URL; or a path such as "/models", which goes to the model's endpoint with its key
+---@field url? string the same, by name
+---@field method? string default: POST with a body, else GET
+---@field headers? table<string, string>
+---@field body? string
+---@field json? any a value to send as JSON, in place of `body`
+---@field timeout? number seconds; default: --timeout
+---@field on_event? fun(event: {name?: string, data: string, at: number}): boolean? hears server-sent events; true stops
+
+---@class tevl.RawResponse
+---@field status integer whatever it is: only a request that gets no reply raises
+---@field headers table<string, string> names in lower case
+---@field body string
+---@field json? any the body decoded, if it is JSON
+---@field seconds number
+---@field first_byte number seconds
+
+local CALLER = "tevl.http"
+
+local FIELDS = {
+  url = arguments.STRING,
+  method = arguments.kind('a word such as "GET"', function(value)
+    return type(value) == "string" and value:find "^%a+$" ~= nil
+  end),
+  headers = arguments.TABLE,
+  body = arguments.STRING,
+  json = arguments.kind("any value", function()
+    return true
+  end),
+  timeout = arguments.DURATION,
+  on_event = arguments.FUNCTION,
+}
+
+local HEADER_NAME = arguments.kind("a word", function(name)
+  return type(name) == "string" and name:find "^[^%c%s:]+$" ~= nil
+end)
+local HEADER_VALUE = arguments.kind("one line of text", function(value)
+  return type(value) == "string" and not value:find "[\r\n%z]"
+end)
+
+---@param named tevl.RawRequest
+---@return table<string, string>
+local function own_headers(named)
+  local headers = { ["content-type"] = named.json ~= nil and "application/json" or nil }
+  for name, value in pairs(named.headers or {}) do
+    arguments.expect(CALLER, "a name in field 'headers'", name, HEADER_NAME)
+    if not HEADER_VALUE.holds(value) then
+      -- The value is not shown, since it may be a key.
+      arguments.fail(CALLER, "field 'headers': '%s' must be %s", name, HEADER_VALUE.name)
+    end
+    headers[name:lower()] = value
+  end
+  return headers
+end
+
+---@param typed string
+---@return string url
+---@return table<string, string> headers that go with it
+local function address_of(typed)
+  if typed:lower():find "^https?://" then
+    return typed, {}
+  elseif not typed:find "^/" then
+    arguments.fail(CALLER, "field 'url' must start with http://, https:// or /")
+  end
+  local model = context.current().model
+  if model.simulated then
+    arguments.fail(CALLER, "'%s' needs an endpoint, and a scripted model has none: give --model or --base-url", typed)
+  end
+  local base = model.access().url
+  local query = typed:find("?", 1, true) and base.query:gsub("^%?", "&") or base.query
+  return base.root .. typed .. query, require("tevl.client.endpoint").of(model).headers
+end
+
+---@param named tevl.RawRequest
+---@return string?
+local function body_of(named)
+  if named.json == nil then
+    return named.body
+  elseif named.body then
+    arguments.fail(CALLER, "give field 'body' or field 'json', not both")
+  end
+  arguments.expect_json(CALLER, "field 'json'", named.json)
+  return json.encode(named.json)
+end
+
+return errors.framed(function(request)
+  local urls, named = arguments.read(CALLER, request, FIELDS)
+  urls[#urls + 1] = named.url
+  if #urls ~= 1 then
+    arguments.fail(CALLER, "takes one URL, as its first item or as field 'url'; it got %d", #urls)
+  end
+  local url, headers = address_of(urls[1])
+  local body = body_of(named)
+  local response, problem = http.request {
+    url = url,
+    method = named.method and named.method:upper() or body and "POST" or "GET",
+    headers = tables.merge(headers, own_headers(named)),
+    body = body,
+    timeout = named.timeout or context.current().settings.timeout,
+    on_event = named.on_event and function(event)
+      event.data = secrets.mask(event.data)
+      return named.on_event(event) == true
+    end,
+  }
+  if not response then
+    return raise { kind = problem.kind, message = secrets.scrub(urls[1] .. ": " .. problem.message) }
+  end
+  response.body = secrets.mask(response.body)
+  for name, value in pairs(response.headers) do
+    response.headers[name] = secrets.mask(value)
+  end
+  response.json = json.decode(response.body)
+  return response
+end)

@@ -1,0 +1,119 @@
+-- tevl repl: Lua at a prompt, with `tevl` in scope.
+
+local errors = require "tevl.errors"
+local fs = require "tevl.fs"
+local inspect = require "tevl.inspect"
+local task = require "tevl.task"
+local terminal = require "tevl.terminal"
+
+local PROMPT, CONTINUATION = "tevl> ", "  ... "
+local GREETING = [[
+Lua, with `tevl` in scope and the last value in `_`. Ctrl-C cancels a request; Ctrl-D leaves. Try:
+  tevl.chat("Name one prime.").text
+  tevl.agent { "Remind me at 16:00 to stretch.", fault = "silent_drop" }.verdict]]
+
+---Reads an entry as an expression if it is one. A leading `local` is dropped, so that the name outlives the entry.
+---@param source string
+---@param scope table
+---@return function? chunk
+---@return string? problem
+local function compile(source, scope)
+  local lasting = source:match "^%s*local%s(.*)"
+  local chunk = load(lasting or "return " .. source, "=repl", "t", scope)
+  if chunk then
+    return chunk
+  end
+  return load(source, "=repl", "t", scope)
+end
+
+---@param source string
+---@param problem string why it is no statement
+---@return boolean
+local function is_unfinished(source, problem)
+  local _, as_expression = load("return " .. source)
+  return problem:find "<eof>$" ~= nil or (as_expression or ""):find "near <eof>$" ~= nil
+end
+
+---Reads lines until they are a whole entry, or can no longer become one.
+---@param scope table
+---@return function? chunk nil at the end of input
+local function read_entry(scope)
+  local source
+  while true do
+    local line, interrupted = terminal.read_line(source and CONTINUATION or PROMPT)
+    if interrupted then
+      source = nil
+      print()
+    elseif not line then
+      if source then
+        terminal.notice "repl: the input ended in the middle of an entry"
+      end
+      return nil
+    elseif source or line:find "%S" then
+      if terminal.is_tty(io.stdin) and line:find "%S" then
+        terminal.remember(line)
+      end
+      source = source and source .. "\n" .. line or line
+      local chunk, problem = compile(source, scope)
+      if chunk then
+        return chunk
+      elseif not is_unfinished(source, problem --[[@as string]]) then
+        terminal.notice("%s", problem)
+        source = nil
+      end
+    end
+  end
+end
+
+---@param scope table
+---@param chunk function
+local function evaluate(scope, chunk)
+  local values = table.pack(chunk())
+  for index = 1, values.n do
+    print(inspect(values[index]))
+  end
+  if values.n > 0 then
+    scope._ = values[1]
+  end
+end
+
+local function keep_history()
+  local home = os.getenv "HOME"
+  local state = os.getenv "XDG_STATE_HOME" or home and home .. "/.local/state"
+  if state and fs.mkdir(state .. "/tevl") then
+    terminal.history(state .. "/tevl/history")
+  end
+end
+
+return {
+  summary = "try things at a Lua prompt",
+  examples = { "tevl repl", "tevl repl --base-url http://localhost:8080/v1" },
+  configure = function(parser)
+    require("tevl.cli.options").add(parser)
+  end,
+  run = function(args)
+    require("tevl.context").start(require("tevl.settings").load(args))
+    require("tevl.script").search_beside "."
+    local is_interactive = terminal.is_tty(io.stdin)
+    if is_interactive then
+      keep_history()
+      terminal.notice(GREETING)
+    end
+    local scope = setmetatable({ tevl = require "tevl" }, {
+      __index = function(_, name)
+        return rawget(_G, name)
+      end,
+    })
+    for chunk in read_entry, scope do
+      local finished, problem = task.interruptible(evaluate, scope, chunk)
+      if not finished then
+        terminal.notice("%s", problem == task.INTERRUPTED and "\ncancelled" or errors.message(problem))
+      end
+      io.stdout:flush()
+    end
+    if is_interactive then
+      print()
+    end
+    return 0
+  end,
+}
