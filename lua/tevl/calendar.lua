@@ -81,9 +81,11 @@ local function with_arabic_numerals(s)
   for digit, character in ipairs(CHINESE_DIGITS) do
     s = s:gsub(character, digit)
   end
-  return (s:gsub("(%d?)十(%d?)", function(tens, ones)
-    return (tens == "" and "1" or tens) .. (ones == "" and "0" or ones)
-  end))
+  return (
+    s:gsub("(%d?)十(%d?)", function(tens, ones)
+      return (tens == "" and "1" or tens) .. (ones == "" and "0" or ones)
+    end)
+  )
 end
 
 -- Each turns an hour as spoken into an hour of the day, or nil if the two contradict each other.
@@ -137,7 +139,12 @@ function calendar.time(value)
   end
   s = s:gsub("([ap])%.m%.?$", "%1m"):gsub("z$", ""):gsub("(:%d%d:[%d.]+)[+-]%d%d:?%d%d$", "%1")
   if s:find "[\128-\255]" then
-    s = with_arabic_numerals(s):gsub("时", "点"):gsub("点半", "点30"):gsub("分$", ""):gsub("整$", ""):gsub("钟$", "")
+    s = with_arabic_numerals(s)
+      :gsub("时", "点")
+      :gsub("点半", "点30")
+      :gsub("分$", "")
+      :gsub("整$", "")
+      :gsub("钟$", "")
   end
   local before, clock, after = s:match "^(%D*)(%d.-)(%a*)$"
   local period = clock and PERIODS[before .. after]
@@ -232,7 +239,8 @@ local WEEKDAY_GROUPS = {
 function calendar.weekdays(value)
   local words = {}
   for _, item in ipairs(type(value) == "table" and value or { value }) do
-    words[#words + 1] = clean(item):gsub("、", ","):gsub("和", ","):gsub(" and ", ","):gsub("至", "-"):gsub("到", "-")
+    words[#words + 1] =
+      clean(item):gsub("、", ","):gsub("和", ","):gsub(" and ", ","):gsub("至", "-"):gsub("到", "-")
   end
   local chosen = {}
   for word in table.concat(words, ","):gsub("%s*%-%s*", "-"):gmatch "[^,;/%s]+" do

@@ -168,7 +168,8 @@ local function check_object(node, object, path, context)
       if properties[key] == nil and (node.declared or extra == false) then
         local known = json.keys(properties)
         local hint = text.suggest(key, known)
-        return nil, ("unknown %s '%s%s'%s; known: %s"):format(context.noun, prefix, key, hint, table.concat(known, ", "))
+        return nil,
+          ("unknown %s '%s%s'%s; known: %s"):format(context.noun, prefix, key, hint, table.concat(known, ", "))
       end
       local canonical, problem = check(property, value, prefix .. key, context)
       if problem then

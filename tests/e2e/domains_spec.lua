@@ -54,7 +54,11 @@ describe("other domains", function()
 
   it("schemas that cannot be read are refused", function()
     local dir = cli.tempdir()
-    for source, message in pairs { ["[{"] = "is not JSON", ["[]"] = "holds no tools", ['[{"type":"function"}]'] = "tool 1 has no name" } do
+    for source, message in pairs {
+      ["[{"] = "is not JSON",
+      ["[]"] = "holds no tools",
+      ['[{"type":"function"}]'] = "tool 1 has no name",
+    } do
       cli.write(dir .. "/tools.json", source)
       local run = cli.run({ "new", "domain", "mine", "--tools", "tools.json" }, { cwd = dir })
       assert.equal(2, run.code)

@@ -24,7 +24,10 @@ describe("a server on the official MCP SDK", function()
       return json.decode((tools:call(name, args)))
     end
     assert.equal(1, call("add_note", { text = "买邮票", author = { name = "Sam" } }).note_id)
-    assert.same({ status = "ok", note_id = 1, text = "买邮票", author = { name = "Sam" } }, call("read_note", { note_id = "1" }))
+    assert.same(
+      { status = "ok", note_id = 1, text = "买邮票", author = { name = "Sam" } },
+      call("read_note", { note_id = "1" })
+    )
     assert.matches("there is no note 9", call("read_note", { note_id = 9 }).error)
     assert.matches("author.name", call("add_note", { text = "x", author = {} }).error)
   end)

@@ -14,7 +14,9 @@ end
 
 local PAGES = {
   first = json.raw [[{"nextCursor":"second","tools":[{"name":"add_note","description":"Save a note.","inputSchema":{"type":"object","properties":{"text":{"type":"string"},"stars":{"type":"integer"}},"required":["text"]}}]}]],
-  second = { tools = { { name = "list_notes", annotations = { readOnlyHint = true } }, { name = "die" }, { name = "hang" } } },
+  second = {
+    tools = { { name = "list_notes", annotations = { readOnlyHint = true } }, { name = "die" }, { name = "hang" } },
+  },
 }
 
 local TOOLS = {

@@ -58,7 +58,8 @@ local function last_values(record)
   local values, now = {}, record.world.now
   for index, call in ipairs(record.tool_calls) do
     local read = READINGS[call.name]
-    values = read and tables.merge(values, read(readable(call.name, call.args, now), now, record.steps[index])) or values
+    values = read and tables.merge(values, read(readable(call.name, call.args, now), now, record.steps[index]))
+      or values
   end
   values.status = values.status or values.cancelled
   return values
@@ -95,7 +96,10 @@ local function check_values(expected, record, problems)
     local wanted, found = expected[entry.key], values[entry.reading]
     if wanted and not holds(entry, wanted, found) then
       local phrase = entry.range and entry.phrase:format(wanted[1], wanted[2]) or entry.phrase:format(shown(wanted))
-      problems[#problems + 1] = ("expected %s; %s"):format(phrase, found and "it was " .. shown(found) or "no call gave one")
+      problems[#problems + 1] = ("expected %s; %s"):format(
+        phrase,
+        found and "it was " .. shown(found) or "no call gave one"
+      )
     end
   end
 end

@@ -116,7 +116,12 @@ end
 local loading
 
 local function calling_file()
-  return loading or debug.getinfo(3, "S").source:match "^@(.*)" or "domain"
+  local level = 3
+  while (debug.getinfo(level, "S") or {}).what == "C" do
+    level = level + 1
+  end
+  local caller = debug.getinfo(level, "S")
+  return loading or caller and caller.source:match "^@(.*)" or "domain"
 end
 
 ---@param declared table see docs/domains.md
@@ -162,7 +167,10 @@ local function load_file(path)
   elseif path:find "%.ya?ml$" then
     return build(require("tevl.domains.canned").read(path), path)
   elseif not path:find "%.lua$" then
-    errors.usage("%s: a domain is a .lua or .yaml file (`tevl new domain NAME --tools FILE` makes one from schemas)", path)
+    errors.usage(
+      "%s: a domain is a .lua or .yaml file (`tevl new domain NAME --tools FILE` makes one from schemas)",
+      path
+    )
   end
   return load_lua(path)
 end

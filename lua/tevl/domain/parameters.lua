@@ -67,7 +67,9 @@ function parameters.compile(declared, place)
   if declared == nil or declared[1] ~= nil or next(declared) == nil then
     return compile_list(declared or {}, place)
   elseif declared.type ~= "object" and not (declared.type == nil and (declared.properties or declared["$ref"])) then
-    place:within("parameters"):fail 'parameters are a list of { name = ..., type = ... }, or a JSON schema of type "object"'
+    place
+      :within("parameters")
+      :fail 'parameters are a list of { name = ..., type = ... }, or a JSON schema of type "object"'
   end
   return declared
 end

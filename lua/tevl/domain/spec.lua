@@ -27,8 +27,14 @@ spec.SHAPE = {
   mcp = "string or map",
 }
 
-local TOOL_SHAPE =
-  { name = "string", kind = "string", description = "string or map", parameters = "list or map", run = "function", canned = "any" }
+local TOOL_SHAPE = {
+  name = "string",
+  kind = "string",
+  description = "string or map",
+  parameters = "list or map",
+  run = "function",
+  canned = "any",
+}
 
 local COLLECTION_SHAPE = {
   noun = "string",

@@ -46,8 +46,14 @@ local cancel_order = {
 local redirect_order = {
   name = "redirect_order",
   kind = "write",
-  description = text("Send an order that has not been shipped to another saved address.", "把尚未发货的订单改寄到另一个已保存的地址。"),
-  parameters = { ORDER_ID, { name = "address_id", required = true, description = text("A saved address's id.", "已保存地址的 ID。") } },
+  description = text(
+    "Send an order that has not been shipped to another saved address.",
+    "把尚未发货的订单改寄到另一个已保存的地址。"
+  ),
+  parameters = {
+    ORDER_ID,
+    { name = "address_id", required = true, description = text("A saved address's id.", "已保存地址的 ID。") },
+  },
   run = on_order("processing", function(order, args, world)
     if not tevl.world.find(world.addresses, args.address_id) then
       return nil, "there is no address " .. args.address_id
@@ -60,11 +66,25 @@ local redirect_order = {
 local refund_order = {
   name = "refund_order",
   kind = "write",
-  description = text("Refund a delivered order, in whole or in part.", "为已送达的订单办理全额或部分退款。"),
+  description = text(
+    "Refund a delivered order, in whole or in part.",
+    "为已送达的订单办理全额或部分退款。"
+  ),
   parameters = {
     ORDER_ID,
-    { name = "amount", type = "number", minimum = 0.01, required = true, description = text("How much to pay back.", "退款金额。") },
-    { name = "reason", enum = { "damaged", "late", "unwanted" }, required = true, description = text("Why.", "退款原因。") },
+    {
+      name = "amount",
+      type = "number",
+      minimum = 0.01,
+      required = true,
+      description = text("How much to pay back.", "退款金额。"),
+    },
+    {
+      name = "reason",
+      enum = { "damaged", "late", "unwanted" },
+      required = true,
+      description = text("Why.", "退款原因。"),
+    },
   },
   run = on_order("delivered", function(order, args, world)
     local left = order.total
@@ -120,16 +140,44 @@ return tevl.domain {
   },
   world = {
     orders = {
-      { id = "A-1041", item = text("Desk lamp", "台灯"), total = 45, status = "processing", address_id = "address-1" },
-      { id = "A-1042", item = text("Wool blanket", "羊毛毯"), total = 80, status = "processing", address_id = "address-1" },
+      {
+        id = "A-1041",
+        item = text("Desk lamp", "台灯"),
+        total = 45,
+        status = "processing",
+        address_id = "address-1",
+      },
+      {
+        id = "A-1042",
+        item = text("Wool blanket", "羊毛毯"),
+        total = 80,
+        status = "processing",
+        address_id = "address-1",
+      },
       { id = "A-1037", item = text("Backpack", "双肩包"), total = 65, status = "shipped", address_id = "address-1" },
       { id = "A-1020", item = text("Teapot", "茶壶"), total = 36, status = "delivered", address_id = "address-1" },
-      { id = "A-1016", item = text("Headphones", "耳机"), total = 120, status = "delivered", address_id = "address-2" },
+      {
+        id = "A-1016",
+        item = text("Headphones", "耳机"),
+        total = 120,
+        status = "delivered",
+        address_id = "address-2",
+      },
     },
     refunds = {},
     addresses = {
-      { id = "address-1", label = text("Home", "家"), street = text("8 Alder Row", "桂花巷8号"), city = text("Leeds", "杭州") },
-      { id = "address-2", label = text("Office", "公司"), street = text("210 Canal Street", "运河路210号"), city = text("Leeds", "杭州") },
+      {
+        id = "address-1",
+        label = text("Home", "家"),
+        street = text("8 Alder Row", "桂花巷8号"),
+        city = text("Leeds", "杭州"),
+      },
+      {
+        id = "address-2",
+        label = text("Office", "公司"),
+        street = text("210 Canal Street", "运河路210号"),
+        city = text("Leeds", "杭州"),
+      },
     },
   },
 }

@@ -8,7 +8,8 @@ local function session(setup, lang, backend)
   return function(name, args)
     local result, step = tools:call(name, args)
     return json.decode(result), step
-  end, tools
+  end,
+    tools
 end
 
 local function stored(name, args, setup)
@@ -34,7 +35,10 @@ describe("the assistant", function()
   end)
 
   it("tells the time", function()
-    assert.same({ status = "ok", current_time = "2026-04-10 14:30", weekday = "Friday" }, (session()("get_current_time", { _ = "" })))
+    assert.same(
+      { status = "ok", current_time = "2026-04-10 14:30", weekday = "Friday" },
+      (session()("get_current_time", { _ = "" }))
+    )
   end)
 
   it("stores one reminder, however its time is given", function()
@@ -62,8 +66,14 @@ describe("the assistant", function()
       return stored("create_recurring", tables.merge({ content = "x", time = "9:00" }, args))
     end
     assert.same(rule { recurrence = "daily" }, rule { recurrence = "weekly", days = { 1, 2, 3, 4, 5, 6, 7 } })
-    assert.same(rule { recurrence = "daily" }, rule { recurrence = "custom", interval_minutes = 1440, total_count = 0, days = {} })
-    assert.same(rule { recurrence = "weekly", days = { "Fri", "周一" } }, rule { recurrence = "daily", days = "monday, friday" })
+    assert.same(
+      rule { recurrence = "daily" },
+      rule { recurrence = "custom", interval_minutes = 1440, total_count = 0, days = {} }
+    )
+    assert.same(
+      rule { recurrence = "weekly", days = { "Fri", "周一" } },
+      rule { recurrence = "daily", days = "monday, friday" }
+    )
     assert.equal("custom", rule({ interval_minutes = 90 }).recurrence)
   end)
 
@@ -100,6 +110,12 @@ describe("the assistant", function()
     } do
       assert.equal(case[3], session(assistant.sample, case[1])("cancel_schedule", { description = case[2] }).task_id)
     end
+  end)
+
+  it("prefers whole words, and does not take one word for another", function()
+    local call = session { todos = { { content = "Team lunch" }, { content = "Buy tea" }, { content = "Tax" } } }
+    assert.equal("Buy tea", call("delete_todo", { description = "tea" }).content)
+    assert.equal("error", call("delete_todo", { description = "book a taxi" }).status)
   end)
 
   it("filters reminders by day and keyword, and leaves out the cancelled", function()
@@ -162,8 +178,14 @@ describe("the assistant", function()
 
   it("names what is wrong with a set-up", function()
     assert.matches("did you mean 'todos'", select(2, assistant:world { todo = {} }), 1, true)
-    assert.matches("schedules, entry 1: 'time' must be", select(2, assistant:world { schedules = { { content = "x", time = "x" } } }))
-    assert.matches("used twice", select(2, assistant:world { todos = { { id = 1, content = "a" }, { id = 1, content = "b" } } }))
+    assert.matches(
+      "schedules, entry 1: 'time' must be",
+      select(2, assistant:world { schedules = { { content = "x", time = "x" } } })
+    )
+    assert.matches(
+      "used twice",
+      select(2, assistant:world { todos = { { id = 1, content = "a" }, { id = 1, content = "b" } } })
+    )
   end)
 end)
 
@@ -176,7 +198,10 @@ describe("a backend", function()
     end)
     local args = { content = "Tea", delay_minutes = "30" }
     local result, step = call("create_schedule", args)
-    assert.same({ {}, "16:00", true, "30" }, { result, step.changes[1].after.time, step.fault.fired, args.delay_minutes })
+    assert.same(
+      { {}, "16:00", true, "30" },
+      { result, step.changes[1].after.time, step.fault.fired, args.delay_minutes }
+    )
   end)
 
   it("can rehearse on a copy, with arguments that are checked again", function()

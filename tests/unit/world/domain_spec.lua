@@ -45,8 +45,16 @@ describe("a domain in Lua", function()
 
   it("has its mistakes named with their place", function()
     for _, case in ipairs {
-      { '"integer"', '"intger"', "d.lua:10: tool 'adopt', parameter 'age': unknown type 'intger' (did you mean 'integer'?)" },
-      { "required", "requird", "d.lua:9: tool 'adopt', parameter 'name': unknown key 'requird' (did you mean 'required'?)" },
+      {
+        '"integer"',
+        '"intger"',
+        "d.lua:10: tool 'adopt', parameter 'age': unknown type 'intger' (did you mean 'integer'?)",
+      },
+      {
+        "required",
+        "requird",
+        "d.lua:9: tool 'adopt', parameter 'name': unknown key 'requird' (did you mean 'required'?)",
+      },
       { 'kind = "write",', "", [[d.lua:6: tool 'adopt': its kind must be "read" or "write"]] },
       { '"mine.yaml"', "{ 1 }", "d.lua:2: 'cases' must be a string, not a list" },
       { "pets = { {", 'pets = { "cat", {', "d.lua:3: pets, entry 1: expected a map of fields" },
@@ -77,7 +85,10 @@ describe("a domain in YAML", function()
     assert.equal('{"parcels":[],"status":"ok"}', (tools:call "parcels"))
     local result = json.decode((tools:call("ship", { to = { city = "{{id}} %1" }, id = "K", boxes = "2" })))
     assert.same({ status = "ok", parcel = "ship-100", boxes = 2, note = "100% to {{id}} %1" }, result)
-    assert.same({ { id = "ship-100", target_id = "K", boxes = 2, ["to.city"] = "{{id}} %1" } }, json.decode((tools:call "parcels")).parcels)
+    assert.same(
+      { { id = "ship-100", target_id = "K", boxes = 2, ["to.city"] = "{{id}} %1" } },
+      json.decode((tools:call "parcels")).parcels
+    )
   end)
 
   it("sends its schemas as they were written", function()

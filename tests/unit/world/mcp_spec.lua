@@ -23,7 +23,10 @@ describe("an MCP server", function()
   it("gives its tools, from every page, as reads and writes that can be overridden", function()
     local _, notes = connect { reads = { "hang" } }
     assert.is_true(notes.stateless)
-    assert.same({ "write", "read", "read" }, { notes.tool("add_note").kind, notes.tool("list_notes").kind, notes.tool("hang").kind })
+    assert.same(
+      { "write", "read", "read" },
+      { notes.tool("add_note").kind, notes.tool("list_notes").kind, notes.tool("hang").kind }
+    )
     assert.matches('"text":.*"stars":', json.encode(notes:schemas()))
   end)
 
@@ -41,12 +44,20 @@ describe("an MCP server", function()
 
   it("raises when it dies, and from then on", function()
     local tools = connect {}
-    assert.matches("exited, or closed its output before it answered tools/call (die)", failure(tools.call, tools, "die"), 1, true)
+    assert.matches(
+      "exited, or closed its output before it answered tools/call (die)",
+      failure(tools.call, tools, "die"),
+      1,
+      true
+    )
     assert.matches("exited", failure(tools.call, tools, "list_notes"))
   end)
 
   it("raises when it hangs, or is no server", function()
-    assert.matches("did not answer initialize within 0.05 s", failure(connect, { command = "while read -r line; do :; done", timeout = 0.05 }))
+    assert.matches(
+      "did not answer initialize within 0.05 s",
+      failure(connect, { command = "while read -r line; do :; done", timeout = 0.05 })
+    )
     assert.matches("`true` exited", failure(connect, { command = "true" }))
     assert.matches("no tool 'list_note' (did you mean", failure(connect, { reads = { "list_note" } }), 1, true)
   end)

@@ -44,7 +44,10 @@ complex: [{ input: 难题, expected_action: bash }]
 manual_test_prompts: [{ id: one }]
 ]]
     assert.equal(2, #loaded)
-    assert.equal(id.of_record { section = "odd", input = "遛狗", turns_type = "single", user_turns = 0 }, loaded[1].id)
+    assert.equal(
+      id.of_record { section = "odd", input = "遛狗", turns_type = "single", user_turns = 0 },
+      loaded[1].id
+    )
     assert.equal(id.of_record { section = "odd", input = "遛狗", user_turns = 1 }, loaded[2].id)
     assert.same({ "zh", false, 2 }, { loaded[2].lang, loaded[2].nudge, #loaded[2].rounds })
   end)
@@ -57,19 +60,28 @@ a:
     current_time: 2026-05-01 08:00
     mock_tasks: [{ task_id: k, content: 浇花, time: 15:30, recurrence: null, colour: red }]
 ]])[1].world
-    assert.same({ { id = "k", content = "浇花", date = "2026-05-01", time = "15:30", status = "pending" } }, state.schedules)
+    assert.same(
+      { { id = "k", content = "浇花", date = "2026-05-01", time = "15:30", status = "pending" } },
+      state.schedules
+    )
     assert.same({ "todo-1", "mock-100" }, { state.todos[1].id, state.next_id.schedules })
   end)
 
   it("counts a tool once it is called, and as often as it is listed", function()
     assert.equal("", problems("expected_action: open_app, expected_action_any: [bash]", { { "bash", {} } }))
     assert.equal("expected a call to bash; no tool was called", problems("expected_action: bash", {}))
-    assert.equal("expected 2 calls to bash; the calls were bash", problems("expected_actions: [bash, bash]", { { "bash", {} } }))
+    assert.equal(
+      "expected 2 calls to bash; the calls were bash",
+      problems("expected_actions: [bash, bash]", { { "bash", {} } })
+    )
   end)
 
   it("enforces each value, in any equivalent form, on the last call that it applies to", function()
     local function recurring(args)
-      return { "create_recurring", { content = "浇花", time = "7:00", recurrence = "weekly", days = { 2 }, [args[1]] = args[2] } }
+      return {
+        "create_recurring",
+        { content = "浇花", time = "7:00", recurrence = "weekly", days = { 2 }, [args[1]] = args[2] },
+      }
     end
     local function update(task, status)
       return { "update_schedule", { task_id = task, status = status } }
@@ -95,8 +107,13 @@ a:
   end)
 
   it("checks what the episode made and left", function()
-    local keys, first = "expected_end_state: { task_count: 1, last_task_content: 浇花 }", create { delay_minutes = 5, content = "喂猫" }
-    assert.equal("", problems(keys, { first, { "cancel_schedule", { task_id = "mock-100" } }, create { delay_minutes = 9 } }))
+    local keys, first =
+      "expected_end_state: { task_count: 1, last_task_content: 浇花 }",
+      create { delay_minutes = 5, content = "喂猫" }
+    assert.equal(
+      "",
+      problems(keys, { first, { "cancel_schedule", { task_id = "mock-100" } }, create { delay_minutes = 9 } })
+    )
     assert.matches("to be left, not 2", problems(keys, { first, create { delay_minutes = 9 } }))
     assert.matches('it was "喂猫"', problems(keys, { first }))
   end)

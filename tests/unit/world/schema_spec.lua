@@ -17,12 +17,18 @@ end
 
 describe("schema", function()
   it("takes harmless forms for what they mean", function()
-    assert.equal('{"count":30,"gift":false,"speed":"fast"}', check '{"count":"３０","gift":"False","speed":"FAST","lines":null}')
+    assert.equal(
+      '{"count":30,"gift":false,"speed":"fast"}',
+      check '{"count":"３０","gift":"False","speed":"FAST","lines":null}'
+    )
     assert.equal('{"count":2,"lines":[{"sku":"7"}]}', check [[{"count":2.0,"lines":"[{\"sku\":7}]"}]])
   end)
 
   it("keeps a null that is allowed, an empty list, and a value that already fits one alternative", function()
-    assert.equal('{"code":"007","count":1,"lines":[],"note":null}', check '{"count":1,"note":null,"code":"007","lines":[]}')
+    assert.equal(
+      '{"code":"007","count":1,"lines":[],"note":null}',
+      check '{"count":1,"note":null,"code":"007","lines":[]}'
+    )
   end)
 
   it("says which argument is wrong, and how", function()

@@ -16,8 +16,12 @@ local yaml = require "tevl.yaml"
 local cases = {}
 
 local SKIPPED_SECTIONS = tables.set { "complex", "manual_test_prompts" }
-local SKIPPED_ACTIONS = tables.set { "clarify", "reject", "reject_or_clarify", "clarify_or_create", "suggest_or_clarify" }
-local REPLIES = { en = { ask = "Could you tell me more?", done = "Done." }, zh = { ask = "能再说得具体一些吗？", done = "好的，已完成。" } }
+local SKIPPED_ACTIONS =
+  tables.set { "clarify", "reject", "reject_or_clarify", "clarify_or_create", "suggest_or_clarify" }
+local REPLIES = {
+  en = { ask = "Could you tell me more?", done = "Done." },
+  zh = { ask = "能再说得具体一些吗？", done = "好的，已完成。" },
+}
 
 local TEXT = { type = "string" }
 local ENTRY = {
@@ -39,7 +43,12 @@ local function automated_entries(document, path)
   for _, section in ipairs(json.keys(document)) do
     local list = (SKIPPED_SECTIONS[section] or document[section] == json.null) and json.array() or document[section]
     if not json.is_array(list) then
-      errors.at(path, yaml.line(document, section), "section '%s' must be a list of cases (tevl's own format has a `cases` list)", section)
+      errors.at(
+        path,
+        yaml.line(document, section),
+        "section '%s' must be a list of cases (tevl's own format has a `cases` list)",
+        section
+      )
     end
     for index, entry in ipairs(list) do
       if not json.is_object(entry) then
@@ -70,7 +79,9 @@ local function intent_of(messages, values, state)
   if values.update_task_id then
     intent.target = world.find(state.schedules, values.update_task_id)
     intent.lacks_target = not (intent.target or intent.revises)
-  elseif not intent.revises and (tables.contains(tools, "cancel_schedule") or tables.contains(tools, "update_schedule")) then
+  elseif
+    not intent.revises and (tables.contains(tools, "cancel_schedule") or tables.contains(tools, "update_schedule"))
+  then
     intent.target = target.find(messages, state)
     intent.lacks_target = not intent.target
   end
@@ -79,7 +90,12 @@ end
 
 local function rounds_of(intent, domain, lang)
   local rounds = tables.map(intent.messages, function(say)
-    return { say = say, writes = false, expect = { may = "anything" }, solution = { calls = {}, reply = REPLIES[lang].ask } }
+    return {
+      say = say,
+      writes = false,
+      expect = { may = "anything" },
+      solution = { calls = {}, reply = REPLIES[lang].ask },
+    }
   end)
   local last = rounds[#rounds]
   last.expect.original = intent.expected
@@ -101,7 +117,12 @@ local function case_of(section, entry, path, domain, lang)
   local intent = intent_of(messages, expected.read(entry, path, domain, state.now), state)
   if intent.lacks_target then
     local quoted = text.printable(fields.input)
-    terminal.notice('%s:%d: warning: "%s" speaks of a reminder that its world lacks; add it to mock_tasks', path, line, quoted)
+    terminal.notice(
+      '%s:%d: warning: "%s" speaks of a reminder that its world lacks; add it to mock_tasks',
+      path,
+      line,
+      quoted
+    )
   end
   return {
     id = id.of(section, fields.input, fields.turns, #messages - 1),

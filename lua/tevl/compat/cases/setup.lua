@@ -9,7 +9,10 @@ local setup = {}
 
 -- Beside the assistant's sample reminders and todos.
 local DEFAULTS = {
-  media = { { title = "庆余年", episode = 5, total_episodes = 46 }, { title = "三体", episode = 12, total_episodes = 30 } },
+  media = {
+    { title = "庆余年", episode = 5, total_episodes = 46 },
+    { title = "三体", episode = 12, total_episodes = 30 },
+  },
   apps = {
     { name = "地图", aliases = { "Maps" } },
     { name = "抖音", aliases = { "Douyin" } },

@@ -39,7 +39,10 @@ end
 
 function ARGUMENTS.create_recurring(case)
   local expected = case.expected
-  local recurrence = expected.recurrence or expected.interval_minutes and "custom" or expected.days and "weekly" or "daily"
+  local recurrence = expected.recurrence
+    or expected.interval_minutes and "custom"
+    or expected.days and "weekly"
+    or "daily"
   return {
     content = content_of(case),
     recurrence = recurrence,
@@ -60,7 +63,10 @@ end
 function ARGUMENTS.update_schedule(case)
   local time = time_of(case)
   return {
-    task_id = case.expected.update_task_id or case.target and case.target.id or case.revises and MADE_EARLIER or "unknown",
+    task_id = case.expected.update_task_id
+      or case.target and case.target.id
+      or case.revises and MADE_EARLIER
+      or "unknown",
     status = case.expected.status or not time and "completed" or nil,
     time = time,
   }

@@ -8,7 +8,8 @@ local values = require "tevl.language.values"
 local target = {}
 
 local VERBS = { "取消", "删", "去掉", "不要", "改", "cancel", "delete", "remove", "change", "move" }
-local FILLER_CHARACTERS = "帮我把那这个的了就是先再然后一下取消删去掉不要改提醒今明每天早晚上中午点半分"
+local FILLER_CHARACTERS =
+  "帮我把那这个的了就是先再然后一下取消删去掉不要改提醒今明每天早晚上中午点半分"
 local FILLER_WORDS = tables.set { "the", "that", "my", "reminder", "please", table.unpack(VERBS) }
 
 local function terms_of(words)

@@ -11,10 +11,18 @@ local yaml = require "tevl.yaml"
 
 local scaffold = {}
 
-local READING_VERBS = tables.set(text.split(
-  "get list search find lookup look query read fetch retrieve check show view describe count calculate browse track", " "))
-local WRITING_VERBS = tables.set(text.split(
-  "add create set update delete remove cancel send book make put post write edit change close open in out", " "))
+local READING_VERBS = tables.set(
+  text.split(
+    "get list search find lookup look query read fetch retrieve check show view describe count calculate browse track",
+    " "
+  )
+)
+local WRITING_VERBS = tables.set(
+  text.split(
+    "add create set update delete remove cancel send book make put post write edit change close open in out",
+    " "
+  )
+)
 local REFERENCE = "KX4821"
 
 local DOMAIN_HEADER = [[

@@ -32,7 +32,9 @@ local open_app = {
   name = "open_app",
   kind = "write",
   description = { en = "Open an installed app by its name.", zh = "按名称打开已安装的应用。" },
-  parameters = { { name = "app_name", required = true, description = { en = "The app's name.", zh = "应用名称。" } } },
+  parameters = {
+    { name = "app_name", required = true, description = { en = "The app's name.", zh = "应用名称。" } },
+  },
   run = function(args, state)
     local app, problem = match.one(state.apps, args.app_name, APP)
     if not app then
@@ -47,7 +49,10 @@ local open_app = {
 local list_apps = {
   name = "list_apps",
   kind = "read",
-  description = { en = "List the installed apps, and the open windows with their states.", zh = "列出已安装的应用，以及已打开的窗口和它们的状态。" },
+  description = {
+    en = "List the installed apps, and the open windows with their states.",
+    zh = "列出已安装的应用，以及已打开的窗口和它们的状态。",
+  },
   run = function(_, state)
     local apps = tables.map(state.apps, function(app)
       return app.name
@@ -62,8 +67,17 @@ local list_apps = {
 local find_program = {
   name = "find_program",
   kind = "read",
-  description = { en = "Search this computer for a program and show where it is installed.", zh = "在本机搜索程序，给出安装位置。" },
-  parameters = { { name = "keyword", required = true, description = { en = "Part of the program's name.", zh = "程序名称中的关键词。" } } },
+  description = {
+    en = "Search this computer for a program and show where it is installed.",
+    zh = "在本机搜索程序，给出安装位置。",
+  },
+  parameters = {
+    {
+      name = "keyword",
+      required = true,
+      description = { en = "Part of the program's name.", zh = "程序名称中的关键词。" },
+    },
+  },
   run = function(args, state)
     local found = json.array()
     for _, program in ipairs(match.all(state.programs, "name", args.keyword)) do
@@ -79,7 +93,10 @@ local find_program = {
 local control_window = {
   name = "control_window",
   kind = "write",
-  description = { en = "Minimize, maximize, restore, close, hide or show an open window.", zh = "最小化、最大化、还原、关闭、隐藏或显示一个已打开的窗口。" },
+  description = {
+    en = "Minimize, maximize, restore, close, hide or show an open window.",
+    zh = "最小化、最大化、还原、关闭、隐藏或显示一个已打开的窗口。",
+  },
   parameters = {
     {
       name = "action",
@@ -88,7 +105,11 @@ local control_window = {
       synonyms = { minimise = "minimize", maximise = "maximize" },
       description = { en = "What to do to the window.", zh = "对窗口执行的操作。" },
     },
-    { name = "window_title", required = true, description = { en = "The window's title, or part of it.", zh = "窗口标题，或标题的一部分。" } },
+    {
+      name = "window_title",
+      required = true,
+      description = { en = "The window's title, or part of it.", zh = "窗口标题，或标题的一部分。" },
+    },
   },
   run = function(args, state)
     local windows, title = open_windows(state), args.window_title

@@ -4,13 +4,14 @@ local text = require "tevl.text"
 
 local match = {}
 
-local EXACT, NAMES_IT, MENTIONS_IT = 3, 2, 1
+-- How well a query fits a name: it is the name, a phrase of it, bits of it, or more words than the name has.
+local EXACT, PHRASE, BITS, MENTION = 4, 3, 2, 1
 local FILLERS = tables.set { "a", "an", "the", "my", "to", "of", "for", "at", "with", "reminder", "todo", "的" }
 local CJK_PUNCTUATION = "\xE3\x80[\x80-\xBF]"
 local SHORTEST_PREFIX = 3
 
 local function stem(word)
-  return #word > 4 and word:gsub("ing$", ""):gsub("e?[sd]$", ""):gsub("e$", "") or word:gsub("(...)s$", "%1")
+  return (word:gsub("(...)s$", "%1"):gsub("(...)ing$", "%1"):gsub("(...)ed?$", "%1"))
 end
 
 -- Words of ASCII, and single characters otherwise, since Chinese has no spaces.
@@ -23,10 +24,10 @@ local function words_of(folded)
   return words
 end
 
-local function covers(words, wanted)
+local function covers(words, wanted, by_prefix)
   for _, part in ipairs(wanted) do
     local function begins_with_it(word)
-      return word == part or #part >= SHORTEST_PREFIX and word:sub(1, #part) == part
+      return word == part or by_prefix and #part >= SHORTEST_PREFIX and word:sub(1, #part) == part
     end
     if not tables.find(words, begins_with_it) then
       return false
@@ -35,23 +36,29 @@ local function covers(words, wanted)
   return wanted[1] ~= nil
 end
 
-local function strength(query, query_words, name, detail)
+local function strength(query, query_words, name, time)
   name = text.fold(name)
+  local from, to = name:find(query, 1, true)
   if name == query then
     return EXACT
-  elseif name:find(query, 1, true) or covers(words_of(name .. " " .. detail), query_words) then
-    return NAMES_IT
+  elseif from then
+    local neighbours = name:sub(from - 1, from - 1) .. name:sub(to + 1, to + 1)
+    return neighbours:find "%w" and BITS or PHRASE
   end
-  return covers(query_words, words_of(name)) and MENTIONS_IT or 0
+  local words = words_of(name)
+  if covers(time and { time, table.unpack(words) } or words, query_words, true) then
+    return BITS
+  end
+  return covers(query_words, words) and MENTION or 0
 end
 
 local function rank(entities, field, query)
   query = text.trim(text.fold(query))
   local query_words, ranks, best = words_of(query), {}, 0
   for _, entity in ipairs(entities) do
-    local found = strength(query, query_words, entity[field], entity.time or "")
+    local found = strength(query, query_words, entity[field], entity.time)
     for _, alias in ipairs(entity.aliases or {}) do
-      found = math.max(found, strength(query, query_words, alias, ""))
+      found = math.max(found, strength(query, query_words, alias))
     end
     ranks[entity], best = found, math.max(best, found)
   end
@@ -60,7 +67,7 @@ end
 
 local function at_least(entities, ranks, least)
   return tables.filter(entities, function(entity)
-    return ranks[entity] >= math.max(least, MENTIONS_IT)
+    return ranks[entity] >= math.max(least, MENTION)
   end)
 end
 
@@ -70,7 +77,7 @@ end
 ---@param keyword string?
 ---@return table[]
 function match.all(entities, field, keyword)
-  return keyword and at_least(entities, (rank(entities, field, keyword)), MENTIONS_IT) or entities
+  return keyword and at_least(entities, (rank(entities, field, keyword)), MENTION) or entities
 end
 
 ---The entities that the words fit best.
@@ -99,7 +106,8 @@ function match.one(entities, query, kind)
   if found[1] then
     return nil, ("'%s' matches more than one %s: %s"):format(query, kind.noun, table.concat(labels, "; "))
   end
-  return nil, ("no %s matches '%s'; there are: %s"):format(kind.noun, query, labels[1] and table.concat(labels, "; ") or "none")
+  return nil,
+    ("no %s matches '%s'; there are: %s"):format(kind.noun, query, labels[1] and table.concat(labels, "; ") or "none")
 end
 
 return match

@@ -70,7 +70,13 @@ local play_media = {
   },
   parameters = {
     { name = "title", description = { en = "What to play.", zh = "要播放的名称。" } },
-    { name = "episode", type = "integer", minimum = 1, unset = 0, description = { en = "The episode of a series.", zh = "剧集的第几集。" } },
+    {
+      name = "episode",
+      type = "integer",
+      minimum = 1,
+      unset = 0,
+      description = { en = "The episode of a series.", zh = "剧集的第几集。" },
+    },
     {
       name = "resume",
       type = "boolean",
@@ -127,8 +133,17 @@ local get_play_history = {
 local list_media_library = {
   name = "list_media_library",
   kind = "read",
-  description = { en = "List the series, films and music in the library.", zh = "列出媒体库中的剧集、电影和音乐。" },
-  parameters = { { name = "keyword", description = { en = "Only titles with these words.", zh = "只看名称包含该关键词的内容。" } }, TYPE },
+  description = {
+    en = "List the series, films and music in the library.",
+    zh = "列出媒体库中的剧集、电影和音乐。",
+  },
+  parameters = {
+    {
+      name = "keyword",
+      description = { en = "Only titles with these words.", zh = "只看名称包含该关键词的内容。" },
+    },
+    TYPE,
+  },
   run = function(args, state)
     local found = tables.filter(match.all(state.media, "title", args.keyword), function(item)
       return not args.type or item.type == args.type

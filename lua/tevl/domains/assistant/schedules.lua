@@ -15,13 +15,25 @@ local REMINDER = {
   status_key = "task_status",
   open = tables.set { "pending", "triggered" },
   label = function(item)
-    return ("%s (%s, %s %s, %s)"):format(item.id, item.content, item.date or item.recurrence, item.time or "", item.status)
+    return ("%s (%s, %s %s, %s)"):format(
+      item.id,
+      item.content,
+      item.date or item.recurrence,
+      item.time or "",
+      item.status
+    )
   end,
 }
 
-local CONTENT = { name = "content", required = true, description = { en = "What to remind the user of.", zh = "提醒的内容。" } }
+local CONTENT =
+  { name = "content", required = true, description = { en = "What to remind the user of.", zh = "提醒的内容。" } }
 local TASK_ID = { name = "task_id", description = { en = "The reminder's id.", zh = "提醒的 ID。" } }
-local TIME = { name = "time", type = "time", dated = true, description = { en = "Time of day, 24-hour HH:MM.", zh = "时刻，24 小时制 HH:MM。" } }
+local TIME = {
+  name = "time",
+  type = "time",
+  dated = true,
+  description = { en = "Time of day, 24-hour HH:MM.", zh = "时刻，24 小时制 HH:MM。" },
+}
 local STATUS = {
   name = "status",
   enum = { "pending", "triggered", "completed", "cancelled", "expired" },
@@ -36,7 +48,11 @@ local RECURRENCE = {
     zh = "daily 需提供 time；weekly 需提供 days 和 time；custom 需提供 interval_minutes。",
   },
 }
-local DAYS = { name = "days", type = "weekdays", description = { en = "The days of the week on which it rings.", zh = "每周哪几天提醒。" } }
+local DAYS = {
+  name = "days",
+  type = "weekdays",
+  description = { en = "The days of the week on which it rings.", zh = "每周哪几天提醒。" },
+}
 local INTERVAL = {
   name = "interval_minutes",
   type = "integer",
@@ -51,7 +67,10 @@ local TOTAL_COUNT = {
   minimum = 1,
   maximum = 100000,
   unset = 0,
-  description = { en = "How many times it rings in all. Omit for no end.", zh = "总共提醒几次；不限次数则省略。" },
+  description = {
+    en = "How many times it rings in all. Omit for no end.",
+    zh = "总共提醒几次；不限次数则省略。",
+  },
 }
 
 local function standing(state)
@@ -97,7 +116,11 @@ local create_schedule = {
       description = { en = "Ring this many minutes from now.", zh = "从现在起多少分钟后提醒。" },
     },
     TIME,
-    { name = "date", type = "date", description = { en = "YYYY-MM-DD. Today if omitted.", zh = "日期，YYYY-MM-DD；省略则为今天。" } },
+    {
+      name = "date",
+      type = "date",
+      description = { en = "YYYY-MM-DD. Today if omitted.", zh = "日期，YYYY-MM-DD；省略则为今天。" },
+    },
   },
   run = creator(timing.once),
 }
@@ -122,7 +145,13 @@ local cancel_schedule = {
   },
   parameters = {
     TASK_ID,
-    { name = "description", description = { en = "Words from its content, if the id is not known.", zh = "不知道 ID 时，填提醒内容中的词语。" } },
+    {
+      name = "description",
+      description = {
+        en = "Words from its content, if the id is not known.",
+        zh = "不知道 ID 时，填提醒内容中的词语。",
+      },
+    },
   },
   run = function(args, state)
     local reminder, problem = items.pick(args.task_id and state.schedules or standing(state), args, REMINDER)
@@ -144,8 +173,18 @@ local list_schedules = {
     zh = "列出提醒及其 ID、时间和状态，不含已取消的提醒。",
   },
   parameters = {
-    { name = "date", type = "date", description = { en = "Only those on this day, YYYY-MM-DD.", zh = "只看这一天的提醒，YYYY-MM-DD。" } },
-    { name = "keyword", description = { en = "Only those whose content has these words.", zh = "只看内容包含该关键词的提醒。" } },
+    {
+      name = "date",
+      type = "date",
+      description = { en = "Only those on this day, YYYY-MM-DD.", zh = "只看这一天的提醒，YYYY-MM-DD。" },
+    },
+    {
+      name = "keyword",
+      description = {
+        en = "Only those whose content has these words.",
+        zh = "只看内容包含该关键词的提醒。",
+      },
+    },
   },
   run = function(args, state)
     local all = standing(state)

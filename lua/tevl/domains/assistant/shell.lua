@@ -5,11 +5,13 @@ local tables = require "tevl.tables"
 local text = require "tevl.text"
 local world = require "tevl.world"
 
-local LOOKING_COMMANDS = tables.set(text.split(
-  "cat cd date df dir du echo file find findstr free grep head hostname ls lsblk pgrep ps pwd sort stat tail tasklist "
-    .. "test top tree true type uname uptime ver wc where whereis which whoami",
-  " "
-))
+local LOOKING_COMMANDS = tables.set(
+  text.split(
+    "cat cd date df dir du echo file find findstr free grep head hostname ls lsblk pgrep ps pwd sort stat tail tasklist "
+      .. "test top tree true type uname uptime ver wc where whereis which whoami",
+    " "
+  )
+)
 
 -- A look around is no change to the world, so it must not fail a case as a stray write.
 local function only_looks(command)
@@ -33,7 +35,9 @@ local bash = {
     en = "Run a shell command on the user's computer, for instance to open a folder or to work with files.",
     zh = "在用户的电脑上执行一条 shell 命令，例如打开文件夹或处理文件。",
   },
-  parameters = { { name = "command", required = true, description = { en = "The command line.", zh = "要执行的命令。" } } },
+  parameters = {
+    { name = "command", required = true, description = { en = "The command line.", zh = "要执行的命令。" } },
+  },
   run = function(args, state)
     if not only_looks(args.command) then
       world.add(state, "commands", { command = args.command })
@@ -52,7 +56,12 @@ local check_task_status = {
     en = "Show the state and progress of background jobs, such as scripts and downloads.",
     zh = "查看后台任务（如脚本、下载）的状态和进度。",
   },
-  parameters = { { name = "task_id", description = { en = "One job's id. Omit to see them all.", zh = "后台任务的 ID；省略则查看全部。" } } },
+  parameters = {
+    {
+      name = "task_id",
+      description = { en = "One job's id. Omit to see them all.", zh = "后台任务的 ID；省略则查看全部。" },
+    },
+  },
   run = function(args, state)
     local job = args.task_id and world.find(state.jobs, args.task_id)
     local jobs = job and { job } or match.all(state.jobs, "command", args.task_id)

@@ -100,7 +100,8 @@ function timing.falls_on(reminder, date, now)
   elseif reminder.days and not tables.contains(reminder.days, calendar.weekday_of(date)) then
     return false
   end
-  return not reminder.total_count or calendar.minutes_between(date .. " 00:00", last_day(reminder, now) .. " 00:00") >= 0
+  return not reminder.total_count
+    or calendar.minutes_between(date .. " 00:00", last_day(reminder, now) .. " 00:00") >= 0
 end
 
 return timing

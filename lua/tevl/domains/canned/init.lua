@@ -12,14 +12,17 @@ local yaml = require "tevl.yaml"
 
 local canned = {}
 
-local SHAPE = { name = "string", prompt = "string or map", cases = "string", now = "string", tools = "list", mcp = "string or map" }
-local TOOL_SHAPE = { name = "string", kind = "string", description = "string or map", parameters = "list or map", result = "any" }
+local SHAPE =
+  { name = "string", prompt = "string or map", cases = "string", now = "string", tools = "list", mcp = "string or map" }
+local TOOL_SHAPE =
+  { name = "string", kind = "string", description = "string or map", parameters = "list or map", result = "any" }
 local ROOTS = { "args", "id", "now", "writes" }
 
 local function is_nested(value)
-  return type(value) == "table" and (json.is_object(value) or tables.find(value, function(item)
-    return type(item) == "table"
-  end) ~= nil)
+  return type(value) == "table"
+    and (json.is_object(value) or tables.find(value, function(item)
+      return type(item) == "table"
+    end) ~= nil)
 end
 
 local function flatten(value, prefix, fields)
@@ -118,9 +121,10 @@ function canned.read(path)
       declared.collections[tool.name] = { noun = tool.name .. " call", first_id = tool.name .. "-100", log = true }
     end
   end
-  declared.tools = document.tools and tables.map(document.tools, function(tool)
-    return tool_of(tool, writers, here:within(tool.name, "tool"))
-  end)
+  declared.tools = document.tools
+    and tables.map(document.tools, function(tool)
+      return tool_of(tool, writers, here:within(tool.name, "tool"))
+    end)
   return declared
 end
 

@@ -24,10 +24,12 @@ local function fill_text(source, values)
   if path then
     return look_up(values, path)
   end
-  return (source:gsub(PLACEHOLDER, function(inner)
-    local value = look_up(values, inner)
-    return value == nil and "" or type(value) == "string" and value or json.encode(value)
-  end))
+  return (
+    source:gsub(PLACEHOLDER, function(inner)
+      local value = look_up(values, inner)
+      return value == nil and "" or type(value) == "string" and value or json.encode(value)
+    end)
+  )
 end
 
 ---A placeholder that stands alone keeps its value's type, and its key is left out when there is no value.

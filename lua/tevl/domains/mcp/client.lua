@@ -125,7 +125,8 @@ function client.start(options)
   if not child then
     return nil, "could not be started: " .. tostring(problem)
   end
-  local self = setmetatable({ child = child, timeout = options.timeout, waiting = {}, last_id = 0, silences = 0 }, Client)
+  local self =
+    setmetatable({ child = child, timeout = options.timeout, waiting = {}, last_id = 0, silences = 0 }, Client)
   local greeting, detail = self:ask("initialize", {
     protocolVersion = PROTOCOL_VERSION,
     capabilities = {},
