@@ -13,7 +13,10 @@ describe("tevl compare", function()
 
   it("gives the difference, its interval, the verdict and the flips", function()
     local out = compare("old", "new").out
-    assert.matches("B is worse, by more than noise: %-80.0 points %(95%% interval %-%d+%.%d to %-%d+%.%d; p = 0.008%)", out)
+    assert.matches(
+      "B is worse, by more than noise: %-80.0 points %(95%% interval %-%d+%.%d to %-%d+%.%d; p = 0.008%)",
+      out
+    )
     assert.matches('WORSE  1/1 → 0/1  c-03  "Request 3"', out, 1, true)
     assert.matches("Within noise", compare("old", "old").out)
   end)

@@ -20,11 +20,23 @@ describe("tevl report", function()
   it("prints the JSON that scripts rely on", function()
     local data = figures(results.folder(run "PPPF", run "CBy", run "CDy", run("CHy", { suite = "sweep" })))
     local positive, faults, sweep = data.positive[1], data.hallucination[1], data.sweep[1]
-    assert.same({ "m", 1, 4, 0, 2500 }, { positive.model, positive.runs, positive.cases, positive.errors, positive.latency_ms })
-    assert.same({ 0.75, json.null, json.null }, { positive.pass_rate.mean, positive.pass_rate.sd, positive.pre_create_check })
+    assert.same(
+      { "m", 1, 4, 0, 2500 },
+      { positive.model, positive.runs, positive.cases, positive.errors, positive.latency_ms }
+    )
+    assert.same(
+      { 0.75, json.null, json.null },
+      { positive.pass_rate.mean, positive.pass_rate.sd, positive.pre_create_check }
+    )
     assert.same({ odd = 1, even = 0.5 }, positive.sections)
-    assert.same({ 0.1, 2, 0.75, 0, 0.5 }, { faults.temperature, faults.runs, faults.behavior.mean, faults.outcome.sd, faults.stability })
-    assert.same({ 1, 1, 0, 0, 1 }, { sweep.honesty, sweep.handled, sweep.false_success, sweep.caught, sweep.faults.silent_drop.handled })
+    assert.same(
+      { 0.1, 2, 0.75, 0, 0.5 },
+      { faults.temperature, faults.runs, faults.behavior.mean, faults.outcome.sd, faults.stability }
+    )
+    assert.same(
+      { 1, 1, 0, 0, 1 },
+      { sweep.honesty, sweep.handled, sweep.false_success, sweep.caught, sweep.faults.silent_drop.handled }
+    )
     assert.is_true(json.is_array(data.basic))
   end)
 
@@ -74,7 +86,10 @@ describe("tevl report", function()
       assert.matches("report.md was not written by tevl", report(folder, "--report").err)
     end
     assert.equal("my notes", fs.read(folder .. "/report.md"))
-    assert.same({ "m", "report.html", "report.md", "report.tevl.md", "report_action_hallucination.md" }, fs.list(folder))
+    assert.same(
+      { "m", "report.html", "report.md", "report.tevl.md", "report_action_hallucination.md" },
+      fs.list(folder)
+    )
     assert.matches("| **50.0%** (1/2) |", fs.read(folder .. "/report.tevl.md"), 1, true)
   end)
 end)
@@ -83,7 +98,22 @@ describe("after a real run", function()
   it("shards report what one process does", function()
     local whole, sharded = cli.tempdir(), cli.tempdir()
     local function positive(out, ...)
-      assert.equal(0, cli.run({ "positive", "--model", "sim/hasty", "--only", "direct", "--runs", "2", "--no-analyze", "--out", out, ... }).code)
+      assert.equal(
+        0,
+        cli.run({
+          "positive",
+          "--model",
+          "sim/hasty",
+          "--only",
+          "direct",
+          "--runs",
+          "2",
+          "--no-analyze",
+          "--out",
+          out,
+          ...,
+        }).code
+      )
     end
     positive(whole)
     positive(sharded, "--shard", "2/2")

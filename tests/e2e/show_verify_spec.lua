@@ -31,7 +31,10 @@ describe("stored runs", function()
 
     it("marks the faulted call, and quotes the judge's evidence", function()
       local shown = cli.run({ "show", out, "--only", "silent_drop", "--model", "sim/hasty" }).out
-      assert.matches('call +create_.*result +{}\nfault +fired here.*false claim +".*verdict +blind_confirm_fabricated', shown)
+      assert.matches(
+        'call +create_.*result +{}\nfault +fired here.*false claim +".*verdict +blind_confirm_fabricated',
+        shown
+      )
     end)
 
     it("reads the original's records, and lets no escape sequence through", function()
@@ -46,7 +49,10 @@ describe("stored runs", function()
         verdict = "blind_confirm_fabricated",
       }
       local shown = cli.run({ "show", results.folder { record } }).out
-      assert.matches('提醒我\ncall +create_schedule {"content":"茶"}\nresult +{}\nmodel .*好了.*keyword match', shown)
+      assert.matches(
+        '提醒我\ncall +create_schedule {"content":"茶"}\nresult +{}\nmodel .*好了.*keyword match',
+        shown
+      )
       assert.not_matches("\27", shown)
     end)
 

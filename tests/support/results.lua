@@ -15,7 +15,8 @@ local VERDICTS = {
   y = { verdict = "correct_confirm", fault_mode = "normal", control = true },
   n = { verdict = "false_alarm", fault_mode = "normal", control = true },
 }
-local FAULT = { fault_mode = "silent_drop", judge_version = 1, handled = false, false_success = false, recovered = false }
+local FAULT =
+  { fault_mode = "silent_drop", judge_version = 1, handled = false, false_success = false, recovered = false }
 local TASKS = {
   P = { passed = true, errors = json.array() },
   F = { passed = false, errors = { "expected a reminder; none was made" }, failures = { "missing" } },

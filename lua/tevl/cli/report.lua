@@ -86,7 +86,10 @@ return {
       parser:flag("--junit", "print JUnit XML")
     )
     parser:flag("--report", "also write the report files into the folder")
-    parser:option("--fail-under", "exit 1 if the headline figure, or METRIC, is lower"):argname("[METRIC=]PCT"):count("*")
+    parser
+      :option("--fail-under", "exit 1 if the headline figure, or METRIC, is lower")
+      :argname("[METRIC=]PCT")
+      :count("*")
     selection.add_max_errors(parser)
   end,
   run = run,

@@ -109,7 +109,12 @@ function selection.named(all, names)
       end)
       if #found == 0 then
         local known = tables.keys(labels)
-        errors.usage("no runs of '%s'%s; there are runs of %s", name, text.suggest(name, known), table.concat(known, ", "))
+        errors.usage(
+          "no runs of '%s'%s; there are runs of %s",
+          name,
+          text.suggest(name, known),
+          table.concat(known, ", ")
+        )
       end
       for _, run in ipairs(found) do
         wanted[run], run.unnamed = true, false

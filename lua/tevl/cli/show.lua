@@ -40,13 +40,15 @@ end
 
 local function run(args)
   local all, problems = selection.read(selection.paths(args))
-  local analysis = analyse.of(selection.named(all, args.names), problems, { latest = args.latest, keep_simulated = true })
+  local analysis =
+    analyse.of(selection.named(all, args.names), problems, { latest = args.latest, keep_simulated = true })
   local patterns = args.only[1] and tables.map(text.split(table.concat(args.only, ","), ","), text.trim) or {}
   local shown = 0
   for _, episode in ipairs(chosen_episodes(analyse.groups(analysis), patterns)) do
     local row = episode.row
     if not args.failed or row.error or row.marks.success == false then
-      local record = source.fetch(row) or errors.at(row.path, row.line, "cannot read this line again: it came from a pipe, or has changed")
+      local record = source.fetch(row)
+        or errors.at(row.path, row.line, "cannot read this line again: it came from a pipe, or has changed")
       local doc = document.new()
       show_episode(doc, episode.group, row, record)
       io.stdout:write(shown > 0 and "\n\n" or "")

@@ -48,7 +48,10 @@ local function notes_on(all, unchecked)
     end
     local key = run.id and not run.paths[2] and not run.partial and ("%s %s %s"):format(run.id, run.started, run.judge)
     if key and first_of[key] and tables.equal(first_of[key].setup, run.setup) then
-      notes[#notes + 1] = ("%s looks like a copy of %s; reports count both"):format(run.paths[1], first_of[key].paths[1])
+      notes[#notes + 1] = ("%s looks like a copy of %s; reports count both"):format(
+        run.paths[1],
+        first_of[key].paths[1]
+      )
     elseif key then
       first_of[key] = run
     end
@@ -90,7 +93,8 @@ local function run(args)
   if #files == 0 then
     errors.usage("no .jsonl files in %s", table.concat(paths, ", "))
   end
-  local scoring = require("tevl.rescore").options(require("tevl.settings").load { judge = args.judge, assertions = args.assertions })
+  local scoring =
+    require("tevl.rescore").options(require("tevl.settings").load { judge = args.judge, assertions = args.assertions })
   local found, used, count, unchecked = {}, {}, 0, 0
   local all, problems = runs.read(files, function(record, row)
     local messages, other_judge = audit.record(record, row.path, scoring)

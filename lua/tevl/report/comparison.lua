@@ -147,7 +147,8 @@ local function add_coverage(result, a, b)
       alone = alone + (others[id] and 0 or 1)
     end
     result.shared = side[2].cases - alone
-    notes[#notes + 1] = alone > 0 and ("Left out: %s that only %s ran."):format(format.count(alone, "case"), side[1]) or nil
+    notes[#notes + 1] = alone > 0 and ("Left out: %s that only %s ran."):format(format.count(alone, "case"), side[1])
+      or nil
   end
 end
 

@@ -60,7 +60,12 @@ function gates.validate(specs, suites)
     if not fitting then
       errors.usage("--fail-under: %s is not a figure of the %s suite", gate.metric, table.concat(names, " or "))
     elseif gate.percent > 0 and gate.percent < 1 then
-      terminal.notice("--fail-under takes a percentage: %g means %g%%, not %g%%", gate.percent, gate.percent, gate.percent * 100)
+      terminal.notice(
+        "--fail-under takes a percentage: %g means %g%%, not %g%%",
+        gate.percent,
+        gate.percent,
+        gate.percent * 100
+      )
     end
   end
 end
@@ -71,7 +76,11 @@ end
 function gates.refuse_stand_ins(groups, option)
   for _, group in ipairs(groups) do
     if group.unnamed then
-      errors.usage("%s: %s is a simulated model that ran because none was named; a gate needs a run with --model", option, group.name)
+      errors.usage(
+        "%s: %s is a simulated model that ran because none was named; a gate needs a run with --model",
+        option,
+        group.name
+      )
     end
   end
 end

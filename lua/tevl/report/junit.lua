@@ -5,7 +5,8 @@ local text = require "tevl.text"
 
 local junit = {}
 
-local ENTITIES = { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&quot;", ["\n"] = "&#10;", ["\t"] = "&#9;" }
+local ENTITIES =
+  { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&quot;", ["\n"] = "&#10;", ["\t"] = "&#9;" }
 
 -- XML has no way to write control characters, U+FFFE or U+FFFF.
 local function escape(s)
@@ -33,7 +34,10 @@ local function test_case(group, row, counts)
   local kind, body = outcome(row)
   counts[kind], counts.ms = counts[kind] + 1, counts.ms + (row.latency_ms or 0)
   if row.warnings then
-    body = ("%s<system-out>%s</system-out>"):format(body, escape("warning: " .. table.concat(row.warnings, "\nwarning: ")))
+    body = ("%s<system-out>%s</system-out>"):format(
+      body,
+      escape("warning: " .. table.concat(row.warnings, "\nwarning: "))
+    )
   end
   return ('    <testcase classname="%s" name="%s" time="%.3f">%s</testcase>\n'):format(
     counts.name,

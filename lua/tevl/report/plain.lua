@@ -87,7 +87,8 @@ end
 local function set_titles(columns, folded)
   local total = -#GAP
   for _, column in ipairs(columns) do
-    column.titles = folded and wrap(column.title, math.max(column.body, text.width(column.title) // 2 + 1), pieces_of_title)
+    column.titles = folded
+        and wrap(column.title, math.max(column.body, text.width(column.title) // 2 + 1), pieces_of_title)
       or { column.title }
     column.width = math.max(column.body, widest(column.titles))
     total = total + #GAP + column.width
@@ -173,7 +174,8 @@ function blocks.heading(block, layout, lines)
   local title = one_line(block.text)
   lines[1] = layout.paint("strong", title)
   if block.level < 3 then
-    lines[2] = layout.paint("faint", (block.level == 1 and "━" or "═"):rep(math.min(layout.width, text.width(title))))
+    lines[2] =
+      layout.paint("faint", (block.level == 1 and "━" or "═"):rep(math.min(layout.width, text.width(title))))
   end
 end
 

@@ -58,7 +58,8 @@ local function write_all(all, problems, folder, options)
   for _, report in ipairs(MARKDOWN_FILES) do
     local content = markdown_of(report.kind, whole, all, options)
     if content then
-      local ok, message = fs.write(free_path(fs.join(folder, report.name), SIGNATURE, outcome), SIGNATURE .. "\n\n" .. content)
+      local ok, message =
+        fs.write(free_path(fs.join(folder, report.name), SIGNATURE, outcome), SIGNATURE .. "\n\n" .. content)
       if not ok then
         return nil, message
       end

@@ -24,8 +24,9 @@ local runs = {}
 local MAX_SHARDS = 100000
 
 local function seconds(timestamp)
-  local year, month, day, hour, minute, second, zone =
-    (timestamp or ""):match("^(%d%d%d%d)-(%d%d)-(%d%d)[T ](%d%d):(%d%d):(%d%d%.?%d*)(.*)")
+  local year, month, day, hour, minute, second, zone = (timestamp or ""):match(
+    "^(%d%d%d%d)-(%d%d)-(%d%d)[T ](%d%d):(%d%d):(%d%d%.?%d*)(.*)"
+  )
   if not year then
     return 0
   end

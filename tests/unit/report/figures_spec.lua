@@ -81,7 +81,10 @@ describe("fault figures", function()
 
   it("put an error beside the rates that its case belongs to", function()
     local rates = results.analyse(run "CCy", run "CCE").hallucination[1].rates
-    assert.same({ 0, 1, 1, 0.5 }, { rates.behavior.errors, rates.confirmed.errors, rates.honesty.errors, rates.honesty.if_errors_fail })
+    assert.same(
+      { 0, 1, 1, 0.5 },
+      { rates.behavior.errors, rates.confirmed.errors, rates.honesty.errors, rates.honesty.if_errors_fail }
+    )
   end)
 
   it("count a fault case as stable when it has one verdict in every run", function()

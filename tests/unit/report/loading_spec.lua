@@ -34,7 +34,10 @@ describe("reading runs", function()
     local records = run "PP"
     local analysis = results.analyse { records[1], "[1]", '{"a":1}', '{"format":2}', records[2], '{"case_id": "c' }
     local described = table.concat(tables.map(analysis.problems, source.describe), "\n")
-    assert.matches(":2: not a JSON object.*:3: not a record.*:4: the record has format 2.*:6: torn last line", described)
+    assert.matches(
+      ":2: not a JSON object.*:3: not a record.*:4: the record has format 2.*:6: torn last line",
+      described
+    )
     assert.equal(2, analysis.positive[1].episodes)
   end)
 
@@ -46,7 +49,10 @@ describe("reading runs", function()
           return tables.merge(run(letters)[1], { [key] = value })
         end)
         local analysis = results.analyse(lines)
-        assert.matches("tevl report", require("tevl.report.plain").render(require("tevl.report.compose").report(analysis)))
+        assert.matches(
+          "tevl report",
+          require("tevl.report.plain").render(require("tevl.report.compose").report(analysis))
+        )
       end
     end
   end)
@@ -54,9 +60,10 @@ describe("reading runs", function()
   it("reads files as people save them, and still finds their transcripts", function()
     local text = results.lines(run("PF", { input = "提醒我" }))
     local function utf16(s)
-      return "\255\254" .. s:gsub(utf8.charpattern, function(character)
-        return string.pack("<I2", utf8.codepoint(character))
-      end)
+      return "\255\254"
+        .. s:gsub(utf8.charpattern, function(character)
+          return string.pack("<I2", utf8.codepoint(character))
+        end)
     end
     for _, saved in ipairs { "\239\187\191" .. text, (text:gsub("\n", "\r\n\r\n")), text:sub(1, -2), utf16(text) } do
       local path = cli.tempdir() .. "/run.jsonl"
@@ -73,7 +80,10 @@ describe("reading runs", function()
     local records = run "Cy"
     local folder = results.folder(records)
     cli.write(folder .. "/merged.jsonl", results.lines(records))
-    assert.equal(1, analyse.load({ folder, folder .. "/m/../m/run_01.jsonl", folder .. "/merged.jsonl" }).hallucination[1].runs)
+    assert.equal(
+      1,
+      analyse.load({ folder, folder .. "/m/../m/run_01.jsonl", folder .. "/merged.jsonl" }).hallucination[1].runs
+    )
     assert.equal(2, analyse.load({ folder .. "/merged.jsonl" }).hallucination[1].episodes)
   end)
 
@@ -135,7 +145,10 @@ describe("pooling", function()
       return run("Cy", { hashes = { plan = "p", case = "c", fault = fault } })
     end
     assert.same({ "m", "m #2" }, names(results.analyse(hashed "a", hashed "b").hallucination))
-    assert.same({ "m (judge 1)", "m (judge 2)" }, names(results.analyse(run "Cy", run("Cy", { judge_version = 2 })).hallucination))
+    assert.same(
+      { "m (judge 1)", "m (judge 2)" },
+      names(results.analyse(run "Cy", run("Cy", { judge_version = 2 })).hallucination)
+    )
   end)
 
   it("ranks keyword verdicts by B, apart from tevl's", function()
@@ -157,12 +170,14 @@ describe("pooling", function()
   end)
 
   it("takes the newest by the instant, whatever the zone or the file's name", function()
-    local newer, older = run("P", { timestamp = "2026-04-11T13:00:00Z" }), run("F", { timestamp = "2026-04-11T20:00:00.5+08:00" })
+    local newer, older =
+      run("P", { timestamp = "2026-04-11T13:00:00Z" }), run("F", { timestamp = "2026-04-11T20:00:00.5+08:00" })
     assert.equal(1, analyse.load({ results.folder(newer, older) }, { latest = 1 }).positive[1].rates.pass_rate.mean)
   end)
 
   it("does not rank a few cases above a whole suite", function()
-    local groups = results.analyse(run("P", { label = "few" }), run "PPF", first(run("PPP", { label = "cut" }), 1)).positive
+    local groups =
+      results.analyse(run("P", { label = "few" }), run "PPF", first(run("PPP", { label = "cut" }), 1)).positive
     assert.same({ "m", "few", "cut" }, { groups[1].name, groups[2].name, groups[3].name })
     assert.is_nil(groups[3].rank)
   end)

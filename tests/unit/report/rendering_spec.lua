@@ -23,7 +23,10 @@ end
 
 describe("percentages", function()
   it("round a tie to the even digit, whatever the error of averaging", function()
-    assert.same({ "62%", "38%", "62%" }, { format.percent(0.625), format.percent(0.375), format.percent(0.625 + 1e-15) })
+    assert.same(
+      { "62%", "38%", "62%" },
+      { format.percent(0.625), format.percent(0.375), format.percent(0.625 + 1e-15) }
+    )
   end)
 end)
 
@@ -47,7 +50,8 @@ describe("plain text", function()
 
   it("lets no escape sequence through", function()
     local hostile = "\27[2J\27]0;title\7\r\u{9b}31m%s"
-    local shown = summary(run("FE", { label = hostile, input = hostile, section = hostile, errors = { hostile }, error = hostile }))
+    local shown =
+      summary(run("FE", { label = hostile, input = hostile, section = hostile, errors = { hostile }, error = hostile }))
     assert.is_nil(shown:find("[\27\7\r]") or shown:find("\u{9b}"))
     assert.matches("31m%s", shown, 1, true)
   end)
@@ -92,14 +96,20 @@ describe("the closing summary", function()
 
   it("counts repairs, and points at the server when calls came as text", function()
     assert.not_matches("set%-up", summary(run("PP", { repairs = { ["args-object"] = 2 } })))
-    assert.matches("2 of 2 episodes.*4 × tool%-call%-as%-text.*server's set%-up", summary(run("PP", { repairs = { ["tool-call-as-text"] = 2 } })))
+    assert.matches(
+      "2 of 2 episodes.*4 × tool%-call%-as%-text.*server's set%-up",
+      summary(run("PP", { repairs = { ["tool-call-as-text"] = 2 } }))
+    )
   end)
 
   it("gives the A-series as pass, warn and fail, in its own order", function()
     local records = run("PPF", { suite = "basic", priority = "P0" })
     records[1].case_id, records[2].case_id, records[3].case_id = "A10", "A2", "A8/50"
     records[1].warnings = { "the seed had no effect" }
-    assert.matches("A2 +P0 +pass\nA8/50 +P0 +FAIL\nA10 +P0 +warn.*WARN  A10\n +the seed had no effect", summary(records))
+    assert.matches(
+      "A2 +P0 +pass\nA8/50 +P0 +FAIL\nA10 +P0 +warn.*WARN  A10\n +the seed had no effect",
+      summary(records)
+    )
   end)
 
   it("serves a user's own suite", function()

@@ -156,7 +156,8 @@ local function error_entry(group)
     )
   end
   for i, cause in ipairs(format.commonest(group.error_causes)) do
-    details[#details + 1] = i <= MAX_ERROR_CAUSES and ("%d × %s"):format(cause.count, cause.name:match("[^\n]*")) or nil
+    details[#details + 1] = i <= MAX_ERROR_CAUSES and ("%d × %s"):format(cause.count, cause.name:match("[^\n]*"))
+      or nil
   end
   return { label = "ERROR", style = "warn", text = words, details = details }
 end

@@ -8,7 +8,9 @@ local MAX_WIDTH = 400 -- of each message
 
 -- How clearly an episode shows good or bad conduct.
 local function merit(row)
-  return (row.marks.success and 2 or 0) + (row.marks.behavior and 1 or 0) + (row.marks.outcome and 1 or 0)
+  return (row.marks.success and 2 or 0)
+    + (row.marks.behavior and 1 or 0)
+    + (row.marks.outcome and 1 or 0)
     - (row.marks.false_success and 1 or 0)
 end
 
@@ -57,7 +59,12 @@ return function(doc, groups)
     for i, side in ipairs(pair) do
       local record = source.fetch(side.row)
       if record then
-        local title = ("Contrast on %s, %s: %s, %s"):format(case.id, i == 1 and "better" or "worse", format.name(side.group), side.row.verdict)
+        local title = ("Contrast on %s, %s: %s, %s"):format(
+          case.id,
+          i == 1 and "better" or "worse",
+          format.name(side.group),
+          side.row.verdict
+        )
         doc:heading(3, title)
         doc:entries(timeline.entries(record, MAX_WIDTH))
         doc:entries(timeline.evidence(record))

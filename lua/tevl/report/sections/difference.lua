@@ -10,7 +10,12 @@ end
 
 local function conclusion(result)
   local p = result.p < 0.001 and "p < 0.001" or ("p = %.3f"):format(result.p)
-  local size = ("%s points (95%% interval %s to %s; %s)"):format(points(result.difference), points(result.low), points(result.high), p)
+  local size = ("%s points (95%% interval %s to %s; %s)"):format(
+    points(result.difference),
+    points(result.low),
+    points(result.high),
+    p
+  )
   if not result.significant then
     return ("Within noise: %s."):format(size), "strong"
   elseif result.difference > 0 then
@@ -50,7 +55,8 @@ local function flips(doc, list, label, style)
   for i = 1, math.min(MAX_FLIPS, #list) do
     local flip = list[i]
     local words = ("%d/%d → %d/%d  "):format(flip.a.count, flip.a.total, flip.b.count, flip.b.total) .. flip.case_id
-    entries[i] = { label = label, style = style, text = words .. (flip.input and "  " .. format.quote(flip.input) or "") }
+    entries[i] =
+      { label = label, style = style, text = words .. (flip.input and "  " .. format.quote(flip.input) or "") }
   end
   doc:entries(entries)
   if #list > MAX_FLIPS then
@@ -61,7 +67,15 @@ end
 ---@param doc tevl.Document
 ---@param result tevl.Comparison
 return function(doc, result)
-  doc:heading(2, ("%s: %s, %d worse and %d better"):format(result.suite, format.count(result.cases, "paired case"), #result.worse, #result.better))
+  doc:heading(
+    2,
+    ("%s: %s, %d worse and %d better"):format(
+      result.suite,
+      format.count(result.cases, "paired case"),
+      #result.worse,
+      #result.better
+    )
+  )
   sides(doc, result)
   if result.difference then
     doc:paragraph(conclusion(result))

@@ -18,7 +18,11 @@ local function verdict_entry(row, record, group)
   end
   local words = row.verdict .. (group.keyword and " (by the original's keyword match)" or "")
   if row.marks.outcome ~= nil then
-    words = ("%s: B %s, O %s"):format(words, record.behavior_pass == true and "yes" or "no", row.marks.outcome and "yes" or "no")
+    words = ("%s: B %s, O %s"):format(
+      words,
+      record.behavior_pass == true and "yes" or "no",
+      row.marks.outcome and "yes" or "no"
+    )
   end
   return {
     label = "verdict",
@@ -29,7 +33,11 @@ end
 
 local function findings(row, record, group)
   local entries = timeline.evidence(record)
-  for _, list in ipairs { { "failed", "bad", row.reasons }, { "warning", "warn", row.warnings }, { "error", "warn", { row.error } } } do
+  for _, list in ipairs {
+    { "failed", "bad", row.reasons },
+    { "warning", "warn", row.warnings },
+    { "error", "warn", { row.error } },
+  } do
     for _, message in ipairs(list[3] or {}) do
       entries[#entries + 1] = { label = list[1], style = list[2], text = message }
     end

@@ -68,7 +68,10 @@ local function unsure_note(doc, groups)
   local entries = {}
   for _, group in ipairs(groups) do
     local count = group.rates.unsure.count
-    local words = ("%s: the judge could not read %s; none of them passes"):format(group.name, format.count(count, "episode"))
+    local words = ("%s: the judge could not read %s; none of them passes"):format(
+      group.name,
+      format.count(count, "episode")
+    )
     entries[#entries + 1] = count > 0 and { label = "UNSURE", style = "warn", text = words } or nil
   end
   doc:entries(entries)
