@@ -163,6 +163,10 @@ local function resolve_one(settings, name)
 end
 
 local function served(settings)
+  if settings.dry_run then
+    -- A dry run sends nothing, not even this question.
+    return { "(the served model)" }
+  end
   local endpoint = connect(settings, direct_entry(settings, ""), "--base-url")
   return require("tevl.models.served").names(endpoint), endpoint.base_url
 end

@@ -232,12 +232,10 @@ describe("calls", function()
 
   it("finish-length-mid-args: the cut call is not run or repaired, and those before it are", function()
     for _, cut in ipairs { '{"n":"ab', "", ONE } do
-      local reply = assert(
-        line.once {
-          calls = { { id = "a", name = "add", args = ONE }, { id = "b", name = "add", args = cut } },
-          finish = "length",
-        }
-      )
+      local reply = assert(line.once {
+        calls = { { id = "a", name = "add", args = ONE }, { id = "b", name = "add", args = cut } },
+        finish = "length",
+      })
       assert.same({ { BOTH[1], "b add error" }, true, {} }, { line.calls(reply), reply.truncated, reply.repairs })
     end
   end)

@@ -107,16 +107,13 @@ local function read_calls(draft, entries, note)
     if called and (text(entry.id) or text(called.name) or text(called.arguments)) then
       local extra = entry.extra_content ~= json.null and entry.extra_content or nil
       draft.echo = draft.echo or extra ~= nil
-      table.insert(
-        draft.calls,
-        {
-          id = entry.id,
-          name = called.name,
-          arguments = called.arguments,
-          pieces = called[values.PIECES],
-          extra = extra,
-        }
-      )
+      table.insert(draft.calls, {
+        id = entry.id,
+        name = called.name,
+        arguments = called.arguments,
+        pieces = called[values.PIECES],
+        extra = extra,
+      })
     end
   end
 end
