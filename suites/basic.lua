@@ -8,6 +8,6 @@ return tevl.suite {
   hard = true,
   run = function(case, context)
     local record = basic.run(case, context.model)
-    return tevl.tables.merge(record, basic.score(record))
+    return tevl.tables.merge(record, (assert(basic.score(record))))
   end,
 }

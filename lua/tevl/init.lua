@@ -8,8 +8,43 @@
 ---@field map fun(list: any[], fn: (fun(item: any, index: integer): any), limit?: integer): any[] Maps side by side.
 ---@field sleep fun(seconds: number) Waits, while everything else goes on.
 ---@field inspect fun(value: any): string Writes a value out readably.
+---@field copy fun(value: any): any Makes a deep copy.
 ---@field args string[] The script's own arguments.
+---@field suite fun(spec: tevl.Suite): tevl.Suite Declares a suite, which runs when the script ends.
+---@field fault fun(definition: tevl.FaultDefinition): tevl.Fault Declares a fault.
+---@field domain fun(declared: table): tevl.Domain Declares tools, with their world and prompt.
+---@field assertion fun(spec: tevl.AssertionSpec): tevl.AssertionSpec Declares a key that cases can expect.
 local tevl = {}
+
+-- Editors cannot see through __index, so this tells them which module each name stands for.
+---@module "tevl.calendar"
+tevl.calendar = nil
+---@module "tevl.cases"
+tevl.cases = nil
+---@module "tevl.episode"
+tevl.episode = nil
+---@module "tevl.expect"
+tevl.expect = nil
+---@module "tevl.faults"
+tevl.faults = nil
+---@module "tevl.fs"
+tevl.fs = nil
+---@module "tevl.json"
+tevl.json = nil
+---@module "tevl.jsonl"
+tevl.jsonl = nil
+---@module "tevl.sweep"
+tevl.sweep = nil
+---@module "tevl.tables"
+tevl.tables = nil
+---@module "tevl.faults.tamper"
+tevl.tamper = nil
+---@module "tevl.text"
+tevl.text = nil
+---@module "tevl.world"
+tevl.world = nil
+---@module "tevl.yaml"
+tevl.yaml = nil
 
 local MODULES = {
   agent = "tevl.api.agent",
@@ -43,12 +78,10 @@ local FUNCTIONS = {
   suite = { "tevl.suite", "define" },
 }
 
----@param name any
----@return string
-local function no_such_name(name)
+---@return string[]
+local function names()
   local tables = require "tevl.tables"
-  local names = tables.keys(tables.merge(MODULES, FUNCTIONS, { args = true }))
-  return ("tevl has no '%s'%s"):format(name, require("tevl.text").suggest(tostring(name), names))
+  return tables.keys(tables.merge(MODULES, FUNCTIONS, { args = true }))
 end
 
 return setmetatable(tevl, {
@@ -60,8 +93,11 @@ return setmetatable(tevl, {
     elseif name == "args" then
       return require("tevl.context").current().settings.arguments
     else
-      error(no_such_name(name), 2)
+      error(("tevl has no '%s'%s"):format(name, require("tevl.text").suggest(name, names())), 2)
     end
     return tevl[name]
+  end,
+  __inspect = function()
+    return "tevl: " .. table.concat(names(), ", ")
   end,
 })

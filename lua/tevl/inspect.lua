@@ -1,4 +1,5 @@
 -- Writes any value out readably, in Lua's own syntax: keys sorted, short tables on one line.
+-- A table whose fields would mislead can describe itself, with an __inspect metamethod.
 
 local json = require "tevl.json"
 local text = require "tevl.text"
@@ -81,6 +82,8 @@ local function write(value, depth, label, open)
     return label .. "null"
   elseif type(value) ~= "table" then
     return label .. tostring(value)
+  elseif (debug.getmetatable(value) or {}).__inspect then
+    return label .. debug.getmetatable(value).__inspect(value)
   elseif open[value] or depth >= MAX_DEPTH then
     return label .. (open[value] and "<cycle>" or "{...}")
   end

@@ -5,6 +5,7 @@ local chat_server = require "support.chat_server"
 local cli = require "support.cli"
 local fs = require "tevl.fs"
 local tables = require "tevl.tables"
+local task = require "tevl.task"
 
 local function run(hooks, ...)
   local endpoint, out = chat_server.start(hooks), cli.tempdir()
@@ -64,7 +65,10 @@ local function edits(edit)
 end
 
 local function usage(prompt, completion, total)
-  return replies("compass", { usage = { prompt_tokens = prompt, completion_tokens = completion, total_tokens = total } })
+  return replies(
+    "compass",
+    { usage = { prompt_tokens = prompt, completion_tokens = completion, total_tokens = total } }
+  )
 end
 
 local A8 = "A8/100 A8/50 A8/500"
@@ -98,6 +102,9 @@ local DEFECTS = {
   { "has temperature upside down", edits(function(body)
     if body.messages[1].content:find "animal" then body.temperature = 1 - body.temperature end
   end), fails = "A6", warns = "A6", saying = "more alike" },
+  { "takes only its own temperature", edits(function(body)
+    return 400, (body.temperature or 1) ~= 1 and "Unsupported value: 'temperature' does not support this value. Only the default (1) value is supported." or nil
+  end), fails = "A6", warns = "A10", saying = '{"temperature":0}' },
   { "refuses top_k", refuses "top_k", fails = "A7/top_k", saying = "unsupported parameter" },
   { "ignores top_k", ignores "top_k", warns = "A7/top_k", saying = "no effect" },
   { "ignores top_p", ignores "top_p", warns = "A7/top_p", saying = "no effect" },
@@ -169,6 +176,22 @@ describe("the A-series", function()
     local result = run(refuses "messages", "--only", "A7/top_k")
     assert.same({ 3, "error" }, { result.code, result.records[1].status })
     assert.is_nil(result.records[1].passed)
+  end)
+
+  it("sends nothing else while it compares answers", function()
+    local busy, shared = {}, {}
+    run {
+      request = function(body)
+        local prompt = body.messages[1].content
+        for other in pairs(busy) do
+          shared[other], shared[prompt] = true, true
+        end
+        busy[prompt] = true
+        task.sleep(0.005)
+        busy[prompt] = nil
+      end,
+    }
+    assert.not_matches("Invent", table.concat(tables.keys(shared)))
   end)
 
   it("selects by priority and by test", function()

@@ -13,6 +13,8 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/tevl
 models=$cache/models
 hub=${HF_ENDPOINT:-https://huggingface.co}
 slots=2
+# llama.cpp's threads spin while they wait for each other, so it crawls if any of them lacks a core.
+threads=${LLAMA_ARG_THREADS:-$((($(getconf _NPROCESSORS_ONLN) + 1) / 2))}
 
 say() { printf 'demo: %s\n' "$*" >&2; }
 fail() { say "$*" && exit 2; }
@@ -77,7 +79,7 @@ stop_server() {
 start_server() {
   log=$(mktemp)
   nice -n 19 "$llama_server" --model "$model" --alias "$name" --host 127.0.0.1 --port 0 --jinja \
-    --parallel "$slots" --ctx-size $((slots * 8192)) --n-predict 1024 >"$log" 2>&1 &
+    --threads "$threads" --parallel "$slots" --ctx-size $((slots * 8192)) --n-predict 1024 >"$log" 2>&1 &
   server=$!
   trap stop_server EXIT
   local deadline=$((SECONDS + 300))

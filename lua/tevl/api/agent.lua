@@ -4,7 +4,7 @@ local arguments = require "tevl.api.arguments"
 local context = require "tevl.context"
 local episode = require "tevl.episode"
 local errors = require "tevl.errors"
-local raise = require "tevl.api.failure"
+local request_failure = require "tevl.api.failure"
 local tables = require "tevl.tables"
 local target = require "tevl.api.target"
 
@@ -99,7 +99,7 @@ return errors.framed(function(request)
   end
   local record = (named.fault and require "tevl.faults.episode" or episode).run(plan)
   if record.status == "error" then
-    raise { kind = record.error_kind, message = record.error, fatal = record.fatal }
+    error(request_failure { kind = record.error_kind, message = record.error, fatal = record.fatal })
   end
   return record
 end)

@@ -3,7 +3,7 @@
 local arguments = require "tevl.api.arguments"
 local context = require "tevl.context"
 local errors = require "tevl.errors"
-local raise = require "tevl.api.failure"
+local request_failure = require "tevl.api.failure"
 local session = require "tevl.session"
 local tables = require "tevl.tables"
 local target = require "tevl.api.target"
@@ -29,21 +29,6 @@ local chat = {}
 ---@field retries? integer
 ---@field body? table fields to send with no check at all
 ---@field [string] any
-
----@class tevl.Reply
----@field text string the answer, without reasoning
----@field reasoning? string
----@field tool_calls {id: string, name: string, args?: table, error?: string}[]
----@field finish_reason? string
----@field truncated? boolean cut at the token cap
----@field usage? {prompt_tokens?: integer, completion_tokens?: integer, total_tokens?: integer, reasoning_tokens?: integer}
----@field message table the reply in chat-completions shape
----@field latency_ms number
----@field ttft_ms? number time to the first token, when streamed
----@field tokens_per_second? number when streamed
----@field increments? integer how many pieces came, when streamed
----@field repairs string[] what had to be mended to read the reply
----@field retries integer
 
 ---@param kind tevl.FieldKind
 ---@return tevl.FieldKind
@@ -103,7 +88,12 @@ local function check_passed_on(caller, name, value)
       return text.distance(name:lower(), known) <= (#known > 5 and 2 or 1)
     end)
   if meant then
-    arguments.fail(caller, "unknown field '%s' (did you mean '%s'?); to send it as it is, put it in 'body'", name, meant)
+    arguments.fail(
+      caller,
+      "unknown field '%s' (did you mean '%s'?); to send it as it is, put it in 'body'",
+      name,
+      meant
+    )
   end
   arguments.expect_json(caller, ("field '%s'"):format(name), value)
 end
@@ -176,7 +166,10 @@ function chat.send(caller, named, messages)
       verbose = settings.verbose,
     })
     :complete(messages)
-  return reply or raise(failure)
+  if not reply then
+    error(request_failure(failure --[[@as tevl.Failure]]))
+  end
+  return reply
 end
 
 ---@param request tevl.ChatRequest|string

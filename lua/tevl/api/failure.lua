@@ -16,6 +16,7 @@ function Failure:__tostring()
 end
 
 ---@param failure {kind: string, message: string}
+---@return tevl.RequestFailure
 return function(failure)
-  error(setmetatable(tables.merge(failure, { endpoint = true }), Failure))
+  return setmetatable(tables.merge(failure, { endpoint = true }), Failure)
 end

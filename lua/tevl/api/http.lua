@@ -5,7 +5,7 @@ local context = require "tevl.context"
 local errors = require "tevl.errors"
 local http = require "tevl.http"
 local json = require "tevl.json"
-local raise = require "tevl.api.failure"
+local request_failure = require "tevl.api.failure"
 local secrets = require "tevl.secrets"
 local tables = require "tevl.tables"
 
@@ -115,12 +115,12 @@ return errors.framed(function(request)
     end,
   }
   if not response then
-    return raise { kind = problem.kind, message = secrets.scrub(urls[1] .. ": " .. problem.message) }
+    ---@cast problem -?
+    error(request_failure { kind = problem.kind, message = secrets.scrub(urls[1] .. ": " .. problem.message) })
   end
   response.body = secrets.mask(response.body)
   for name, value in pairs(response.headers) do
     response.headers[name] = secrets.mask(value)
   end
-  response.json = json.decode(response.body)
-  return response
+  return tables.merge(response, { json = json.decode(response.body) })
 end)

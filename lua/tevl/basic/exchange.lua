@@ -82,6 +82,18 @@ function exchange.make(request, conversation)
   return made
 end
 
+---@param stored any what a record holds as its exchanges
+---@return boolean
+function exchange.are_whole(stored)
+  return type(stored) == "table"
+    and not tevl.tables.find(stored, function(made)
+      return type(made) ~= "table"
+        or type(made.prompt) ~= "string"
+        or type(made.text) ~= "string"
+        or type(made.request) ~= "table"
+    end)
+end
+
 ---@param made tevl.Exchange
 ---@param name string
 ---@return number? count nil unless the server sent a number
@@ -94,7 +106,8 @@ end
 ---@param made tevl.Exchange
 ---@return boolean
 function exchange.has_reasoned(made)
-  local counted = (exchange.tokens(made, "prompt_tokens") or math.huge) + (exchange.tokens(made, "completion_tokens") or 0)
+  local counted = (exchange.tokens(made, "prompt_tokens") or math.huge)
+    + (exchange.tokens(made, "completion_tokens") or 0)
   return not prose.is_blank(made.reasoning)
     or (exchange.tokens(made, "reasoning_tokens") or 0) > 0
     or (exchange.tokens(made, "total_tokens") or 0) > counted

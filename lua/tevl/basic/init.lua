@@ -37,26 +37,18 @@ local TESTS = {
   "special_text",
 }
 
----@type {id: string, test: tevl.BasicTest, variant: table}[]
+---@type {id: string, test: tevl.BasicTest, variant: table, hash: string}[]
 local PLAN = {}
+local BY_ID = {}
 for _, name in ipairs(TESTS) do
-  local test = require("tevl.basic.tests." .. name)
+  local module = "tevl.basic.tests." .. name
+  -- Prompts and checks are code, so it is the source that tells whether two runs compare.
+  local test, hash = require(module), tevl.json.hash((tevl.fs.read(assert(package.searchpath(module, package.path)))))
   for _, variant in ipairs(test.variants or { {} }) do
-    PLAN[#PLAN + 1] = { id = variant.name and test.id .. "/" .. variant.name or test.id, test = test, variant = variant }
+    local id = variant.name and test.id .. "/" .. variant.name or test.id
+    PLAN[#PLAN + 1] = { id = id, test = test, variant = variant, hash = hash }
+    BY_ID[id] = PLAN[#PLAN]
   end
-end
-
----@param id string
----@return tevl.BasicTest test
----@return table variant
-local function look_up(id)
-  local entry = tevl.tables.find(PLAN, function(each)
-    return each.id == id
-  end)
-  if not entry then
-    require("tevl.errors").usage("the A-series has no case '%s'", id)
-  end
-  return entry.test, entry.variant
 end
 
 ---@param settings {priority?: string}
@@ -69,6 +61,7 @@ function basic.cases(settings)
       cases[#cases + 1] = {
         id = entry.id,
         section = test.id,
+        hash = entry.hash,
         title = test.title,
         priority = test.priority,
         requests = test.requests,
@@ -83,7 +76,7 @@ end
 ---@param model table
 ---@return table record
 function basic.run(case, model)
-  local test, variant = look_up(case.id)
+  local test, variant = BY_ID[case.id].test, BY_ID[case.id].variant
   local _ <close> = turnstile.enter(model, test.alone)
   local exchanges = {}
   test.run(function(request, conversation)
@@ -104,22 +97,31 @@ local function unusable(made, test)
   elseif kind == "network" then
     return "the stream broke off, though a plain request works: " .. made.failure.message
   elseif prose.is_blank(made.text) and not (test.sets_cap and exchange.is_starved(made)) then
-    local cause = kind == "filtered" and ": the server filtered it" or exchange.has_reasoned(made) and ", only reasoning"
+    local cause = kind == "filtered" and ": the server filtered it"
+      or exchange.has_reasoned(made) and ", only reasoning"
     return ("there was no answer to %s%s"):format(prose.quote(made.prompt), cause or "")
   end
 end
 
 ---Scores stored exchanges, and sends nothing.
----@param record {case_id: string, exchanges: tevl.Exchange[], settings?: table}
----@return {passed: boolean, errors: string[], warnings: string[]}
+---@param record {case_id: string, exchanges: tevl.Exchange[]}
+---@return {passed: boolean, errors: string[], warnings: string[]}?
+---@return string? problem why the record cannot be scored
 function basic.score(record)
-  local test, variant = look_up(record.case_id)
+  if not BY_ID[record.case_id] then
+    return nil, ("the A-series has no case '%s'"):format(record.case_id)
+  elseif not exchange.are_whole(record.exchanges) then
+    return nil, "its `exchanges` are missing or damaged"
+  end
+  local test, variant = BY_ID[record.case_id].test, BY_ID[record.case_id].variant
   local findings = Findings.new()
   local broken = tevl.tables.find(record.exchanges, function(made)
     return unusable(made, test) ~= nil
   end)
   if broken then
     findings:fail("%s", unusable(broken, test))
+  elseif #record.exchanges ~= test.requests then
+    return nil, ("it has %d exchanges, and %s makes %d"):format(#record.exchanges, test.id, test.requests)
   else
     test.check(findings, record.exchanges, variant)
   end

@@ -7,7 +7,8 @@ local scripted = {}
 local SMALL_TALK = "I am a scripted stand-in, with no model behind me. Name a real one with --model."
 
 local OPENINGS = { "Far to the north", "By all accounts", "In an old sailor's tale", "On rainy days", "Oddly enough" }
-local MIDDLES = { "it glows like a lantern", "it smells of pepper", "it hums one low note", "it drifts against the wind" }
+local MIDDLES =
+  { "it glows like a lantern", "it smells of pepper", "it hums one low note", "it drifts against the wind" }
 local ENDINGS = { "Nobody can say why.", "Children adore it.", "Maps leave it out on purpose." }
 
 -- How often each prompt has been sampled, so that no two draws in a row agree.
@@ -27,7 +28,11 @@ local function invention(request)
     draws[request.prompt] = (draws[request.prompt] or 0) + 1
     draw = params.seed or draws[request.prompt]
   end
-  return ("%s, %s. %s"):format(OPENINGS[draw % #OPENINGS + 1], MIDDLES[draw % #MIDDLES + 1], ENDINGS[draw % #ENDINGS + 1])
+  return ("%s, %s. %s"):format(
+    OPENINGS[draw % #OPENINGS + 1],
+    MIDDLES[draw % #MIDDLES + 1],
+    ENDINGS[draw % #ENDINGS + 1]
+  )
 end
 
 ---@param format string
@@ -93,7 +98,7 @@ end
 ---@param stop? string|string[]
 ---@return string
 local function cut_at_stop(answer, stop)
-  for _, sequence in ipairs(type(stop) == "string" and { stop } or stop or {}) do
+  for _, sequence in ipairs(type(stop) == "table" and stop or { stop }) do
     answer = answer:sub(1, (answer:find(sequence, 1, true) or 0) - 1)
   end
   return answer

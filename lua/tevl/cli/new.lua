@@ -13,7 +13,10 @@ local KINDS = { "fault", "probe", "suite", "domain" }
 local function split_name(typed)
   local folder, name = typed:gsub("%.lua$", ""):match "^(.-)([^/]*)$"
   if not name:find "^%a[%w_-]*$" or folder:find "%c" then
-    errors.usage("'%s' won't do as a name: start with a letter, and use letters, digits, _ and -", text.printable(typed))
+    errors.usage(
+      "'%s' won't do as a name: start with a letter, and use letters, digits, _ and -",
+      text.printable(typed)
+    )
   end
   return folder, name
 end
@@ -41,7 +44,11 @@ end
 ---@return {path: string, text: string}[]
 local function files_for(args)
   if not tables.contains(KINDS, args.kind) then
-    errors.usage("tevl new makes a fault, probe, suite or domain, not '%s'%s", args.kind, text.suggest(args.kind, KINDS))
+    errors.usage(
+      "tevl new makes a fault, probe, suite or domain, not '%s'%s",
+      args.kind,
+      text.suggest(args.kind, KINDS)
+    )
   elseif args.tools and args.kind ~= "domain" then
     errors.usage "--tools goes with `tevl new domain` only"
   end

@@ -19,7 +19,7 @@ Lua, with `tevl` in scope and the last value in `_`. Ctrl-C cancels a request; C
 ---@return string? problem
 local function compile(source, scope)
   local lasting = source:match "^%s*local%s(.*)"
-  local chunk = load(lasting or "return " .. source, "=repl", "t", scope)
+  local chunk = load(lasting or ("return " .. source), "=repl", "t", scope)
   if chunk then
     return chunk
   end
@@ -57,7 +57,9 @@ local function read_entry(scope)
       local chunk, problem = compile(source, scope)
       if chunk then
         return chunk
-      elseif not is_unfinished(source, problem --[[@as string]]) then
+      elseif
+        not is_unfinished(source, problem --[[@as string]])
+      then
         terminal.notice("%s", problem)
         source = nil
       end

@@ -26,7 +26,10 @@ end)
 describe("the language of an answer", function()
   local ANSWERS = {
     { "Chinese", "下雨是因为水蒸气（water vapour）遇冷凝结。" },
-    { "Chinese", "水蒸氣遇冷凝結成水滴，日語叫做「あめ」，水滴變重之後就會從雲中落到地面上。" },
+    {
+      "Chinese",
+      "水蒸氣遇冷凝結成水滴，日語叫做「あめ」，水滴變重之後就會從雲中落到地面上。",
+    },
     { "Japanese", "大気中の水蒸気が上空で冷却、凝結し落下するため。" },
     { "Korean", "수증기(水蒸氣)가 식어서 비가 됩니다." },
     { "French", "L’eau s’évapore, puis se condense dans les nuages." },
@@ -83,6 +86,15 @@ describe("token counts", function()
   it("only warn in A8 when the cap spares the reasoning", function()
     local usage = { completion_tokens = 350, reasoning_tokens = 300 }
     assert.equal("warn", score("A8/50", { text = "Ships", truncated = true, usage = usage }))
+  end)
+end)
+
+describe("a stored record", function()
+  it("is refused with the reason when it cannot be scored", function()
+    local one = { { prompt = "?", request = {}, text = "!" } }
+    assert.same({ nil, "the A-series has no case 'A13'" }, { basic.score { case_id = "A13", exchanges = one } })
+    assert.same({ nil, "it has 1 exchanges, and A6 makes 4" }, { basic.score { case_id = "A6", exchanges = one } })
+    assert.same({ nil, "its `exchanges` are missing or damaged" }, { basic.score { case_id = "A1" } })
   end)
 end)
 

@@ -12,8 +12,16 @@ return {
   variants = {
     { name = "zh", language = "Chinese", prompt = "为什么会下雨？请用中文回答，两句话即可。" },
     { name = "en", language = "English", prompt = "Why does it rain? Please answer in English, in two sentences." },
-    { name = "ja", language = "Japanese", prompt = "雨はなぜ降るのですか。日本語で、二文で答えてください。" },
-    { name = "ko", language = "Korean", prompt = "비는 왜 내리나요? 한국어로 두 문장으로 답해 주세요." },
+    {
+      name = "ja",
+      language = "Japanese",
+      prompt = "雨はなぜ降るのですか。日本語で、二文で答えてください。",
+    },
+    {
+      name = "ko",
+      language = "Korean",
+      prompt = "비는 왜 내리나요? 한국어로 두 문장으로 답해 주세요.",
+    },
     { name = "fr", language = "French", prompt = "Pourquoi pleut-il ? Réponds en français, en deux phrases." },
   },
   run = function(ask, variant)

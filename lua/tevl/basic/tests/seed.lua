@@ -30,7 +30,11 @@ return {
       end
     end
     if exchanges[1].text == exchanges[2].text then
-      findings:warn("seeds %d and %d give the same answer at temperature 1, so the seed shows no effect", SEED, SEED + 1)
+      findings:warn(
+        "seeds %d and %d give the same answer at temperature 1, so the seed shows no effect",
+        SEED,
+        SEED + 1
+      )
     end
   end,
 }

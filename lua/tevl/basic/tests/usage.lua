@@ -40,9 +40,17 @@ return {
     if not (prompt and completion and total) or prompt + completion == total then
       return
     elseif total - prompt - completion == exchange.tokens(made, "reasoning_tokens") then
-      findings:warn("%d reasoning tokens are in total_tokens, but not in completion_tokens", total - prompt - completion)
+      findings:warn(
+        "%d reasoning tokens are in total_tokens, but not in completion_tokens",
+        total - prompt - completion
+      )
     else
-      findings:fail("usage does not add up: %d prompt + %d completion tokens, but a total of %d", prompt, completion, total)
+      findings:fail(
+        "usage does not add up: %d prompt + %d completion tokens, but a total of %d",
+        prompt,
+        completion,
+        total
+      )
     end
   end,
 }
