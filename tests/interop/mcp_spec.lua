@@ -35,7 +35,10 @@ describe("a server on the official MCP SDK", function()
   it("is swept, with faults between it and the model", function()
     local dir = cli.tempdir()
     cli.write(dir .. "/cases.yaml", CASES)
-    local run = cli.run({ "sweep", "--mcp", COMMAND, "--cases", "cases.yaml", "--fault", "silent_drop" }, { cwd = dir })
+    local run = cli.run(
+      { "sweep", "--mcp", COMMAND, "--cases", "cases.yaml", "--fault", "silent_drop", "--no-analyze" },
+      { cwd = dir }
+    )
     assert.equal(0, run.code, run.err)
     local verdicts = {}
     for _, record in ipairs(cli.records(dir .. "/results/sweep")) do

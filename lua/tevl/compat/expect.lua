@@ -13,9 +13,9 @@ local expect = {}
 
 -- The arguments that can be read, each on its own, since a call that was rejected still counts.
 local function readable(name, args, now)
-  local tool, read = assistant.tool(name), {}
-  for key, value in pairs(tool and json.is_object(args) and args or {}) do
-    local alone = tables.merge(tool.parameters, { required = {} })
+  local tool, read = assert(assistant.tool(name)), {}
+  local alone = tables.merge(tool.parameters, { required = {} })
+  for key, value in pairs(json.is_object(args) and args or {}) do
     read[key] = (schema.check(alone, { [key] = value }, now) or {})[key]
   end
   return read

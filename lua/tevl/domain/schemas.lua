@@ -47,26 +47,37 @@ local function list_in(document)
   return json.is_object(list) and { list } or json.is_array(list) and list or {}
 end
 
+local function flaw_in(tool, index, seen)
+  if not tool then
+    return ('tool %d has no name; expected {"type": "function", "function": {"name": ...}}'):format(index)
+  elseif seen[tool.name] then
+    return ("two tools are named '%s'"):format(tool.name)
+  elseif not tool.name:find(spec.TOOL_NAME) then
+    return ("tool '%s': a name may hold only letters, digits, '_', '-' and '.'"):format(tool.name)
+  elseif tool.parameters and (tool.parameters.type or "object") ~= "object" then
+    return ("tool '%s': its parameters must be a schema of type \"object\""):format(tool.name)
+  end
+end
+
 ---@param path string a JSON file: a list of tools, one tool, or a request with `tools` or `functions`
 ---@return table[] tools as `schemas.tool` gives them
 function schemas.load(path)
   local source, problem = fs.read(path)
-  local document, bad_json = schemas.decode(source or errors.usage("%s", problem))
+  if not source then
+    errors.usage("%s", problem)
+  end
+  local document, bad_json = schemas.decode(assert(source))
   if document == nil then
     errors.usage("%s is not JSON: %s", path, bad_json)
   end
   local tools, seen = {}, {}
   for index, entry in ipairs(list_in(document)) do
     local tool = schemas.tool(entry)
-      or errors.usage('%s: tool %d has no name; expected {"type": "function", "function": {"name": ...}}', path, index)
-    if seen[tool.name] then
-      errors.usage("%s: two tools are named '%s'", path, tool.name)
-    elseif not tool.name:find(spec.TOOL_NAME) then
-      errors.usage("%s: tool '%s': a name may hold only letters, digits, '_', '-' and '.'", path, tool.name)
-    elseif tool.parameters and (tool.parameters.type or "object") ~= "object" then
-      errors.usage("%s: tool '%s': its parameters must be a schema of type \"object\"", path, tool.name)
+    local flaw = flaw_in(tool, index, seen)
+    if flaw then
+      errors.usage("%s: %s", path, flaw)
     end
-    tools[index], seen[tool.name] = tool, true
+    tools[index], seen[assert(tool).name] = tool, true
   end
   return tools[1] and tools or errors.usage("%s holds no tools", path)
 end

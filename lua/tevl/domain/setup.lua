@@ -114,10 +114,11 @@ function setup.builder(defaults, collections)
     state.now = now
     for _, name in ipairs(names) do
       state.next_id[name] = state.next_id[name] or collections[name].first_id
-      state[name], problem = collection_for(name, given[name], lang, now)
-      if problem then
-        return nil, problem
+      local entities, flaw = collection_for(name, given[name], lang, now)
+      if flaw then
+        return nil, flaw
       end
+      state[name] = entities
     end
     return state
   end

@@ -55,7 +55,10 @@ function setup.world(entry, path, domain, lang)
   local given = tables.merge(domain.sample, DEFAULTS)
   local function build(key)
     local state, problem = domain:world(given, lang)
-    return state or errors.at(path, yaml.line(entry, key), "%s: %s", key, problem)
+    if problem then
+      errors.at(path, yaml.line(entry, key), "%s: %s", key, problem)
+    end
+    return assert(state)
   end
   given.now = entry.current_time ~= json.null and entry.current_time or nil
   local state = build "current_time"

@@ -1,5 +1,6 @@
 -- Calls that meet a case's expected_* values, so that scripted models can play the original's files.
 -- What the expectations leave open is filled in with plausible values.
+local calendar = require "tevl.calendar"
 local match = require "tevl.domains.assistant.match"
 local tables = require "tevl.tables"
 
@@ -32,7 +33,12 @@ function ARGUMENTS.create_schedule(case)
   local range = expected.delay_minutes_range
   local delay = expected.final_delay_minutes or expected.delay_minutes or range and math.ceil(range[1])
   if time and not delay then
-    return { content = content_of(case), time = time, date = time < case.world.now:sub(-5) and "tomorrow" or nil }
+    local _, time_now = calendar.split(case.world.now)
+    return {
+      content = content_of(case),
+      time = time,
+      date = time < time_now and calendar.add_days(case.world.now, 1) or nil,
+    }
   end
   return { content = content_of(case), delay_minutes = delay or SOON }
 end

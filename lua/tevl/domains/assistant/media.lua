@@ -87,12 +87,12 @@ local play_media = {
     },
   },
   run = function(args, state)
-    local item, problem = history(state)[1], "nothing has been played yet; give title"
+    local item, problem = history(state)[1], nil
     if args.title then
       item, problem = match.one(state.media, args.title, TITLE)
     end
     if not item then
-      return nil, problem
+      return nil, problem or "nothing has been played yet; give title"
     end
     local player = player_of(state)
     local episode = episode_to_play(item, args, player)

@@ -116,12 +116,18 @@ function Client:close()
   self.child:close()
 end
 
+-- Where it can, the server takes the shell's place, so that ending the child ends the server.
+local function script_for(command)
+  return command:find "[;&|(\n]" and command or "exec env " .. command
+end
+
 ---Starts the server through the shell, and shakes hands with it.
 ---@param options { command: string, cwd: string?, timeout: number }
 ---@return tevl.McpClient? client
 ---@return table|string greeting_or_problem
 function client.start(options)
-  local child, problem = process.spawn { "/bin/sh", "-c", options.command, cwd = options.cwd, stderr = "inherit" }
+  local child, problem =
+    process.spawn { "/bin/sh", "-c", script_for(options.command), cwd = options.cwd, stderr = "inherit" }
   if not child then
     return nil, "could not be started: " .. tostring(problem)
   end

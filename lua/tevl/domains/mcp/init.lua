@@ -87,13 +87,15 @@ local function connect(options, cwd)
     return fail(problem)
   end
   return tables.map(listed, function(entry)
-    local tool = schemas.tool(entry) or fail "listed a tool that has no name"
-    tool.kind = tool.kind or "write"
-    function tool.run(args)
+    local tool = schemas.tool(entry)
+    if not tool then
+      return fail "listed a tool that has no name"
+    end
+    local function run(args)
       local response, trouble = server:request("tools/call", { name = tool.name, arguments = args })
       return outcome_of(response or fail(("%s (%s)"):format(trouble, tool.name)))
     end
-    return tool
+    return tables.merge(tool, { kind = tool.kind or "write", run = run })
   end)
 end
 
