@@ -58,38 +58,38 @@ local MODULES = {
   http = "tevl.api.http",
   inspect = "tevl.inspect",
   json = "tevl.json",
-  jsonl = "tevl.jsonl",
   sweep = "tevl.sweep",
   tables = "tevl.tables",
   tamper = "tevl.faults.tamper",
   text = "tevl.text",
   world = "tevl.world",
-  yaml = "tevl.yaml",
 }
 
-local FUNCTIONS = {
+local MEMBERS = {
   assertion = { "tevl.expect", "define" },
   chat = { "tevl.api.chat", "chat" },
   copy = { "tevl.tables", "copy" },
   domain = { "tevl.domain", "define" },
   fault = { "tevl.faults", "define" },
+  jsonl = { "tevl.api.files", "jsonl" },
   map = { "tevl.api.tasks", "map" },
   sleep = { "tevl.api.tasks", "sleep" },
   suite = { "tevl.suite", "define" },
+  yaml = { "tevl.api.files", "yaml" },
 }
 
 ---@return string[]
 local function names()
   local tables = require "tevl.tables"
-  return tables.keys(tables.merge(MODULES, FUNCTIONS, { args = true }))
+  return tables.keys(tables.merge(MODULES, MEMBERS, { args = true }))
 end
 
 return setmetatable(tevl, {
   __index = function(_, name)
     if MODULES[name] then
       tevl[name] = require(MODULES[name])
-    elseif FUNCTIONS[name] then
-      tevl[name] = require(FUNCTIONS[name][1])[FUNCTIONS[name][2]]
+    elseif MEMBERS[name] then
+      tevl[name] = require(MEMBERS[name][1])[MEMBERS[name][2]]
     elseif name == "args" then
       return require("tevl.context").current().settings.arguments
     else

@@ -139,6 +139,7 @@ describe("a mistake in a call", function()
     { [[tevl.agent { "Hi", world = { todoes = {} } }]], "field 'world'" },
     { [[tevl.map({ a = 1 }, print)]], "argument 1 (list) must be a list" },
     { [[tevl.sleep "1"]], "argument 1 (seconds) must be a number" },
+    { [[return tevl.jsonl.create()]], "tevl.jsonl.create: argument 1 (path) must be a string, not nil" },
     { [[tevl.http "/models"]], "needs an endpoint" },
     { [[tevl.caht "Hi"]], "tevl has no 'caht' (did you mean 'chat'?)" },
   }

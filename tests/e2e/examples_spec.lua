@@ -73,11 +73,12 @@ describe("tevl new", function()
     local made = cli.run { "new", "fault", "my faults/late.lua" }
     assert_prints("%-%-fault 'my faults/late.lua'", made)
     assert.matches('name = "late"', fs.read(made.cwd .. "/my faults/late.lua"))
+    assert_prints("%-%-domain work/bank\n", cli.run { "new", "domain", "work/bank" })
   end)
 
   it("refuses what it cannot make, and writes nothing", function()
-    for _, args in ipairs { { "new", "prob", "x" }, { "new", "probe", 'a"b' }, { "new", "suite", "basic" } } do
-      local result = cli.run(args)
+    for _, args in ipairs { { "prob", "x" }, { "probe", 'a"b' }, { "suite", "basic" }, { "fault", "timeout" } } do
+      local result = cli.run { "new", table.unpack(args) }
       assert.same({ 2, {} }, { result.code, (fs.list(result.cwd)) })
     end
   end)

@@ -18,7 +18,6 @@ local exchange = {}
 ---@field stream_end? string
 ---@field ttft_ms? number
 ---@field tokens_per_second? number
----@field repairs? string[]
 ---@field failure? {kind: string, message: string}
 
 local KEPT = {
@@ -31,7 +30,6 @@ local KEPT = {
   "stream_end",
   "ttft_ms",
   "tokens_per_second",
-  "repairs",
 }
 
 ---Tells a defect that the test brought out from an endpoint that is down, which says nothing about the test.

@@ -62,6 +62,7 @@ function basic.cases(settings)
         id = entry.id,
         section = test.id,
         hash = entry.hash,
+        lang = "en",
         title = test.title,
         priority = test.priority,
         requests = test.requests,

@@ -34,6 +34,8 @@ end
 local function from_template(kind, folder, name)
   if kind == "suite" and fs.kind(fs.home("suites/" .. name .. ".lua")) then
     errors.usage("'%s' is a built-in suite, and the two would mix their results; choose another name", name)
+  elseif kind == "fault" and (name == "normal" or tables.contains(require("tevl.faults.library").names(), name)) then
+    errors.usage("'%s' is a built-in fault, and the two would mix their results; choose another name", name)
   end
   local path = folder .. name .. ".lua"
   local template = assert(fs.read(assert(package.searchpath("tevl.templates." .. kind, package.path))))
@@ -57,7 +59,8 @@ local function files_for(args)
     return from_template(args.kind, folder, name)
   end
   return tables.map(require("tevl.domain.scaffold").files(name, args.tools), function(file)
-    return { path = folder .. file.path, text = file.text }
+    local option = "--domain " .. shell_word(folder .. name)
+    return { path = folder .. file.path, text = table.concat(text.split(file.text, "--domain " .. name), option) }
   end)
 end
 

@@ -5,8 +5,13 @@ local fs = require "tevl.fs"
 local inspect = require "tevl.inspect"
 local task = require "tevl.task"
 local terminal = require "tevl.terminal"
+local text = require "tevl.text"
 
 local PROMPT, CONTINUATION = "tevl> ", "  ... "
+local OPTIONS = text.split(
+  "models base_url api_key_env api temperatures max_tokens max_turns stream domain mcp system lang judge seed workers retries timeout budget verbose",
+  " "
+)
 local GREETING = [[
 Lua, with `tevl` in scope and the last value in `_`. Ctrl-C cancels a request; Ctrl-D leaves. Try:
   tevl.chat("Name one prime.").text
@@ -91,7 +96,7 @@ return {
   summary = "try things at a Lua prompt",
   examples = { "tevl repl", "tevl repl --base-url http://localhost:8080/v1" },
   configure = function(parser)
-    require("tevl.cli.options").add(parser)
+    require("tevl.cli.options").add(parser, OPTIONS)
   end,
   run = function(args)
     require("tevl.context").start(require("tevl.settings").load(args))
