@@ -13,7 +13,7 @@ local function content(text, is_error)
 end
 
 local PAGES = {
-  first = json.raw [[{"nextCursor":"second","tools":[{"name":"add_note","description":"Save a note.","inputSchema":{"type":"object","properties":{"text":{"type":"string"},"stars":{"type":"integer"}},"required":["text"]}}]}]],
+  first = json.raw [[{"nextCursor":"second","tools":[{"name":"add_note","description":"Save a note. \ud83d\udcdd","inputSchema":{"type":"object","properties":{"text":{"type":"string"},"stars":{"type":"integer"}},"required":["text"]}}]}]],
   second = {
     tools = { { name = "list_notes", annotations = { readOnlyHint = true } }, { name = "die" }, { name = "hang" } },
   },

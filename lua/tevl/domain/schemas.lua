@@ -8,6 +8,12 @@ local yaml = require "tevl.yaml"
 
 local schemas = {}
 
+local SURROGATE_PAIR = "\\u[dD][89abAB]%x%x\\u%x%x%x%x"
+
+local function character_of(escapes)
+  return (json.decode('"' .. escapes .. '"'))
+end
+
 ---Decodes JSON and keeps the order of its keys, which is the order in which a model is shown the parameters.
 ---@param source string
 ---@return any value
@@ -17,8 +23,8 @@ function schemas.decode(source)
   if value == nil then
     return nil, problem
   end
-  -- Only the YAML reader keeps order, and it takes nearly all JSON.
-  local ok, ordered = pcall(yaml.decode, source, "JSON")
+  -- Only the YAML reader keeps order, and it takes nearly all JSON but surrogate pairs.
+  local ok, ordered = pcall(yaml.decode, source:gsub(SURROGATE_PAIR, character_of), "JSON")
   return ok and tables.equal(ordered, value) and ordered or value
 end
 
