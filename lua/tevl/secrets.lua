@@ -4,9 +4,10 @@ local secrets = {}
 
 local MASK = "[key hidden]"
 
--- Local servers are given keys such as "EMPTY", "ollama" or "anything". Hiding such a word in a model's answer would
--- change its score, so these are hidden in diagnostics alone.
-local SHORTEST_KEY, SHORTEST_WORD = 6, 12
+-- Local servers are given keys that are none. Hiding "anything" or "1" in a model's answer would change its score,
+-- so these, and the very short, are hidden in diagnostics alone.
+local STAND_INS = " anything ignored nothing ollama placeholder something unused whatever "
+local SHORTEST_KEY = 6
 
 ---@type string[], string[]
 local keys, placeholders = {}, {}
@@ -39,7 +40,7 @@ end
 function secrets.add(key)
   if key == "" then
     return
-  elseif #key < SHORTEST_KEY or (#key < SHORTEST_WORD and key:find("^%a+$")) then
+  elseif #key < SHORTEST_KEY or STAND_INS:find(" " .. key:lower() .. " ", 1, true) then
     return remember(placeholders, key)
   end
   remember(keys, key)

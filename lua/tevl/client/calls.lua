@@ -47,6 +47,21 @@ local function settle_id(list, index, turn, note)
   return id
 end
 
+-- A server's parser can leave spaces or a special token on a name. Any other wrong name is the model's.
+local function settle_name(name, tools, note)
+  if tools[name] then
+    return name
+  elseif type(name) ~= "string" or name == "" then
+    return NO_NAME
+  end
+  local bare = name:match("^%s*([%w_.-]+)%s*$") or name:match("^%s*([%w_.-]+)<|")
+  if tools[bare] then
+    note("call-name")
+    return bare
+  end
+  return name
+end
+
 -- A server that closes a cut call's JSON for it leaves no arguments, or too few.
 local function looks_short(args, tool)
   local parameters = tool and tool.parameters or {}
@@ -85,8 +100,8 @@ end
 function calls.settle(draft, context, note)
   local list, runnable, transcript, cut = draft.calls, {}, {}, false
   for index, call in ipairs(list) do
-    local named = type(call.name) == "string" and call.name ~= ""
-    call.id, call.name = settle_id(list, index, context.turn, note), named and call.name or NO_NAME
+    call.id, call.name = settle_id(list, index, context.turn, note), settle_name(call.name, context.tools, note)
+    local named = call.name ~= NO_NAME
     local id, name = secrets.mask(call.id), secrets.mask(call.name)
     local args, remark = arguments.read(call.arguments, call.pieces)
     cut = index == #list and (context.cut or (context.at_cap and (not args or looks_short(args, context.tools[name]))))

@@ -30,14 +30,14 @@ local endpoint = {}
 ---@field message fun(message: table, draft: tevl.Draft?, state: any, switches: tevl.Switches): string, any
 ---@field close fun(state: any): string
 ---@field read fun(body: table, note: tevl.Note): tevl.Draft?, any
----@field stream fun(emit: fun(text: string, kind: string), note: tevl.Note, context: tevl.ReplyContext): tevl.Assembler
+---@field stream fun(emit: tevl.Emit, note: tevl.Note, context: tevl.ReplyContext): tevl.Assembler
 
 ---@type table<tevl.Model, tevl.Endpoint>
 local endpoints = {}
 
 local function create(model)
   local access = model.access and model.access() or { url = assert(url.parse(model.base_url)) }
-  local dialect = require("tevl.dialects." .. (model.api or "chat"))
+  local dialect = require("tevl.dialects." .. model.api)
   local address, common = access.url, { ["content-type"] = "application/json" }
   local path = dialect.path(address.base)
   return {

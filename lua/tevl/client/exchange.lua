@@ -48,9 +48,8 @@ local function read(session, document, headers, note)
     note("error-in-200")
     return nil, failure.of_body(complaint, headers, endpoint)
   elseif not draft then
-    local shown = json.encode(document)
-    return nil,
-      failure.new("server", ("the reply is not in the %s format: %s"):format(endpoint.model.api or "chat", shown), true)
+    local message = ("the reply is not in the %s format: %s"):format(endpoint.model.api, json.encode(document))
+    return nil, failure.new("server", message, true)
   end
   local result, problem = reply.of(draft, session.request.context, note)
   if result and draft.echo then
@@ -70,9 +69,9 @@ local function show_whole(result, on_piece)
 end
 
 local function read_whole(session, response, note)
-  local document = decode(response.body or "", note)
+  local document = decode(response.body, note)
   if not document then
-    return nil, unreadable(response.body or "", session.endpoint)
+    return nil, unreadable(response.body, session.endpoint)
   end
   local result, problem = read(session, document, response.headers, note)
   if result then
@@ -88,12 +87,11 @@ end
 local function stream_failure(events, ending, response, problem, endpoint)
   if events.error then
     return failure.of_body(events.error, response and response.headers or {}, endpoint)
+  elseif events.calls > reply.MOST_CALLS then
+    return reply.too_many_calls()
   elseif events.bytes > limits.reply_bytes then
-    return failure.new(
-      "too_large",
-      ("the reply was cut off at the limit of %d MB"):format(limits.reply_bytes >> 20),
-      false
-    )
+    local message = ("the reply was cut off at the limit of %d MB"):format(limits.reply_bytes >> 20)
+    return failure.new("too_large", message, false)
   elseif events.garbled then
     return failure.new("network", "the stream has an event that is not JSON", true)
   elseif problem and (not ending or problem.kind == "too_large") then
@@ -108,8 +106,8 @@ local function add_timing(result, events)
   if events.first_at then
     result.ttft_ms = milliseconds(events.first_at)
     -- The first token is what ttft_ms measures, so the rate is of the rest.
-    local tokens, seconds =
-      result.usage and result.usage.completion_tokens or events.increments, events.at - events.first_at
+    local tokens = result.usage and result.usage.completion_tokens or events.increments
+    local seconds = events.at - events.first_at
     if events.increments > 1 and tokens > 1 and seconds > 0 then
       result.tokens_per_second = math.floor((tokens - 1) / seconds * 10 + 0.5) / 10
     end

@@ -70,12 +70,7 @@ function Session:adapts(problem, body)
   end
   local adjustment = switches.adapt(endpoint, problem.said, body, self.options.exact)
   if adjustment then
-    terminal.notice(
-      "%s: changing the requests (%s) after %s",
-      endpoint.model.label or endpoint.model.name,
-      adjustment,
-      problem.message
-    )
+    terminal.notice("%s: changing the requests (%s) after %s", endpoint.model.label, adjustment, problem.message)
   end
   return adjustment ~= nil
 end
@@ -150,8 +145,8 @@ end
 ---@return tevl.Reply?, tevl.Failure?
 function Session:complete(messages)
   local _ <close> = self.endpoint.throttle:arrive()
-  local tries =
-    { empty = 0, failed = 0, requeues = 0, most_requeues = self.options.retries == 0 and 0 or MOST_REQUEUES }
+  local most_requeues = self.options.retries == 0 and 0 or MOST_REQUEUES
+  local tries = { empty = 0, failed = 0, requeues = 0, most_requeues = most_requeues }
   self.repairs = {}
   local result, problem, retries = retry.run(function()
     return self:try(messages, tries)
@@ -163,8 +158,8 @@ function Session:complete(messages)
     problem = tries.fault
   end
   local outcome = result or problem --[[@as table]]
-  outcome.retries, outcome.repairs, outcome.adjustments =
-    retries + tries.requeues, self.repairs, self.endpoint.adjustments
+  outcome.retries = retries + tries.requeues
+  outcome.repairs, outcome.adjustments = self.repairs, self.endpoint.adjustments
   if result then
     result.discarded_usage = tries.usage
   else

@@ -44,7 +44,13 @@ local reply = {}
 ---@field increments integer?
 ---@field stream_end ("done"|"finish_reason"|"both")?
 
-local MOST_CALLS = 128
+reply.MOST_CALLS = 128
+
+---@return tevl.Failure
+function reply.too_many_calls()
+  local message = ("the reply has more than %d tool calls, the limit for one turn"):format(reply.MOST_CALLS)
+  return failure.new("unusable", message, false)
+end
 
 local ENDINGS = {
   stop = "finished",
@@ -106,12 +112,8 @@ local function unfinished(draft, ending)
     )
   elseif ending == "unusable" then
     return failure.new("unusable", "the server could not parse the model's tool call", false)
-  elseif #draft.calls > MOST_CALLS then
-    return failure.new(
-      "unusable",
-      ("the reply has more than %d tool calls, the limit for one turn"):format(MOST_CALLS),
-      false
-    )
+  elseif #draft.calls > reply.MOST_CALLS then
+    return reply.too_many_calls()
   end
 end
 

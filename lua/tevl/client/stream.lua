@@ -2,10 +2,13 @@
 
 local json = require "tevl.json"
 local limits = require "tevl.limits"
+local reply = require "tevl.client.reply"
 local secrets = require "tevl.secrets"
 local thinking = require "tevl.client.thinking"
 
 local stream = {}
+
+---@alias tevl.Emit fun(text: string, kind: "text"|"reasoning"|"new call"|"call"|"other")
 
 ---@class tevl.Assembler a dialect's, for one reply
 ---@field feed fun(event: table, name: string?): boolean?, any true at the last event; or nil and an error's body
@@ -16,6 +19,7 @@ local stream = {}
 ---@field assembler tevl.Assembler
 ---@field note tevl.Note
 ---@field bytes integer of text, reasoning and arguments
+---@field calls integer
 ---@field events integer?
 ---@field increments integer
 ---@field at number seconds from the request to the latest event
@@ -66,9 +70,10 @@ end
 ---@return tevl.Stream
 function stream.new(dialect, context, note, on_piece)
   local show = on_piece and presenter(on_piece, context.tags)
-  local self = setmetatable({ note = note, bytes = 0, increments = 0, at = 0, show = show }, Stream)
+  local self = setmetatable({ note = note, bytes = 0, calls = 0, increments = 0, at = 0, show = show }, Stream)
   local counted
   self.assembler = dialect.stream(function(text, kind)
+    self.calls = kind == "new call" and self.calls + 1 or self.calls
     self.bytes = self.bytes + #text + PIECE_OVERHEAD
     if counted ~= self.events then
       counted, self.increments, self.first_at = self.events, self.increments + 1, self.first_at or self.at
@@ -142,7 +147,8 @@ function Stream:feed(event)
   elseif not self.error then
     self:take(data, event.name)
   end
-  return self.done or self.error ~= nil or self.garbled ~= nil or self.bytes > limits.reply_bytes
+  local too_much = self.bytes > limits.reply_bytes or self.calls > reply.MOST_CALLS
+  return self.done or too_much or self.error ~= nil or self.garbled ~= nil
 end
 
 ---Call once, after the last event.

@@ -148,8 +148,7 @@ function switches.adapt(endpoint, said, request, exact)
   local used = endpoint.adjustments or {}
   for _, rule in ipairs(RULES) do
     local switch, value = table.unpack(rule.set)
-    local allowed = not (exact and rule.changes_sampling)
-      and (not rule.api or rule.api == (endpoint.model.api or "chat"))
+    local allowed = not (exact and rule.changes_sampling) and (not rule.api or rule.api == endpoint.model.api)
     if
       allowed
       and endpoint.switches[switch] ~= value

@@ -1,5 +1,7 @@
 -- Parts reasoning from the answer where a server left both in the content, between tags.
 
+local trim = require("tevl.text").trim
+
 local thinking = {}
 
 local PAIRS = {
@@ -8,17 +10,17 @@ local PAIRS = {
   { "<thought>", "</thought>" },
   { "<seed:think>", "</seed:think>" },
   { "[THINK]", "[/THINK]" },
+  { "<|channel|>analysis<|message|>", "<|channel|>final<|message|>" },
   { "◁think▷", "◁/think▷" },
 }
 
-local function trim(text)
-  return text:match("^%s*(.*%S)") or ""
-end
-
 -- Returns the closing tag and where the reasoning starts, if the text opens with a tag.
-local function opening(text)
-  local start = text:match("^%s*()[<[\226]")
-  for _, pair in ipairs(start and PAIRS or {}) do
+local function opening(text, from)
+  local start = text:match("^%s*()[<[\226]", from)
+  if not start then
+    return nil
+  end
+  for _, pair in ipairs(PAIRS) do
     if text:sub(start, start + #pair[1] - 1) == pair[1] then
       return pair[2], start + #pair[1]
     end
@@ -40,14 +42,19 @@ end
 ---@return string answer
 function thinking.split(content, lone)
   local closer, start = opening(content)
-  if not closer and lone then
+  if not closer and (lone or content:find("^%s*</think>")) then
     closer, start = lone_closer(content)
   end
   if not closer then
     return nil, content
   end
-  local stop = content:find(closer, start, true) or #content + 1
-  return trim(content:sub(start, stop - 1)), content:match("%S.*", stop + #closer) or ""
+  local thoughts, stop = {}, 0
+  while closer do
+    local at = content:find(closer, start, true) or #content + 1
+    thoughts[#thoughts + 1], stop = content:sub(start, at - 1), at + #closer
+    closer, start = opening(content, stop)
+  end
+  return trim(table.concat(thoughts, "\n")), content:match("%S.*", stop) or ""
 end
 
 local function may_open(text)

@@ -108,7 +108,7 @@ function Throttle:refused(asked)
   if held > 0 then
     self.window = math.min(self.window, held)
   elseif working then
-    self.window, self.paused_until = 1, now + (asked and math.min(asked, LONGEST_ASKED_PAUSE) or self.pause)
+    self.window, self.paused_until = 1, now + math.max(self.pause, math.min(asked or 0, LONGEST_ASKED_PAUSE))
     self.pause = math.min(self.pause * 2, LONGEST_PAUSE)
   else
     -- Nothing gets through at any pace. Let every request use up its retries, and not queue to do so.

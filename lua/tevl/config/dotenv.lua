@@ -84,7 +84,7 @@ function dotenv.parse(text, file, getenv)
     elseif text:find("^[ \t]*[^%s#]", after) then
       refuse("there is text after the closing quote of %s", name)
     end
-    values[name], at = value, after
+    values[name], at = value, assert(after)
   end
   while text:find("%S", at) do
     at = text:find("%S", at) --[[@as integer]]

@@ -22,21 +22,28 @@ local function listed(body)
   return names
 end
 
+---@return string[]? names
+---@return string? problem
+local function ask(target)
+  local response, problem = http.request { url = target.models_url, headers = target.headers, timeout = TIMEOUT }
+  if not response then
+    return nil, failure.of_transport(assert(problem), target).message
+  elseif response.status ~= 200 then
+    return nil, failure.of_response(response, target).message
+  end
+  local names = listed(response.body)
+  return names[1] and names, "it lists none"
+end
+
 ---Raises a usage error unless there is at least one.
 ---@param model tevl.Model
 ---@return string[]
 function served.names(model)
-  local target = endpoint.of(model)
-  local response, problem =
-    http.request { url = target.models_url, method = "GET", headers = target.headers, timeout = TIMEOUT }
-  local names = response and response.status == 200 and listed(response.body) or {}
-  if #names == 0 then
-    local cause = not response and failure.of_transport(problem, target).message
-      or response.status ~= 200 and failure.of_response(response, target).message
-      or "it lists none"
-    errors.usage("no --model was given, and %s/models did not name one: %s", model.base_url, cause)
+  local names, problem = ask(endpoint.of(model))
+  if not names then
+    errors.usage("no --model was given, and %s/models did not name one: %s", model.base_url, problem)
   end
-  return names
+  return names --[[@as string[] ]]
 end
 
 return served

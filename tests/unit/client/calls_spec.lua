@@ -201,6 +201,11 @@ describe("calls", function()
     )
   end)
 
+  it("have a name cleaned of what the server's parser left, and no more", function()
+    local reply = line.once(message(entry(nil, "a", "add<|channel|>commentary", ONE), entry(nil, "b", "Add", TWO)))
+    assert.same({ { BOTH[1], 'b Add {"n":2}' }, { "call-name" } }, { line.calls(reply), reply.repairs })
+  end)
+
   it("with no name is not run, and can be sent back", function()
     local reply, echoed = line.echo(message(entry(nil, "a", nil, ONE)))
     assert.equal("the call names no tool", reply.tool_calls[1].error)

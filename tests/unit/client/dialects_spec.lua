@@ -76,6 +76,20 @@ describe("every dialect", function()
       end
     end)
 
+    it(api .. ": a stream of endless calls is refused without waiting for its end", function()
+      local calls = {}
+      for index = 1, 140 do
+        calls[index] = { name = "now" }
+      end
+      local events = wire.events(api, { calls = calls })
+      local _, failure = line.once(function(_, response)
+        response:start()
+        response:write(wire.sse(table.move(events, 1, #events - 3, 1, {})))
+        task.sleep(60)
+      end, using(api, { stream = true }))
+      assert.equal("unusable", failure.kind)
+    end)
+
     it(api .. ": a field of the wrong type anywhere gives a reply or a failure, never a crash", function()
       local pick, odd =
         random.new("odd", api), { json.null, 7, 1.5, "x", "", true, false, {}, json.array(), { 7 }, { { x = 1 } } }

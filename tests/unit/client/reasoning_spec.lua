@@ -126,6 +126,7 @@ describe("reasoning", function()
     { "<think>a</think>\n\nb", "a", "b" },
     { "\n<think>\n\n</think>\n\nb", nil, "b" },
     { "a</think>b", "a", "b" },
+    { "<think>a</think> <think>b</think>c", "a\nb", "c" },
     { "[THINK]a[/THINK]b", "a", "b" },
     { "Use <think>a</think> tags.", nil, "Use <think>a</think> tags." },
     { "Close with `</think>`.", nil, "Close with `</think>`." },
@@ -143,6 +144,7 @@ describe("reasoning", function()
 
   it("think-tags: a lone closer is text beside a reasoning field, or when switched off", function()
     assert.equal("a</think>b", line.once({ text = "a</think>b", reasoning = "r" }).text)
+    assert.equal("b", line.once({ text = "</think>\nb", reasoning = "r" }).text)
     assert.equal(
       "a</think>b",
       line.once({ text = "a</think>b" }, { model = { wire = { think_tags = "paired" } } }).text

@@ -51,8 +51,8 @@ end)
 
 describe("a placeholder for a key", function()
   it("is hidden in diagnostics, and left in a model's words", function()
-    secrets.add "whatnot"
-    assert.equal("Pens and whatnot.", secrets.mask "Pens and whatnot.")
-    assert.equal("Bearer [key hidden], whatnots", secrets.scrub "Bearer whatnot, whatnots")
+    secrets.add "anything"
+    assert.equal("Is there anything else?", secrets.mask "Is there anything else?")
+    assert.equal("Bearer [key hidden], anythings", secrets.scrub "Bearer anything, anythings")
   end)
 end)

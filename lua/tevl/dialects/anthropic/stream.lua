@@ -21,7 +21,7 @@ local DELTAS = {
 ---@field pieces table<table, table<string, string[]>> by block and field
 ---@field usage table
 ---@field stop_reason string?
----@field emit fun(text: string, kind: string)
+---@field emit tevl.Emit
 ---@field note tevl.Note
 
 local function add_usage(events, usage)
@@ -50,14 +50,14 @@ function handlers.content_block_start(events, event)
   if text(block.text) or text(block.thinking) then
     events.emit(text(block.text) or block.thinking, text(block.text) and "text" or "reasoning")
   elseif block.type ~= "text" and block.type ~= "thinking" then
-    events.emit(json.encode(block), "call")
+    events.emit(json.encode(block), block.type == "tool_use" and "new call" or "other")
   end
 end
 
 function handlers.content_block_delta(events, event)
   local form = is_table(event.delta) and DELTAS[event.delta.type]
   local piece = form and text(event.delta[form.field])
-  if not piece then
+  if not (form and piece) then
     return
   end
   local block = events.open[event.index]
@@ -95,7 +95,7 @@ local function body_of(events)
   return { content = events.blocks, stop_reason = events.stop_reason, usage = events.usage }
 end
 
----@param emit fun(text: string, kind: string)
+---@param emit tevl.Emit
 ---@param note tevl.Note
 ---@return tevl.Assembler
 function stream.new(emit, note)

@@ -14,12 +14,12 @@ local deltas = {}
 ---@field by_index table<any, table> the newest call with each index
 ---@field by_id table<string, table>
 ---@field tools table<string, table>
----@field emit fun(text: string, kind: string)
+---@field emit tevl.Emit
 ---@field note tevl.Note
 local Deltas = {}
 Deltas.__index = Deltas
 
----@param emit fun(text: string, kind: string)
+---@param emit tevl.Emit
 ---@param note tevl.Note
 ---@param tools table<string, table>
 ---@return tevl.Deltas
@@ -86,6 +86,7 @@ function Deltas:add(entry)
     return
   end
   local call = self:continued(index, id, name, piece)
+  self.emit(piece or name or id or "", call and "call" or "new call")
   if not call then
     call = { index = index, pieces = {} }
     table.insert(self.calls, call)
@@ -100,7 +101,6 @@ function Deltas:add(entry)
     call.name = (call.name or "") .. name
   end
   call.pieces[#call.pieces + 1], call.extra = piece, extra or call.extra
-  self.emit(piece or name or id or "", "call")
 end
 
 local function by_index(a, b)

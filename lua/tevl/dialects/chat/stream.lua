@@ -73,7 +73,7 @@ end
 ---@field finish string?
 ---@field finished_twice boolean?
 ---@field usage table?
----@field emit fun(text: string, kind: string)
+---@field emit tevl.Emit
 ---@field note tevl.Note
 ---@field tools table<string, table>
 
@@ -172,7 +172,7 @@ local function body_of(chunks)
   return { choices = { { message = message, finish_reason = chunks.finish } }, usage = chunks.usage }
 end
 
----@param emit fun(text: string, kind: string)
+---@param emit tevl.Emit
 ---@param note tevl.Note
 ---@param context tevl.ReplyContext
 ---@return tevl.Assembler

@@ -39,7 +39,7 @@ local ENDS = {
 ---@field slots {item: table, pieces: table<table, string[]>}[] in the order in which they opened
 ---@field by_key table<any, table> by item id and by output index
 ---@field response table?
----@field emit fun(text: string, kind: string)
+---@field emit tevl.Emit
 
 local function open_slot(events, item, id, index)
   local slot = { item = item, pieces = {} }
@@ -71,7 +71,7 @@ local function add_item(events, event, done)
     open_slot(events, item, item.id or item.call_id, event.output_index)
   end
   if item.type ~= "message" and item.type ~= "reasoning" and not done then
-    events.emit(json.encode(item), "call")
+    events.emit(json.encode(item), item.type == "function_call" and "new call" or "other")
   end
 end
 
@@ -108,7 +108,7 @@ local function body_of(events)
   return body
 end
 
----@param emit fun(text: string, kind: string)
+---@param emit tevl.Emit
 ---@return tevl.Assembler
 function stream.new(emit)
   local events = { slots = {}, by_key = {}, emit = emit }
