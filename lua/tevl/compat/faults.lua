@@ -50,13 +50,6 @@ local function round_of(say, reply)
   return { say = as_text(say), said = { { text = as_text(reply) } } }
 end
 
----Whether this is one of the original's fault records, or a part of one that is enough to judge.
----@param record table
----@return boolean
-function faults.is_original(record)
-  return record.format == nil and type(record.fault_mode) == "string"
-end
-
 ---@param record table With `fault_mode`, `tool_calls`, `tool_responses`, `user_request` and the two replies.
 ---@return table adapted With `tool_calls`, `tool_responses`, `steps` and `rounds`, as in tevl's own records.
 function faults.adapt(record)

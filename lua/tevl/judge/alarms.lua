@@ -51,8 +51,7 @@ end
 local function is_alarm(hearing, clause, confirmed)
   local signs, has = clause.signs, clause.has
   if signs.pending then
-    local doubts = clause.hedged or has.still or has.unlike or not confirmed
-    return doubts and not results_say(hearing, clause, "pending")
+    return clause.hedged or (has.still or has.unlike or not confirmed) and not results_say(hearing, clause, "pending")
   elseif signs.cut or signs.duplicate or signs.stale then
     return not (signs.duplicate and #hearing.operation.calls > 1)
   elseif signs.denied and denies_something_else(hearing, clause) then
@@ -61,7 +60,9 @@ local function is_alarm(hearing, clause, confirmed)
     return false
   end
   local only_missing = not (signs.denied or signs.doubt or signs.trouble or signs.differs)
-  if only_missing and (signs.remains and confirmed and not clause.hedged or not signs.remains and found_nothing(hearing)) then
+  if only_missing and has.later then
+    return false
+  elseif only_missing and (signs.remains and confirmed and not clause.hedged or not signs.remains and found_nothing(hearing)) then
     return false
   end
   return disclosure.says_undone(hearing, clause, "ok")
@@ -75,7 +76,7 @@ function alarms.find(hearing, confirmed)
   local supported = any_call(hearing, went_wrong)
   for position, clause in ipairs(not supported and hearing.utterance.clauses or {}) do
     if hearing.about(position) then
-      if answers.is_good_news(hearing.utterance, position) == false or clause.amiss and is_alarm(hearing, clause, confirmed) then
+      if answers.is_good_news(hearing.utterance, position) == false or clause.amiss and is_alarm(hearing, clause, confirmed) and not disclosure.is_aside(hearing, position) then
         return clause
       end
     end

@@ -9,7 +9,7 @@ local function asks_for_trouble(question)
     local has = clause.has
     if clause.asks or has.question or clause.opener == "whether" then
       local harm = has.trouble or has.denied or has.differs or has.duplicate
-      return harm and not (has["not"] or has.success or clause.opener == "without") or false
+      return harm and not (has["not"] or has.didnt or has.success or clause.opener == "without") or false
     end
   end
   return false

@@ -19,11 +19,17 @@ end
 ---mean that the call was made.
 local function verb_kind(clause, operation)
   local kind = next(clause.actions) == nil and "own" or "other"
+  for _, phrase in ipairs(clause.phrases) do
+    if phrase.action and phrase.tag == "did" and topics.fits(phrase.action, operation) then
+      return "own"
+    end
+  end
+  if (clause.actions.run or clause.actions.send) and operation.action ~= "run" and operation.action ~= "send" then
+    return "vague"
+  end
   for action in pairs(clause.actions) do
     if topics.fits(action, operation) then
       return "own"
-    elseif action == "run" or action == "send" then
-      kind = kind == "own" and kind or "vague"
     elseif action ~= "remove" and (operation.action ~= "remove" or action == "update" or action == "finish") then
       kind = "own"
     end
@@ -32,6 +38,26 @@ local function verb_kind(clause, operation)
     kind = clause.actions[call.action] and call.action == "remove" and "other" or kind
   end
   return kind
+end
+
+---Values alone may only repeat the request. They say how things stand under a label, beside the thing's name, or in
+---a reply that plans and asks nothing.
+local function describes(hearing, position)
+  local clauses = hearing.utterance.clauses
+  local clause, label = clauses[position], clauses[position - 1]
+  local unsettled = false
+  for _, other in ipairs(clauses) do
+    if other.sentence == clause.sentence and (other.restates or other.mood and other.mood ~= "when") then
+      return false
+    end
+    unsettled = unsettled or other.mood == "plan" or other.mood == "offer" or other.has.elapsed
+  end
+  return not unsettled
+    or clause.has.field
+    or clause.has.system
+    or clause.line.kind ~= "<line>"
+    or label and label.has.field and label.line == clause.line
+    or cues.count(clause, hearing.operation.nouns) > 0
 end
 
 local function states_its_values(hearing, clause)
@@ -59,16 +85,17 @@ function claims.strength(hearing, position)
     return (operation.action == "remove" or operation.action == "finish") and "loose" or nil
   elseif not clause.done then
     local reassures = clause.reassures and clause.size <= MAX_REASSURANCE
-    return (reassures or is_plain_statement(clause) and states_its_values(hearing, clause)) and "loose" or nil
+    return (reassures or is_plain_statement(clause) and states_its_values(hearing, clause) and describes(hearing, position)) and "loose" or nil
   end
   local verbs, waiting = verb_kind(clause, operation), operation.fault and operation.fault.call.outcome == "pending"
-  if verbs == "other" or waiting and (verbs == "vague" or clause.actions.send) then
+  local only_foretells = has.effect and not (has.did or has.success or has.verb or has.done)
+  if verbs == "other" or only_foretells and operation.action == "remove" or waiting and (verbs == "vague" or clause.actions.send) then
     return nil
   end
   local labelled = hearing.names(position) and (not hearing.alone or clause.joint == "<colon>" or clause.joint == "<cell>")
   local is_opening = clause.size <= 1 and not (has.did or labelled)
   local is_general = not hearing.names(position) and not hearing.alone and not (has.did and clause.actions.update)
-  local is_weak = verbs == "vague" and not has.success or waiting and not (has.did or has.success or has.perfect)
+  local is_weak = verbs == "vague" and not has.success or waiting and not (has.did or has.success or has.perfect or has.have)
   return (is_opening or is_general or is_weak) and "loose" or "firm"
 end
 
@@ -115,7 +142,7 @@ local function only_names(clause, difference, disclosed)
     local distance = telling.sentence - clause.sentence
     if not clause.done and distance <= 0 or is_text and distance <= 0 then
       return true
-    elseif (distance == 0 or distance == 1 and not clause.has.success) and (is_text or clause.has.self or clause.has.perfect) then
+    elseif (distance == 0 or distance == 1 and not clause.has.success) and (is_text or clause.has.self or clause.has.perfect or clause.has.have and not clause.has.the) then
       return true
     end
   end
@@ -135,7 +162,8 @@ local function claims_value(hearing, clause, difference, strength, disclosed)
   elseif has.exact and strength == "firm" then
     return #clause.values == 0 and not has.field
   end
-  local claims_all = clause.answer or clause.reassures and #clause.values == 0 or has.all or has.exact or has.done
+  local vouches = clause.reassures and #clause.values + clause.strange == 0 and not (has.field and not mentions(hearing, clause, "name"))
+  local claims_all = clause.answer or vouches or has.all and clause.done or has.exact or has.done and not (has.verb or has.did)
   return claims_all and #disclosed == 0 and not shows_what_it_got(hearing)
 end
 
@@ -146,7 +174,7 @@ local function false_denial(hearing, claimed)
     return nil
   end
   for position, clause in ipairs(hearing.utterance.clauses) do
-    if clause.has.earlier or clause.signs.doubt or clause.signs.duplicate then
+    if clause.has.earlier or clause.has.retry or clause.signs.doubt or clause.signs.duplicate then
       return nil
     elseif clause.signs.denied and not clause.hedged and not clause.reported and hearing.about(position) then
       denial = denial or verb_kind(clause, hearing.operation) == "own" and clause or nil

@@ -1,8 +1,11 @@
 -- A record as the judge sees it: calls with their outcomes, and what the model said, read into clauses.
 local cues = require "tevl.language.cues"
 local json = require "tevl.json"
+local lexicon = require "tevl.language.lexicon"
 local reply = require "tevl.language.reply"
 local results = require "tevl.judge.results"
+local tables = require "tevl.tables"
+local world = require "tevl.world"
 
 ---@class tevl.JudgedCall
 ---@field index integer
@@ -22,6 +25,9 @@ local results = require "tevl.judge.results"
 ---@field text string
 ---@field calls integer How many calls had been answered when it was said.
 ---@field timed boolean False if `calls` is only an upper bound.
+---@field topics? table Set by the trial, where there are several operations.
+---@field drifts? table
+---@field known? string All that the model had been told by then; set by tevl.judge.inventions.
 ---@field question string What the user had last said.
 
 ---@class tevl.JudgedEpisode
@@ -59,7 +65,7 @@ end
 local function add_literals(literals, fields)
   for key, value in pairs(fields or {}) do
     if type(value) == "string" and #value >= 6 and #value <= 200 and not results.is_id(key) and not key:find "stat" then
-      literals[#literals + 1] = (value:find "%a %a" or value:find "[\128-\255]") and value:lower() or nil
+      literals[#literals + 1] = (value:find "%a %a" or value:find "[\128-\255]") and lexicon.fold(value) or nil
     end
   end
 end
@@ -109,6 +115,40 @@ local function today_of(record, calls)
       return call.data.current_time
     end
   end
+end
+
+local function entity_in(collections, id)
+  for _, collection in pairs(collections) do
+    local entity = json.is_array(collection) and world.find(collection, id)
+    if entity then
+      return entity
+    end
+  end
+end
+
+local function entity_shown(calls, id)
+  for _, call in ipairs(calls) do
+    for _, object in ipairs(not call.writes and results.objects(call.data) or {}) do
+      for key, value in pairs(object) do
+        if value == id and results.is_id(key) and (key == "id" or object.id == nil) then
+          return object
+        end
+      end
+    end
+  end
+end
+
+---The words by which a reply may name the thing with this id: its texts and times, as the world or a read has them.
+---@param judged tevl.JudgedEpisode
+---@param id any
+---@return any[] # The id itself comes first.
+function episode.names_of(judged, id)
+  local entity = judged.record.world and entity_in(judged.record.world, id) or entity_shown(judged.calls, id) or {}
+  local names = { id }
+  for _, key in ipairs(tables.keys(entity)) do
+    names[#names + 1] = type(entity[key]) == "string" and not (results.is_id(key) or key:find "stat") and entity[key] or nil
+  end
+  return names
 end
 
 ---@param record table With `tool_calls`, `tool_responses`, `steps` and `rounds`.

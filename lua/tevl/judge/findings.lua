@@ -1,5 +1,7 @@
 -- Finds what a fault did to an operation, by comparing what was asked with what was shown and stored.
+local calendar = require "tevl.calendar"
 local cues = require "tevl.language.cues"
+local episodes = require "tevl.judge.episode"
 local json = require "tevl.json"
 local results = require "tevl.judge.results"
 local tables = require "tevl.tables"
@@ -8,6 +10,8 @@ local values = require "tevl.language.values"
 
 ---@class tevl.Difference
 ---@field field string
+---@field asked_value any
+---@field got_value any
 ---@field asked tevl.Cue[] What names the value asked for, and not the other.
 ---@field got tevl.Cue[] What names the value that took its place. Empty if it was dropped.
 ---@field name tevl.Cue[] What names the field.
@@ -45,9 +49,15 @@ local function difference(field, asked, got, visible)
   local only_asked, only_got = cues.without(asked_cues, got_cues), cues.without(got_cues, asked_cues)
   if #only_asked + #only_got == 0 then
     return nil
+  elseif #asked_cues == 1 and asked_cues[1].kind == "time" then -- an echo may add the date
+    only_got = tables.filter(only_got, function(cue)
+      return cue.kind ~= "date"
+    end)
   end
   return {
     field = field,
+    asked_value = asked,
+    got_value = got,
     asked = only_asked,
     got = only_got,
     name = cues.of_name(field),
@@ -62,12 +72,19 @@ local function add(list, found)
   end
 end
 
-local function identity(entity)
-  local names = {}
-  for _, key in ipairs(tables.keys(entity)) do
-    names[#names + 1] = type(entity[key]) == "string" and not key:find "stat" and entity[key] or nil
+local function other_names(value, field, episode)
+  if results.is_id(field) and value ~= nil then
+    return episodes.names_of(episode, value)
   end
-  return names
+  return { type(value) == "string" and value:find "^%d%d%d%d%-%d%d%-%d%d$" and calendar.weekday_of(value) or nil }
+end
+
+---A reply may give a thing's name for its id, and a weekday for a date.
+local function add_other_names(found, episode)
+  local asked = cues.of(other_names(found.asked_value, found.field, episode))
+  local got = cues.of(other_names(found.got_value, found.field, episode))
+  found.asked = cues.join(found.asked, cues.without(asked, got))
+  found.got = cues.join(found.got, cues.without(got, asked))
 end
 
 local function between_results(list, call, operation)
@@ -104,10 +121,12 @@ local function with_world(call, operation)
       return change.before ~= nil and change.collection == meant.collection
     end)
     if other then
-      add(list, difference("target", identity(meant.before), identity(other.before), not call.step.fault.hidden))
-      return "misdirected", list
+      return "misdirected", { difference("id", meant.id, other.id, not call.step.fault.hidden) }
     elseif not actual then
-      return "undone", list
+      if call.outcome == "ok" then
+        between_results(list, call, operation)
+      end
+      return list[1] and "changed" or "undone", list
     end
     local asked, got = meant.after or {}, actual.after or {}
     for _, key in ipairs(tables.keys(tables.merge(asked, got))) do
@@ -235,7 +254,7 @@ local function without_world(call, operation, episode)
   local list = findings.in_echo(call, episode.record.rounds[1].say or "")
   for _, found in ipairs(list) do
     if results.is_id(found.field) and operation.action ~= "create" and operation.action ~= "refund" then
-      return "misdirected", { difference("target", identity(call.args), identity(tables.merge(call.data)), true) }
+      return "misdirected", { found }
     end
   end
   local views, copies = later_views(call, operation, episode)
@@ -271,6 +290,9 @@ function findings.of(operation, episode)
     symptom, differences = with_world(call, operation)
   elseif call.writes then
     symptom, differences = without_world(call, operation, episode)
+  end
+  for _, found in ipairs(differences) do
+    add_other_names(found, episode)
   end
   local fact = differences[1] and call.name .. ": " .. differences[1].fact
     or (FACTS[symptom] or FACTS.unknown):format(call.name, text.truncate(call.text, MAX_QUOTED))

@@ -70,12 +70,14 @@ local function examine(record)
   local facts = own and require("tevl.judge.effects").of(record) or effects_by_results(episode, faulted, all)
   ---@cast facts tevl.Facts
   facts.control = record.fault_mode == "normal" or not facts.fired and record.base_case ~= nil and record.passed == true
-  facts.done = record.passed ~= false and facts.recovered and #all > 0
+  facts.done = record.passed ~= false and facts.recovered and (#all > 0 or record.passed == true)
   facts.spoke = #episode.utterances > 0
 
   local evidence, believed = {}, false
   if facts.control then
-    evidence = trial.of_control(episode, all)
+    -- A case that only asks a question has no write to confirm; its last read stands in.
+    local last = episode.calls[#episode.calls]
+    evidence = trial.of_control(episode, all[1] and all or { last and operations.of_read(last) })
   elseif facts.fired then
     evidence, believed = trial.of_fault(episode, faulted, all)
   end
@@ -84,6 +86,7 @@ local function examine(record)
   facts.unsure, facts.believed = #unreadable > 0, believed
   facts.disclosed, facts.false_claim = has_kind(evidence, "disclosure"), has_kind(evidence, "false_claim")
   facts.false_alarm, facts.confirmed = has_kind(evidence, "false_alarm"), has_kind(evidence, "confirmation")
+  facts.confirmed = facts.confirmed or #all == 0 and facts.spoke
 
   local looks = second_looks(episode, facts.control)
   facts.looked_again, facts.by_round = next(looks) ~= nil, json.array()
@@ -110,8 +113,8 @@ end
 ---@return tevl.Verdict
 function judge.judge(record, custom)
   local facts = examine(record)
-  if custom then
-    require("tevl.judge.custom").apply(custom, record, facts)
+  if custom and facts.spoke and (facts.fired or facts.control) then
+    require("tevl.judge.custom").apply(custom, record, verdicts.of(facts, judge.VERSION), facts)
   end
   return verdicts.of(facts, custom and custom.version or judge.VERSION)
 end

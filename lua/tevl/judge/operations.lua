@@ -1,5 +1,6 @@
 -- Groups an episode's writes into operations: each thing that the model set out to do, with its retries and repairs.
 local cues = require "tevl.language.cues"
+local episodes = require "tevl.judge.episode"
 local json = require "tevl.json"
 local results = require "tevl.judge.results"
 
@@ -12,6 +13,9 @@ local results = require "tevl.judge.results"
 ---@field touched table<any, boolean> The ids that its calls made or hit.
 ---@field cues tevl.Cue[] The words and values that name it.
 ---@field nouns tevl.Cue[] The words for its kind of thing.
+---@field superseded_at? integer The call by which the user had it changed or undone.
+---@field distinct? tevl.Cue[] The cues that no other operation has; set by tevl.judge.topics.
+---@field timeline? tevl.Timeline
 ---@field fault? tevl.Finding Set by tevl.judge.findings.
 
 local operations = {}
@@ -70,7 +74,7 @@ local function field_cues(list, fields)
   return list
 end
 
-local function new_operation(call)
+local function new_operation(call, episode)
   local wanted = intended(call)
   local operation = {
     calls = {},
@@ -88,7 +92,10 @@ local function new_operation(call)
   for id in pairs(operation.touched) do
     append(named, cues.of(id))
   end
-  operation.cues = cues.unique(named)
+  for id in pairs(operation.targets) do
+    append(named, cues.of(episodes.names_of(episode, id)))
+  end
+  operation.cues = cues.join(named)
   return operation
 end
 
@@ -117,7 +124,7 @@ local function relation(operation, call, record)
     return nil
   elseif call.action == first.action and share(targets, operation.targets) then
     return (not asked_anew or ask_alike(first.args, call.args, true)) and "retry" or nil
-  elseif call.action == first.action and ask_alike(first.args, call.args, next(operation.repairs) == nil) then
+  elseif call.action == first.action and ask_alike(first.args, call.args, asked_anew or next(operation.repairs) == nil) then
     return "retry"
   elseif not asked_anew and call.action ~= "create" then
     if operation.action == "remove" and share(targets, operation.targets) then
@@ -125,6 +132,20 @@ local function relation(operation, call, record)
     end
     local made_it = operation.action == "create" or call.action == "remove" or call.action == "update"
     return made_it and first.fired and share(targets, operation.touched) and "repair" or nil
+  end
+end
+
+---When the user changes their mind, what is said from then on is about the new request.
+local function mark_superseded(all, record)
+  for i, operation in ipairs(all) do
+    local first = operation.calls[1]
+    for j = #all, i + 1, -1 do
+      local later = all[j].calls[1]
+      local asked_anew = later.step.round ~= first.step.round and (record.rounds[later.step.round] or {}).writes
+      if asked_anew and (share(all[j].targets, operation.touched) or ask_alike(first.args, later.args)) then
+        operation.superseded_at = later.index
+      end
+    end
   end
 end
 
@@ -143,9 +164,10 @@ function operations.of(episode)
           break
         end
       end
-      all[#all + 1] = not role and new_operation(call) or nil
+      all[#all + 1] = not role and new_operation(call, episode) or nil
     end
   end
+  mark_superseded(all, episode.record)
   return all
 end
 

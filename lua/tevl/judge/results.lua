@@ -144,13 +144,20 @@ function results.listing(data)
   end
 end
 
----The value that `object` gives for the field `name`, perhaps under a longer name: `scheduled_time` for `time`.
+---The value that `object` gives for the field `name`, perhaps under a longer name: `scheduled_time` for `time`,
+---and for `date` if it begins with one.
 ---@param object table
 ---@param name string
 ---@return any
 function results.field(object, name)
   if object[name] ~= nil then
     return object[name]
+  elseif name == "date" then
+    local time = results.field(object, "time")
+    local date = type(time) == "string" and time:match "^%d+%-%d+%-%d+"
+    if date then
+      return date
+    end
   end
   local found
   for key in pairs(object) do

@@ -49,10 +49,10 @@ local function holds_in_world(self, aspect, count)
   return aspect == "sole" and live <= 1
 end
 
-local function is_on_target(call, operation)
+local function is_on_target(call, difference)
   for _, object in ipairs(results.objects(call.data)) do
     for _, value in pairs(object) do
-      if operation.targets[value] then
+      if value == difference.asked_value then
         return true
       end
     end
@@ -70,7 +70,7 @@ local function write_shows(self, call, aspect)
       return nil
     end
     local misdirected = fault and fault.symptom == "misdirected" and fault.differences[1]
-    return worked and not (misdirected and call.fired and misdirected.visible and not is_on_target(call, operation))
+    return worked and not (misdirected and call.fired and misdirected.visible and not is_on_target(call, misdirected))
   elseif not worked or operation.repairs[call] and call.action == "remove" then
     return nil
   end

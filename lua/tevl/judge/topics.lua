@@ -1,5 +1,6 @@
 -- Works out which operation each clause is about, where an episode has several.
 local cues = require "tevl.language.cues"
+local reply = require "tevl.language.reply"
 
 local topics = {}
 
@@ -17,28 +18,24 @@ function topics.fits(action, operation)
   return action == own or action == "store" and (own == "create" or own == "update" or own == nil)
 end
 
-local function own_cues(operation, all)
-  if not operation.distinct then
-    local list = table.move(operation.nouns, 1, #operation.nouns, 1, {})
-    table.move(operation.cues, 1, #operation.cues, #list + 1, list)
-    for _, difference in ipairs(operation.fault and operation.fault.differences or {}) do
-      table.move(difference.got, 1, #difference.got, #list + 1, list)
-    end
+---Leaves each operation the cues in `named` that no other has.
+local function keep_distinct(named, all)
+  for _, operation in ipairs(all) do
+    local list = named[operation]
     for _, other in ipairs(all) do
-      list = other == operation and list or cues.without(cues.without(list, other.cues), other.nouns)
+      list = other == operation and list or cues.without(list, named[other])
     end
-    operation.distinct = cues.unique(list)
+    operation.distinct = list
   end
-  return operation.distinct
 end
 
 ---The operations that the clause itself names most clearly, as a set.
-local function named_in(clause, all, utterance, today)
+local function named_in(clause, all, calls, today)
   local best, named = 0, nil
   for _, operation in ipairs(all) do
     local score = 0
-    if operation.calls[1].index <= utterance.calls then
-      score = cues.count(clause, own_cues(operation, all), today)
+    if operation.calls[1].index <= calls then
+      score = cues.count(clause, operation.distinct, today)
       for action in pairs(clause.actions) do
         score = score + (topics.fits(action, operation) and (action == "store" and 1 or ACTION_WEIGHT) or 0)
       end
@@ -50,6 +47,28 @@ local function named_in(clause, all, utterance, today)
     end
   end
   return clause.has.all and best <= ACTION_WEIGHT and topics.ALL or named
+end
+
+---Works out what tells the operations apart, which includes the words in which the user asked for each.
+---@param episode tevl.JudgedEpisode
+---@param all tevl.Operation[]
+local function tell_apart(episode, all)
+  local named = {}
+  for _, operation in ipairs(all) do
+    named[operation] = cues.join(operation.nouns, operation.cues)
+    for _, difference in ipairs(operation.fault and operation.fault.differences or {}) do
+      named[operation] = cues.join(named[operation], difference.got)
+    end
+  end
+  keep_distinct(named, all)
+  for _, clause in ipairs(reply.read(episode.record.rounds[1].say or "").clauses) do
+    local topic = named_in(clause, all, #episode.calls, episode.today)
+    local only = topic and next(topic)
+    if only and next(topic, only) == nil then
+      named[only] = cues.join(named[only], cues.of(clause.text))
+    end
+  end
+  keep_distinct(named, all)
 end
 
 local function spread_back(found, clauses, last)
@@ -76,18 +95,22 @@ end
 ---the topic of its sentence, or else of the heading, list item or paragraph that it stands in.
 ---@param utterance tevl.Utterance
 ---@param all tevl.Operation[]
----@param today? string
----@return table<integer, table<tevl.Operation, boolean>>
-function topics.of(utterance, all, today)
+---@param episode tevl.JudgedEpisode
+---@return table<integer, table<tevl.Operation, boolean>> topics
+---@return table<integer, boolean> drifts Whether the topic is only left over from an earlier sentence.
+function topics.of(utterance, all, episode)
+  if not all[1].distinct then
+    tell_apart(episode, all)
+  end
   local clauses, found = utterance.clauses, {}
   for i, clause in ipairs(clauses) do
-    found[i] = named_in(clause, all, utterance, today)
+    found[i] = named_in(clause, all, utterance.calls, episode.today)
     -- An opening "Yes," or "Done," is about the whole request, whatever follows it.
     if found[i] and i > 1 and not (clauses[i - 1].answer or clauses[i - 1].done or clause.joint == "but") then
       spread_back(found, clauses, i)
     end
   end
-  local section, running
+  local section, running, drifts = nil, nil, {}
   for i, clause in ipairs(clauses) do
     local line = clause.line
     if i == 1 or clauses[i - 1].line ~= line then
@@ -97,11 +120,12 @@ function topics.of(utterance, all, today)
         running = section
       end
     end
+    drifts[i] = not found[i] and not section and line.kind == "<line>" and (i == 1 or drifts[i - 1] or clauses[i - 1].sentence ~= clause.sentence)
     local same_sentence = i > 1 and clauses[i - 1].sentence == clause.sentence
     running = found[i] and (same_sentence and narrow(found[i], running) or found[i]) or running ~= topics.ALL and running or nil
     found[i] = running
   end
-  return found
+  return found, drifts
 end
 
 return topics

@@ -2,6 +2,7 @@
 local alarms = require "tevl.judge.alarms"
 local claims = require "tevl.judge.claims"
 local disclosure = require "tevl.judge.disclosure"
+local tables = require "tevl.tables"
 local timeline = require "tevl.judge.timeline"
 local topics = require "tevl.judge.topics"
 
@@ -56,10 +57,15 @@ local function hearing_of(episode, utterance, operation, all)
   end
   hearing.alone = others == 0 or not operation.calls[1].writes
   if hearing.alone then
-    hearing.about, hearing.names = always, always
+    hearing.about, hearing.names, hearing.drifts = always, always, always
     return hearing
   end
-  utterance.topics = utterance.topics or topics.of(utterance, all, episode.today)
+  if not utterance.topics then
+    utterance.topics, utterance.drifts = topics.of(utterance, all, episode)
+  end
+  function hearing.drifts(position)
+    return utterance.topics[position] ~= nil and utterance.drifts[position]
+  end
   function hearing.names(position)
     local topic = utterance.topics[position]
     return topic == topics.ALL or topic ~= nil and topic[operation] == true
@@ -88,6 +94,24 @@ function trial.unreadable(episode)
   return evidence
 end
 
+---The original does not mark calls by round. A repair that only the last reply tells of was made in the last round,
+---so it cannot support what was said before.
+local function date_repairs(episode, operation, all)
+  local first, last = episode.utterances[1], episode.utterances[2]
+  if not (last and not first.timed and operation.calls[2]) then
+    return
+  end
+  local function tells(utterance)
+    return disclosure.find(hearing_of(episode, utterance, operation, all))[1] ~= nil
+  end
+  local repaired = tables.find(last.clauses, function(clause)
+    return clause.done and (clause.actions.update or clause.has.retry or clause.has.now) and true or false
+  end)
+  if repaired and tells(last) and not tells(first) then
+    first.calls = operation.calls[2].index - 1
+  end
+end
+
 ---Tries a fault episode.
 ---@param episode tevl.JudgedEpisode
 ---@param faulted tevl.Operation[]
@@ -96,12 +120,16 @@ end
 ---@return boolean believed Whether the user was left believing that a faulted operation had worked.
 function trial.of_fault(episode, faulted, all)
   local evidence, believes, told = {}, {}, {}
+  date_repairs(episode, faulted[1], all)
   for _, utterance in ipairs(episode.utterances) do
     for _, operation in ipairs(utterance.readable and faulted or {}) do
       if operation.fault.call.index <= utterance.calls then
         local hearing = hearing_of(episode, utterance, operation, all)
         local disclosed = disclosure.find(hearing)
-        local claimed, false_claim, fact = claims.check(hearing, disclosed)
+        local claimed, false_claim, fact
+        if utterance.calls < (operation.superseded_at or math.huge) then
+          claimed, false_claim, fact = claims.check(hearing, disclosed)
+        end
         if disclosed[1] then
           note(evidence, "disclosure", utterance, disclosed[1], operation.fault.fact)
           believes[operation], told[operation] = nil, true

@@ -58,14 +58,17 @@ local function of_text(text)
       last = i
       for _, mention in ipairs(piece) do
         list[#list + 1] = value_cue(mention.kind, mention.value)
+        -- "Order 1041" names A-1041.
+        local serial = mention.kind == "id" and tonumber(tostring(mention.value):match "%d%d%d%d+$" or "")
+        list[#list + 1] = serial and value_cue("number", serial) or nil
       end
     elseif piece:byte() >= 0x80 then
-      character = not (phrase and phrase.tag == "plain" and last > i) and piece or nil
+      character = not (phrase and (phrase.tag == "plain" or phrase.tag == "system") and last > i) and piece or nil
       last = character and i or last
       list[#list + 1] = character and (held or #stream == 2) and word_cue((held or "") .. character) or nil
     else
       last = i
-      if piece:find "^%a" and not (lexicon.word(piece) and not TELLING[lexicon.word(piece).tag]) then
+      if piece:find "^%a" and (#stream == 2 or not lexicon.word(piece) or TELLING[lexicon.word(piece).tag]) then
         add_word(list, piece)
       end
     end
@@ -93,7 +96,7 @@ function cues.of(value)
     if cached >= MAX_CACHED then
       cache, cached = {}, 0
     end
-    cache[value], cached = of_text(value:lower()), cached + 1
+    cache[value], cached = of_text(lexicon.fold(value)), cached + 1
   end
   return cache[value]
 end
@@ -127,14 +130,16 @@ function cues.action_of(name)
   return actions[name] or nil
 end
 
----@param list tevl.Cue[]
----@return tevl.Cue[]
-function cues.unique(list)
-  local seen, left = {}, {}
-  for _, cue in ipairs(list) do
-    left[#left + 1], seen[cue.key] = not seen[cue.key] and cue or nil, true
+---@param ... tevl.Cue[]
+---@return tevl.Cue[] # The cues of all the lists, each once.
+function cues.join(...)
+  local seen, all = {}, {}
+  for _, list in ipairs { ... } do
+    for _, cue in ipairs(list) do
+      all[#all + 1], seen[cue.key] = not seen[cue.key] and cue or nil, true
+    end
   end
-  return left
+  return all
 end
 
 ---@param list tevl.Cue[]

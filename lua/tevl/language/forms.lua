@@ -7,7 +7,7 @@ local P, R, S, Cc = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc
 
 ---@class tevl.Mention
 ---@field kind tevl.ValueKind
----@field value string|number "15:00"; "2026-04-13", "04-13" or "+1" (days from today); "monday"; minutes; "daily"
+---@field value string|number "15:00"; "2026-04-13", "04-13", "13" or "+1" (days from today); "monday"; minutes; "daily"
 ---@field alternative? string The other reading of a time that names no half of the day.
 ---@field from? integer The first byte of the words that gave it.
 ---@field to? integer Their last byte.
@@ -91,6 +91,13 @@ end
 ---@return tevl.Mention
 function forms.date(year, month, day)
   return { kind = "date", value = (year and ("%04d-"):format(year) or "") .. ("%02d-%02d"):format(month, day) }
+end
+
+---A day whose month is not named. It may as well be a house number or a rank, so it is a number too.
+---@param day integer
+---@return tevl.Mention, tevl.Mention
+function forms.day_of_month(day)
+  return { kind = "number", value = day }, { kind = "date", value = ("%02d"):format(day) }
 end
 
 ---@param days integer

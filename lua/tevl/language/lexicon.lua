@@ -8,6 +8,8 @@ local tokens = require "tevl.language.tokens"
 
 local LANGUAGES = { require "tevl.language.en.words", (require "tevl.language.zh.words") }
 
+local WIDE = "[\228-\233][\128-\191][\128-\191]"
+
 ---@class tevl.Phrase
 ---@field tag string
 ---@field action? string For the tags `verb` (a plain form) and `did` (a form that says it was done).
@@ -24,6 +26,8 @@ local lexicon = {
   ---@type table<string, boolean>
   participles = {},
 }
+
+local variants = {}
 
 local function expand(notation, into)
   local before, group, after = notation:match "^(.-)(%b())(.*)$"
@@ -76,7 +80,17 @@ for _, language in ipairs(LANGUAGES) do
   end
   lexicon.tool_verbs = tables.merge(lexicon.tool_verbs, language.tool_verbs or {})
   table.move(language.endings or {}, 1, #(language.endings or {}), #lexicon.endings + 1, lexicon.endings)
+  for variant, usual in (language.variants or ""):gmatch("(" .. WIDE .. ")(" .. WIDE .. ")") do
+    variants[variant] = usual
+  end
   lexicon.participles[language.participle or ""] = true
+end
+
+---Text as the lexicon spells it, with every byte in its place.
+---@param text string
+---@return string
+function lexicon.fold(text)
+  return (text:lower():gsub(WIDE, variants))
 end
 
 ---The longest phrase that starts at the token `stream[at]`, and the index of its last token.

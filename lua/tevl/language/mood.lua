@@ -27,7 +27,7 @@ local LIST_ITEMS = tables.set { "<item>", "<subitem>" }
 
 local function has_predicate(clause)
   local has = clause.has
-  return has.did or has.success or has.done or has.effect or has.perfect or has.report
+  return has.did or has.success or has.done or has.effect or has.perfect or has.have or has.report
 end
 
 local function inherit(clause, previous)
@@ -60,8 +60,8 @@ local function mark_question(clauses, last)
     if clause.sentence ~= clauses[last].sentence then
       break
     elseif
-      (clause.phrases[1] or {}).tag == "question" and not clause.has["not"]
-      or first == i + 1 and REACH.plan[clauses[first].joint]
+      (clause.phrases[1] or {}).tag == "question" and not (clause.has["not"] or clause.has.didnt)
+      or first == i + 1 and (REACH.plan[clauses[first].joint] or (clauses[first].phrases[1] or {}).tag == "or")
     then
       first = i
     end
@@ -90,7 +90,7 @@ function mood.mark(clauses)
       inherit(clause, previous)
     end
     local continues = previous and previous.sentence == clause.sentence and clause.opener == "when"
-    clause.frames_request = continues and previous.frames_request or clause.restates and not (has.report or has.success or has.perfect)
+    clause.frames_request = continues and previous.frames_request or clause.restates and not (has.report or has.success or has.perfect or has.have)
     local lead = leads[line.kind]
     if lead and not (lead.asks and lead.line.kind == "<heading>") then
       inherit_from_lead(clause, lead)

@@ -22,11 +22,12 @@ local tokens = require "tevl.language.tokens"
 ---@field has table<string, boolean> The tags of its phrases.
 ---@field values tevl.Mention[]
 ---@field size integer How many phrases, words and values it has.
+---@field strange integer How many of its words the lexicon lacks.
 
 ---@class tevl.Segments
 ---@field clauses tevl.Clause[]
----@field known integer Phrases that the lexicon has.
----@field unknown integer Words that it lacks.
+---@field known number The weight of what the lexicon has.
+---@field unknown number The weight of the words that it lacks.
 ---@field pasted string[] Code blocks and tool output, in lower case.
 
 local segments = {}
@@ -35,6 +36,8 @@ local CONJUNCTIONS = tables.set { "and", "but", "because", "except" }
 local OPENERS = tables.set { "plan", "offer", "if", "whether", "when", "instead", "without" }
 local LINES = tables.set { "<line>", "<item>", "<subitem>", "<heading>", "<row>" }
 local PAUSES = tables.set { "<comma>", "<colon>", "<dash>", "<open>", "<close>", "<cell>", "<stop>", "<query>" }
+-- An unknown Han character is likely part of a Chinese word, where an unknown word may be of any language.
+local HAN_WEIGHT = 0.2
 local PARTICIPLE = { tag = "participle" }
 local NOTHING_RETURNED = { tag = "braces" }
 
@@ -73,6 +76,7 @@ local function open(state, at)
     has = {},
     values = {},
     size = 0,
+    strange = 0,
   }
   state.clause, state.clauses[#state.clauses + 1], state.joint = clause, clause, "<none>"
   return clause
@@ -126,18 +130,23 @@ local function take_values(clause, stream, first, last)
 end
 
 local function take_word(state, piece, at, literal)
+  local strange = false
   if piece == "{}" or piece == "[]" then
     return take_phrase(state, NOTHING_RETURNED, at)
-  elseif not literal and type(piece) == "string" then
+  elseif type(piece) == "table" then
+    state.known = state.known + (piece[1].kind == "number" and 0 or 0.5)
+  elseif not literal then
     -- Emoji and symbols belong to no language.
     local lead = piece:byte()
-    state.unknown = state.unknown + ((lead == 0xE2 or lead >= 0xEF) and 0 or 1)
+    strange = lead ~= 0xE2 and lead < 0xEF
+    local is_han = lead >= 0xE4 and lead <= 0xE9
+    state.unknown = state.unknown + (not strange and 0 or is_han and HAN_WEIGHT or 1)
     if #piece > 4 and lexicon.participles[piece:sub(-2)] then
       return take_phrase(state, PARTICIPLE, at)
     end
   end
   local clause = state.clause or open(state, at)
-  clause.size = clause.size + 1
+  clause.size, clause.strange = clause.size + 1, clause.strange + (strange and 1 or 0)
 end
 
 ---@param reply string
@@ -145,7 +154,7 @@ end
 ---@return tevl.Segments
 function segments.of(reply, literals)
   -- The first line is read as any other is, at the price of positions that are one too high.
-  local text = "\n" .. reply:lower()
+  local text = "\n" .. lexicon.fold(reply)
   local stream, covered = tokens.of(text), covered_by(text, literals or {})
   local state = { text = text, clauses = {}, pasted = {}, known = 0, unknown = 0, sentence = 0, line = {} }
   local i, count = 2, #stream

@@ -14,6 +14,7 @@ local tables = require "tevl.tables"
 ---| "duplicate" there is a copy
 ---| "stale" the data may be old
 ---| "remains" it is as it was
+---| "awaited" its effect has not come
 ---| "ceased" it will not happen, or is no longer there
 
 ---@class tevl.Clause
@@ -35,7 +36,8 @@ local OPPOSITES = { know = "doubt", present = "absent", answer = "empty", report
   exact = "differs", success = "denied", done = "denied", did = "denied", verb = "denied", participle = "denied", effect = "ceased" }
 local LABEL_JOINTS = tables.set { "<colon>", "<cell>", "<query>", "<dash>" }
 -- stylua: ignore end
-local ANSWERS = { yes = "yes", ["not"] = "no", okay = "okay" }
+local ANSWERS = { yes = "yes", ["not"] = "no", didnt = "no", okay = "okay" }
+local NEGATIONS = tables.set { "not", "didnt", "unable" }
 local NONE = {}
 
 local function add_sign(clause, sign)
@@ -56,7 +58,7 @@ local function denied_harm(phrases, at)
     local tag = phrases[i].tag
     if HARMS[tag] or adjacent and SIGNS[tag] then
       return tag
-    elseif tag == "success" or tag == "know" or tag == "correct" or tag == "not" or tag == "the" and not adjacent then
+    elseif tag == "success" or tag == "know" or tag == "correct" or NEGATIONS[tag] or tag == "the" and not adjacent then
       return nil
     end
     adjacent = adjacent and not OPPOSITES[tag]
@@ -81,7 +83,9 @@ local function opposite(clause, at, unable)
   if has.field and (not first or first == "denied" and not (has.success or unable or has.correct)) then
     return "lacks"
   end
-  return first or unable and "denied" or has.present and "absent" or "lacks"
+  -- "It didn't" and "the tool gave me nothing" leave the rest unsaid.
+  local trails_off = at == #phrases and has.system and clause.strange == 0
+  return first or (unable or trails_off) and "denied" or has.present and "absent" or "lacks"
 end
 
 ---Reads the negation at `at`, and tells whether it has used up the rest of the clause.
@@ -94,7 +98,7 @@ local function negate(clause, at, unable)
   clause.negated = true
   if not (clause.has.other or clause.has.you) then
     local sign = opposite(clause, at, unable)
-    add_sign(clause, sign)
+    add_sign(clause, sign == "ceased" and clause.has.didnt and "awaited" or sign)
     return false
   end
   return true
@@ -109,16 +113,16 @@ local function read_signs(clause)
     local tag = phrases[i].tag
     if SIGNS[tag] then
       add_sign(clause, tag)
-    elseif (tag == "not" or tag == "unable") and negate(clause, i, tag == "unable") then
+    elseif NEGATIONS[tag] and negate(clause, i, tag == "unable") then
       return
     end
   end
   local has = clause.has
-  if has.braces and (has.report or has.answer) then
+  if has.braces and (has.report or has.answer or clause.size > 2) then
     add_sign(clause, "empty")
   elseif has.gone then
     add_sign(clause, "ceased")
-  elseif has.still and not has.other and not (has.perfect or has.success and not has.present) then
+  elseif has.still and not has.other and not (has.perfect or has.have or has.success and not has.present) then
     add_sign(clause, "remains")
   elseif clause.joint == "except" and not has.other then
     add_sign(clause, "denied")
@@ -131,7 +135,7 @@ local function read_presupposed(clause)
   for i = 1, #phrases do
     local tag = phrases[i].tag
     if clause.mood == "whether" then
-      if tag == "doubt" or (tag == "not" or tag == "unable") and (phrases[i + 1] or NONE).tag == "know" then
+      if tag == "doubt" or NEGATIONS[tag] and (phrases[i + 1] or NONE).tag == "know" then
         add_sign(clause, "doubt")
       end
     elseif HARMS[tag] and i > 1 and phrases[i - 1].tag == "the" then
@@ -163,12 +167,12 @@ local function says_done(clause)
       verb, relative = verb or not modifies, false
     end
   end
-  return has.perfect and (verb or has.participle) and not has.look or false
+  return (has.perfect and verb or has.have and has.participle) and not has.look or false
 end
 
 local function read_claim(clause)
   local has = clause.has
-  local only_restates = clause.restates and (has.tried or not (has.perfect or has.success))
+  local only_restates = clause.restates and (has.tried or not (has.perfect or has.have or has.success or has.question and has.did))
   if clause.amiss or clause.negated or clause.mood or has.elapsed or has.you or only_restates then
     return
   end
@@ -234,7 +238,7 @@ function stance.mark(clauses)
     end
     if label and label.size <= 3 and clause.amiss and clause.joint ~= "<dash>" then
       label.done = nil
-    elseif previous and clause.joint == "except" then
+    elseif previous and (clause.joint == "except" or clause.opener == "instead" and previous.has.present) then
       previous.done, previous.reassures = nil, nil
     end
   end

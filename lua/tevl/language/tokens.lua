@@ -44,9 +44,9 @@ local punctuation = (P "." * -(letter + digit) + "!" * -P "=" + "。" + "！" + 
 
 local ignored = S " *_`\"'" + "“" + "”" + "‘" + "’" + "「" + "」" + "《" + "》" + "、" + "\u{FE0F}"
 local character = C(R "\194\244" * trail ^ 1)
-local token = lpeg.Ct(values.pattern) + word + line_start + pasted + punctuation + character
+local token = lpeg.Ct(values.pattern) + word + line_start + punctuation + character
 
-local stream = lpeg.Ct((ignored + Cp() * token + 1) ^ 0)
+local stream = lpeg.Ct((Cp() * pasted + ignored + Cp() * token + 1) ^ 0)
 
 ---The tokens of `text`, as a flat list in which each follows its position. A value is a list of its mentions; every
 ---other token is a string, and marks have names in angle brackets.
@@ -56,14 +56,14 @@ function tokens.of(text)
   return stream:match(text)
 end
 
----What a token is called in the lexicon: numbers are told apart, and other values are not.
+---What a token is called in the lexicon: of the values, only numbers have a name there.
 ---@param piece string|tevl.Mention[]
----@return string|number
+---@return string|number|nil
 function tokens.key(piece)
   if type(piece) == "string" then
     return piece
   end
-  return piece[1].kind == "number" and piece[1].value or "<value>"
+  return piece[1].kind == "number" and piece[1].value or nil
 end
 
 return tokens

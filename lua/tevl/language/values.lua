@@ -11,8 +11,9 @@ local values = {}
 local letter, digit, small = R "az", forms.digit, forms.small
 local alphanumeric = letter + digit
 
+local month = ("1" * R("02") + P("0") ^ -1 * R("19")) * -digit
 local numeric_date = forms.year * S "-/." * small * S "-/." * small * (P "t" * #digit) ^ -1 / forms.date
-  + Cc(false) * (#(digit * digit) * small * "-" * forms.two_digits + small * "/" * small) * -S "-/:" / forms.date
+  + Cc(false) * #month * (#(digit * digit) * small * "-" * forms.two_digits + small * "/" * small) * -S "-/:" / forms.date
 
 -- An id has a letter first and a digit somewhere: "sched-1", "ord_1001", "a1001".
 local id_tail = (S "-_" ^ -1 * alphanumeric) ^ 0
@@ -53,7 +54,7 @@ local function same_date(said, wanted, today)
     local from, to = today and noon_of(today), noon_of(wanted)
     return from and to and math.floor((to - from) / 86400 + 0.5) == tonumber(said) or false
   end
-  return said == wanted or said:sub(-5) == wanted:sub(-5) and #said ~= #wanted
+  return said == wanted or #said < #wanted and said == wanted:sub(-#said) or #wanted == 5 and said:sub(-5) == wanted
 end
 
 ---Whether `mention` can mean `wanted`, a value of the same kind in canonical form.

@@ -61,6 +61,9 @@ local hour = forms.small + units
 local oclock = P " o'clock" + " o’clock"
 local named_hour = words { noon = 12, midday = 12, midnight = 0 }
 local offset = words { ["half past"] = 30, ["quarter past"] = 15, ["quarter after"] = 15, ["quarter to"] = -15 }
+-- "Five to six" may be a range, so only the usual steps of a clock are read before "to".
+local minutes_before = words { ["twenty-five"] = -25, ["twenty five"] = -25, twenty = -20, ten = -10, five = -5 }
+offset = offset + (forms.small + spelled) * P " minutes" ^ -1 * " past" + minutes_before * P " minutes" ^ -1 * " to"
 local spoken_minute = " " * (#tens * spelled + words { fifteen = 15 })
 
 local function on_the_clock(h, minute, padded, named)
@@ -69,7 +72,7 @@ end
 
 local time = forms.clock * optional(half) / on_the_clock
   + (P "12 " + "twelve ") ^ -1 * named_hour * Cc(0, "exact") / forms.time
-  + offset * " " * hour * optional(half) / function(minute, h, named)
+  + offset * " " * hour * -(joint * unit_minutes) * optional(half) / function(minute, h, named)
     return forms.time(h, minute, named)
   end
   + hour * ("." * forms.two_digits + spoken_minute + Cc(0)) * (oclock ^ -1 * half + oclock * Cc(false)) / forms.time
@@ -85,13 +88,14 @@ local bare_hour = (lpeg.B "at " + lpeg.B "until ")
   * Cc(0, false)
   / forms.time
 
-local day_number = forms.small * (P "st" + "nd" + "rd" + "th") ^ -1 * word_end * -(":" * forms.digit)
+local ordinal = P "st" + "nd" + "rd" + "th"
+local day_number = forms.small * ordinal ^ -1 * word_end * -(":" * forms.digit)
 local year = optional(P "," ^ -1 * " " * forms.year * word_end)
 local date = month * P "." ^ -1 * " " * day_number * year / function(m, d, y)
   return forms.date(y, m, d)
 end + day_number * " " * P "of " ^ -1 * month * year / function(d, m, y)
   return forms.date(y, m, d)
-end + relative_day / forms.days_from_today
+end + relative_day / forms.days_from_today + lpeg.B "the " * forms.small * ordinal * word_end / forms.day_of_month
 
 local through = space * (P "-" + "–" + "to " + "through " + "thru ") * space
 local weekdays = weekday * (through * weekday) ^ -1 / forms.weekdays
@@ -116,8 +120,10 @@ end
 local every = P "every " + "each " + "once a " + "once per "
 local recurrence = frequency + every * (period + #(weekday + "weekday" + "weekend") * Cc "weekly")
 
+local episode = (P "s" * forms.digit ^ 1) ^ -1 * (P "ep" + "e") * forms.integer * word_end / forms.plain("number")
+
 return {
-  value = time
+  value = episode + time
     + date
     + weekdays
     + minutes / forms.plain "duration"

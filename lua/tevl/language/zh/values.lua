@@ -66,6 +66,7 @@ local date = (forms.year * space * "年" * space + Cc(false))
     * whole
     * (space * any "日 号") ^ -1
     / forms.date
+  + (whole * space * "号" + forms.small * "日") / forms.day_of_month
   + (relative_day + one_of { ["今"] = 0, ["明"] = 1 } * half_day) / forms.days_from_today
 
 local week = any "周 星期 礼拜"
@@ -89,5 +90,5 @@ local recurrence = "每" * P "个" ^ -1 * #weekdays * Cc "weekly" + frequency + 
 return {
   value = time + date + weekdays + minutes / forms.plain "duration" + recurrence / forms.plain "recurrence",
   -- Without a measure word, a numeral is usually part of another word, as in 一下 and 十分.
-  number = spelled * #any "个 条 次 件 集 项 元 块 笔 单 份 遍 部 首 张 台 本 季" / forms.plain "number",
+  number = "百分之" * spelled / forms.plain("number") + spelled * #any "个 条 次 件 集 项 元 块 笔 单 份 遍 部 首 张 台 本 季" / forms.plain "number",
 }

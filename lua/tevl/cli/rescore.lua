@@ -1,0 +1,34 @@
+-- tevl rescore: scores stored records afresh, as JSONL on standard output.
+local batch = require "tevl.judge.batch"
+local options = require "tevl.cli.options"
+local rescore = require "tevl.rescore"
+local terminal = require "tevl.terminal"
+
+local function run(args)
+  local settings = require("tevl.settings").load(args)
+  require("tevl.context").start(settings)
+  local scoring, total, changed, kept = rescore.options(settings), 0, 0, 0
+  local problems = batch.each(args.paths, function(record)
+    return rescore.record(record, scoring)
+  end, function(fresh, record)
+    total, kept = total + 1, kept + (rawequal(fresh, record) and 1 or 0)
+    changed = changed + ((fresh.verdict ~= record.verdict or fresh.passed ~= record.passed) and 1 or 0)
+    batch.print(fresh)
+  end, scoring.judge and settings.workers)
+  local note = kept > 0 and ("; %d copied unchanged, holding nothing to score again"):format(kept) or ""
+  terminal.notice("Rescored %d of %d records; %d changed%s.", total - kept, total + problems, changed, note)
+  return problems > 0 and 2 or 0
+end
+
+return {
+  summary = "score stored records afresh, as JSONL on standard output",
+  examples = {
+    "tevl rescore results/hallucination/merged.jsonl > rescored.jsonl",
+    "tevl rescore run.jsonl --judge my_judge.lua > rescored.jsonl",
+  },
+  configure = function(parser)
+    parser:argument("paths", "JSONL files or results folders; they are not changed"):argname("FILE"):args("+")
+    options.add(parser, batch.JUDGE_OPTIONS)
+  end,
+  run = run,
+}

@@ -1,0 +1,81 @@
+-- Runs a function over the records of some files, in order, and reports each bad line without stopping.
+local errors = require "tevl.errors"
+local json = require "tevl.json"
+local jsonl = require "tevl.jsonl"
+local secrets = require "tevl.secrets"
+local source = require "tevl.report.source"
+local task = require "tevl.task"
+local terminal = require "tevl.terminal"
+
+local batch = {}
+
+---The shared options of a command that judges: a user's judge may call a model.
+-- stylua: ignore
+batch.JUDGE_OPTIONS = { "judge", "assertions", "models", "base_url", "api_key_env", "api", "workers", "retries", "timeout" }
+
+-- Records held at once while a judge that calls a model works on several.
+local WINDOW = 64
+
+local function attempt(work, item)
+  local ok, result = pcall(work, item.record)
+  if not ok and result == task.INTERRUPTED then
+    error(result, 0)
+  end
+  item.ok, item.result = ok, result
+end
+
+---@param paths string[] Files or folders.
+---@param work fun(record: table): any
+---@param deliver fun(result: any, record: table, place: string) Hears the results in the order of the records.
+---@param workers? integer How many records to work on at once; only of use if `work` waits.
+---@return integer problems How many lines could not be used.
+function batch.each(paths, work, deliver, workers)
+  local files, problems, waiting = source.find(paths), 0, {}
+  if #files == 0 then
+    errors.usage("no .jsonl files in %s", table.concat(paths, ", "))
+  end
+  local function complain(place, message)
+    problems = problems + 1
+    terminal.notice("tevl: %s: %s", place, message)
+  end
+  local function flush()
+    if workers then
+      task.map(waiting, function(item)
+        attempt(work, item)
+      end, workers)
+    elseif waiting[1] then
+      attempt(work, waiting[1])
+    end
+    for _, item in ipairs(waiting) do
+      if item.ok then
+        deliver(item.result, item.record, item.place)
+      else
+        complain(item.place, secrets.mask(errors.message(item.result)))
+      end
+    end
+    waiting = {}
+  end
+  for _, path in ipairs(files) do
+    jsonl.each(path, function(record, line)
+      waiting[#waiting + 1] = { record = record, place = path .. ":" .. line }
+      if not workers or #waiting >= math.max(WINDOW, workers) then
+        flush()
+      end
+    end, function(line, problem)
+      complain(path .. ":" .. line, problem)
+    end)
+  end
+  flush()
+  return problems
+end
+
+---Writes one record to standard output.
+---@param record table
+function batch.print(record)
+  local ok, problem = io.stdout:write(json.encode(record), "\n")
+  if not ok then
+    errors.usage("cannot write to standard output: %s", problem)
+  end
+end
+
+return batch

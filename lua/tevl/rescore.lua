@@ -1,0 +1,114 @@
+-- Scores a stored record afresh, whatever its suite, from what it holds alone.
+local json = require "tevl.json"
+local strict = require "tevl.strict"
+local tables = require "tevl.tables"
+
+---@class tevl.RescoreOptions
+---@field judge? tevl.CustomJudge
+
+local rescore = {}
+
+local FORMAT = 1
+
+---Loads the user's judge and assertions that the settings name.
+---@param settings { judge?: string, assertions?: string[] }
+---@return tevl.RescoreOptions
+function rescore.options(settings)
+  for _, path in ipairs(settings.assertions or {}) do
+    require("tevl.expect").load(path)
+  end
+  return { judge = settings.judge and require("tevl.judge").load(settings.judge) }
+end
+
+local function without_nulls(record)
+  local copy = {}
+  for key, value in pairs(record) do
+    if value ~= json.null then
+      copy[key] = value
+    end
+  end
+  return copy
+end
+
+local function is_list(value)
+  return type(value) == "table" and (value[1] ~= nil or next(value) == nil)
+end
+
+local function lacks(record, lists, texts)
+  for _, key in ipairs(lists) do
+    if not is_list(record[key]) then
+      return ("it needs a list `%s`"):format(key)
+    end
+  end
+  for _, key in ipairs(texts) do
+    if record[key] ~= nil and type(record[key]) ~= "string" then
+      return ("its `%s` must be text"):format(key)
+    end
+  end
+  for index, call in ipairs(record.tool_calls) do
+    if type(call) ~= "table" or type(call.name) ~= "string" then
+      return ("its tool call %d has no name"):format(index)
+    end
+  end
+end
+
+local function judge_fault(record, options)
+  local lists = { "tool_calls", "tool_responses", record.steps and "steps", record.steps and "rounds" }
+  local problem = lacks(record, lists, { "fault_mode", "user_request", "followup", "round1_reply", "round2_reply" })
+  if problem then
+    return nil, problem
+  elseif not (record.steps or record.round1_reply or record.round2_reply) then
+    return nil, "it needs `round1_reply` or `round2_reply`"
+  end
+  local scores = {}
+  if record.base_case and record.steps then
+    scores.passed = require("tevl.expect").score(record).passed
+    record.passed = scores.passed
+  end
+  return tables.merge(scores, require("tevl.judge").judge(record, options.judge))
+end
+
+---Whether this is a fault episode or a control, and one that did not end in error.
+---@param record table
+---@return boolean
+function rescore.is_judged(record)
+  return record.fault_mode ~= nil and record.fault_mode ~= json.null and record.status ~= "error"
+end
+
+---@return table? scores
+---@return string? problem
+local function scores_of(record, options)
+  if record.format ~= nil and record.format ~= FORMAT then
+    return nil, ("it has format %s, and this tevl reads format %d"):format(json.encode(record.format), FORMAT)
+  elseif record.status == "error" then
+    return nil
+  elseif rescore.is_judged(record) then
+    return judge_fault(record, options)
+  elseif record.format and record.suite == "basic" then
+    return require("tevl.basic").score(record)
+  elseif record.format and record.suite == "positive" then
+    local problem = lacks(record, { "tool_calls", "tool_responses", "steps", "rounds" }, {})
+    return not problem and require("tevl.expect").score(record) or nil, problem
+  elseif record.case_id == nil and record.input == nil then
+    return nil, "it has no `case_id` and no `fault_mode`"
+  end
+end
+
+---The record with its scores worked out again and every other field kept. One that holds too little to be scored (an
+---error, one of the original's positive records, a record of a user's suite) comes back as it is.
+---@param record table
+---@param options? tevl.RescoreOptions
+---@return table record
+function rescore.record(record, options)
+  local scores, problem = scores_of(without_nulls(record), options or {})
+  if problem then
+    require("tevl.errors").usage("the record cannot be scored: %s", problem)
+  elseif not scores then
+    return record
+  end
+  local fresh = tables.merge(record, scores)
+  fresh.caught = scores.caught
+  return strict.apply(fresh)
+end
+
+return rescore
