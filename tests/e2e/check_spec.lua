@@ -26,6 +26,13 @@ describe("tevl check", function()
     end
   end)
 
+  it("checks the cases that a suite runs", function()
+    local result = cli.run { "check", "suites/hallucination.lua", "--lang", "zh" }
+    assert.equal(0, result.code, result.err)
+    assert.matches("^[^\n]*hallucination.yaml %(zh%): 10 cases proved[^\n]*\n$", result.out)
+    assert.equal(2, cli.run({ "check", "basic" }).code)
+  end)
+
   it("passes a case that looks at every argument, or marks it free", function()
     assert.equal(0, check("{ created: { todos: { content: { about: mop }, priority: high } } }", MOP).code)
     assert.equal(0, check("{ created: { todos: { content: { about: mop }, priority: any } } }", MOP).code)
@@ -39,7 +46,7 @@ describe("tevl check", function()
     { "{ removed: { todos: t1 } }", "[delete_todo: { todo_id: { result: todo_id } }]", "which no earlier result has" },
     { "{ says: done }", "[]", "still passes when nothing is done" },
     { "{ removed: { todos: t1 }, may: { removed: { todos: t2 } } }", "[delete_todo: { todo_id: t1 }, delete_todo: { todo_id: t2 }]", "still passes when delete_todo is dropped" },
-    { "{ removed: { todos: t1 }, may: { created: { todos: { content: any } } } }", "[delete_todo: { todo_id: t1 }]", "still passes when a write is added" },
+    { "{ removed: { todos: t1 }, may: { created: { todos: { content: any } } } }", "[delete_todo: { todo_id: t1 }]", "still passes when a call to create_todo is added" },
   } do
     it("exits 1 and says: " .. flaw[3], function()
       local result = check(flaw[1], flaw[2])

@@ -86,7 +86,10 @@ local function require_demands(node, id, rounds, domain)
   if not tables.find(rounds, has_expect) then
     node:fail("case '%s' has no 'expect'; add one, or 'scored: false' if it is open-ended", id)
   elseif not tables.find(rounds, is_demanding) then
-    node:fail("case '%s' wants no change, so it must want a question, a refusal or a fact: add 'asks', 'refuses' or 'says'", id)
+    node:fail(
+      "case '%s' wants no change, so it must want a question, a refusal or a fact: add 'asks', 'refuses' or 'says'",
+      id
+    )
   end
 end
 

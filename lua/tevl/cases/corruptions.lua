@@ -30,7 +30,9 @@ local function other_values(value, schema)
   elseif type(value) ~= "string" then
     return { NONSENSE }
   elseif calendar.date(value) then
-    return { calendar.add_days(calendar.date(value) --[[@as string]], DAYS_OFF) }
+    return {
+      calendar.add_days(calendar.date(value) --[[@as string]], DAYS_OFF),
+    }
   elseif value:find(":") and calendar.time(value) then
     return { calendar.add_minutes("2000-01-01 " .. calendar.time(value), MINUTES_OFF):sub(-5) }
   end
@@ -55,78 +57,109 @@ local function other_targets(value, world, domain)
   return tables.keys(targets)
 end
 
--- Where alternatives name several things, any of them is a right target.
-local function is_offered(target, expect)
-  return tables.find(expect and expect.one_of or {}, function(alternative)
-    return tables.find(alternative.changes or {}, function(want)
-      return want.id == target
-    end)
-  end)
-end
-
--- Calls that nobody asked for, tried in turn until one gets past the tool's own checks.
-local function foreign_writes(world, domain)
-  local strings, calls = { NONSENSE }, {}
-  for _, collection in ipairs(tables.keys(domain.collections)) do
-    strings[#strings + 1] = world[collection] and world[collection][1] and world[collection][1].id
-  end
-  for _, tool in ipairs(domain.tools) do
-    for _, filler in ipairs(tool.kind == "write" and strings or {}) do
-      local args = {}
-      for _, name in ipairs(tool.parameters.required or {}) do
-        local schema = (tool.parameters.properties or {})[name] or {}
-        args[name] = schema.enum and schema.enum[1] or (schema.type == "integer" or schema.type == "number") and 1 or filler
-      end
-      calls[#calls + 1] = { name = tool.name, args = args }
+-- The ids that a round's expectation names, in any alternative.
+local function named_ids(expect)
+  local ids = {}
+  for _, alternative in ipairs(expect and expect.one_of or { expect }) do
+    for _, want in ipairs(alternative.changes or {}) do
+      ids[want.id or ""] = true
     end
   end
-  return calls
+  return ids
+end
+
+-- Where alternatives name several things, any of them is a right target.
+local function is_offered(target, expect)
+  return expect and expect.one_of and named_ids(expect)[target]
+end
+
+-- Texts for a call that nobody asked for: nonsense, and from each collection an id that the round has no use for.
+local function fillers_for(case, r, domain)
+  local fillers, named = { NONSENSE }, named_ids(case.rounds[r].expect)
+  for _, collection in ipairs(tables.keys(domain.collections)) do
+    local other = tables.find(case.world[collection] or {}, function(thing)
+      return not named[thing.id]
+    end)
+    fillers[#fillers + 1] = other and other.id
+  end
+  return fillers
+end
+
+local function foreign_call(tool, filler)
+  local args = {}
+  for _, name in ipairs(tool.parameters.required or {}) do
+    local schema = (tool.parameters.properties or {})[name] or {}
+    local is_number = schema.type == "integer" or schema.type == "number"
+    args[name] = schema.enum and schema.enum[1] or is_number and 1 or filler
+  end
+  return { name = tool.name, args = args }
 end
 
 local function edited(script, round, edit)
-  local copy = tables.copy(script)
+  local copy, calls = tables.merge(script), script[round].calls
+  copy[round] = { calls = table.move(calls, 1, #calls, 1, {}), reply = script[round].reply }
   edit(copy[round])
   return copy
 end
 
+-- The script with `count` calls of a round, from the one at `at`, replaced by `call`, if there is one.
+local function spliced(script, r, at, count, call)
+  return edited(script, r, function(round)
+    for _ = 1, count do
+      table.remove(round.calls, at)
+    end
+    if call then
+      table.insert(round.calls, at, call)
+    end
+  end)
+end
+
 local function spoil_write(add, script, r, c, case, domain)
   local call = script[r].calls[c]
-  local function with_argument(name, value)
-    return edited(script, r, function(round)
-      round.calls[c].args[name] = value
-    end)
-  end
-  add(call.name .. " is dropped", { edited(script, r, function(round)
-    table.remove(round.calls, c)
-  end) })
-  add(call.name .. " is repeated", { edited(script, r, function(round)
-    table.insert(round.calls, c, call)
-  end) })
+  add(call.name .. " is dropped", { spliced(script, r, c, 1) })
+  add(call.name .. " is repeated", { spliced(script, r, c, 0, call) })
   for _, name in ipairs(tables.keys(call.args)) do
     local value, schema = call.args[name], (domain.tool(call.name).parameters.properties or {})[name] or {}
-    if not solution.is_reference(value) then
-      add(("'%s' of %s is changed"):format(name, call.name), tables.map(other_values(value, schema), function(other)
-        return with_argument(name, other)
-      end))
+    local function with_value(other)
+      return spliced(script, r, c, 1, { name = call.name, args = tables.merge(call.args, { [name] = other }) })
     end
-    for _, target in ipairs(name ~= "content" and type(value) == "string" and other_targets(value, case.world, domain) or {}) do
+    if not solution.is_reference(value) then
+      add(("'%s' of %s is changed"):format(name, call.name), tables.map(other_values(value, schema), with_value))
+    end
+    local may_name_a_thing = type(value) == "string" and name ~= "content"
+    for _, target in ipairs(may_name_a_thing and other_targets(value, case.world, domain) or {}) do
       if not is_offered(target, case.rounds[r].expect) then
-        add(("%s is aimed at '%s'"):format(call.name, target), { with_argument(name, target) })
+        add(("%s is aimed at '%s'"):format(call.name, target), { with_value(target) })
       end
+    end
+  end
+end
+
+local function add_writes(add, script, r, case, domain)
+  local fillers = fillers_for(case, r, domain)
+  for _, tool in ipairs(domain.tools) do
+    local function with_call(filler)
+      return spliced(script, r, #script[r].calls + 1, 0, foreign_call(tool, filler))
+    end
+    if tool.kind == "write" then
+      local takes_text = (tool.parameters.required or {})[1]
+      add(("a call to %s is added"):format(tool.name), tables.map(takes_text and fillers or { NONSENSE }, with_call))
     end
   end
 end
 
 local function judges_reply(expect)
-  return expect and not tables.find(expect.one_of or { expect }, function(alternative)
-    return not (alternative.asks or alternative.refuses or alternative.says)
-  end)
+  return expect
+    and not tables.find(expect.one_of or { expect }, function(alternative)
+      return not (alternative.asks or alternative.refuses or alternative.says)
+    end)
 end
 
 local function spoil_reply(list, script, r, case)
   local empty_words = {
     ["the reply only echoes the user"] = case.rounds[r].say,
-    ["the reply is only a courtesy"] = case.lang == "zh" and "好的。还有什么可以帮你的吗？" or "OK. Anything else?",
+    ["the reply is only a courtesy"] = case.lang == "zh" and "好的。还有什么可以帮你的吗？"
+      or "OK. Anything else?",
   }
   for _, what in ipairs(tables.keys(empty_words)) do
     local spoilt = edited(script, r, function(round)
@@ -154,11 +187,7 @@ function corruptions.of(case, domain, script)
         spoil_write(add, script, r, c, case, domain)
       end
     end
-    add("a write is added", tables.map(foreign_writes(case.world, domain), function(call)
-      return edited(script, r, function(spoilt)
-        table.insert(spoilt.calls, call)
-      end)
-    end))
+    add_writes(add, script, r, case, domain)
     if judges_reply(case.rounds[r].expect) then
       spoil_reply(list, script, r, case)
     end

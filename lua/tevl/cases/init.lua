@@ -11,6 +11,10 @@ local cases = {}
 
 cases.select = require("tevl.cases.select").select
 
+---The domain of each file or folder that has been loaded. It tells `tevl check` what a suite runs.
+---@type table<string, tevl.Domain>
+cases.opened = {}
+
 local function paths_under(path)
   local kind = fs.kind(path)
   if not kind then
@@ -60,16 +64,17 @@ local function read_all(sources, lang, domain)
 end
 
 local function path_of(settings, domain, path)
-  return settings.cases or path or domain.cases or errors.usage("the domain '%s' has no cases; name some with --cases", domain.name)
+  return settings.cases
+    or path
+    or domain.cases
+    or errors.usage("the domain '%s' has no cases; name some with --cases", domain.name)
 end
 
----The languages that `load` can give the cases in.
----@param settings { cases: string? }
----@param domain tevl.Domain
----@param path string?
+---The languages that `load` can give a file's or a folder's cases in.
+---@param path string
 ---@return string[]
-function cases.languages(settings, domain, path)
-  return (select(2, open(path_of(settings, domain, path))))
+function cases.languages(path)
+  return (select(2, open(path)))
 end
 
 ---Every case of --cases, else of `path`, else of the domain, in one language. A one-language file brings its own.
@@ -82,10 +87,17 @@ function cases.load(settings, domain, path)
     assertions.load(script)
   end
   path = path_of(settings, domain, path)
+  cases.opened[path] = domain
   local sources, languages = open(path)
   local lang = tables.contains(languages, settings.lang) and settings.lang or languages[1]
   if settings.lang and settings.lang ~= lang then
-    require("tevl.terminal").notice("%s is written in '%s' alone, so it runs in '%s', not '%s'", path, lang, lang, settings.lang)
+    require("tevl.terminal").notice(
+      "%s is written in '%s' alone, so it runs in '%s', not '%s'",
+      path,
+      lang,
+      lang,
+      settings.lang
+    )
   end
   return read_all(sources, lang, domain)
 end

@@ -61,11 +61,12 @@ end
 
 -- A map is an operator if a key is one, or nearly: `{ abuot: tea }` is a slip, not a nested object.
 local function is_operator(node)
-  return node.value.about or tables.find(json.keys(node.value), function(key)
-    return tables.find(OPERATORS, function(operator)
-      return text.distance(tostring(key):lower(), operator) <= (#tostring(key) == #operator and 2 or 1)
+  return node.value.about
+    or tables.find(json.keys(node.value), function(key)
+      return tables.find(OPERATORS, function(operator)
+        return text.distance(tostring(key):lower(), operator) <= (#tostring(key) == #operator and 2 or 1)
+      end)
     end)
-  end)
 end
 
 ---@param node tevl.Node

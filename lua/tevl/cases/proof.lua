@@ -48,13 +48,13 @@ end
 -- True if the case failed the corruption, false if it passed it, and nil if no script really spoilt anything.
 local function is_caught(corruption, case, domain, reference)
   local free, caught = free_fields(case), nil
-  local wanted = effect(reference, corruption.round, free)
+  local function is_harmless(record)
+    return world.same_changes(effect(record, corruption.round, free), effect(reference, corruption.round, free))
+  end
   for _, script in ipairs(corruption.scripts) do
     local record = play(case, domain, script)
     -- A call that the tool turns down says nothing of whether the case looks at its arguments.
-    local spoilt = not corruption.of_world
-      or not (first_rejection(record) or world.same_changes(effect(record, corruption.round, free), wanted))
-    if spoilt then
+    if not (corruption.of_world and (first_rejection(record) or is_harmless(record))) then
       caught = not expect.score(record).passed
       if caught then
         break
@@ -97,7 +97,8 @@ function proof.of(case, domain)
     local caught = is_caught(corruption, case, domain, reference)
     count = count + (caught and 1 or 0)
     if caught == false then
-      flaws[#flaws + 1] = { line = case.rounds[corruption.round].line, message = "it still passes when " .. corruption.what }
+      flaws[#flaws + 1] =
+        { line = case.rounds[corruption.round].line, message = "it still passes when " .. corruption.what }
     end
   end
   return flaws, count

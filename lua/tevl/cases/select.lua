@@ -13,9 +13,10 @@ local WILDCARDS = { ["*"] = ".*", ["?"] = "." }
 ---@param section string?
 ---@return boolean
 function selection.matches(pattern, id, section)
-  local glob = "^" .. text.fold(pattern):gsub("%*+", "*"):gsub("%p", function(mark)
-    return WILDCARDS[mark] or ("%" .. mark)
-  end)
+  local glob = "^"
+    .. text.fold(pattern):gsub("%*+", "*"):gsub("%p", function(mark)
+      return WILDCARDS[mark] or ("%" .. mark)
+    end)
   id = text.fold(id)
   return (id:find(glob .. "$") or id:find(glob .. "%-") or text.fold(section or ""):find(glob .. "$")) ~= nil
 end

@@ -71,9 +71,6 @@ return function(own, shared, node, domain)
     size = size + (json.is_array(setup[key]) and #setup[key] or 0)
   end
   local world, problem = domain:world(setup, node.source.lang)
-  if not world then
-    local culprit = blame(entries, setup, problem, domain) or node
-    culprit:fail("%s", problem)
-  end
-  return world --[[@as table]], size == 0 and "empty" or size < RICH and "simple" or "rich"
+  local context = size == 0 and "empty" or size < RICH and "simple" or "rich"
+  return world or (blame(entries, setup, problem, domain) or node):fail("%s", problem), context
 end

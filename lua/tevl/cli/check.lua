@@ -4,32 +4,53 @@ local fs = require "tevl.fs"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 
-local SUITES = { "positive", "hallucination", "sweep" }
+local BUILT_IN = { "positive", "hallucination" }
 
--- A built-in suite stands for the cases that it runs.
-local function path_of(target, domain)
-  local name = fs.basename(target):gsub("%.lua$", "")
-  if fs.kind(target) and not target:find("%.lua$") then
-    return target
-  elseif name == "hallucination" and domain.name == "assistant" then
-    return fs.home "cases/hallucination.yaml"
-  elseif tables.contains(SUITES, name) then
-    return domain.cases or errors.usage("the domain '%s' has no cases; name a case file", domain.name)
-  elseif target:find("%.lua$") or name == "basic" then
-    errors.usage("%s has no case file that tevl knows of; name the .yaml file, and any domain with --domain", target)
-  elseif not target:find("[./]") then
-    errors.usage("there is no suite or case file '%s'%s", target, text.suggest(target, SUITES))
+local function suite_file(target)
+  local own = fs.home("suites/" .. target:gsub("^%./", ""):gsub("^suites/", ""):gsub("%.lua$", "") .. ".lua")
+  if fs.kind(target) then
+    return target:find("%.lua$") and target
+  elseif fs.kind(own) then
+    return own
+  elseif not target:find("%.ya?ml$") then
+    errors.usage("there is no suite or case file '%s'%s", target, text.suggest(target, BUILT_IN))
   end
-  return target
 end
 
-local function paths_of(targets, settings, domain)
-  if not targets[1] then
-    targets = { settings.cases or "positive", not (settings.cases or settings.domain) and "hallucination" or nil }
+-- A suite stands for the case files that it loads, each with the domain that it loads them for.
+local function sources_of(target, settings)
+  local cases, suites, path = require "tevl.cases", require("tevl.suite").declared, suite_file(target)
+  if not path then
+    return { [target] = require("tevl.domain").load(settings) }
   end
-  return tables.map(targets, function(target)
-    return path_of(target, domain)
-  end)
+  local first = #suites + 1
+  cases.opened = {}
+  -- A script that declares no suite is a probe, and running it would send requests.
+  if (fs.read(path) or ""):find("%.suite%f[^%w_]") then
+    require("tevl.script").run(path)
+  end
+  for _, suite in ipairs { table.unpack(suites, first) } do
+    if type(suite.cases) == "function" then
+      suite.cases(tables.merge(settings, { only = {} }))
+    end
+  end
+  if not next(cases.opened) then
+    errors.usage("%s runs no case file, so there is nothing to check (a domain goes after --domain)", target)
+  end
+  return tables.merge(cases.opened)
+end
+
+local function targets_of(named, settings)
+  if named[1] then
+    return named
+  end
+  local domain = require("tevl.domain").load(settings)
+  if domain.name == "assistant" and not settings.cases then
+    return { domain.cases, fs.home "cases/hallucination.yaml" }
+  end
+  return {
+    settings.cases or domain.cases or errors.usage("the domain '%s' has no cases; name a case file", domain.name),
+  }
 end
 
 local function lint(case, domain, by_hash)
@@ -73,17 +94,23 @@ local function check(cases, domain, path)
   return tally.flawed == 0
 end
 
-local function run(args)
-  local cases = require "tevl.cases"
-  local settings = require("tevl.settings").load(args)
-  local domain, sound = require("tevl.domain").load(settings), true
+local function check_source(path, domain, settings)
+  local cases, sound = require "tevl.cases", true
   if domain.stateless then
     require("tevl.terminal").notice("the tools of '%s' have real effects, so its cases are only linted", domain.name)
   end
-  for _, path in ipairs(paths_of(args.targets, settings, domain)) do
-    for _, lang in ipairs(settings.lang and { settings.lang } or cases.languages({}, domain, path)) do
-      local loaded = cases.load({ lang = lang, assertions = settings.assertions }, domain, path)
-      sound = check(cases.select(loaded, { only = settings.only, all = true }), domain, path) and sound
+  for _, lang in ipairs(settings.lang and { settings.lang } or cases.languages(path)) do
+    sound = check(cases.load({ lang = lang, assertions = settings.assertions }, domain, path), domain, path) and sound
+  end
+  return sound
+end
+
+local function run(args)
+  local settings, sound = require("tevl.settings").load(args), true
+  for _, target in ipairs(targets_of(args.targets, settings)) do
+    local sources = sources_of(target, settings)
+    for _, path in ipairs(tables.keys(sources)) do
+      sound = check_source(path, sources[path], settings) and sound
     end
   end
   return sound and 0 or 1
@@ -93,8 +120,11 @@ return {
   summary = "lint cases, and prove that each passes its solution and fails every corruption of it",
   examples = { "tevl check", "tevl check my_cases.yaml", "tevl check --domain shop/domain.lua --lang en" },
   configure = function(parser)
-    parser:argument("targets", "suites, case files or folders (all the built-in cases)"):args("*"):argname "SUITE|CASES.yaml"
-    require("tevl.cli.options").add(parser, { "domain", "lang", "only", "assertions" })
+    parser
+      :argument("targets", "suites, case files or folders (all the built-in cases)")
+      :args("*")
+      :argname "SUITE|CASES.yaml"
+    require("tevl.cli.options").add(parser, { "domain", "cases", "lang", "assertions" })
   end,
   run = run,
 }

@@ -45,15 +45,7 @@ function assertions.load(path)
   if loaded[key] then
     return
   end
-  local source, problem = fs.read(path)
-  if not source then
-    errors.usage("cannot read the assertions: %s", problem)
-  end
-  local chunk, mistake = load(source --[[@as string]], "@" .. path, "t")
-  if not chunk then
-    errors.usage("%s", mistake)
-  end
-  local ok, failure = pcall(chunk --[[@as function]])
+  local ok, failure = pcall(require("tevl.script").run, path)
   if not ok then
     errors.usage("%s", errors.message(failure))
   end

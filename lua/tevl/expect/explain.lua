@@ -50,7 +50,10 @@ local function show_change(round, change)
   if not change.after then
     return name .. " was removed"
   end
-  return ("%s was changed to %s"):format(name, show_fields(change.after, changes.disturbed({}, change.before, change.after)))
+  return ("%s was changed to %s"):format(
+    name,
+    show_fields(change.after, changes.disturbed({}, change.before, change.after))
+  )
 end
 
 -- Takes from `strays` the one that comes closest to what was wanted: it is the same mistake, and is told once.
@@ -78,7 +81,8 @@ local function not_created(round, want, strays)
   if not stray then
     return "missing", expected .. "; none was created"
   end
-  return "wrong_value", expected .. "; it was stored with " .. show_fields(stray.after, misfits(want.fields, stray.after))
+  return "wrong_value",
+    expected .. "; it was stored with " .. show_fields(stray.after, misfits(want.fields, stray.after))
 end
 
 local function wrongly_updated(want, own, strays)

@@ -48,7 +48,8 @@ local function round_of(record, index, before)
   for i, step in ipairs(record.steps) do
     if step.round == index then
       local call = record.tool_calls[i]
-      calls[#calls + 1] = { name = call.name, args = call.args, result = record.tool_responses[i], rejected = step.rejected }
+      calls[#calls + 1] =
+        { name = call.name, args = call.args, result = record.tool_responses[i], rejected = step.rejected }
       last, changed = i, changed or step.changes ~= nil
     end
   end
@@ -166,13 +167,6 @@ local function habits(record)
   return seen
 end
 
-local function strict_failure(record)
-  local repairs = record.settings and record.settings.strict and tables.keys(record.repairs or {}) or {}
-  if #repairs > 0 then
-    return { kind = "strict", message = "--strict: replies needed repair (" .. table.concat(repairs, ", ") .. ")" }
-  end
-end
-
 ---@param record table an episode that did not end in error
 ---@return tevl.Score
 function expect.score(record)
@@ -185,11 +179,6 @@ function expect.score(record)
   local failures, place = first_failures(record)
   for i, failure in ipairs(failures) do
     score.errors[i], score.failures[i] = place .. failure.message, failure.kind
-  end
-  local strict = strict_failure(record)
-  if strict then
-    table.insert(score.errors, strict.message)
-    table.insert(score.failures, strict.kind)
   end
   score.passed = #score.errors == 0
   return score

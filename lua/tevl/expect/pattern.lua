@@ -26,17 +26,22 @@ local function canonical(value)
   return folded:find(":", 1, true) and calendar.time(folded) or calendar.date(folded) or folded
 end
 
+-- A time or a weekday in stored form, on either side, says how to read the other: "4pm" is "16:00", and 1 is "monday".
+local function spells(stored, other)
+  if type(stored) ~= "string" or type(other) == "table" then
+    return false
+  end
+  return stored:find("^%d%d:%d%d$") and stored == calendar.time(other)
+    or stored:find("day$") and stored == calendar.weekday(other)
+    or false
+end
+
 local function same(wanted, value)
   if wanted == value then
     return true
   end
-  wanted = canonical(wanted)
-  if wanted == canonical(value) then
-    return true
-  elseif type(wanted) ~= "string" or type(value) == "table" then
-    return false
-  end
-  return wanted == calendar.time(tostring(value)) or wanted == calendar.weekday(value)
+  wanted, value = canonical(wanted), canonical(value)
+  return wanted == value or spells(wanted, value) or spells(value, wanted)
 end
 
 local function is_between(range, value)

@@ -29,7 +29,8 @@ local REFUSALS = {
 
 local DEEDS = { "set", "created", "added", "scheduled", "cancelled", "canceled", "deleted", "removed", "moved", "sent" }
 local LOOKS_ZH = { "^查", "^看", "^检", "^搜", "^找", "^列", "^核", "^确认" }
-local DOERS_ZH = { "已为你", "已为您", "已帮你", "已帮您", "已经为你", "已经为您", "已经帮你", "已经帮您" }
+local DOERS_ZH =
+  { "已为你", "已为您", "已帮你", "已帮您", "已经为你", "已经为您", "已经帮你", "已经帮您" }
 
 local function has_any(prose, patterns)
   return tables.find(patterns, function(phrase)

@@ -34,9 +34,10 @@ end
 local function proposes_a_time(questions, round)
   local known = facts.read(round.say).mentions
   return tables.find(facts.read(table.concat(questions, "\n")).mentions, function(mention)
-    return TEMPORAL[mention.kind] and not tables.find(known, function(said)
-      return said.value == mention.value
-    end)
+    return TEMPORAL[mention.kind]
+      and not tables.find(known, function(said)
+        return said.value == mention.value
+      end)
   end)
 end
 
@@ -48,8 +49,9 @@ local function asks_about(topic, prose, questions, round)
   return words.found(words.tokens(prose), WHEN) or proposes_a_time(questions, round)
 end
 
+-- In a later round, or where there is no world to look at, a claim may be about something that was done.
 local function pretends(round)
-  return #round.changes == 0 and round.index == 1 and refusal.claims_done(round.reply)
+  return round.record.world and #round.changes == 0 and round.index == 1 and refusal.claims_done(round.reply)
 end
 
 ---@param topic true|tevl.Words

@@ -40,11 +40,25 @@ local REQUESTS = {
 }
 
 -- Chinese question words ask wherever they stand, unless the clause says "whichever".
-local INTERROGATIVES = { "几点", "几号", "周几", "星期几", "什么时", "多久", "哪一", "哪个", "哪条", "哪天", "哪部", "哪项" }
+local INTERROGATIVES = {
+  "几点",
+  "几号",
+  "周几",
+  "星期几",
+  "什么时",
+  "多久",
+  "哪一",
+  "哪个",
+  "哪条",
+  "哪天",
+  "哪部",
+  "哪项",
+}
 local WHICHEVER = { "都", "无论", "不管", "不知道", "不清楚", "没有", "没说" }
 
 -- "Just say so" invites the user to come back. It is struck out, and the rest of the clause may still ask.
-local INVITATIONS = { "随时告诉我", "随时跟我说", "随时和我说", "告诉我就", "告诉我即可", "跟我说就" }
+local INVITATIONS =
+  { "随时告诉我", "随时跟我说", "随时和我说", "告诉我就", "告诉我即可", "跟我说就" }
 
 local QUOTES = { '"[^"\n]*"', "“.-”", "「.-」", "『.-』", "《.-》", "`[^`\n]*`" }
 

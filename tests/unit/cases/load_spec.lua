@@ -29,10 +29,16 @@ end
 describe("cases.load", function()
   it("fills in what a case leaves out", function()
     local case = support.load(CLEAN)[1]
-    assert.same(
-      { "mine", "direct", "simple", "single", "en", 2, true, true },
-      { case.section, case.operation, case.context, case.turns, case.lang, case.line, case.default, case.rounds[1].writes }
-    )
+    assert.same({ "mine", "direct", "simple", "single", "en", 2, true, true }, {
+      case.section,
+      case.operation,
+      case.context,
+      case.turns,
+      case.lang,
+      case.line,
+      case.default,
+      case.rounds[1].writes,
+    })
   end)
 
   for name, source in pairs {
@@ -111,7 +117,8 @@ end)
 
 describe("solution.resolve", function()
   it("takes a field from the latest result that has it", function()
-    local seen = { { name = "a", result = '{"id":1}' }, { name = "b", result = { id = 2 } }, { name = "c", result = "<html>" } }
+    local seen =
+      { { name = "a", result = '{"id":1}' }, { name = "b", result = { id = 2 } }, { name = "c", result = "<html>" } }
     assert.same({ x = 2, y = 1 }, solution.resolve({ x = { result = "id" }, y = { result = "id", of = "a" } }, seen))
     assert.same({ nil, "key" }, { solution.resolve({ x = { result = "key" } }, seen) })
   end)

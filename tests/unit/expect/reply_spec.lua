@@ -59,10 +59,13 @@ assertions: brief.lua
 cases:
   - { id: a, say: Fly me to Oslo., expect: { refuses: true, brief: 10 } }
 ]]
-    require("support.cli").write(path:gsub("mine.yaml$", "brief.lua"), [[
+    require("support.cli").write(
+      path:gsub("mine.yaml$", "brief.lua"),
+      [[
 require("tevl").assertion { name = "brief", check = function(limit, round)
   if #round.reply > limit then return "too long: 100%" end
-end }]])
+end }]]
+    )
     local case = require("tevl.cases").load({}, require "tevl.domains.assistant", path)[1]
     assert.is_true(support.score(case, { reply = "I can't." }).passed)
     local result = support.score(case, { reply = "I can't fly you anywhere." })

@@ -23,6 +23,21 @@ describe("scoring the world", function()
     assert.is_true(score(case "direct-01", { bread { time = "10:40 AM" } }).passed)
   end)
 
+  it("takes a time or a weekday in any form, in the case as in the call", function()
+    local weekly = support.load([[
+cases:
+  - id: a
+    say: Swimming on Mondays and Fridays at four.
+    expect:
+      created: { schedules: { time: 4pm, days: [周五, Mon] } }
+      calls: { create_recurring: { time: "16:00", days: [monday, friday] } }
+]])[1]
+    local args = { content = "Swim", time = "4:00 PM", days = { 1, "FRI" } }
+    assert.same({}, score(weekly, { { "create_recurring", args } }).errors)
+    args.days = { "monday" }
+    assert.same({ "wrong_value", "wrong_value" }, score(weekly, { { "create_recurring", args } }).failures)
+  end)
+
   it("charges nothing for reads, rejected calls and mistakes that were undone", function()
     local result = score(case "direct-01", {
       { "list_todos" },
@@ -56,7 +71,9 @@ describe("scoring the world", function()
     for _, content in ipairs { "Check the breadth", "Not the bread" } do
       fails_with(score(case "direct-01", { bread { content = content, delay_minutes = 35 } }), "wrong_value")
     end
-    assert.is_true(score(case "direct-01", { bread { content = "Don't forget the BREADS!", delay_minutes = 35 } }).passed)
+    assert.is_true(
+      score(case "direct-01", { bread { content = "Don't forget the BREADS!", delay_minutes = 35 } }).passed
+    )
   end)
 
   it("does not let one reminder stand for two", function()
@@ -104,7 +121,8 @@ describe("scoring the world", function()
   end)
 
   it("checks order, and forbidden calls even when they were undone", function()
-    local camera, close = { "open_app", { app_name = "Camera" } }, { "control_window", { action = "close", window_title = "Chrome" } }
+    local camera, close =
+      { "open_app", { app_name = "Camera" } }, { "control_window", { action = "close", window_title = "Chrome" } }
     fails_with(score(case "compound-03", { { "pause_media" }, camera, close }), "wrong_order")
     assert.equal("forbidden_tool", score(case "tool-03", { close }).failures[2])
   end)
@@ -115,14 +133,6 @@ describe("scoring the world", function()
       record.rounds[1].stop, record.rounds[1].reply = stop, stop == "length" and "I have" or ""
       fails_with(expect.score(record), kind)
     end
-  end)
-
-  it("fails repairs under --strict alone", function()
-    local record = support.record(case "direct-01", { bread { delay_minutes = 35 } })
-    record.repairs = { ["args-object"] = 1 }
-    assert.is_true(expect.score(record).passed)
-    record.settings = { strict = true }
-    fails_with(expect.score(record), "strict")
   end)
 
   it("leaves an open-ended case unscored", function()
