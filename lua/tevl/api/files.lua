@@ -12,7 +12,7 @@ local KINDS = { path = arguments.STRING, text = arguments.STRING, fn = arguments
 ---@param signatures table<string, string[]> the names of each function's required parameters
 ---@return table
 local function checked(module, signatures)
-  local public = tables.merge(require(module))
+  local public = tables.merge((require(module)))
   for name, parameters in pairs(signatures) do
     local unchecked = public[name]
     public[name] = errors.framed(function(...)
