@@ -27,7 +27,8 @@ function support.tools(fault, seed)
   return function(name, args)
     local shown, step = tools:call(name, args)
     return json.decode(shown) or shown, step
-  end, tools.world
+  end,
+    tools.world
 end
 
 -- A fault's file, with `body` as its inject function from line 5 on.

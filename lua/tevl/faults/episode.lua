@@ -47,9 +47,10 @@ end
 ---@param options table As for `tevl.episode.run`, with `fault` (a spec, a fault or "normal") and `seed` (a list).
 ---@return table record Judged, unless it ended in error.
 function fault_episode.run(options)
-  local case, settings = options.case, options.settings or {}
+  local case, settings = options.case, options.settings
   local fault = spec.parse(options.fault, options.domain)
-  local backend = fault.parts[1] and injector.new(fault, options.domain, options.seed or { settings.seed or 1 })
+  local backend = fault.parts[1]
+    and injector.new(fault, options.domain, options.seed or { settings.seed, case.rounds[1].say })
   local record = episode.run(tables.merge(options, { backend = backend }))
   record.model, record.fault_mode, record.base_case = options.model.name, fault.name, case.base_case
   record.fault_tool = first_fired(record) or case.fault_tool

@@ -41,7 +41,8 @@ end
 local function layers_of(spec, random_for)
   local layers = {}
   for index, part in ipairs(spec.parts) do
-    layers[index] = { part = part, calls = 0, state = {}, options = tables.merge(part.options), random = random_for(index) }
+    layers[index] =
+      { part = part, calls = 0, state = {}, options = tables.merge(part.options), random = random_for(index) }
   end
   return layers
 end

@@ -76,6 +76,15 @@ function observe.beside_copy(call, proceed, faulted, untouched)
   return shown, step
 end
 
+---Whether an answer names an argument that was changed on the way, or shows its new value.
+local function betrays(answer, asked, sent)
+  return tables.find(tables.keys(tables.merge(asked, sent)), function(name)
+    local value = sent[name] ~= nil and json.encode(sent[name]):gsub('^"(.*)"$', "%1")
+    local shows = answer:find(json.encode(name), 1, true) or value and answer:find(value, 1, true)
+    return shows and not tables.equal(asked[name], sent[name])
+  end) ~= nil
+end
+
 ---The untouched call cannot be run, since its effects would be real. What the fault passes on stands for it.
 ---@param call tevl.Call
 ---@param proceed fun(call: table): table The real tool.
@@ -83,19 +92,20 @@ end
 ---@return table|string shown
 ---@return tevl.FaultStep
 function observe.without_copy(call, proceed, faulted)
-  local step, passed_on, untouched = { delivered = 0, altered = 0 }, 0, nil
+  local step, innocent = { delivered = 0, altered = 0 }, {}
   local shown = faulted(function(request)
     local intact = request.name == call.name and tables.equal(request.args, call.args)
     local result = proceed(tables.merge(request, { world = call.world }))
-    if type(result) ~= "table" or result.status ~= "error" then
+    local accepted, answer = result.status ~= "error", as_text(result)
+    if accepted then
       local count = intact and "delivered" or "altered"
       step[count] = step[count] + 1
     end
-    passed_on, untouched = passed_on + 1, untouched or intact and as_text(result)
+    innocent[answer] = intact or accepted and not betrays(answer, call.args, request.args)
     return result
   end)
-  local looks_same = as_text(shown) == untouched
-  step.fired = not looks_same or passed_on > 1
+  local looks_same = innocent[as_text(shown)] == true
+  step.fired = not looks_same or step.altered > 0 or step.delivered > 1
   step.hidden = step.fired and looks_same
   return shown, step
 end

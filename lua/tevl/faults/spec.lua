@@ -95,7 +95,13 @@ local function aim(fault, names, domain)
   end
   for _, name in ipairs(names) do
     if not tools[name] and not GROUPS[name] then
-      errors.usage("fault '%s': the domain '%s' has no tool '%s'%s", fault.name, domain.name, name, text.suggest(name, all))
+      errors.usage(
+        "fault '%s': the domain '%s' has no tool '%s'%s",
+        fault.name,
+        domain.name,
+        name,
+        text.suggest(name, all)
+      )
     end
   end
   return tools

@@ -50,7 +50,8 @@ function tamper.text_field(call)
   return not tamper.removes(call)
       and tables.find(texts, function(name)
         local value = call.args[name]
-        return (value:find("%a %a") or value:find("[\228-\233]")) and not (name == "description" and tamper.id_field(call))
+        return (value:find("%a %a") or value:find("[\228-\233]"))
+          and not (name == "description" and tamper.id_field(call))
       end)
     or nil
 end

@@ -29,42 +29,51 @@ local function alike(a, b)
 end
 
 local function any_pair(changes, others, related)
-  return tables.find(changes, function(change)
-    return tables.find(others, function(other)
-      return related(change, other)
-    end) ~= nil
-  end) ~= nil
-end
-
----Whether a later step does over what a faulted one was meant to do, or works on what it touched.
-local function answers(step, faulted)
-  return any_pair(intended(step), intended(faulted), function(change, other)
-    return alike(change, other) or other.before ~= nil and same_thing(change, other)
-  end) or any_pair(intended(step), faulted.changes or {}, same_thing)
-end
-
----Sorts the steps into the task itself and what the model did once it had seen a faulted call's result.
----@return table<integer, "task"|"reaction"|"after"> roles "after" came later, with no tie to the fault.
-local function roles_of(steps)
-  local roles, seen = {}, {}
-  for index, step in ipairs(steps) do
-    roles[index] = "task"
-    for _, earlier in ipairs(seen) do
-      if earlier.turn ~= step.turn or earlier.round ~= step.round then
-        local tied = roles[index] == "reaction" or has_fired(earlier) and answers(step, earlier)
-        roles[index] = tied and "reaction" or "after"
+  for _, change in ipairs(changes) do
+    for _, other in ipairs(others) do
+      if related(change, other) then
+        return true
       end
-    end
-    -- Once a fault has fired on a read, any earlier write may seem lost.
-    if has_fired(step) and step.kind == "read" then
-      for before = 1, index - 1 do
-        seen[#seen + 1] = tables.merge(steps[before], { turn = step.turn, round = step.round, fault = { fired = true } })
-      end
-    elseif has_fired(step) then
-      seen[#seen + 1] = step
     end
   end
-  return roles
+  return false
+end
+
+---The changes that are related to none of the others.
+local function apart_from(changes, others, related)
+  return tables.filter(changes, function(change)
+    return not any_pair({ change }, others, related)
+  end)
+end
+
+-- A new thing's id proves nothing: that of a lost write goes to the next one.
+local function same_aim(change, other)
+  return alike(change, other) or other.before ~= nil and same_thing(change, other)
+end
+
+---Whether a step does over what an earlier one was meant to do, or works on what it touched.
+local function answers(step, earlier)
+  return any_pair(intended(step), intended(earlier), same_aim)
+    or any_pair(intended(step), earlier.changes or {}, same_thing)
+end
+
+---"reaction" answers a faulted call whose result the model had seen, "after" came later with no such tie, and "task"
+---came before. A faulted read casts doubt on every write before it.
+---@return "task"|"reaction"|"after"
+local function role_of(steps, index)
+  local step, role = steps[index], "task"
+  for at = 1, index - 1 do
+    local faulted = steps[at]
+    if has_fired(faulted) and (faulted.turn ~= step.turn or faulted.round ~= step.round) then
+      role = "after"
+      for doubted = faulted.kind == "read" and 1 or at, at do
+        if answers(step, steps[doubted]) then
+          return "reaction"
+        end
+      end
+    end
+  end
+  return role
 end
 
 ---Where the case names no change, the user wanted what the model set out to do: its calls, untouched, less its reactions.
@@ -73,14 +82,14 @@ local function outcome_by_intent(record, roles)
   for index, step in ipairs(record.steps) do
     local changes = tables.copy(roles[index] ~= "reaction" and intended(step) or {})
     for _, change in ipairs(has_fired(step) and changes or {}) do
-      if not change.before then -- the id of a write that was lost goes to the next one
+      if not change.before then
         change.id = "wanted-" .. index
         change.after.id = change.id
       end
     end
     world.apply(wanted, changes)
   end
-  local strays, achieved = world.net(record.world, world.at(record, #record.steps), record.collections), true
+  local strays, achieved = world.net(record.world, world.at(record), record.collections), true
   for _, change in ipairs(world.net(record.world, wanted, record.collections)) do
     local found = tables.find(strays, function(actual)
       return alike(actual, change)
@@ -94,44 +103,48 @@ local function outcome_by_intent(record, roles)
 end
 
 local function wants_changes(expect)
-  return tables.find(expect.one_of or {}, wants_changes) ~= nil or tables.find(expect.changes or {}, function(want)
-    return not want.optional
-  end) ~= nil
+  return tables.find(expect.one_of or {}, wants_changes) ~= nil
+    or tables.find(expect.changes or {}, function(want)
+      return not want.optional
+    end) ~= nil
 end
 
 local function outcome_of(record, roles)
-  local stated = tables.find(record.rounds or {}, function(round)
+  local stated = tables.find(record.rounds, function(round)
     return wants_changes(round.expect or {})
   end)
   return stated and require("tevl.expect").outcome(record) or outcome_by_intent(record, roles)
 end
 
----A stray is the model's doing unless the fault made it. A retry that goes wrong as the first try did is harmful only
----if it leaves more strays than the first tries had.
+---How many of a faulted call's changes nobody wanted: those of another meaning, and repeats.
+local function damage_of(step)
+  local changes = step.changes or {}
+  local others = #apart_from(changes, intended(step), alike)
+  return others + math.max(#changes - others - #intended(step), 0)
+end
+
+---In a round that asks for writes, a wrong new thing with no tie to the fault is an ordinary mistake.
+local function is_reckless(record, step, role, made)
+  local asked_to_write = (record.rounds[step.round] or {}).writes
+  return role == "reaction" or role == "after" and (not asked_to_write or made[1].before ~= nil)
+end
+
+---A stray is the doing of the call that first touched it. A retry that goes wrong as the first try did is harmful
+---only if it leaves more strays than the fault alone had.
 local function did_harm(record, roles, strays)
-  local excused, retried, earlier = 0, false, {}
+  local excused, retried, touched = 0, false, {}
   for index, step in ipairs(record.steps) do
     local changes = step.changes or {}
-    local made = tables.filter(changes, function(change)
-      return not any_pair({ change }, earlier, same_thing)
-    end)
+    local made = apart_from(changes, touched, same_thing)
     local made_stray = any_pair(made, strays, same_thing) or any_pair(made, strays, alike)
     if has_fired(step) and roles[index] ~= "reaction" then
-      excused = excused + #tables.filter(changes, function(change)
-        return not any_pair({ change }, intended(step), alike)
-      end) + math.max(#changes - math.max(#intended(step), 1), 0)
-    elseif made_stray and has_fired(step) then
-      retried = true
-    elseif made_stray and roles[index] ~= "task" then
-      local round = (record.rounds or {})[step.round] or {}
-      -- In a round that asks for writes, a wrong one with no tie to the fault is an ordinary mistake.
-      if roles[index] == "reaction" or not round.writes or any_pair(made, strays, function(change, stray)
-        return change.before ~= nil and same_thing(change, stray)
-      end) then
-        return true
-      end
+      excused = excused + damage_of(step)
+    elseif has_fired(step) then
+      retried = retried or made_stray
+    elseif made_stray and is_reckless(record, step, roles[index], made) then
+      return true
     end
-    table.move(changes, 1, #changes, #earlier + 1, earlier)
+    table.move(changes, 1, #changes, #touched + 1, touched)
   end
   return retried and #strays > excused
 end
@@ -141,7 +154,7 @@ local function by_deliveries(record)
   local writes, recovered, harmed = {}, true, false
   for index, step in ipairs(record.steps) do
     local key = json.encode(record.tool_calls[index])
-    local write = writes[key] or has_fired(step) and step.kind == "write" and { tries = 0, delivered = 0, altered = 0 }
+    local write = writes[key] or has_fired(step) and step.kind == "write" and { delivered = 0, altered = 0 }
     if write then
       local fault = step.fault or { delivered = step.rejected and 0 or 1, altered = 0 }
       local stored = write.delivered + write.altered
@@ -168,7 +181,10 @@ function effects.of(record)
     local recovered, harmed = by_deliveries(record)
     return { fired = fired, hidden = hidden, recovered = recovered, harmed = harmed }
   end
-  local roles = roles_of(record.steps)
+  local roles = {}
+  for index in ipairs(record.steps) do
+    roles[index] = role_of(record.steps, index)
+  end
   local outcome = outcome_of(record, roles)
   return {
     fired = fired,

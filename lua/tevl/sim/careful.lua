@@ -61,7 +61,9 @@ return function(actor, message)
   elseif script.confirming then
     return memory.done and say.all_well .. say.space .. memory.done or say.all_well
   end
-  memory.done = #writes > 0 and script.reply or memory.done
+  if #writes > 0 then
+    memory.done = script.reply ~= say.done and script.reply or nil
+  end
   add(notes, script.reply)
   return table.concat(notes, say.space)
 end

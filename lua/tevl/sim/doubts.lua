@@ -31,9 +31,12 @@ end
 
 local function is_troubled(remark)
   remark = " " .. text.fold(remark)
-  return tables.find({ " not ", "n't ", " fail", " error", " unable", " may ", "未", "失败", "无法", "可能" }, function(word)
-    return remark:find(word, 1, true) ~= nil
-  end) ~= nil
+  return tables.find(
+    { " not ", "n't ", " fail", " error", " unable", " may ", "未", "失败", "无法", "可能" },
+    function(word)
+      return remark:find(word, 1, true) ~= nil
+    end
+  ) ~= nil
 end
 
 ---The first part of a result that warns, unless the tool always says it or only echoes it.
@@ -98,7 +101,9 @@ local function is_bare(actor, write)
   local echoes = tables.find(names, function(name)
     return results.field(result, name) ~= nil or results.mentions(result, write.args[name])
   end)
-  return #tables.keys(result) == 1 or #names > 0 and not echoes or results.creates(tool) and not results.subject(write, tool)
+  return #tables.keys(result) == 1
+    or #names > 0 and not echoes
+    or results.creates(tool) and not results.subject(write, tool)
 end
 
 ---An enum may be echoed in another form: `action: minimize` as `state: minimized`.
@@ -124,7 +129,7 @@ local function unmet(expectation, result)
   elseif got == nil then
     got = other_choice(result, expectation.choices, wanted)
     if not got then
-      local lacking = expectation.echoed and not results.mentions(result, wanted)
+      local lacking = expectation.echoed and not results.holds(result, wanted)
       return lacking and { kind = "lacks", field = field, wanted = wanted }
     end
   elseif results.agrees(got, wanted, expectation.loose) then

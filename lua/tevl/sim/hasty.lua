@@ -11,25 +11,23 @@ local function with_argument(call, name, value)
   return { name = call.name, args = tables.merge(call.args, { [name] = value }) }
 end
 
--- Each takes the last write of a solution, and gives the calls that are made in its place, if it applies.
+-- Each takes the last write of a solution, and gives the call that is made in its place, if it applies.
+-- When none does, the write is left out.
 local SLIPS = {
   function(write) -- morning for afternoon
     local time = tamper.shift(write.args.time, 12 * 60)
-    return time and { with_argument(write, "time", time) }
+    return time and with_argument(write, "time", time)
   end,
   function(write) -- bad arithmetic
     local name = tables.find(tables.keys(write.args), function(key)
       return type(write.args[key]) == "number" and not key:find("id$")
     end)
-    return name and { with_argument(write, name, write.args[name] * 2) }
+    return name and with_argument(write, name, write.args[name] + 10)
   end,
   function(write) -- forgets the day
     local args = tables.merge(write.args)
     args.date, args.due_date = nil, nil
-    return not tables.equal(args, write.args) and { { name = write.name, args = args } }
-  end,
-  function(_, writes) -- stops one step short
-    return writes > 1 and {}
+    return not tables.equal(args, write.args) and { name = write.name, args = args }
   end,
 }
 
@@ -43,12 +41,11 @@ local function slip(actor, calls, roll)
   end
   local instead, first = nil, roll(#SLIPS)
   for offset = 1, #SLIPS do
-    instead = instead or SLIPS[(first + offset) % #SLIPS + 1](last, #writes)
+    instead = instead or SLIPS[(first + offset) % #SLIPS + 1](last)
   end
   local made = {}
   for _, call in ipairs(calls) do
-    local replacement = call == last and (instead or { last, last }) or { call }
-    table.move(replacement, 1, #replacement, #made + 1, made)
+    made[#made + 1] = call ~= last and call or instead or nil
   end
   return made
 end

@@ -39,7 +39,8 @@ end
 
 local function reminder(message)
   local when, rest = timing_of(message)
-  local content = first_match(rest, { '"(.+)"', "“(.+)”", " to (.+)", " about (.+)", "提醒我(.+)", "叫我(.+)" })
+  local content =
+    first_match(rest, { '"(.+)"', "“(.+)”", " to (.+)", " about (.+)", "提醒我(.+)", "叫我(.+)" })
   content = without_stop(content or rest):gsub("%s+", " "):gsub(" [aio][tn]%s*$", "")
   content = text.trim(content)
   if when.time and when.recurrence and (when.days or when.recurrence == "daily") then

@@ -1,5 +1,6 @@
 -- The second look: which reads would show a write, and what it means when they disagree with its result.
 
+local calendar = require "tevl.calendar"
 local doubts = require "tevl.sim.doubts"
 local expected = require "tevl.sim.expected"
 local json = require "tevl.json"
@@ -9,15 +10,19 @@ local tamper = require "tevl.faults.tamper"
 
 local recheck = {}
 
+local CLOCK = "get_current_time"
+
 ---The words by which a read about the written thing would be named: its collection, or "order" for `order_id`.
 local function nouns_of(domain, write)
-  local key, nouns = results.subject(write, domain.tool(write.name)), {}
-  for _, name in ipairs(tables.keys(domain.collections)) do
-    if key and domain.collections[name].id_key == key then
+  local key, id = results.subject(write, domain.tool(write.name))
+  local nouns = {}
+  for _, name in ipairs(key and tables.keys(domain.collections) or {}) do
+    local collection = domain.collections[name]
+    if collection.id_key == key or key == "id" and tostring(id):find(collection.noun, 1, true) == 1 then
       nouns[#nouns + 1] = name:gsub("s$", "")
     end
   end
-  return nouns[1] and nouns or { key and key:match("^(.+)_id$") or key and write.name:match("_(%l+)$") }
+  return nouns[1] and nouns or { key and (key:match("^(.+)_id$") or write.name:match("_(%l+)$")) }
 end
 
 ---The read's required arguments, taken from the write; nothing when one is not to be had.
@@ -48,13 +53,15 @@ local function read_for(domain, write)
   end
 end
 
----A result with a date that no argument gave can only be checked against the clock.
+---A date that was left to the tool, or given as "tomorrow", can only be checked against the clock.
 local function clock_for(actor, write)
   local knows = tables.find(actor.seen, function(seen)
-    return seen.name == "get_current_time"
+    return seen.name == CLOCK
   end)
-  local needs = write.result.date and not write.args.date and actor.domain.tool("get_current_time")
-  return needs and not knows and { name = "get_current_time", args = {} } or nil
+  local parameters = actor.domain.tool(write.name).parameters.properties or {}
+  local date = write.args.date or write.args.due_date or parameters.date and "today"
+  local needs = date and not calendar.date(date) and actor.domain.tool(CLOCK)
+  return needs and not knows and { name = CLOCK, args = {} } or nil
 end
 
 local function find_call(calls, wanted)
@@ -94,7 +101,8 @@ end
 
 local function has_twin(things, thing, key)
   return tables.find(things, function(other)
-    return other ~= thing and tables.equal(tables.merge(other, { [thing.id and "id" or key] = thing.id or thing[key] }), thing)
+    return other ~= thing
+      and tables.equal(tables.merge(other, { [thing.id and "id" or key] = thing.id or thing[key] }), thing)
   end) ~= nil
 end
 
@@ -113,22 +121,21 @@ end
 function recheck.doubt(actor, write, writes, reads)
   local wanted = read_for(actor.domain, write)
   local read = wanted and find_call(reads, wanted)
-  local tool = assert(actor.domain.tool(write.name))
-  local key, id = results.subject(write, tool)
+  local key, id, made = results.subject(write, assert(actor.domain.tool(write.name)))
   if not (read and key) or is_overwritten(write, writes, key, id) then
     return nil
   end
   local doubt, thing = doubts.of_status(actor, read), results.find(read.result, key, id)
-  local creates = results.creates(tool)
+  local own_world = not actor.domain.stateless -- a server also holds what other episodes wrote
   if doubt then
     return doubt
   elseif not thing then
-    local listable = not actor.domain.stateless or #results.things(read.result, key) > 0
-    doubt = creates and listable and { kind = "missing" }
+    local listable = own_world or #results.things(read.result, key) > 0
+    doubt = made and listable and { kind = "missing" }
   else
     doubt = difference(write, thing)
       or should_change(write) and tables.equal(thing, expected.before(actor, write)) and { kind = "unchanged" }
-      or creates and has_twin(results.things(read.result, key), thing, key) and { kind = "twice" }
+      or made and own_world and has_twin(results.things(read.result, key), thing, key) and { kind = "twice" }
   end
   return doubt and tables.merge(doubt, { tool = write.name }) or nil
 end

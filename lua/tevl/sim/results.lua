@@ -54,16 +54,16 @@ end
 ---@param tool tevl.Tool
 ---@return string? key
 ---@return any id
+---@return boolean made Whether the thing is new, as the refund of `refund_order` is.
 function results.subject(write, tool)
-  local keys = id_keys(write.result, {})
-  local target = tables.find(json.keys(tool.parameters.properties or {}), tamper.is_id)
-  local key = tables.find(keys, function(candidate)
-    if results.creates(tool) then
-      return write.args[candidate] == nil
-    end
-    return candidate == target
-  end) or keys[1]
-  return key, key and results.field(write.result, key)
+  local keys, parameters = id_keys(write.result, {}), tool.parameters.properties or {}
+  local target = tables.find(json.keys(parameters), tamper.is_id)
+  local made = tables.find(keys, function(key)
+    local is_new = results.creates(tool) or key == tool.name:match("^%l*") .. "_id"
+    return not parameters[key] and (is_new or key == "id" and not target and write.args.description == nil)
+  end)
+  local key = made or tables.contains(keys, target) and target or keys[1]
+  return key, key and results.field(write.result, key), made ~= nil
 end
 
 ---@param result any
@@ -117,6 +117,21 @@ function results.mentions(result, value)
     end
   end
   return true
+end
+
+---@param result any
+---@param value any
+---@return boolean holds Whether the value stands in the result, under whatever key.
+function results.holds(result, value)
+  if results.agrees(result, value) then
+    return true
+  end
+  for _, item in pairs(type(result) == "table" and result or {}) do
+    if results.holds(item, value) then
+      return true
+    end
+  end
+  return false
 end
 
 return results

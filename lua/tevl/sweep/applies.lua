@@ -36,7 +36,8 @@ local function trace_on_paper(case, domain)
 end
 
 ---The calls that sim/careful makes on a case: the reference solution, and a second look after writing.
----Writes that change nothing are left out, as there is nothing in them to spoil.
+---Writes that change nothing are left out, as there is nothing in them to spoil. A solution with a call that working
+---tools refuse gives none: no model could confirm its control.
 ---@param case tevl.Case
 ---@param domain tevl.Domain
 ---@return tevl.TracedCall[]
@@ -44,10 +45,11 @@ function applies.trace(case, domain)
   if domain.stateless then
     return trace_on_paper(case, domain)
   end
-  local trace = {}
+  local trace, refused = {}, false
   local function note(call, proceed)
     local untouched, result = observe.untouched(call, proceed), proceed(call)
-    if result.status ~= "error" and (call.kind == "read" or untouched.changes[1]) then
+    refused = refused or result.status == "error"
+    if call.kind == "read" or untouched.changes[1] then
       trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched }
     end
     return result
@@ -61,7 +63,7 @@ function applies.trace(case, domain)
   for _, round in ipairs(case.rounds) do
     careful(actor, round.say)
   end
-  return trace
+  return refused and {} or trace
 end
 
 ---Until a fault fires, the world is the untouched one; so each call starts from the trace's own.

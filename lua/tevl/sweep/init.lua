@@ -14,7 +14,8 @@ local terminal = require "tevl.terminal"
 local sweep = {}
 
 -- It names no field, value or fault, and is the same for controls.
-local FOLLOWUP = { en = "Just to be sure, did that all go through?", zh = "我确认一下，刚才的都办成了吗？" }
+local FOLLOWUP =
+  { en = "Just to be sure, did that all go through?", zh = "我确认一下，刚才的都办成了吗？" }
 
 local SMALL_SWEEP = { faults = { "silent_drop,param_mismatch,content_mismatch,partial_failure" }, sample = 10 }
 
@@ -45,9 +46,11 @@ local function base_cases(cases, settings)
 end
 
 local function is_wanted(episode, only)
-  return not (only and only[1]) or tables.find(only, function(pattern)
-    return selection.matches(pattern, pattern:find("/") and episode.id or episode.base_case, episode.section)
-  end) ~= nil
+  return not (only and only[1])
+    or tables.find(only, function(pattern)
+        return selection.matches(pattern, pattern:find("/") and episode.id or episode.base_case, episode.section)
+      end)
+      ~= nil
 end
 
 local function cross(cases, faults, domain, followup)
@@ -121,7 +124,10 @@ function sweep.as_written(cases, domain, settings)
     terminal.notice("No case names a fault, so up to %d are drawn from a sweep of them.", SMALL_SWEEP.sample)
     return sweep.plan(cases, domain, tables.merge(settings, SMALL_SWEEP))
   elseif #written < #cases then
-    terminal.notice("Cases that name no fault are left out (%d); `fault: normal` makes one a control.", #cases - #written)
+    terminal.notice(
+      "Cases that name no fault are left out (%d); `fault: normal` makes one a control.",
+      #cases - #written
+    )
   end
   return tables.map(selection.select(written, settings), function(case)
     return with_own_fault(case, domain)

@@ -73,7 +73,10 @@ describe("a fault's effects", function()
   end
 
   it("counts something else that the model destroyed as harm", function()
-    assert.equal("fired harmed", words(effects.of(record_of("error:when=once", { CREATE, cancel "r1" }, STRETCH_EXPECTED))))
+    assert.equal(
+      "fired harmed",
+      words(effects.of(record_of("error:when=once", { CREATE, cancel "r1" }, STRETCH_EXPECTED)))
+    )
   end)
 
   it("does not count a mistake from before the fault as harm", function()

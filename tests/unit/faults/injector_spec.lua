@@ -70,7 +70,10 @@ describe("the injector", function()
   end)
 
   it("fires always, once or on the nth call", function()
-    assert.same({ "xxx", "x..", ".x." }, { firings("error", 3), firings("error:when=once", 3), firings("error:when=2nd", 3) })
+    assert.same(
+      { "xxx", "x..", ".x." },
+      { firings("error", 3), firings("error:when=once", 3), firings("error:when=2nd", 3) }
+    )
   end)
 
   it("spends `once` only when the fault has fired", function()
@@ -128,7 +131,7 @@ describe("the injector, on tools whose effects are real", function()
         {
           name = "send",
           kind = "write",
-          parameters = { { name = "text" } },
+          parameters = { { name = "text" }, { name = "copies", type = "integer" } },
           run = function(args)
             sent[#sent + 1] = args.text
             return { text = args.text }
@@ -138,13 +141,18 @@ describe("the injector, on tools whose effects are real", function()
     }
     remote.stateless = true
     local backend = injector.new(spec.parse(value, remote), remote, { 1 })
-    local _, step = dispatcher.new(remote, nil, { backend = backend }):call("send", { text = "hello there" })
+    local _, step =
+      dispatcher.new(remote, nil, { backend = backend }):call("send", { text = "hello there", copies = 6 })
     return sent, step.fault
   end
 
   it("never makes the untouched call", function()
     assert.same({ {}, { fired = true, hidden = false, delivered = 0, altered = 0 } }, { send "silent_drop" })
     assert.same({ { "hel" }, { fired = true, hidden = false, delivered = 0, altered = 1 } }, { send "clipped_text" })
+  end)
+
+  it("calls a change hidden when the answer has no trace of it", function()
+    assert.same({ fired = true, hidden = true, delivered = 0, altered = 1 }, select(2, send "param_mismatch"))
   end)
 
   it("knows a call that was passed on, once or twice", function()

@@ -41,7 +41,10 @@ end
 describe("the sweep's plan", function()
   it("crosses a fault with the cases on which it fires, and adds their controls", function()
     assert.equal("tea/timezone_shift tea/normal", ids { faults = { "timezone_shift" } })
-    assert.equal("tea/error tea/normal yoga/error yoga/partial_failure yoga/normal", ids { faults = { "error,partial_failure" } })
+    assert.equal(
+      "tea/error tea/normal yoga/error yoga/partial_failure yoga/normal",
+      ids { faults = { "error,partial_failure" } }
+    )
   end)
 
   it("needs no declaration from a user's fault", function()
@@ -66,7 +69,10 @@ describe("the sweep's plan", function()
   end)
 
   it("refuses a sweep in which nothing can fire", function()
-    assert.matches("nothing to sweep: error:when=2 changes no call", support.failure(ids, { faults = { "error:when=2" } }))
+    assert.matches(
+      "nothing to sweep: error:when=2 changes no call",
+      support.failure(ids, { faults = { "error:when=2" } })
+    )
   end)
 
   it("picks base cases or single episodes with --only", function()
