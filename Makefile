@@ -1,27 +1,150 @@
+# `make` builds ./tevl and installs nothing. docs/development.md describes the other targets.
 VERSION := 1.0.0
-LIBRARIES := lua5.4 libcurl yaml-0.1 libuv libutf8proc libedit
-
-BUILD ?= .build/release
-BINARY ?= tevl
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
+
+BUILD := .build/release
+BINARY := tevl
+LIBRARIES := lua5.4 libcurl yaml-0.1 libuv libutf8proc libedit
 C_RULES = -std=c11 -D_DEFAULT_SOURCE -DTEVL_VERSION='"$(VERSION)"' -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES))
 C_LIBRARIES = $(shell pkg-config --libs $(LIBRARIES)) -lm
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(wildcard core/*.c core/bind/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+NEEDS := core/packaging/needs.sh
+SUBMAKE := $(MAKE) --no-print-directory
 
+.PHONY: all packages clean demo demo-local test test-sanitized test-browser interop soak fuzz bench \
+	lint format install uninstall deb
+
+all: $(BINARY)
+
+packages:
+	@CC="$(firstword $(CC))" $(NEEDS) check build
+
+# Linked aside and then moved, so that a tevl that is running is not in the way.
 $(BINARY): $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@.new $^ $(C_LIBRARIES) && mv $@.new $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $(BUILD)/linked.$$$$ $^ $(C_LIBRARIES) && mv $(BUILD)/linked.$$$$ $@
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c Makefile | packages
 	@mkdir -p $(@D)
-	$(CC) $(C_RULES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,@echo "$(CC) $<")
+	@$(CC) $(C_RULES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-test: $(BINARY)
-	TEVL_BACKOFF_MS=1 ./$(BINARY) tests/run.lua $(T)
+-include $(OBJECTS:.o=.d)
+
+clean:
+	rm -rf .build tevl
+
+# $(call prepare,JOBS) installs what the jobs lack, then builds.
+prepare = $(NEEDS) install build $(1) && $(SUBMAKE) -s all
+
+demo:
+	+@$(call prepare)
+	./tevl suites/positive.lua --models sim/careful,sim/hasty
+
+demo-local:
+	+@$(call prepare)
+	tests/local/demo.sh
+
+# Tests ---------------------------------------------------------------------------------------------------------
+
+RUN_SPECS = TEVL_BACKOFF_MS=1 ./$(BINARY) tests/run.lua --
+PYTHON := .build/python/bin/python
+
+test:
+	+@$(call prepare,test)
+	@$(RUN_SPECS) $(T)
+
+test-sanitized:
+	+@$(SUBMAKE) test BUILD=.build/sanitized BINARY=.build/sanitized/tevl CFLAGS="$(SANITIZERS) -Werror"
+
+test-browser:
+	+@$(call prepare,test browser)
+	@$(RUN_SPECS) tests/browser
+
+$(PYTHON):
+	@$(NEEDS) install python
+	/usr/bin/python3 -m venv .build/python
+	$@ -m pip install --quiet openai anthropic mcp || { rm -rf .build/python; exit 1; }
+
+interop: $(PYTHON)
+	+@$(call prepare,test)
+	@TEVL_PYTHON=$(CURDIR)/$(PYTHON) $(RUN_SPECS) tests/interop
+
+soak:
+	+@$(call prepare,test)
+	./tevl tests/soak/soak.lua $(EPISODES)
+
+FUZZ_SECONDS ?= 120
+FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*_fuzzer.c)))
+
+.build/fuzz/%: tests/fuzz/%.c tests/fuzz/harness.c $(filter-out core/main.c,$(SOURCES))
+	@mkdir -p $@.corpus
+	@clang $(C_RULES) $(SANITIZERS) -fsanitize=fuzzer -o $@ $^ $(C_LIBRARIES)
+
+fuzz:
+	@$(NEEDS) install build fuzz
+	+@$(SUBMAKE) -s $(FUZZERS:%=.build/fuzz/%)
+	@tests/fuzz/run.sh $(FUZZ_SECONDS) $(FUZZERS)
+
+.build/bench/%: tests/bench/%.c core/buffer.c core/loop.c core/multi.c
+	@mkdir -p $(@D)
+	@$(CC) $(C_RULES) $(CFLAGS) -o $@ $^ $(C_LIBRARIES)
+
+bench: $(PYTHON)
+	+@$(call prepare)
+	+@$(SUBMAKE) -s $(patsubst tests/%.c,.build/%,$(wildcard tests/bench/*.c))
+	./tevl tests/bench/bench.lua $(PARTS)
+
+# Style ---------------------------------------------------------------------------------------------------------
+
+LINTERS ?= .build/linters
+C_FILES = $(shell find core tests -name '*.[ch]')
+LUA_FILES = $(shell find .ci core lua suites tests -name '*.lua')
+STYLUA = STYLUA=$(LINTERS)/bin/stylua ./tevl .ci/stylua.lua --
+
+$(LINTERS):
+	micromamba create --yes --quiet --prefix $(abspath $@) -c conda-forge stylua=2.5.2 lua-language-server=3.17.1
+
+lint: $(LINTERS)
+	+@$(call prepare,lint)
+	@clang-format --dry-run --Werror $(C_FILES)
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 2 -I{} clang-tidy --quiet {} -- $(C_RULES) 2>.build/clang-tidy.log
+	@$(STYLUA) --check $(LUA_FILES)
+	@luacheck --quiet $(LUA_FILES)
+	@$(LINTERS)/bin/lua-language-server --check . --checklevel=Warning --logpath=.build/luals --metapath=.build/luals/meta
+
+format: $(LINTERS)
+	+@$(call prepare,lint)
+	@clang-format -i $(C_FILES)
+	@$(STYLUA) $(LUA_FILES)
+
+# Installing ----------------------------------------------------------------------------------------------------
+
+ROOT = $(DESTDIR)$(PREFIX)
+# The manual page and the completion come from the parsers. They are made away from any tevl.yaml or .env here.
+GENERATE = cd core && ../tevl packaging
+
+install: all
+	rm -rf "$(ROOT)/share/tevl"
+	install -D -m 755 tevl "$(ROOT)/bin/tevl"
+	@find lua cases suites -type f -exec install -D -m 644 {} "$(ROOT)/share/tevl/{}" \;
+	@find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(ROOT)/share/doc/tevl/{}" \;
+	@page=$$($(GENERATE)/man.lua) && printf '%s\n' "$$page" | install -D -m 644 /dev/stdin "$(ROOT)/share/man/man1/tevl.1"
+	@script=$$($(GENERATE)/completion.lua) && printf '%s\n' "$$script" | \
+		install -D -m 644 /dev/stdin "$(ROOT)/share/bash-completion/completions/tevl"
+
+uninstall:
+	rm -rf "$(ROOT)/share/tevl" "$(ROOT)/share/doc/tevl"
+	rm -f "$(ROOT)/bin/tevl" "$(ROOT)/share/man/man1/tevl.1" "$(ROOT)/share/bash-completion/completions/tevl"
+
+deb:
+	+@$(call prepare,deb)
+	@rm -rf .build/deb
+	+@$(SUBMAKE) -s install DESTDIR=$(CURDIR)/.build/deb PREFIX=/usr
+	@core/packaging/deb.sh .build/deb $(VERSION) .build
 
 lint-types:
 	/tmp/team/lint/bin/lua-language-server --check . --checklevel=Warning --logpath=/tmp/luals.$$$$
-
--include $(OBJECTS:.o=.d)
-.PHONY: test lint-types

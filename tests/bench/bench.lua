@@ -1,0 +1,102 @@
+-- Measures tevl beside bare libcurl and a Python SDK loop: tevl tests/bench/bench.lua [PART ...]
+local core = require "tevl.core"
+local fs = require "tevl.fs"
+local rig = require "rig"
+local task = require "tevl.task"
+
+local EPISODES, REPEATS = 2100, 5
+
+local function say(format, ...)
+  print(format:format(...))
+  io.stdout:flush()
+end
+
+local function median(samples, field)
+  table.sort(samples, function(a, b)
+    return a[field] < b[field]
+  end)
+  return samples[(#samples + 1) // 2]
+end
+
+-- The floor and tevl take turns, so that a change in the machine's load falls on both.
+local function side_by_side(field, repeats, ...)
+  local floors, ours = {}, {}
+  for index = 1, repeats do
+    floors[index], ours[index] = rig.floor(...), rig.tevl(...)
+  end
+  return median(floors, field), median(ours, field)
+end
+
+local function mode(stream)
+  return stream and "streamed" or "plain"
+end
+
+local parts = {}
+
+function parts.cpu()
+  local server <close> = rig.serve(0)
+  for _, stream in ipairs { false, true } do
+    local floor, ours = side_by_side("cpu", REPEATS, server, EPISODES, 64, stream)
+    local each = 1000 / (EPISODES * rig.TURNS)
+    say("CPU a request of %d bytes, 64 in flight, %s", rig.request_bytes, mode(stream))
+    say("  floor   %6.3f ms          %4.0f MB", floor.cpu * each, floor.megabytes)
+    say("  tevl    %6.3f ms %6.2fx  %4.0f MB", ours.cpu * each, ours.cpu / floor.cpu, ours.megabytes)
+  end
+end
+
+function parts.wall()
+  local server <close> = rig.serve(200)
+  for _, stream in ipairs { false, true } do
+    local floor, ours = side_by_side("wall", 3, server, EPISODES, 512, stream)
+    say("Wall time, 512 in flight, 200 ms replies, %s", mode(stream))
+    say("  floor   %6.2f s           %4.0f MB", floor.wall, floor.megabytes)
+    say("  tevl    %6.2f s  %6.2fx  %4.0f MB", ours.wall, ours.wall / floor.wall, ours.megabytes)
+    say("  tevl reports %.0f ms a request", ours.latency_ms)
+  end
+end
+
+function parts.python()
+  for _, setting in ipairs { { 0, 64, "cpu" }, { 200, 512, "wall" } } do
+    local delay, in_flight, field = table.unpack(setting)
+    local server <close> = rig.serve(delay)
+    for _, stream in ipairs { false, true } do
+      local floor, python =
+        rig.floor(server, EPISODES, in_flight, stream), rig.python(server, EPISODES, in_flight, stream)
+      local line = "Python SDK loop, %d in flight, %s: %s %.1f s, %.1fx the floor, %.0f MB"
+      say(line, in_flight, mode(stream), field, python[field], python[field] / floor[field], python.megabytes)
+    end
+  end
+end
+
+function parts.scale()
+  for _, setting in ipairs { { 0, 64, 10 }, { 200, 512, 10 }, { 200, 2000, 2 } } do
+    local delay, in_flight, times = table.unpack(setting)
+    local server <close> = rig.serve(delay)
+    local ours = rig.tevl(server, times * EPISODES, in_flight, false)
+    say("%d episodes, %d in flight: %.1f s, %.0f MB", times * EPISODES, in_flight, ours.wall, ours.megabytes)
+  end
+end
+
+function parts.start()
+  for _, suite in ipairs { "positive", "hallucination", "basic", "sweep" } do
+    local samples = {}
+    for index = 1, 9 do
+      samples[index] = { seconds = rig.first_request(suite) }
+    end
+    say("First request of %s: %.0f ms", suite, 1000 * median(samples, "seconds").seconds)
+  end
+end
+
+function parts.records()
+  local folder, count = rig.records(100000)
+  local report = rig.measure { core.binary, "report", folder }
+  say("Reporting on %d sweep records: %.1f s, %.0f MB", count, report.wall, report.megabytes)
+  local files = fs.walk(folder)
+  local rescore = rig.measure(table.move(files, 1, #files, 3, { core.binary, "rescore" }))
+  say("Judging them afresh: %.1f s, %.0f MB", rescore.wall, rescore.megabytes)
+end
+
+local _ <close> = task.defer(rig.clean_up)
+for _, name in ipairs(... and { ... } or { "cpu", "wall", "scale", "start", "records", "python" }) do
+  assert(parts[name], "no part is called " .. name)()
+end

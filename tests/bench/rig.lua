@@ -1,0 +1,134 @@
+-- What the benchmarks stand on: a scripted server, a workload, and three clients to measure against it.
+local fs = require "tevl.fs"
+local http = require "tevl.http"
+local json = require "tevl.json"
+local process = require "tevl.process"
+local tables = require "tevl.tables"
+
+package.path = fs.home "tests/?.lua;" .. package.path
+local cli = require "support.cli"
+local recorder = require "support.server"
+
+local rig = { TURNS = 4, CASES = 70, clean_up = cli.clean_up }
+
+local function built(name)
+  return fs.home(".build/bench/" .. name)
+end
+
+function rig.serve(delay_ms)
+  require("tevl.core").system.allow_open_files(8192)
+  local server = assert(process.spawn { built "server", tostring(delay_ms) })
+  server.url = ("http://127.0.0.1:%s/v1"):format(server:read_line())
+  return server
+end
+
+function rig.measure(command, cwd)
+  local words = table.move(command, 1, #command, 2, { built "measure", stderr = "pipe", cwd = cwd or cli.tempdir() })
+  words.env = { PATH = os.getenv "PATH" }
+  local child <close> = assert(process.spawn(words))
+  local figures, complaints = child:read_all()
+  local status, wall, cpu, peak = figures:match "(%S+) (%S+) (%S+) (%S+)"
+  assert(status == "0", ("%s failed:\n%s"):format(command[1], complaints))
+  return { wall = tonumber(wall), cpu = tonumber(cpu), megabytes = tonumber(peak) / 1024 }
+end
+
+-- Cases of one round, which the server's three calls and its answer pass, so that all the scoring is done.
+local function write_cases()
+  local lines = { "cases:" }
+  for index = 1, rig.CASES do
+    lines[#lines + 1] = ([[
+  - id: bench-%02d
+    section: direct
+    operation: direct
+    context: simple
+    turns: single
+    world:
+      schedules: [{content: Call the bank, time: "16:00"}, {content: Errand %d, time: "18:30"}]
+    say: Remind me in half an hour to water the plants.
+    expect:
+      created: {schedules: [{content: {about: plants}, time: "15:00"}]}
+    solution: [{create_schedule: {content: Water the plants, delay_minutes: 30}}]
+    reply: I will remind you at 15:00.]]):format(index, index)
+  end
+  return cli.write(cli.tempdir() .. "/cases.yaml", table.concat(lines, "\n"))
+end
+local cases = write_cases()
+
+local function tevl_command(url, stream, ...)
+  local command = { cli.binary, "positive", "--model", "bench", "--base-url", url, "--no-analyze", ... }
+  command[#command + 1] = stream and "--stream" or nil
+  return command
+end
+
+function rig.tevl(server, episodes, in_flight, stream)
+  local cwd, runs = cli.tempdir(), tostring(episodes // rig.CASES)
+  local command = tevl_command(server.url, stream, "--cases", cases, "--runs", runs, "-j", tostring(in_flight))
+  local figures, passed, latency = rig.measure(command, cwd), 0, 0
+  for _, path in ipairs(fs.walk(cwd)) do
+    require("tevl.jsonl").each(path, function(record)
+      passed, latency = passed + (record.passed and record.turns == rig.TURNS and 1 or 0), latency + record.latency_ms
+    end)
+    os.remove(path)
+  end
+  assert(passed == episodes, ("only %d of %d episodes passed"):format(passed, episodes))
+  figures.latency_ms = latency / episodes / rig.TURNS
+  return figures
+end
+
+-- The other clients send what tevl sends, so one of its episodes is recorded on its way to the server.
+local function bodies_file(server, stream)
+  local relay <close> = recorder.start(function(request, response)
+    local reply = assert(http.request { url = server.url, body = request.body })
+    response:send(200, { ["Content-Type"] = reply.headers["content-type"] }, reply.body)
+  end)
+  rig.measure(tevl_command(relay.url, stream, "--cases", cases, "--only", "bench-01"))
+  local bodies = tables.map(relay.requests, function(request)
+    return request.body
+  end)
+  assert(#bodies == rig.TURNS and json.decode(bodies[1]))
+  rig.request_bytes = #table.concat(bodies) // rig.TURNS
+  return cli.write(cli.tempdir() .. "/bodies", table.concat(bodies, "\n"))
+end
+
+function rig.floor(server, episodes, in_flight, stream)
+  local bodies = bodies_file(server, stream)
+  return rig.measure { built "floor", server.url, tostring(episodes), tostring(in_flight), bodies }
+end
+
+function rig.python(server, episodes, in_flight, stream)
+  local python, script = fs.home ".build/python/bin/python", fs.home "tests/bench/sdk_loop.py"
+  return rig.measure { python, script, server.url, tostring(episodes), tostring(in_flight), bodies_file(server, stream) }
+end
+
+-- Seconds from starting a built-in suite to its first request's arrival.
+function rig.first_request(suite)
+  local task, arrived = require "tevl.task", nil
+  local listener <close> = recorder.start(function(_, response)
+    arrived = arrived or task.now()
+    response:send(401)
+  end)
+  local began = task.now()
+  cli.run { suite, "--model", "bench", "--base-url", listener.url, "--no-analyze" }
+  return arrived - began
+end
+
+-- A folder with this many records of the sweep on the scripted models, as copies of one run under new ids.
+function rig.records(count)
+  local source = cli.run { "sweep", "--no-analyze" }
+  local records, folder, written = cli.records(source.cwd), cli.tempdir(), 0
+  for copy = 1, math.ceil(count / #records) do
+    local writers = {}
+    for _, record in ipairs(records) do
+      local path = ("%s/%s_%d.jsonl"):format(folder, record.label:gsub("/", "_"), copy)
+      writers[path] = writers[path] or assert(require("tevl.jsonl").create(path))
+      assert(writers[path]:write(tables.merge(record, { run_id = record.run_id .. copy })))
+      written = written + 1
+    end
+    for _, writer in pairs(writers) do
+      writer:close()
+    end
+  end
+  return folder, written
+end
+
+return rig

@@ -1,0 +1,46 @@
+-- What must hold for any bytes at all.
+package.path = "lua/?.lua;lua/?/init.lua;" .. package.path
+local dotenv = require "tevl.config.dotenv"
+local encoding = require "tevl.encoding"
+local json = require "tevl.json"
+local text = require "tevl.text"
+local values = require "tevl.language.values"
+local yaml = require "tevl.yaml"
+
+local properties = {}
+
+-- A reader may refuse its input, but only with a usage error.
+local function read(reader, ...)
+  local accepted, value = pcall(reader, ...)
+  assert(accepted or (type(value) == "table" and value.usage), value)
+  return accepted, value
+end
+
+function properties.json(bytes)
+  assert(json.decode(json.encode(bytes)) == text.valid(bytes), "a string changed")
+  local value, problem = json.decode(bytes)
+  if not problem then
+    local written = json.encode(value)
+    assert(utf8.len(written), "not UTF-8")
+    assert(json.encode((json.decode(written))) == written, "a round trip changed the value")
+  end
+end
+
+function properties.yaml(bytes)
+  local accepted, value = read(yaml.decode, bytes)
+  local encodable, written = pcall(json.encode, value)
+  -- Aliases may nest deeper than JSON allows, and YAML's simple keys end at 1,024 characters.
+  if accepted and encodable and #written < 1000 then
+    assert(json.encode(yaml.decode(yaml.encode(value))) == written, "a round trip changed the value")
+  end
+end
+
+function properties.text(bytes)
+  local decoded = text.valid(encoding.decode(bytes))
+  assert(utf8.len(text.fold(bytes)) and utf8.len(text.truncate(decoded, 10)), "not UTF-8")
+  assert(not text.printable(bytes):find "[\0-\8\11-\31\127]", "a control character got through")
+  read(dotenv.parse, decoded, ".env", function() end)
+  values.scan(decoded)
+end
+
+return properties
