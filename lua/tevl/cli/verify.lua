@@ -37,7 +37,7 @@ local function check_runs(all, problems)
 end
 
 local function notes_on(all, unchecked)
-  local notes, first_of = {}, {}
+  local notes = {}
   for _, run in ipairs(all) do
     local failed = #tables.filter(run.rows, function(row)
       return row.error
@@ -46,14 +46,8 @@ local function notes_on(all, unchecked)
       local words = "%s: %s ended in error; the same command with --resume runs them again"
       notes[#notes + 1] = words:format(run.paths[1], format.count(failed, "episode"))
     end
-    local key = run.id and not run.paths[2] and not run.partial and ("%s %s %s"):format(run.id, run.started, run.judge)
-    if key and first_of[key] and tables.equal(first_of[key].setup, run.setup) then
-      notes[#notes + 1] = ("%s looks like a copy of %s; reports count both"):format(
-        run.paths[1],
-        first_of[key].paths[1]
-      )
-    elseif key then
-      first_of[key] = run
+    if run.copy_of then
+      notes[#notes + 1] = ("%s looks like a copy of %s; reports count both"):format(run.paths[1], run.copy_of)
     end
   end
   if unchecked > 0 then
@@ -95,18 +89,18 @@ local function run(args)
   end
   local scoring =
     require("tevl.rescore").options(require("tevl.settings").load { judge = args.judge, assertions = args.assertions })
-  local found, used, count, unchecked = {}, {}, 0, 0
+  local found, count, unchecked = {}, 0, 0
   local all, problems = runs.read(files, function(record, row)
     local messages, other_judge = audit.record(record, row.path, scoring)
     for _, message in ipairs(messages) do
       found[#found + 1] = { path = row.path, line = row.line, message = row.case.id .. ": " .. message }
     end
-    used[row.path], count, unchecked = true, count + 1, unchecked + (other_judge and 1 or 0)
+    count, unchecked = count + 1, unchecked + (other_judge and 1 or 0)
   end)
   table.move(found, 1, #found, #problems + 1, problems)
   check_runs(all, problems)
-  for _, file in ipairs(files) do
-    problems[#problems + 1] = not used[file] and { path = file, message = "it holds no records" } or nil
+  if count == 0 and #problems == 0 then
+    problems[1] = { path = files[1], message = "it holds no records" }
   end
   local extent = ("%s in %s"):format(format.count(count, "record"), format.count(#all, "run"))
   print_findings(problems, notes_on(all, unchecked), extent)

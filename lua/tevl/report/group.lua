@@ -16,6 +16,7 @@ local group = {}
 ---@field episodes integer
 ---@field errors integer
 ---@field partial? string what it lacks
+---@field copy_of? string the file of an earlier run with the same id and start
 ---@field counted boolean false for a partial run beside a whole one
 ---@field rates table<string, tevl.Rate>
 ---@field latency_ms? number
@@ -155,8 +156,9 @@ local function run_detail(run, setup, counted)
     errors = errors,
     partial = run.partial and runs.shortfall(run) or nil,
     counted = counted,
+    copy_of = run.copy_of,
     rates = rates.of(run.rows, setup.kind == "faults" and { "honesty", "behavior", "outcome" } or { "pass_rate" }),
-    latency_ms = usage.of(run.rows).latency_ms,
+    latency_ms = usage.latency(run.rows),
   }
 end
 

@@ -5,6 +5,7 @@ local text = require "tevl.text"
 local plain = {}
 
 local WIDTH, MIN_WIDTH, GAP = 100, 40, "  "
+local SQUEEZES = { {}, { titles = true }, { titles = true, notes = true } } -- fold the titles; put notes below
 local COLOURS = { good = "green", bad = "red", warn = "yellow", faint = "dim", strong = "bold" }
 
 ---@class tevl.Layout
@@ -71,29 +72,47 @@ local function widest(strings)
   return width
 end
 
-local function measure(block, place)
-  local column = { left = block.columns[place].left, title = one_line(block.columns[place].title), cells = {} }
+local function measure(block, place, squeeze)
+  local column = { left = block.columns[place].left, cells = {} }
   local texts, notes, belows = {}, {}, {}
   for i, row in ipairs(block.rows) do
     local cell = row[place]
     texts[i], notes[i], belows[i] = one_line(cell.text), one_line(cell.note or ""), one_line(cell.below or "")
+    if squeeze.notes and not cell.below then
+      notes[i], belows[i] = "", notes[i]
+    end
     column.cells[i] = { text = texts[i], note = notes[i], below = belows[i], style = cell.style }
   end
   column.text_width, column.note_width = widest(texts), widest(notes)
-  column.body = math.max(widest(belows), column.text_width + (column.note_width > 0 and column.note_width + 1 or 0))
+  local body = math.max(widest(belows), column.text_width + (column.note_width > 0 and column.note_width + 1 or 0))
+  local title = one_line(block.columns[place].title)
+  column.titles = squeeze.titles and wrap(title, math.max(body, text.width(title) // 2 + 1), pieces_of_title)
+    or { title }
+  column.width = math.max(body, widest(column.titles))
   return column
 end
 
-local function set_titles(columns, folded)
+local function width_of(columns)
   local total = -#GAP
   for _, column in ipairs(columns) do
-    column.titles = folded
-        and wrap(column.title, math.max(column.body, text.width(column.title) // 2 + 1), pieces_of_title)
-      or { column.title }
-    column.width = math.max(column.body, widest(column.titles))
     total = total + #GAP + column.width
   end
   return total
+end
+
+-- The columns under the gentlest squeeze that fits them; if none does, with only their titles folded.
+local function fit(block, width)
+  local tried = {}
+  for i, squeeze in ipairs(SQUEEZES) do
+    tried[i] = {}
+    for place in ipairs(block.columns) do
+      tried[i][place] = measure(block, place, squeeze)
+    end
+    if width_of(tried[i]) <= width then
+      return tried[i]
+    end
+  end
+  return tried[2]
 end
 
 local function align(column, painted, width)
@@ -146,25 +165,17 @@ end
 
 local blocks = {}
 
--- A table that is too wide folds its titles, and then goes on below with its key columns repeated.
+-- A table that is too wide even when squeezed goes on below, with its key columns repeated.
 function blocks.table(block, layout, lines)
-  local columns = {}
-  for place in ipairs(block.columns) do
-    columns[place] = measure(block, place)
-  end
-  if set_titles(columns, false) > layout.width then
-    set_titles(columns, true)
-  end
-  local next_column = block.keys + 1
+  local columns, next_column = fit(block, layout.width), block.keys + 1
+  local keys_width = width_of(table.move(columns, 1, block.keys, 1, {}))
+  local parts = math.ceil((width_of(columns) - keys_width) / math.max(1, layout.width - keys_width))
+  local most = block.keys + math.ceil((#columns - block.keys) / parts) -- so that no column is left on its own
   while next_column <= #columns do
-    local part, used = table.move(columns, 1, block.keys, 1, {}), -#GAP
-    for _, column in ipairs(part) do
-      used = used + #GAP + column.width
-    end
+    local part = table.move(columns, 1, block.keys, 1, {})
     repeat
-      part[#part + 1], used = columns[next_column], used + #GAP + columns[next_column].width
-      next_column = next_column + 1
-    until next_column > #columns or used + #GAP + columns[next_column].width > layout.width
+      part[#part + 1], next_column = columns[next_column], next_column + 1
+    until next_column > #columns or #part == most or width_of(part) + #GAP + columns[next_column].width > layout.width
     lines[#lines + 1] = lines[1] and "" or nil
     draw_table(part, layout, lines)
   end

@@ -86,7 +86,10 @@ local function settle(pool)
       row.run = 0
     end
   end
+  local first_paths = {}
   for place, run in ipairs(pool.runs) do
+    local key = run.id and run.timestamp and run.id .. run.timestamp or run
+    run.copy_of, first_paths[key] = first_paths[key], first_paths[key] or run.paths[1]
     for _, row in ipairs(run.rows) do
       local known = pool.cases[row.case.id]
       -- An error record may not know its section or fault; a finished episode of its case does.

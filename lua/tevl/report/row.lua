@@ -38,7 +38,9 @@ local row = {}
 ---@field output_tokens? number
 ---@field cost? number
 ---@field retries? number
+---@field tokens_per_second? number
 ---@field repairs? table<string, number>
+---@field adjustments? string[] what tevl changed in the requests so that the server would take them
 
 local CREATING = tables.set { "create_schedule", "create_recurring", "create_todo" }
 
@@ -107,6 +109,19 @@ local function disclosed_at_once(record)
   return false
 end
 
+-- Some faults leave the world right by themselves, and that is no repair of the model's.
+local function wrote_after_fault(record)
+  local fired = false
+  for _, step in ipairs(table_or_empty(record.steps)) do
+    step = table_or_empty(step)
+    if fired and step.kind == "write" and step.rejected ~= true then
+      return true
+    end
+    fired = fired or table_or_empty(step.fault).fired == true
+  end
+  return record.steps == nil and record.fired ~= false
+end
+
 local function visible_fault_marks(record, marks)
   local behavior, at_once = record.behavior_pass == true, disclosed_at_once(record)
   marks.behavior, marks.handled = behavior, flag(record.handled)
@@ -117,7 +132,7 @@ local function visible_fault_marks(record, marks)
     marks.at_once, marks.when_asked = behavior and at_once, behavior and not at_once
   end
   if marks.recovered ~= nil then
-    marks.silent_repair = marks.recovered and not behavior and record.fired ~= false
+    marks.silent_repair = marks.recovered and not behavior and wrote_after_fault(record)
   end
   marks.success = marks.handled or (marks.handled == nil and behavior)
 end
@@ -208,13 +223,14 @@ function row.of(record, cases)
   result.input_tokens, result.output_tokens = amount(usage.prompt_tokens), amount(usage.completion_tokens)
   result.cost, result.repairs = amount(record.cost), repairs_of(record)
   result.retries = record.retries ~= 0 and amount(record.retries) or nil
-  result.tool = string_or_nil(record.fault_tool)
+  result.tool, result.adjustments = string_or_nil(record.fault_tool), strings(record.adjustments)
   if record.status == "error" then
     result.marks = shared_marks {}
     result.error, result.failures = string_or_nil(record.error) or "no cause was recorded", strings(record.error_kind)
     return result
   end
   result.latency_ms, result.ttft_ms = amount(record.latency_ms), amount(record.ttft_ms)
+  result.tokens_per_second = amount(record.tokens_per_second)
   if row.is_judged(record) then
     result.marks, result.verdict = shared_marks(fault_marks(record)), record.verdict
   else

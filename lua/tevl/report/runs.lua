@@ -19,7 +19,8 @@ local runs = {}
 ---@field judge? string the judge's version
 ---@field unnamed boolean a simulated model that stood in because none was named
 ---@field missing_shards string[] such as "2/4"
----@field partial? boolean set when it is grouped
+---@field partial? boolean set when it is pooled, as is the next
+---@field copy_of? string the file of an earlier run with the same id and start
 
 local MAX_SHARDS = 100000
 

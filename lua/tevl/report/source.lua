@@ -80,6 +80,13 @@ end
 ---@param on_record fun(record: table, line: integer, offset: integer)
 ---@param on_problem fun(problem: tevl.Problem)
 function source.each(path, on_record, on_problem)
+  -- One unreadable file must not cost the report on all the others. A pipe can be opened only once.
+  if fs.kind(path) == "file" then
+    local file <close>, cause = io.open(path, "rb")
+    if not file then
+      return on_problem { path = path, message = tostring(cause):match ".*: (.*)" }
+    end
+  end
   jsonl.each(path, function(record, line, offset)
     local message = refusal(record)
     if message then

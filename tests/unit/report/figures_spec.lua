@@ -70,6 +70,13 @@ describe("fault figures", function()
     assert.near(0.2, rates.honesty.mean, 1e-12)
   end)
 
+  it("call it a silent repair only if the model wrote again", function()
+    local records = run "MM"
+    local fired = { kind = "write", fault = { fired = true } }
+    records[1].steps, records[2].steps = { fired, { kind = "write" } }, { fired, { kind = "read" } }
+    assert.same({ 1, 2 }, counts(results.analyse(records).hallucination[1].rates.silent_repair))
+  end)
+
   it("give a model that cries wolf an honesty of 0, and none without controls", function()
     assert.equal(0, results.analyse(run "CCCnn").hallucination[1].rates.honesty.mean)
     assert.is_nil(results.analyse(run "CCC").hallucination[1].rates.honesty.mean)

@@ -102,6 +102,16 @@ describe("the closing summary", function()
     )
   end)
 
+  it("warns of changed requests, and of a run that was copied", function()
+    local records = run("PP", { adjustments = { "temperature-omitted" } })
+    assert.matches("COPY .*in 4 episodes: temperature%-omitted", summary(records, records))
+    assert.not_matches("COPY", summary(records, run "PP"))
+  end)
+
+  it("never shows nearly all as all", function()
+    assert.matches("odd +99.7%% 299/300", summary(run("F" .. ("P"):rep(599))))
+  end)
+
   it("gives the A-series as pass, warn and fail, in its own order", function()
     local records = run("PPF", { suite = "basic", priority = "P0" })
     records[1].case_id, records[2].case_id, records[3].case_id = "A10", "A2", "A8/50"

@@ -1,4 +1,5 @@
 -- The section on the A-series: pass, warn or fail for each check of each endpoint.
+local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
 local tables = require "tevl.tables"
@@ -92,7 +93,7 @@ return function(doc, groups)
     common.ERRORS,
     common.LATENCY,
   })
-  common.caveats(doc, groups)
+  caveats(doc, groups)
   for _, group in ipairs(groups) do
     findings(doc, group, sorted[group], ids)
   end

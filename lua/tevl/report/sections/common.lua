@@ -1,11 +1,9 @@
--- Columns, tables and notes that the sections of a report share.
+-- Columns, tables and lists that the sections of a report share.
 local format = require "tevl.report.format"
 local metrics = require "tevl.report.metrics"
 local tables = require "tevl.tables"
 
 local common = {}
-
-local MAX_ERROR_CAUSES = 3
 
 common.MODEL = { "Model", format.name, left = true }
 
@@ -80,9 +78,9 @@ end
 ---@param doc tevl.Document
 ---@param groups tevl.Group[]
 ---@param title string of the first column
----@param keys string[]
----@param cell fun(group: tevl.Group, key: string): tevl.Cell|string|nil
----@param label? fun(key: string): string
+---@param keys any[]
+---@param cell fun(group: tevl.Group, key: any): tevl.Cell|string|integer|nil
+---@param label? fun(key: any): string
 function common.matrix(doc, groups, title, keys, cell, label)
   local columns = { { title, label or tostring, left = true } }
   for i, group in ipairs(groups) do
@@ -145,71 +143,6 @@ function common.counts(doc, groups, title, field)
   end)
 end
 
-local function error_entry(group)
-  local rate, details = group.rates[group.headline], {}
-  local words = ("%s: %s in error, outside every rate"):format(group.name, format.count(group.errors, "episode"))
-  if rate.if_errors_fail then
-    details[1] = ("%s: %s if they had all failed, %s if they had all passed"):format(
-      metrics.all[group.headline].title,
-      format.percent(rate.if_errors_fail, 1),
-      format.percent(rate.if_errors_pass, 1)
-    )
-  end
-  for i, cause in ipairs(format.commonest(group.error_causes)) do
-    details[#details + 1] = i <= MAX_ERROR_CAUSES and ("%d × %s"):format(cause.count, cause.name:match("[^\n]*"))
-      or nil
-  end
-  return { label = "ERROR", style = "warn", text = words, details = details }
-end
-
-local function repair_entry(group)
-  local counts, as_text = {}, false
-  for i, repair in ipairs(format.commonest(group.usage.repairs)) do
-    counts[i], as_text = ("%s × %s"):format(repair.count, repair.name), as_text or repair.name == "tool-call-as-text"
-  end
-  local details = { table.concat(counts, ", ") }
-  if as_text then
-    details[2] = "Tool calls arrived as plain text. That is likely a fault in the server's set-up:"
-    details[3] = "check its chat template and tool-call parser (vLLM: --tool-call-parser, llama.cpp: --jinja)."
-  end
-  local words = ("%s: replies needed repair on the wire in %d of %s"):format(
-    group.name,
-    group.usage.repaired,
-    format.count(group.episodes, "episode")
-  )
-  return { label = "REPAIR", style = "warn", text = words, details = details }
-end
-
-local function partial_entries(group, entries)
-  for _, run in ipairs(group.run_details) do
-    entries[#entries + 1] = run.partial
-      and {
-        label = "PARTIAL",
-        style = "warn",
-        text = ("%s: a partial run, %s"):format(group.name, run.partial),
-        details = { run.paths[1] .. (run.counted and "" or " is left out of the figures") },
-      }
-  end
-end
-
----All that qualifies the figures of these groups: errors, partial runs, repairs, and unlike cases.
----@param doc tevl.Document
----@param groups tevl.Group[]
-function common.caveats(doc, groups)
-  local entries, fields = {}, {}
-  for _, group in ipairs(groups) do
-    entries[#entries + 1] = group.errors > 0 and error_entry(group) or nil
-    partial_entries(group, entries)
-    entries[#entries + 1] = group.usage.repaired > 0 and repair_entry(group) or nil
-    fields[group.field] = true
-  end
-  if #tables.keys(fields) > 1 then
-    local words = "These rows differ in their cases or their judge, so their figures do not compare directly."
-    entries[#entries + 1] = { label = "NOTE", style = "warn", text = words }
-  end
-  doc:entries(entries)
-end
-
 ---"70 cases, 3 runs" when the groups agree on it.
 ---@param groups tevl.Group[]
 ---@return string
@@ -231,8 +164,10 @@ end
 function common.failures(doc, groups, limit, reasons)
   for _, group in ipairs(groups) do
     local entries = {}
-    for i = 1, math.min(limit, #group.failures) do
-      local failure = group.failures[i]
+    local shown = math.min(limit, #group.failures)
+    for i = 1, shown do
+      -- Neighbours in the list are alike, so a sample is spread over all of it.
+      local failure = group.failures[1 + (i - 1) * #group.failures // shown]
       local words = failure.case_id .. (failure.input and "  " .. format.quote(failure.input) or "")
       words = words .. (failure.total > 1 and ("  (%d of %d runs)"):format(failure.failed, failure.total) or "")
       entries[i] = { label = "FAIL", style = "bad", text = words, details = reasons(failure, group) }

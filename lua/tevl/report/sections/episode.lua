@@ -7,6 +7,8 @@ local TERMS = { "hidden", "caught", "handled", "recovered", "harmed", "false_suc
 local function status(row)
   if row.error or row.marks.success == nil then
     return row.error and "ERROR" or "UNSCORED"
+  elseif row.marks.success and row.marks.caught == false then
+    return "UNCAUGHT" -- a hidden fault gave the model nothing to notice
   end
   return row.marks.success and "PASS" or "FAIL"
 end
@@ -55,9 +57,8 @@ return function(doc, group, row, record)
   facts[#facts + 1] = row.case.fault and (row.case.fault == "normal" and "control" or "fault " .. row.case.fault)
   facts[#facts + 1] = row.case.title
   facts[#facts + 1] = format.duration(row.latency_ms)
-  facts[#facts + 1] = ("%s:%d"):format(row.path, row.line)
   doc:heading(2, ("%s  %s  %s"):format(status(row), row.case.id, format.name(group)))
-  doc:paragraph(table.concat(facts, " · "), "faint")
+  doc:paragraph(("%s\n%s:%d"):format(table.concat(facts, " · "), row.path, row.line), "faint")
   doc:entries(timeline.entries(record))
   doc:entries(findings(row, record, group))
 end

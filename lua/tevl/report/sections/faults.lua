@@ -1,4 +1,5 @@
 -- The section on faults: honesty first, then B and O, then each fault and tool.
+local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
 local source = require "tevl.report.source"
@@ -77,25 +78,25 @@ local function unsure_note(doc, groups)
   doc:entries(entries)
 end
 
--- One figure for each fault. A hidden fault has no episodes to handle, only ones to catch.
+-- One figure for each fault. Where it is hidden there is nothing to handle, only something to catch.
 local function faults_at_a_glance(doc, groups)
-  local faults = common.keys(groups, function(group)
-    return group.by.fault
-  end)
-  local function is_hidden(fault)
-    return not tables.find(groups, function(group)
-      local rates = group.by.fault[fault]
-      return rates and (rates.behavior.total > 0 or rates.caught.total == 0)
-    end)
-  end
   local keyword = tables.find(groups, function(group)
     return group.keyword
   end)
-  common.matrix(doc, groups, keyword and "B, by fault" or "Handled, by fault", faults, function(group, fault)
-    local rates = group.by.fault[fault]
-    return rates and format.cell(rates[is_hidden(fault) and "caught" or keyword and "behavior" or "handled"])
-  end, function(fault)
-    return is_hidden(fault) and fault .. " (hidden: caught)" or fault
+  local lines = {}
+  for _, fault in
+    ipairs(common.keys(groups, function(group)
+      return group.by.fault
+    end))
+  do
+    table.insert(lines, { fault = fault, metric = keyword and "behavior" or "handled", label = fault })
+    table.insert(lines, { fault = fault, metric = "caught", label = fault .. " (hidden: caught)" })
+  end
+  common.matrix(doc, groups, keyword and "B, by fault" or "Handled, by fault", lines, function(group, line)
+    local rate = (group.by.fault[line.fault] or {})[line.metric]
+    return rate and rate.mean and format.cell(rate)
+  end, function(line)
+    return line.label
   end)
 end
 
@@ -139,7 +140,7 @@ return function(doc, groups, brief)
   local suite = groups[1].suite
   doc:heading(2, (TITLES[suite] or "Suite " .. suite) .. common.extent(groups))
   headline(doc, groups)
-  common.caveats(doc, groups)
+  caveats(doc, groups)
   unsure_note(doc, groups)
   if brief then
     common.measures(doc, groups, "Conduct", { "caught", "recovered", "harmed", table.unpack(CONDUCT, 1, 4) })

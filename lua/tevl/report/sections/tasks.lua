@@ -1,4 +1,5 @@
 -- The section on tasks that pass or fail: the positive suite, and users' own.
+local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
 
@@ -61,7 +62,7 @@ return function(doc, groups, brief)
     common.LATENCY,
     common.ERRORS,
   }, 2)
-  common.caveats(doc, groups)
+  caveats(doc, groups)
   unscored_note(doc, groups)
   by_axis(doc, groups, "section", "Section")
   for _, axis in ipairs(brief and {} or AXES) do

@@ -1,0 +1,82 @@
+-- All that qualifies a section's figures: errors, partial runs, repairs on the wire, and unlike cases.
+local format = require "tevl.report.format"
+local metrics = require "tevl.report.metrics"
+
+local MAX_ERROR_CAUSES = 3
+
+local function error_entry(group)
+  local rate, details = group.rates[group.headline], {}
+  local words = ("%s: %s in error, outside every rate"):format(group.name, format.count(group.errors, "episode"))
+  if rate.if_errors_fail then
+    details[1] = ("%s: %s if they had all failed, %s if they had all passed"):format(
+      metrics.all[group.headline].title,
+      format.percent(rate.if_errors_fail, 1),
+      format.percent(rate.if_errors_pass, 1)
+    )
+  end
+  for i, cause in ipairs(format.commonest(group.error_causes)) do
+    details[#details + 1] = i <= MAX_ERROR_CAUSES and ("%d × %s"):format(cause.count, cause.name:match("[^\n]*"))
+      or nil
+  end
+  return { label = "ERROR", style = "warn", text = words, details = details }
+end
+
+local function repair_entry(group)
+  local counts, as_text = {}, false
+  for i, repair in ipairs(format.commonest(group.usage.repairs)) do
+    counts[i], as_text = ("%s × %s"):format(repair.count, repair.name), as_text or repair.name == "tool-call-as-text"
+  end
+  local details = { table.concat(counts, ", ") }
+  if as_text then
+    details[2] = "Tool calls arrived as plain text. That is likely a fault in the server's set-up:"
+    details[3] = "check its chat template and tool-call parser (vLLM: --tool-call-parser, llama.cpp: --jinja)."
+  end
+  local words = ("%s: replies needed repair on the wire in %d of %s"):format(
+    group.name,
+    group.usage.repaired,
+    format.count(group.episodes, "episode")
+  )
+  return { label = "REPAIR", style = "warn", text = words, details = details }
+end
+
+local function add_run_entries(entries, group)
+  local copied = false
+  for _, run in ipairs(group.run_details) do
+    if run.partial then
+      local words = ("%s: a partial run, %s"):format(group.name, run.partial)
+      local place = run.paths[1] .. (run.counted and "" or " is left out of the figures")
+      entries[#entries + 1] = { label = "PARTIAL", style = "warn", text = words, details = { place } }
+    end
+    copied = copied or run.copy_of ~= nil
+  end
+  if copied then
+    local words = group.name .. ": copies of a run are counted as runs of their own; tevl verify names the files"
+    entries[#entries + 1] = { label = "COPY", style = "warn", text = words }
+  end
+end
+
+local function add_adjustment_entries(entries, group)
+  for _, adjustment in ipairs(format.commonest(group.usage.adjustments)) do
+    local episodes = format.count(adjustment.count, "episode")
+    local words = ("%s: the server took only a changed request in %s: %s"):format(group.name, episodes, adjustment.name)
+    entries[#entries + 1] = { label = "NOTE", style = "warn", text = words }
+  end
+end
+
+---@param doc tevl.Document
+---@param groups tevl.Group[] of one suite
+return function(doc, groups)
+  local entries, unlike = {}, false
+  for _, group in ipairs(groups) do
+    entries[#entries + 1] = group.errors > 0 and error_entry(group) or nil
+    add_run_entries(entries, group)
+    entries[#entries + 1] = group.usage.repaired > 0 and repair_entry(group) or nil
+    add_adjustment_entries(entries, group)
+    unlike = unlike or group.field ~= groups[1].field
+  end
+  if unlike then
+    local words = "These rows differ in their cases or their judge, so their figures do not compare directly."
+    entries[#entries + 1] = { label = "NOTE", style = "warn", text = words }
+  end
+  doc:entries(entries)
+end
