@@ -20,6 +20,7 @@ local endpoint = {}
 ---@field adjustments string[]? the switches that tevl has turned
 ---@field throttle tevl.Throttle
 ---@field reached boolean it has sent a response of any kind
+---@field silences integer tries that got no response
 ---@field answered boolean it has given a reply, so its address and model name are right
 
 ---@class tevl.Dialect
@@ -52,6 +53,7 @@ local function create(model)
     switches = switches.initial(model.wire),
     throttle = throttle.new(),
     reached = false,
+    silences = 0,
     answered = false,
   }
 end

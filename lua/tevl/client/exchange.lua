@@ -135,6 +135,15 @@ local function read_stream(session, events, response, transport, note)
   return result, problem
 end
 
+local function no_response(transport, endpoint, seconds)
+  endpoint.silences = endpoint.silences + 1
+  local problem = failure.of_transport(transport, endpoint)
+  if problem.fatal and problem.kind == "connect" and seconds > FIRST_CONNECT_TIMEOUT / 2 then
+    problem.retryable = false
+  end
+  return problem
+end
+
 ---@param session tevl.Session
 ---@param body string
 ---@param note tevl.Note
@@ -160,13 +169,11 @@ function exchange.run(session, body, note)
   if trace then
     trace:response(response, transport)
   end
-  endpoint.reached = endpoint.reached or response ~= nil or events ~= nil
+  endpoint.reached = endpoint.reached or response ~= nil or events ~= nil or assert(transport).kind == "too_large"
   if events then
     return read_stream(session, events, response, transport, note)
   elseif not response then
-    local problem = failure.of_transport(transport, endpoint)
-    problem.retryable = problem.retryable and not (problem.fatal and task.now() - began > FIRST_CONNECT_TIMEOUT / 2)
-    return nil, problem
+    return nil, no_response(transport, endpoint, task.now() - began)
   elseif response.status >= 300 then
     return nil, failure.of_response(response, endpoint)
   end

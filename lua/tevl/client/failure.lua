@@ -25,6 +25,9 @@ local failure = {}
 local MESSAGE_WIDTH = 500
 local LONG_WAIT = 60
 
+-- A forwarded port takes connections for a server that is not there, and drops them.
+local MOST_SILENCES = 12
+
 -- Patterns over a complaint's `said`, where codes stand in brackets.
 local SIGNS = {
   context = {
@@ -203,12 +206,15 @@ end
 ---@param endpoint tevl.Endpoint
 ---@return tevl.Failure
 function failure.of_transport(problem, endpoint)
-  local kind = problem.kind
+  local kind, message = problem.kind, problem.message
+  if not endpoint.reached and message:find("wrong version number", 1, true) then
+    kind, message = "tls", "it does not speak TLS; try http://"
+  end
   local unreachable = kind == "connect" or kind == "tls" or kind == "url"
   local retryable = kind ~= "too_large" and kind ~= "url" and (kind ~= "tls" or endpoint.reached)
   local opening = unreachable and ("cannot reach %s: "):format(endpoint.model.base_url) or ""
-  local result = failure.new(kind, opening .. problem.message, retryable)
-  result.fatal = unreachable and not endpoint.reached or nil
+  local result = failure.new(kind, opening .. message, retryable)
+  result.fatal = not endpoint.reached and (unreachable or endpoint.silences >= MOST_SILENCES) or nil
   return result
 end
 

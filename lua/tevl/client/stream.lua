@@ -33,7 +33,7 @@ local Stream = {}
 Stream.__index = Stream
 
 -- What it costs to keep a piece, so that a flood of tiny ones meets the limit too.
-local PIECE_OVERHEAD = 16
+local PIECE_OVERHEAD = 32
 
 -- Hands the caller pieces that hold no part of a key, with reasoning between tags marked as reasoning.
 local function presenter(on_piece, tags)

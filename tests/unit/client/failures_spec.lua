@@ -146,6 +146,19 @@ describe("the line", function()
     assert.equal(1, assert(open:ask()).retries)
   end)
 
+  it("that drops every time is fatal after a few requests, unless it has ever answered", function()
+    local function drop(_, response)
+      response:abort()
+    end
+    for fatal, steps in pairs { [true] = { drop }, [false] = { line.body("", 500), drop } } do
+      local open <close> = line.open(steps, { retries = 3 })
+      assert.is_nil(select(2, open:ask()).fatal)
+      open:ask()
+      open:ask()
+      assert.equal(fatal, select(2, open:ask()).fatal or false)
+    end
+  end)
+
   it("to a dead endpoint is fatal", function()
     local open = line.open {}
     open.server:stop()
