@@ -1,0 +1,89 @@
+// The grid of cases by models. Only one page of it is ever drawn, so its size does not matter.
+
+const PAGE_SIZE = 25;
+const MAX_MARKS = 6;
+
+const grid = { filter: undefined, cases: [], page: 0 };
+const gridTabs = el("header");
+const gridFilters = el("div");
+const gridTable = el("div.scroll");
+const gridStatus = el("span.quiet", { role: "status" });
+const gridPager = [["Previous", -1], ["Next", 1]].map(([label, step]) =>
+  el("button", { onclick: () => drawGrid(grid.page + step) }, label),
+);
+
+function openCell(item, group, run) {
+  const { suite, view } = grid.filter;
+  const prefer = view.episode ?? (() => false);
+  openViewer({ suite, cases: grid.cases, groups: shownGroups(suite), item, group, run, prefer, onClose: focusCell });
+}
+
+function focusCell({ item, group }) {
+  const place = grid.cases.indexOf(item);
+  drawGrid(Math.floor(place / PAGE_SIZE));
+  const column = shownGroups(grid.filter.suite).indexOf(group) + 1;
+  gridTable.querySelector("tbody").rows[place % PAGE_SIZE].cells[column].firstChild.focus();
+}
+
+function gridCell(item, group) {
+  const outcomes = item.cells[group.column];
+  if (outcomes.length === 0) return el("td.quiet", { title: "Not run" }, "–");
+  const tallies = Object.keys(STATES)
+    .map((state) => [state, outcomes.filter(hasState(state)).length])
+    .filter(([, count]) => count > 0);
+  const words = tallies.map(([state, count]) => `${STATES[state]} ${count} of ${outcomes.length}`).join(", ");
+  const marks =
+    outcomes.length > MAX_MARKS
+      ? tallies.map(([state, count]) => [stateMark(state), el("small", count)])
+      : outcomes.map((outcome) => stateMark(outcome.state));
+  const label = `${item.id}, ${plainName(group)}: ${words}`;
+  return el("td", el("button", { "aria-label": label, title: words, onclick: () => openCell(item, group) }, marks));
+}
+
+function gridRow(item, groups) {
+  const suspect = item.suspect && el("span.badge", { title: "Every model failed it every time; the case may be at fault." }, "suspect");
+  const name = el("th", { scope: "row", title: item.text }, el("code", item.id), " ", suspect, el("small", item.text));
+  return el("tr", name, groups.map((group) => gridCell(item, group)));
+}
+
+function drawGrid(page) {
+  const groups = shownGroups(grid.filter.suite);
+  const [total, start] = [grid.cases.length, page * PAGE_SIZE];
+  const cases = grid.cases.slice(start, start + PAGE_SIZE);
+  const rows = cases.map((item) => gridRow(item, groups));
+  put(gridTable, total > 0 ? matrix("cases", "Case", groups, rows) : el("p.empty", "No case fits these filters."));
+  put(gridStatus, total > PAGE_SIZE && `${start + 1}–${start + cases.length} of `, counted(total, "case"));
+  grid.page = page;
+  [gridPager[0].disabled, gridPager[1].disabled] = [page === 0, start + PAGE_SIZE >= total];
+}
+
+function refilter() {
+  grid.cases = casesMatching(grid.filter);
+  drawGrid(0);
+}
+
+function applyFilter(filter) {
+  grid.filter = filter;
+  const states = unique(filter.suite.outcomes.map((outcome) => outcome.state));
+  const key = Object.keys(STATES).filter((state) => states.includes(state));
+  put(gridTabs.lastChild, key.map((state) => el("span", stateMark(state), " ", STATES[state])));
+  put(gridFilters, filterControls(filter, refilter));
+  refilter();
+}
+
+/** Puts the grid on a suite, under a filter. */
+function showCases(filter) {
+  const suites = report.suites.map((suite) => [suite, suiteTitle(suite)]);
+  put(gridTabs, segmented("Suite", suites, filter.suite, (suite) => applyFilter(newFilter(suite))), el("p.key"));
+  applyFilter(filter);
+}
+
+function casesView() {
+  showCases(newFilter(report.suites[0]));
+  return section(
+    "cases",
+    "Cases",
+    "One mark for each run. Open a cell for its transcript; the arrow keys move between cells.",
+    el("article.card", gridTabs, gridFilters, gridTable, el("footer", gridStatus, el("div.pager", gridPager))),
+  );
+}
