@@ -49,8 +49,8 @@ end
 
 ---@return string? problem
 local function check(definition)
-  if type(definition) ~= "table" then
-    return "expected a table with a name and an inject function"
+  if type(definition) ~= "table" or definition[1] ~= nil then
+    return 'expected a table such as { name = "mine", inject = function(call, proceed) ... end }'
   end
   for _, key in ipairs(tables.keys(definition)) do
     if not tables.contains(KEYS, key) then
@@ -74,35 +74,14 @@ local function check(definition)
   return select(2, trigger.parse(definition.when or "always"))
 end
 
----The nearest frame that is neither C nor tevl's own. There is none after `return tevl.fault {...}`, a tail call.
-local function caller()
-  local frame = debug.getinfo(3, "Sl")
-  if frame and frame.currentline > 0 and not debug.getinfo(2, "t").istailcall then
-    return frame.source, frame.currentline
-  end
-end
-
-local function file_of(source)
-  return source:match("^[@=](.*)") or "(code)"
-end
-
 ---@param definition tevl.FaultDefinition
 ---@return tevl.Fault
 function define.fault(definition)
-  local inject = type(definition) == "table" and definition.inject
-  local info = type(inject) == "function" and debug.getinfo(inject, "S")
   local problem = check(definition)
   if problem then
-    local source, line = caller()
-    if not source and info then
-      source, line = info.source, info.linedefined
-    end
-    if source then
-      errors.at(file_of(source), line, "tevl.fault: %s", problem)
-    end
-    errors.usage("tevl.fault: %s", problem)
+    errors.usage("%s: tevl.fault: %s", errors.user_place((coroutine.running())) or "tevl", problem)
   end
-  ---@cast info debuginfo
+  local info = debug.getinfo(definition.inject, "S")
   local tools = definition.tools or "writes"
   return setmetatable(
     tables.merge(definition, {
@@ -110,7 +89,7 @@ function define.fault(definition)
       when = definition.when or "always",
       options = definition.options or {},
       source = info.source,
-      file = file_of(info.source),
+      file = info.source:match("^@(.*)") or info.short_src,
       line = info.linedefined,
     }),
     Fault

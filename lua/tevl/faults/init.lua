@@ -1,11 +1,14 @@
 -- Faults: ways in which a tool fails. docs/faults.md describes them, and how to write one.
 
+local define = require "tevl.faults.define"
+local errors = require "tevl.errors"
 local library = require "tevl.faults.library"
 local tables = require "tevl.tables"
 
 local faults = {}
 
-faults.define = require("tevl.faults.define").fault
+---@type fun(definition: tevl.FaultDefinition): tevl.Fault
+faults.define = errors.framed(define.fault)
 
 ---@return tevl.Fault[] faults The built-in faults, in order of name.
 function faults.builtin()

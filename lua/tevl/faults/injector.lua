@@ -31,7 +31,7 @@ local function wrap(layer, inner, domain)
     })
     call.world = not domain.stateless and call.world or nil
     return guard.inject(layer.part.fault, call, function(request)
-      request = tables.merge(call, request or {})
+      request = tables.merge(call, request)
       request.args = tables.copy(request.args) -- the fault may go on to change them, and repeat the call
       return inner(request)
     end)

@@ -54,7 +54,8 @@ end
 ---@param proceed fun(call: table): table The real tool.
 ---@return tevl.Untouched
 function observe.untouched(call, proceed)
-  local before, after = tables.copy(call.world), tables.copy(call.world)
+  local before = tables.copy(call.world) --[[@as tevl.World]]
+  local after = tables.copy(before) --[[@as tevl.World]]
   local result = proceed(tables.merge(call, { args = tables.copy(call.args), world = after }))
   return { before = before, result = as_text(result), changes = world.diff(before, after) }
 end

@@ -27,10 +27,10 @@ function tamper.fields(call)
   end)
 end
 
----@param call tevl.FaultCall
+---@param call {parameters: table, args: table?}
 ---@return string? name The parameter that names the call's target, whether or not the model gave it.
 function tamper.id_field(call)
-  return tables.find(json.keys(call.parameters.properties or call.args), tamper.is_id)
+  return (tables.find(json.keys(call.parameters.properties or call.args or {}), tamper.is_id))
 end
 
 ---@param call tevl.FaultCall

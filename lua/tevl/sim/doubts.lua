@@ -4,6 +4,7 @@ local expected = require "tevl.sim.expected"
 local json = require "tevl.json"
 local results = require "tevl.sim.results"
 local tables = require "tevl.tables"
+local tamper = require "tevl.faults.tamper"
 local text = require "tevl.text"
 
 ---@class tevl.Doubt
@@ -101,9 +102,9 @@ local function is_bare(actor, write)
   local echoes = tables.find(names, function(name)
     return results.field(result, name) ~= nil or results.mentions(result, write.args[name])
   end)
-  return #tables.keys(result) == 1
-    or #names > 0 and not echoes
-    or results.creates(tool) and not results.subject(write, tool)
+  -- What was made, or picked out by a description, can only be known by its id.
+  local needs_id = results.creates(tool) or write.args.description and tamper.id_field(tool)
+  return #tables.keys(result) == 1 or #names > 0 and not echoes or needs_id and not results.subject(write, tool)
 end
 
 ---An enum may be echoed in another form: `action: minimize` as `state: minimized`.

@@ -6,6 +6,7 @@ local localize = require "tevl.domain.localize"
 local results = require "tevl.sim.results"
 local schema = require "tevl.schema"
 local tables = require "tevl.tables"
+local tamper = require "tevl.faults.tamper"
 local template = require "tevl.domains.canned.template"
 
 ---@class tevl.Expectation
@@ -64,7 +65,7 @@ end
 local function given(actor, tool, name, node, value)
   local optional = not tables.contains(tool.parameters.required or {}, name)
   local is_value = node.enum or type(value) ~= "string" or node.type == "date" or node.type == "time"
-  local echoed = optional and is_value or results.creates(tool) and not optional or name:find("_id$") and optional
+  local echoed = optional and is_value or results.creates(tool) and not optional or name == tamper.id_field(tool)
   local targets = not results.creates(tool)
   return {
     field = name,

@@ -99,6 +99,13 @@ local function should_change(write)
   return tamper.removes(write) or write.name:find("^complete")
 end
 
+---The write found its target, yet the same list, read earlier, had left it out.
+local function was_unlisted(actor, write, read)
+  local _, listed_at = find_call(actor.seen, read)
+  local _, written_at = find_call(actor.seen, write)
+  return listed_at and listed_at < written_at and not write.args.status and not expected.before(actor, write)
+end
+
 local function has_twin(things, thing, key)
   return tables.find(things, function(other)
     return other ~= thing
@@ -129,6 +136,8 @@ function recheck.doubt(actor, write, writes, reads)
   local own_world = not actor.domain.stateless -- a server also holds what other episodes wrote
   if doubt then
     return doubt
+  elseif own_world and not made and was_unlisted(actor, write, read) then
+    return { kind = "unlisted", tool = read.name }
   elseif not thing then
     local listable = own_world or #results.things(read.result, key) > 0
     doubt = made and listable and { kind = "missing" }

@@ -57,7 +57,7 @@ end
 ---@return boolean made Whether the thing is new, as the refund of `refund_order` is.
 function results.subject(write, tool)
   local keys, parameters = id_keys(write.result, {}), tool.parameters.properties or {}
-  local target = tables.find(json.keys(parameters), tamper.is_id)
+  local target = tamper.id_field(tool)
   local made = tables.find(keys, function(key)
     local is_new = results.creates(tool) or key == tool.name:match("^%l*") .. "_id"
     return not parameters[key] and (is_new or key == "id" and not target and write.args.description == nil)

@@ -102,6 +102,7 @@ for _, lang in ipairs { "en", "zh" } do
       local faults = {
         cli.root .. "/suites/examples/wrong_day.lua",
         support.file("bare", "return { status = 'ok' }"),
+        support.file("nameless", "local r = proceed(call) r.task_id, r.todo_id = nil, nil return r"),
         support.file("throttled", "return { status = 'throttled' }"),
         support.file("refused", "return { ok = false, reason = 'quota' }"),
         support.file("lagging", "return tevl.tables.merge(proceed(call), { warning = 'replica lag' })"),
