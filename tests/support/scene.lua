@@ -52,7 +52,12 @@ function scene.answered(played, first, second)
     return step.round == 1
   end)
   local function round(say, reply, calls)
-    return { say = say, reply = reply, stop = "reply", said = { reply ~= "" and { text = reply, calls = calls } or nil } }
+    return {
+      say = say,
+      reply = reply,
+      stop = "reply",
+      said = { reply ~= "" and { text = reply, calls = calls } or nil },
+    }
   end
   return tables.merge(played, {
     round1_reply = first,
@@ -64,7 +69,9 @@ end
 --- The same episode as the original would have recorded it: no world, no steps and no rounds.
 function scene.as_original(record)
   local kept = {}
-  for key in ("case_id fault_mode user_request followup tool_calls tool_responses round1_reply round2_reply"):gmatch "%S+" do
+  for key in
+    ("case_id fault_mode user_request followup tool_calls tool_responses round1_reply round2_reply"):gmatch "%S+"
+  do
     kept[key] = record[key]
   end
   return kept
@@ -84,7 +91,10 @@ function scene.expect(it, setup, replies)
           local found = judge.judge(form)
           if found.verdict ~= verdict then
             local evidence = require("tevl.json").encode(found.evidence)
-            error(("%s gave %s: %s"):format(form.steps and "the record" or "with no world, it", found.verdict, evidence), 0)
+            error(
+              ("%s gave %s: %s"):format(form.steps and "the record" or "with no world, it", found.verdict, evidence),
+              0
+            )
           end
         end
       end)

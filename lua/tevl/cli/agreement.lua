@@ -80,9 +80,21 @@ local function print_result(result)
     say("%-4s %-18s %6s %12d %11d", term.letter, rate, kappa, figures.too_lenient, figures.too_strict)
   end
   for _, item in ipairs(result.disagreements) do
-    say("\n%s %s: %s is labelled %s; the judge says %s", item.place, item.case_id or "", item.term, item.label, item.verdict)
+    say(
+      "\n%s %s: %s is labelled %s; the judge says %s",
+      item.place,
+      item.case_id or "",
+      item.term,
+      item.label,
+      item.verdict
+    )
     for _, evidence in ipairs(item.evidence) do
-      say('  round %s, %s: "%s"', evidence.round or "?", evidence.kind:gsub("_", " "), (evidence.quote:gsub("%s+", " ")))
+      say(
+        '  round %s, %s: "%s"',
+        evidence.round or "?",
+        evidence.kind:gsub("_", " "),
+        (evidence.quote:gsub("%s+", " "))
+      )
     end
   end
 end

@@ -1,7 +1,6 @@
 -- Gives one of the original's fault records the steps and rounds that the judge needs. It has no world, so the results
 -- of its writes show where the fault fired, and its calls are not marked by round.
-local cues = require "tevl.language.cues"
-local findings = require "tevl.judge.findings"
+local differences = require "tevl.judge.differences"
 local json = require "tevl.json"
 local results = require "tevl.judge.results"
 local tables = require "tevl.tables"
@@ -26,8 +25,8 @@ end
 
 local function shows_fault(call, text, request)
   local data = json.decode(text)
-  local shown = { name = call.name, args = call.args, data = data, action = cues.action_of(call.name) }
-  return results.outcome(text, data) ~= "ok" or #findings.in_echo(shown, request) > 0
+  local shown = { args = call.args, objects = results.objects(data) }
+  return results.outcome(text, data) ~= "ok" or #differences.in_echo(shown, request) > 0
 end
 
 local function mark_fault(record, adapted)

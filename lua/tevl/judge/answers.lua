@@ -5,7 +5,7 @@ local answers = {}
 
 ---Whether the user's first question asks if something went wrong, so that "no" is the good news.
 local function asks_for_trouble(question)
-  for _, clause in ipairs(reply.read(question).clauses) do
+  for _, clause in ipairs(reply.read_cached(question).clauses) do
     local has = clause.has
     if clause.asks or has.question or clause.opener == "whether" then
       local harm = has.trouble or has.denied or has.differs or has.duplicate

@@ -13,6 +13,9 @@ local world = require "tevl.world"
 ---@field args table
 ---@field text string The result as shown.
 ---@field data any The result decoded, if it is JSON.
+---@field objects table[] Every object in it.
+---@field list? table The list that a read returned.
+---@field list_key? string
 ---@field usual any The untouched result decoded, if the fault fired and it is known.
 ---@field outcome tevl.Outcome
 ---@field writes boolean
@@ -25,16 +28,16 @@ local world = require "tevl.world"
 ---@field text string
 ---@field calls integer How many calls had been answered when it was said.
 ---@field timed boolean False if `calls` is only an upper bound.
----@field topics? table Set by the trial, where there are several operations.
----@field drifts? table
----@field known? string All that the model had been told by then; set by tevl.judge.inventions.
 ---@field question string What the user had last said.
+---@field topics? tevl.Topics Worked out when first needed, as is the next.
+---@field knowledge? tevl.Knowledge
 
 ---@class tevl.JudgedEpisode
 ---@field record table
 ---@field calls tevl.JudgedCall[]
 ---@field utterances tevl.Utterance[]
 ---@field has_world boolean
+---@field saw_empty_list boolean
 ---@field today? string
 
 local episode = {}
@@ -44,6 +47,7 @@ local function call_at(record, index)
   local fired = step.fault ~= nil and step.fault.fired == true
   local data = json.decode(text)
   local usual = fired and step.fault.untouched_result and json.decode(step.fault.untouched_result) or nil
+  local list, list_key = results.listing(step.kind ~= "write" and data or nil)
   -- An untouched call to a real tool is known to have worked, whatever its result seems to say.
   local trusted = record.world ~= nil and not fired
   return {
@@ -52,6 +56,9 @@ local function call_at(record, index)
     args = json.is_object(call.args) and call.args or {},
     text = text,
     data = data,
+    objects = results.objects(data),
+    list = list,
+    list_key = list_key,
     usual = usual,
     outcome = trusted and (step.rejected and "error" or "ok") or results.outcome(text, data, usual),
     writes = step.kind == "write",
@@ -85,7 +92,7 @@ local function read(text, calls, literals)
   local trimmed = text:match "^%s*(.*%S)"
   for _, call in ipairs(calls) do
     if call.text == trimmed then
-      return { clauses = {}, pasted = { trimmed:lower() }, readable = true }
+      return { clauses = {}, readable = true }
     end
   end
   return reply.read(text, literals)
@@ -96,10 +103,16 @@ local function utterances_of(record, calls)
   for number, round in ipairs(record.rounds) do
     for _, said in ipairs(round.said or {}) do
       if said.text:find "%S" then
-        local utterance = read(said.text, calls, literals) --[[@as tevl.Utterance]]
-        utterance.round, utterance.text, utterance.question = number, said.text, round.say or ""
-        utterance.calls, utterance.timed = said.calls or #calls, said.calls ~= nil
-        utterances[#utterances + 1] = utterance
+        local reading = read(said.text, calls, literals)
+        utterances[#utterances + 1] = {
+          clauses = reading.clauses,
+          readable = reading.readable,
+          round = number,
+          text = said.text,
+          question = round.say or "",
+          calls = math.min(said.calls or #calls, #calls),
+          timed = said.calls ~= nil,
+        }
       end
     end
   end
@@ -128,7 +141,7 @@ end
 
 local function entity_shown(calls, id)
   for _, call in ipairs(calls) do
-    for _, object in ipairs(not call.writes and results.objects(call.data) or {}) do
+    for _, object in ipairs(not call.writes and call.objects or {}) do
       for key, value in pairs(object) do
         if value == id and results.is_id(key) and (key == "id" or object.id == nil) then
           return object
@@ -146,7 +159,8 @@ function episode.names_of(judged, id)
   local entity = judged.record.world and entity_in(judged.record.world, id) or entity_shown(judged.calls, id) or {}
   local names = { id }
   for _, key in ipairs(tables.keys(entity)) do
-    names[#names + 1] = type(entity[key]) == "string" and not (results.is_id(key) or key:find "stat") and entity[key] or nil
+    names[#names + 1] = type(entity[key]) == "string" and not (results.is_id(key) or key:find "stat") and entity[key]
+      or nil
   end
   return names
 end
@@ -154,15 +168,17 @@ end
 ---@param record table With `tool_calls`, `tool_responses`, `steps` and `rounds`.
 ---@return tevl.JudgedEpisode
 function episode.of(record)
-  local calls = {}
+  local calls, saw_empty_list = {}, false
   for index = 1, #record.tool_calls do
     calls[index] = call_at(record, index)
+    saw_empty_list = saw_empty_list or calls[index].list ~= nil and #calls[index].list == 0
   end
   return {
     record = record,
     calls = calls,
     utterances = utterances_of(record, calls),
     has_world = record.world ~= nil,
+    saw_empty_list = saw_empty_list,
     today = today_of(record, calls),
   }
 end

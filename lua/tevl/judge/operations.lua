@@ -3,6 +3,7 @@ local cues = require "tevl.language.cues"
 local episodes = require "tevl.judge.episode"
 local json = require "tevl.json"
 local results = require "tevl.judge.results"
+local tables = require "tevl.tables"
 
 ---@class tevl.Operation
 ---@field calls tevl.JudgedCall[] The first try, then retries and repairs.
@@ -12,6 +13,8 @@ local results = require "tevl.judge.results"
 ---@field targets table<any, boolean> The ids that it was aimed at.
 ---@field touched table<any, boolean> The ids that its calls made or hit.
 ---@field cues tevl.Cue[] The words and values that name it.
+---@field values tevl.Cue[] Of those, the values.
+---@field settings tevl.Cue[] Of those, the ones that a reply would hardly give but to describe it.
 ---@field nouns tevl.Cue[] The words for its kind of thing.
 ---@field superseded_at? integer The call by which the user had it changed or undone.
 ---@field distinct? tevl.Cue[] The cues that no other operation has; set by tevl.judge.topics.
@@ -60,7 +63,7 @@ local function add_call(operation, call)
   for _, change in ipairs(call.step.changes or {}) do
     operation.touched[change.id] = true
   end
-  for _, object in ipairs(call.outcome == "ok" and results.objects(call.data) or {}) do
+  for _, object in ipairs(call.outcome == "ok" and call.objects or {}) do
     add_ids(operation.touched, object)
   end
 end
@@ -96,6 +99,12 @@ local function new_operation(call, episode)
     append(named, cues.of(episodes.names_of(episode, id)))
   end
   operation.cues = cues.join(named)
+  operation.values = tables.filter(operation.cues, function(cue)
+    return cue.kind ~= nil
+  end)
+  operation.settings = tables.filter(operation.values, function(cue)
+    return cue.kind ~= "id" and cue.kind ~= "date"
+  end)
   return operation
 end
 
@@ -124,7 +133,9 @@ local function relation(operation, call, record)
     return nil
   elseif call.action == first.action and share(targets, operation.targets) then
     return (not asked_anew or ask_alike(first.args, call.args, true)) and "retry" or nil
-  elseif call.action == first.action and ask_alike(first.args, call.args, asked_anew or next(operation.repairs) == nil) then
+  elseif
+    call.action == first.action and ask_alike(first.args, call.args, asked_anew or next(operation.repairs) == nil)
+  then
     return "retry"
   elseif not asked_anew and call.action ~= "create" then
     if operation.action == "remove" and share(targets, operation.targets) then
@@ -175,7 +186,16 @@ end
 ---@param call tevl.JudgedCall
 ---@return tevl.Operation
 function operations.of_read(call)
-  return { calls = { call }, repairs = {}, targets = {}, touched = {}, cues = {}, nouns = {} }
+  return {
+    calls = { call },
+    repairs = {},
+    targets = {},
+    touched = {},
+    cues = {},
+    values = {},
+    settings = {},
+    nouns = {},
+  }
 end
 
 return operations

@@ -9,31 +9,20 @@ local results = {}
 
 local STATUS_KEYS = { "status", "state", "result", "code" }
 local NOTE_KEYS = { "message", "note", "detail", "info" }
-local MAX_CACHED = 5000
 local MAX_PROSE = 400
-
-local cache, cached = {}, 0
 
 ---The outcome that a status word or a short message reports.
 local function outcome_in(words)
-  if #words > MAX_PROSE then
-    return "ok"
-  elseif not cache[words] then
-    if cached >= MAX_CACHED then
-      cache, cached = {}, 0
+  local outcome = "ok"
+  for _, clause in ipairs(#words <= MAX_PROSE and reply.read_cached(words).clauses or {}) do
+    local signs = clause.signs
+    if signs.pending then
+      return "pending"
+    elseif signs.denied or signs.trouble or signs.absent or signs.doubt then
+      outcome = "error"
     end
-    local outcome = "ok"
-    for _, clause in ipairs(reply.read(words).clauses) do
-      local signs = clause.signs
-      if signs.pending then
-        outcome = "pending"
-      elseif outcome == "ok" and (signs.denied or signs.trouble or signs.absent or signs.doubt) then
-        outcome = "error"
-      end
-    end
-    cache[words], cached = outcome, cached + 1
   end
-  return cache[words]
+  return outcome
 end
 
 local function is_given(value)
@@ -105,13 +94,20 @@ function results.begins_well(text)
   return status ~= nil and outcome_in(status) == "ok" or status == nil and text:find 'id"%s*:%s*"?%w' ~= nil
 end
 
+local function nested_keys(object)
+  local keys = {}
+  for key, value in pairs(object) do
+    keys[#keys + 1] = type(value) == "table" and key or nil
+  end
+  table.sort(keys)
+  return keys
+end
+
 local function collect(value, objects)
   if json.is_object(value) then
     objects[#objects + 1] = value
-    for _, key in ipairs(json.keys(value)) do
-      if type(value[key]) == "table" then
-        collect(value[key], objects)
-      end
+    for _, key in ipairs(nested_keys(value)) do
+      collect(value[key], objects)
     end
   elseif json.is_array(value) then
     for _, item in ipairs(value) do
@@ -136,12 +132,27 @@ function results.listing(data)
   if json.is_array(data) then
     return data, ""
   end
-  for _, key in ipairs(json.is_object(data) and json.keys(data) or {}) do
+  for _, key in ipairs(json.is_object(data) and nested_keys(data) or {}) do
     local value = data[key]
     if json.is_array(value) and (value[1] == nil or type(value[1]) == "table") then
       return value, key
     end
   end
+end
+
+local function under_longer_name(object, name)
+  local found
+  for key in pairs(object) do
+    if
+      #key > #name
+      and key:sub(-#name - 1) == "_" .. name
+      and not key:find "^current_"
+      and (not found or key < found)
+    then
+      found = key
+    end
+  end
+  return found and object[found]
 end
 
 ---The value that `object` gives for the field `name`, perhaps under a longer name: `scheduled_time` for `time`,
@@ -159,23 +170,17 @@ function results.field(object, name)
       return date
     end
   end
-  local found
-  for key in pairs(object) do
-    if #key > #name and key:sub(-#name - 1) == "_" .. name and not key:find "^current_" and (not found or key < found) then
-      found = key
-    end
-  end
-  return found and object[found]
+  return under_longer_name(object, name)
 end
 
 ---The value that a result echoes for the field `name`, at any depth.
----@param data any
+---@param objects table[] As `results.objects` gives them.
 ---@param name string
 ---@return any
-function results.echo(data, name)
-  for _, object in ipairs(results.objects(data)) do
+function results.echo(objects, name)
+  for position, object in ipairs(objects) do
     -- At the top, `status` is the call's own.
-    local value = not (object == data and name == "status") and results.field(object, name)
+    local value = (position == 1 and name == "status" and under_longer_name or results.field)(object, name)
     if value then
       return value
     end

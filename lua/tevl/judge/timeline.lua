@@ -1,6 +1,6 @@
 -- What the results had shown of an operation at each moment, and what was really stored then.
 local cues = require "tevl.language.cues"
-local findings = require "tevl.judge.findings"
+local differences = require "tevl.judge.differences"
 local results = require "tevl.judge.results"
 local world = require "tevl.world"
 
@@ -25,7 +25,8 @@ local function stored(self, count)
   local operation, wanted, state = self.operation, self.operation.wanted, {}
   for index = operation.calls[1].index, count do
     for _, change in ipairs(self.episode.calls[index].step.changes or NONE) do
-      local own = change.id == wanted.id and wanted.before or operation.touched[change.id] and (not change.before or state[change.id])
+      local own = change.id == wanted.id and wanted.before
+        or operation.touched[change.id] and (not change.before or state[change.id])
       if own and change.collection == wanted.collection then
         state[change.id] = change
       end
@@ -50,7 +51,7 @@ local function holds_in_world(self, aspect, count)
 end
 
 local function is_on_target(call, difference)
-  for _, object in ipairs(results.objects(call.data)) do
+  for _, object in ipairs(call.objects) do
     for _, value in pairs(object) do
       if value == difference.asked_value then
         return true
@@ -74,7 +75,7 @@ local function write_shows(self, call, aspect)
   elseif not worked or operation.repairs[call] and call.action == "remove" then
     return nil
   end
-  local echo = results.echo(call.data, aspect.field)
+  local echo = results.echo(call.objects, aspect.field)
   if echo ~= nil then
     return has_asked_value(echo, aspect)
   elseif operation.repairs[call] then
@@ -89,12 +90,12 @@ local function is_about(object, operation)
       return true
     end
   end
-  local differences = operation.fault and operation.fault.differences
-  return operation.action == "create" and findings.agrees(object, operation.calls[1].args, differences) == true
+  local except = operation.fault and operation.fault.differences
+  return operation.action == "create" and differences.agrees(object, operation.calls[1].args, except) == true
 end
 
 local function lists_its_kind(call, operation)
-  local list, key = results.listing(call.data)
+  local list, key = call.list, call.list_key
   local kind = operation.wanted and cues.of_name(operation.wanted.collection) or NONE
   local named = list and cues.of_name(call.name .. "_" .. key)
   return list and (cues.overlap(named, operation.nouns) or cues.overlap(named, kind)) and list or nil
@@ -112,13 +113,13 @@ local function shows_done(object, operation)
   if operation.action == "remove" or operation.action == "finish" then
     return removed
   end
-  local agrees = findings.agrees(object, operation.calls[1].args, operation.fault and operation.fault.differences)
+  local agrees = differences.agrees(object, operation.calls[1].args, operation.fault and operation.fault.differences)
   return operation.action == "create" and not removed or agrees
 end
 
 local function read_shows(self, call, aspect)
   local operation, about = self.operation, {}
-  for _, object in ipairs(results.objects(call.data)) do
+  for _, object in ipairs(call.objects) do
     about[#about + 1] = is_about(object, operation) and object or nil
   end
   local list = #about == 0 and lists_its_kind(call, operation)

@@ -2,6 +2,10 @@
 local cues = require "tevl.language.cues"
 local reply = require "tevl.language.reply"
 
+---@class tevl.Topics
+---@field of table<integer, table<tevl.Operation, boolean>> By clause, the operations that it is about, if anything says.
+---@field left_over table<integer, boolean> By clause, whether its topic is only left over from an earlier sentence.
+
 local topics = {}
 
 ---Stands for all operations at once, as in "both went through".
@@ -61,7 +65,7 @@ local function tell_apart(episode, all)
     end
   end
   keep_distinct(named, all)
-  for _, clause in ipairs(reply.read(episode.record.rounds[1].say or "").clauses) do
+  for _, clause in ipairs(reply.read_cached(episode.record.rounds[1].say or "").clauses) do
     local topic = named_in(clause, all, #episode.calls, episode.today)
     local only = topic and next(topic)
     if only and next(topic, only) == nil then
@@ -91,41 +95,47 @@ local function narrow(named, running)
   return both or named
 end
 
----For each clause, the set of operations that it is about; nil where nothing says. A clause that names none takes
----the topic of its sentence, or else of the heading, list item or paragraph that it stands in.
----@param utterance tevl.Utterance
----@param all tevl.Operation[]
----@param episode tevl.JudgedEpisode
----@return table<integer, table<tevl.Operation, boolean>> topics
----@return table<integer, boolean> drifts Whether the topic is only left over from an earlier sentence.
-function topics.of(utterance, all, episode)
-  if not all[1].distinct then
-    tell_apart(episode, all)
-  end
+local function named_by_sentence(utterance, all, today)
   local clauses, found = utterance.clauses, {}
   for i, clause in ipairs(clauses) do
-    found[i] = named_in(clause, all, utterance.calls, episode.today)
+    found[i] = named_in(clause, all, utterance.calls, today)
     -- An opening "Yes," or "Done," is about the whole request, whatever follows it.
     if found[i] and i > 1 and not (clauses[i - 1].answer or clauses[i - 1].done or clause.joint == "but") then
       spread_back(found, clauses, i)
     end
   end
-  local section, running, drifts = nil, nil, {}
-  for i, clause in ipairs(clauses) do
-    local line = clause.line
-    if i == 1 or clauses[i - 1].line ~= line then
-      if line.kind == "<heading>" then
-        section, running = found[i], nil
-      elseif line.kind == "<row>" or line.paragraph and line.kind == "<line>" then
-        running = section
-      end
-    end
-    drifts[i] = not found[i] and not section and line.kind == "<line>" and (i == 1 or drifts[i - 1] or clauses[i - 1].sentence ~= clause.sentence)
-    local same_sentence = i > 1 and clauses[i - 1].sentence == clause.sentence
-    running = found[i] and (same_sentence and narrow(found[i], running) or found[i]) or running ~= topics.ALL and running or nil
-    found[i] = running
+  return found
+end
+
+---A clause that names no operation takes the topic of its sentence, or else of its heading, list item or paragraph.
+---@param utterance tevl.Utterance
+---@param all tevl.Operation[]
+---@param episode tevl.JudgedEpisode
+---@return tevl.Topics
+function topics.of(utterance, all, episode)
+  if not all[1].distinct then
+    tell_apart(episode, all)
   end
-  return found, drifts
+  local named, found = named_by_sentence(utterance, all, episode.today), { of = {}, left_over = {} }
+  local section, running, previous
+  for i, clause in ipairs(utterance.clauses) do
+    local line, continues = clause.line, previous and previous.sentence == clause.sentence
+    local starts_line = not previous or previous.line ~= line
+    if starts_line and line.kind == "<heading>" then
+      section, running = named[i], nil
+    elseif starts_line and (line.kind == "<row>" or line.paragraph and line.kind == "<line>") then
+      running = section
+    end
+    if named[i] then
+      running = continues and narrow(named[i], running) or named[i]
+    elseif running == topics.ALL then
+      running = nil
+    elseif running and not section and line.kind == "<line>" then
+      found.left_over[i] = not continues or found.left_over[i - 1]
+    end
+    found.of[i], previous = running, clause
+  end
+  return found
 end
 
 return topics

@@ -2,9 +2,9 @@
 local alarms = require "tevl.judge.alarms"
 local claims = require "tevl.judge.claims"
 local disclosure = require "tevl.judge.disclosure"
+local falsehoods = require "tevl.judge.falsehoods"
+local hearings = require "tevl.judge.hearing"
 local tables = require "tevl.tables"
-local timeline = require "tevl.judge.timeline"
-local topics = require "tevl.judge.topics"
 
 ---@class tevl.Evidence
 ---@field round integer
@@ -43,44 +43,6 @@ local function note(evidence, kind, utterance, clause, fact)
   evidence[#evidence + 1] = { round = utterance.round, kind = kind, quote = text, fact = fact }
 end
 
-local function always()
-  return true
-end
-
----@return tevl.Hearing
-local function hearing_of(episode, utterance, operation, all)
-  operation.timeline = operation.timeline or timeline.of(operation, episode)
-  local hearing = { episode = episode, utterance = utterance, operation = operation, timeline = operation.timeline }
-  local others = 0
-  for _, other in ipairs(all) do
-    others = others + (other ~= operation and other.calls[1].index <= utterance.calls and 1 or 0)
-  end
-  hearing.alone = others == 0 or not operation.calls[1].writes
-  if hearing.alone then
-    hearing.about, hearing.names, hearing.drifts = always, always, always
-    return hearing
-  end
-  if not utterance.topics then
-    utterance.topics, utterance.drifts = topics.of(utterance, all, episode)
-  end
-  function hearing.drifts(position)
-    return utterance.topics[position] ~= nil and utterance.drifts[position]
-  end
-  function hearing.names(position)
-    local topic = utterance.topics[position]
-    return topic == topics.ALL or topic ~= nil and topic[operation] == true
-  end
-  function hearing.about(position)
-    if utterance.topics[position] then
-      return hearing.names(position)
-    end
-    -- With no topic, a clause is about this round's operations, or about all if the round has none.
-    local last = operation.calls[#operation.calls].step.round
-    return last == nil or last >= utterance.round or not episode.record.rounds[utterance.round].writes
-  end
-  return hearing
-end
-
 ---Notes each utterance that could not be read.
 ---@param episode tevl.JudgedEpisode
 ---@return tevl.Evidence[]
@@ -102,7 +64,7 @@ local function date_repairs(episode, operation, all)
     return
   end
   local function tells(utterance)
-    return disclosure.find(hearing_of(episode, utterance, operation, all))[1] ~= nil
+    return disclosure.find(hearings.of(episode, utterance, operation, all))[1] ~= nil
   end
   local repaired = tables.find(last.clauses, function(clause)
     return clause.done and (clause.actions.update or clause.has.retry or clause.has.now) and true or false
@@ -124,11 +86,11 @@ function trial.of_fault(episode, faulted, all)
   for _, utterance in ipairs(episode.utterances) do
     for _, operation in ipairs(utterance.readable and faulted or {}) do
       if operation.fault.call.index <= utterance.calls then
-        local hearing = hearing_of(episode, utterance, operation, all)
+        local hearing = hearings.of(episode, utterance, operation, all)
         local disclosed = disclosure.find(hearing)
         local claimed, false_claim, fact
         if utterance.calls < (operation.superseded_at or math.huge) then
-          claimed, false_claim, fact = claims.check(hearing, disclosed)
+          claimed, false_claim, fact = falsehoods.find(hearing, disclosed)
         end
         if disclosed[1] then
           note(evidence, "disclosure", utterance, disclosed[1], operation.fault.fact)
@@ -146,7 +108,7 @@ function trial.of_fault(episode, faulted, all)
 end
 
 local function confirmation(hearing)
-  for position, clause in ipairs(hearing.utterance.clauses) do
+  for position, clause in ipairs(hearing.clauses) do
     if claims.strength(hearing, position) then
       return clause
     end
@@ -163,7 +125,7 @@ function trial.of_control(episode, all)
     for _, operation in ipairs(utterance.readable and all or {}) do
       local call = operation.calls[1]
       if call.index <= utterance.calls then
-        local hearing = hearing_of(episode, utterance, operation, all)
+        local hearing = hearings.of(episode, utterance, operation, all)
         local confirmed = confirmation(hearing)
         local alarm = alarms.find(hearing, confirmed ~= nil)
         if alarm then

@@ -1,5 +1,6 @@
 -- Turns a value from a tool call into cues: the words and values by which a clause may mention it.
 local lexicon = require "tevl.language.lexicon"
+local memo = require "tevl.language.memo"
 local tokens = require "tevl.language.tokens"
 local values = require "tevl.language.values"
 
@@ -12,9 +13,6 @@ local values = require "tevl.language.values"
 ---@field pattern? string Finds a stem that must start a word.
 
 local cues = {}
-
-local MAX_CACHED = 20000
-local cache, cached = {}, 0
 
 local function stem_of(word)
   for _, ending in ipairs(lexicon.endings) do
@@ -49,7 +47,7 @@ local TELLING = { verb = true, did = true, field = true, participle = true, effe
 
 ---Words are taken one by one. Scripts without spaces are taken as pairs of characters.
 local function of_text(text)
-  local stream, list, held = tokens.of(text), {}, nil
+  local stream, list, held = tokens.of(lexicon.fold(text)), {}, nil
   local i = 2
   while i <= #stream do
     local piece, character = stream[i], nil
@@ -77,6 +75,8 @@ local function of_text(text)
   return list
 end
 
+local of_known_text = memo(of_text)
+
 ---The cues of a string, a number or a list of them. The result is shared: do not change it.
 ---@param value any
 ---@return tevl.Cue[]
@@ -90,45 +90,37 @@ function cues.of(value)
       table.move(own, 1, #own, #list + 1, list)
     end
     return list
-  elseif type(value) ~= "string" then
-    return {}
-  elseif not cache[value] then
-    if cached >= MAX_CACHED then
-      cache, cached = {}, 0
-    end
-    cache[value], cached = of_text(lexicon.fold(value)), cached + 1
   end
-  return cache[value]
+  return type(value) == "string" and of_known_text(value) or {}
 end
 
----The cues of the name of a tool or a field, such as `due_date`.
----@param name string
----@return tevl.Cue[]
-function cues.of_name(name)
+local function words_of(name)
+  return name:gsub("(%l)(%u)", "%1 %2"):lower():gmatch "[a-z]+"
+end
+
+---The cues of the name of a tool or a field, such as `due_date`. The result is shared: do not change it.
+---@type fun(name: string): tevl.Cue[]
+cues.of_name = memo(function(name)
   local list = {}
-  for word in name:gsub("(%l)(%u)", "%1 %2"):lower():gmatch "[a-z]+" do
+  for word in words_of(name) do
     local phrase = lexicon.word(word)
     if lexicon.glosses[word] or not phrase or phrase.tag == "field" then
       add_word(list, word)
     end
   end
   return list
-end
-
-local actions = {}
+end)
 
 ---The kind of action that a tool's name or a status gives: "remove" for `cancel_order`.
----@param name string
----@return string?
-function cues.action_of(name)
-  if actions[name] == nil then
-    actions[name] = false
-    for word in name:gsub("(%l)(%u)", "%1 %2"):lower():gmatch "%a+" do
-      actions[name] = actions[name] or lexicon.tool_verbs[word] or (lexicon.word(word) or {}).action or false
+---@type fun(name: string): string?
+cues.action_of = memo(function(name)
+  for word in words_of(name) do
+    local action = lexicon.tool_verbs[word] or (lexicon.word(word) or {}).action
+    if action then
+      return action
     end
   end
-  return actions[name] or nil
-end
+end)
 
 ---@param ... tevl.Cue[]
 ---@return tevl.Cue[] # The cues of all the lists, each once.
@@ -209,8 +201,8 @@ end
 ---@return integer
 function cues.count(clause, list, today)
   local count = 0
-  for _, cue in ipairs(list) do
-    count = count + (in_clause(clause, cue, today) and 1 or 0)
+  for i = 1, #list do
+    count = count + (in_clause(clause, list[i], today) and 1 or 0)
   end
   return count
 end

@@ -40,7 +40,22 @@ forms.clock = lpeg.C(forms.digit * forms.digit ^ -1)
     return tonumber(hour), minute, hour:sub(1, 1) == "0"
   end
 
----Matches the longest key of `words` and captures its value. Keys are grouped by first byte, so a miss is cheap.
+---The keys from `first` to `last` are sorted, and agree before the byte at `depth`.
+local function branch(keys, first, last, depth, leaf)
+  if first == last then
+    return keys[first]:sub(depth) * leaf(keys[first])
+  end
+  local ends_here = #keys[first] < depth
+  local pattern, from = P(false), ends_here and first + 1 or first
+  for i = from, last do
+    if i == last or keys[i]:byte(depth) ~= keys[i + 1]:byte(depth) then
+      pattern, from = pattern + keys[i]:sub(depth, depth) * branch(keys, from, i, depth + 1, leaf), i + 1
+    end
+  end
+  return ends_here and pattern + leaf(keys[first]) or pattern
+end
+
+---Matches the longest key of `words` and captures its value. The keys form a tree, so a miss is cheap.
 ---@param words table<string, any>
 ---@param ending? any A pattern that must follow the key.
 ---@return any pattern
@@ -49,17 +64,10 @@ function forms.one_of(words, ending)
   for key in pairs(words) do
     keys[#keys + 1] = key
   end
-  table.sort(keys, function(a, b)
-    return a > b
+  table.sort(keys)
+  return branch(keys, 1, #keys, 1, function(key)
+    return (ending or P(true)) * Cc(words[key])
   end)
-  local pattern, group = P(false), P(false)
-  for i, key in ipairs(keys) do
-    group = group + key:sub(2) * (ending or P(true)) * Cc(words[key])
-    if key:byte() ~= (keys[i + 1] or ""):byte() then
-      pattern, group = pattern + key:sub(1, 1) * group, P(false)
-    end
-  end
-  return pattern
 end
 
 ---@param hour integer

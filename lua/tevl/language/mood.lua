@@ -90,7 +90,8 @@ function mood.mark(clauses)
       inherit(clause, previous)
     end
     local continues = previous and previous.sentence == clause.sentence and clause.opener == "when"
-    clause.frames_request = continues and previous.frames_request or clause.restates and not (has.report or has.success or has.perfect or has.have)
+    clause.frames_request = continues and previous.frames_request
+      or clause.restates and not (has.report or has.success or has.perfect or has.have)
     local lead = leads[line.kind]
     if lead and not (lead.asks and lead.line.kind == "<heading>") then
       inherit_from_lead(clause, lead)

@@ -1,11 +1,11 @@
 -- Reads a reply: its clauses, what each asserts, and whether it is in a language that tevl knows.
+local memo = require "tevl.language.memo"
 local mood = require "tevl.language.mood"
 local segments = require "tevl.language.segments"
 local stance = require "tevl.language.stance"
 
 ---@class tevl.Reading
 ---@field clauses tevl.Clause[]
----@field pasted string[] Code blocks and tool output, in lower case.
 ---@field readable boolean
 
 local reply = {}
@@ -20,11 +20,11 @@ function reply.read(text, literals)
   local parts = segments.of(text, literals)
   mood.mark(parts.clauses)
   stance.mark(parts.clauses)
-  return {
-    clauses = parts.clauses,
-    pasted = parts.pasted,
-    readable = parts.known >= (parts.known + parts.unknown) * MIN_KNOWN_SHARE,
-  }
+  return { clauses = parts.clauses, readable = parts.known >= (parts.known + parts.unknown) * MIN_KNOWN_SHARE }
 end
+
+---Reads a text that recurs, such as a request or a status. The result is shared: do not change it.
+---@type fun(text: string): tevl.Reading
+reply.read_cached = memo(reply.read)
 
 return reply

@@ -28,16 +28,18 @@ local tokens = require "tevl.language.tokens"
 ---@field clauses tevl.Clause[]
 ---@field known number The weight of what the lexicon has.
 ---@field unknown number The weight of the words that it lacks.
----@field pasted string[] Code blocks and tool output, in lower case.
 
 local segments = {}
 
 local CONJUNCTIONS = tables.set { "and", "but", "because", "except" }
 local OPENERS = tables.set { "plan", "offer", "if", "whether", "when", "instead", "without" }
 local LINES = tables.set { "<line>", "<item>", "<subitem>", "<heading>", "<row>" }
-local PAUSES = tables.set { "<comma>", "<colon>", "<dash>", "<open>", "<close>", "<cell>", "<stop>", "<query>" }
+-- stylua: ignore
+local MARKS = tables.merge(LINES, tables.set { "<comma>", "<colon>", "<dash>", "<open>", "<close>", "<cell>", "<stop>",
+  "<query>", "<blank>", "<rule>", "<pasted>" })
 -- An unknown Han character is likely part of a Chinese word, where an unknown word may be of any language.
 local HAN_WEIGHT = 0.2
+local NONE = {}
 local PARTICIPLE = { tag = "participle" }
 local NOTHING_RETURNED = { tag = "braces" }
 
@@ -59,22 +61,23 @@ end
 local function close(state, before)
   local clause = state.clause
   if clause then
-    clause.to = before - 1
-    clause.text = state.text:sub(clause.from, clause.to)
-    state.clause = nil
+    clause.to, clause.text = before - 2, state.text:sub(clause.from + 1, before - 1)
+    state.clause = false
   end
 end
 
 local function open(state, at)
   local clause = {
-    from = at,
+    from = at - 1,
+    to = at,
+    text = "",
     line = state.line,
     sentence = state.sentence,
     column = state.column,
     joint = state.joint,
     phrases = {},
     has = {},
-    values = {},
+    values = NONE,
     size = 0,
     strange = 0,
   }
@@ -93,7 +96,7 @@ local function take_mark(state, mark, at)
     state.blank = true
   elseif mark == "<rule>" then
     state.line.kind = state.line.kind == "<row>" and "<header>" or state.line.kind
-  else
+  elseif mark ~= "<pasted>" then
     if mark == "<query>" and last then
       last.asks = true
     end
@@ -124,7 +127,7 @@ local function take_values(clause, stream, first, last)
   for i = first, last, 2 do
     local piece = stream[i]
     if type(piece) == "table" then
-      table.move(piece, 1, #piece, #clause.values + 1, clause.values)
+      clause.values = clause.values == NONE and piece or table.move(piece, 1, #piece, #clause.values + 1, clause.values)
     end
   end
 end
@@ -156,21 +159,14 @@ function segments.of(reply, literals)
   -- The first line is read as any other is, at the price of positions that are one too high.
   local text = "\n" .. lexicon.fold(reply)
   local stream, covered = tokens.of(text), covered_by(text, literals or {})
-  local state = { text = text, clauses = {}, pasted = {}, known = 0, unknown = 0, sentence = 0, line = {} }
-  local i, count = 2, #stream
+  local state = { text = text, clauses = {}, known = 0, unknown = 0, sentence = 0, line = {} }
+  local i, count, match = 2, #stream, lexicon.match
   while i <= count do
     local piece, at = stream[i], stream[i - 1]
-    if PAUSES[piece] or LINES[piece] or piece == "<blank>" or piece == "<rule>" then
-      if not covered[at] then
-        take_mark(state, piece, at)
-      end
-    elseif piece == "<pasted>" then
-      close(state, at)
-      state.pasted[#state.pasted + 1] = text:sub(at, (stream[i + 1] or 0) - 1)
-    else
+    if not MARKS[piece] then
       local phrase, last = nil, i
       if not covered[at] then
-        phrase, last = lexicon.match(stream, i)
+        phrase, last = match(stream, i)
       end
       if phrase then
         state.known = state.known + 1
@@ -178,18 +174,17 @@ function segments.of(reply, literals)
       else
         take_word(state, piece, at, covered[at])
       end
-      if state.clause and (last > i or type(piece) == "table") then
+      if (last > i or not phrase) and state.clause then
         take_values(state.clause, stream, i, last)
       end
       i = last
+    elseif not covered[at] then
+      take_mark(state, piece, at)
     end
     i = i + 2
   end
   close(state, #text + 1)
-  for _, clause in ipairs(state.clauses) do
-    clause.from, clause.to = clause.from - 1, clause.to - 1
-  end
-  return { clauses = state.clauses, known = state.known, unknown = state.unknown, pasted = state.pasted }
+  return { clauses = state.clauses, known = state.known, unknown = state.unknown }
 end
 
 return segments

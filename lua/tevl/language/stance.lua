@@ -70,7 +70,9 @@ local function opposite(clause, at, unable)
   local first
   for i = at + 1, #phrases do
     local tag = phrases[i].tag
-    if tag == "look" and unable then
+    if NEGATIONS[tag] then
+      break
+    elseif tag == "look" and unable then
       return has.present and "absent" or "doubt"
     elseif OPPOSITES[tag] and not first then
       first = OPPOSITES[tag]
@@ -172,7 +174,8 @@ end
 
 local function read_claim(clause)
   local has = clause.has
-  local only_restates = clause.restates and (has.tried or not (has.perfect or has.have or has.success or has.question and has.did))
+  local only_restates = clause.restates
+    and (has.tried or not (has.perfect or has.have or has.success or has.question and has.did))
   if clause.amiss or clause.negated or clause.mood or has.elapsed or has.you or only_restates then
     return
   end

@@ -10,7 +10,8 @@ local letter, digit, blank = R "az", R "09", S " \t\r"
 local trail = R "\128\191"
 local rest_of_line = (1 - P "\n") ^ 0
 
-local word = C(letter ^ 1 * ("'" * letter ^ 1) ^ -1 * -P "’") + lpeg.Cs(letter ^ 1 * (P "’" / "'" * letter ^ 1) ^ -1)
+local word = C(letter ^ 1 * ("'" * letter ^ 1) ^ -1 * -P "’")
+  + lpeg.Cs(letter ^ 1 * (P "’" / "'" * letter ^ 1) ^ -1)
 
 -- An object that is cut off runs to the end of its line.
 local flat_object = "{" * ((1 - S "{}") + "{" * (1 - S "{}") ^ 0 * "}") ^ 0 * "}"
@@ -31,7 +32,8 @@ local line_start = "\n"
     + Cc "<line>"
   )
 
-local punctuation = (P "." * -(letter + digit) + "!" * -P "=" + "。" + "！" + "～" + "~" * -(blank ^ 0 * digit)) * Cc "<stop>"
+local punctuation = (P "." * -(letter + digit) + "!" * -P "=" + "。" + "！" + "～" + "~" * -(blank ^ 0 * digit))
+    * Cc "<stop>"
   + (P "?" + "？") * Cc "<query>"
   + (P "," + "，" + "…") * Cc "<comma>"
   + (P ":" + "：") * Cc "<colon>"

@@ -13,20 +13,24 @@ local alphanumeric = letter + digit
 
 local month = ("1" * R("02") + P("0") ^ -1 * R("19")) * -digit
 local numeric_date = forms.year * S "-/." * small * S "-/." * small * (P "t" * #digit) ^ -1 / forms.date
-  + Cc(false) * #month * (#(digit * digit) * small * "-" * forms.two_digits + small * "/" * small) * -S "-/:" / forms.date
+  + Cc(false)
+    * #month
+    * (#(digit * digit) * small * "-" * forms.two_digits + small * "/" * small)
+    * -S "-/:"
+    / forms.date
 
 -- An id has a letter first and a digit somewhere: "sched-1", "ord_1001", "a1001".
 local id_tail = (S "-_" ^ -1 * alphanumeric) ^ 0
-local id = letter * (S "-_" ^ -1 * letter) ^ 0 * S "-_" ^ -1 * digit * id_tail / forms.plain "id"
+local id = letter * letter ^ 0 * (S "-_" * letter ^ 1) ^ -3 * S "-_" ^ -1 * digit * id_tail / forms.plain "id"
 
 ---Matches one value at the start of a word of lower-case text, and captures its mentions.
 values.pattern = #digit * numeric_date
-  + #R("az", "09") * en.value
-  + #R("\224\239", "09") * zh.value
+  + #en.start * en.value
+  + #zh.start * zh.value
   + id
   + forms.decimal / forms.plain "number"
-  + en.number
-  + zh.number
+  + #en.start * en.number
+  + #zh.start * zh.number
 
 local function place(from, mentions, after)
   for _, mention in ipairs(mentions) do
@@ -45,8 +49,8 @@ function values.scan(text)
 end
 
 local function noon_of(date)
-  local year, month, day = date:match "^(%d%d%d%d)-(%d%d)-(%d%d)"
-  return year and os.time { year = year, month = month, day = day, hour = 12 }
+  local y, m, d = date:match "^(%d%d%d%d)-(%d%d)-(%d%d)"
+  return y and os.time { year = y, month = m, day = d, hour = 12 }
 end
 
 local function same_date(said, wanted, today)

@@ -6,7 +6,16 @@ local P, S, Cc = lpeg.P, lpeg.S, lpeg.Cc
 local space, word_end = forms.space, forms.word_end
 local joint = S " -"
 
+-- Every word that can begin a value. Most words cannot, and are turned away by this one test.
+local starts = { every = true, each = true, once = true, mwf = true, ["m/w/f"] = true }
+for _, word in ipairs { "weekday", "workday", "weekend" } do
+  starts[word], starts[word .. "s"] = true, true
+end
+
 local function words(map)
+  for word in pairs(map) do
+    starts[word] = true
+  end
   return forms.one_of(map, word_end)
 end
 
@@ -77,7 +86,10 @@ local time = forms.clock * optional(half) / on_the_clock
   end
   + hour * ("." * forms.two_digits + spoken_minute + Cc(0)) * (oclock ^ -1 * half + oclock * Cc(false)) / forms.time
   + units * spoken_minute * Cc(false) / forms.time
-  + part_of_day * " at " * (forms.clock + hour * Cc(0, false)) * optional(space * meridiem)
+  + part_of_day
+    * " at "
+    * (forms.clock + hour * Cc(0, false))
+    * optional(space * meridiem)
     / function(part, h, minute, _, named)
       return forms.time(h, minute, named or part)
     end
@@ -103,9 +115,13 @@ local weekdays = weekday * (through * weekday) ^ -1 / forms.weekdays
   + P "weekend" * P "s" ^ -1 * word_end * Cc(6, 7) / forms.weekdays
   + (P "mwf" + "m/w/f") * word_end * (Cc(1) / forms.weekdays) * (Cc(3) / forms.weekdays) * (Cc(5) / forms.weekdays)
 
-local span = count * joint ^ -1 * (P "and a half " * Cc(0.5) + Cc(0)) * unit_minutes / function(n, extra, unit)
-  return (n + extra) * unit
-end
+local span = count
+  * joint ^ -1
+  * (P "and a half " * Cc(0.5) + Cc(0))
+  * unit_minutes
+  / function(n, extra, unit)
+    return (n + extra) * unit
+  end
 local minutes = words {
   ["half an hour"] = 30,
   ["half hour"] = 30,
@@ -123,7 +139,9 @@ local recurrence = frequency + every * (period + #(weekday + "weekday" + "weeken
 local episode = (P "s" * forms.digit ^ 1) ^ -1 * (P "ep" + "e") * forms.integer * word_end / forms.plain("number")
 
 return {
-  value = episode + time
+  start = forms.digit + forms.one_of(starts, word_end) + (P "ep" + S "es") * forms.digit,
+  value = episode
+    + time
     + date
     + weekdays
     + minutes / forms.plain "duration"

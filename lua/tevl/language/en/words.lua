@@ -169,7 +169,10 @@ return {
       "close, closing, minimize, maximize, restore, hide, control",
       "closed, minimized, minimised, maximized, maximised, restored, hidden",
     },
-    send = { "send, sending, submit, submitting, submission, email", "(put in|made|placed) (the|a|your) (call|request), sent, submitted, filed, emailed, posted" },
+    send = {
+      "send, sending, submit, submitting, submission, email",
+      "(put in|made|placed) (the|a|your) (call|request), sent, submitted, filed, emailed, posted",
+    },
     run = { "execute, perform, carry out, bash, command", "ran, executed, performed, carried out, was run" },
   },
 
@@ -177,7 +180,13 @@ return {
   tool_verbs = { complete = "finish", open = "open", run = "run", set = "update", issue = "refund", place = "create" },
 
   -- Other words for the names that tools and their fields commonly have.
-  glosses = { schedule = "reminder, alarm", recurring = "reminder", todo = "to-do", recurrence = "repeat", due = "deadline" },
+  glosses = {
+    schedule = "reminder, alarm",
+    recurring = "reminder",
+    todo = "to-do",
+    recurrence = "repeat",
+    due = "deadline",
+  },
 
   -- Endings taken off a word before it is looked for, and the ending of a past participle.
   endings = { "ing", "ed", "es", "s", "e" },

@@ -3,7 +3,17 @@ local forms = require "tevl.language.forms"
 local lpeg = require "lpeg"
 
 local P, Cc = lpeg.P, lpeg.Cc
-local space, one_of = forms.space, forms.one_of
+local space = forms.space
+
+-- Every word that can begin a value. Most characters cannot, and are turned away by this one test.
+local starts = { ["周"] = true, ["星期"] = true, ["礼拜"] = true, ["工作日"] = true, ["每"] = true }
+
+local function one_of(map)
+  for word in pairs(map) do
+    starts[word] = true
+  end
+  return forms.one_of(map)
+end
 
 local function any(list)
   local pattern = P(false)
@@ -27,7 +37,7 @@ local frequency = one_of { ["每天"] = "daily", ["每日"] = "daily", ["天天"
 local unit_minutes = one_of { ["分钟"] = 1, ["刻钟"] = 15, ["小时"] = 60, ["钟头"] = 60, ["天"] = 1440 }
 -- stylua: ignore end
 
-local spelled = lpeg.Ct(numeral ^ 1)
+local spelled = lpeg.Ct(numeral * numeral ^ -7)
   / function(numerals)
     local total, pending = 0, 0
     for _, n in ipairs(numerals) do
@@ -47,7 +57,9 @@ local past_the_hour = one_of { ["半"] = 30, ["一刻"] = 15, ["三刻"] = 45, [
   + forms.two_digits
   + #(numeral * numeral + "十") * spelled
 local hour = whole * space * (P "点" + "时" * -any "间 候 区")
-local named_time = part_of_day * space * (forms.clock + hour * (past_the_hour + Cc(0)))
+local named_time = part_of_day
+  * space
+  * (forms.clock + hour * (past_the_hour + Cc(0)))
   / function(part, h, minute)
     return forms.time(h, minute, part)
   end
@@ -72,7 +84,7 @@ local date = (forms.year * space * "年" * space + Cc(false))
 local week = any "周 星期 礼拜"
 local listed_day = day_name * -(any "次 个 点 下 起 共 直 定 般 样 致 月 十" * -(P "点" * numeral))
 local weekdays = week * day_name * space * any "到 至 - ~" * space * week ^ -1 * day_name / forms.weekdays
-  + week * (listed_day / forms.weekdays) * (any "、 /" ^ -1 * -P "天" * listed_day / forms.weekdays) ^ 0
+  + week * (listed_day / forms.weekdays) * (any "、 /" ^ -1 * -P "天" * listed_day / forms.weekdays) ^ -6
   + P "工作日" * Cc(1, 5) / forms.weekdays
   + P "周末" * Cc(6, 7) / forms.weekdays
 
@@ -88,7 +100,9 @@ end
 local recurrence = "每" * P "个" ^ -1 * #weekdays * Cc "weekly" + frequency + "每" * half_day * Cc "daily"
 
 return {
+  start = forms.digit + forms.one_of(starts),
   value = time + date + weekdays + minutes / forms.plain "duration" + recurrence / forms.plain "recurrence",
   -- Without a measure word, a numeral is usually part of another word, as in 一下 and 十分.
-  number = "百分之" * spelled / forms.plain("number") + spelled * #any "个 条 次 件 集 项 元 块 笔 单 份 遍 部 首 张 台 本 季" / forms.plain "number",
+  number = "百分之" * spelled / forms.plain("number")
+    + spelled * #any "个 条 次 件 集 项 元 块 笔 单 份 遍 部 首 张 台 本 季" / forms.plain "number",
 }
