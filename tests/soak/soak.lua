@@ -23,7 +23,7 @@ local SIGINT, SIGKILL = 2, 9
 
 -- The kills fall in the first half of a run, so that one process lives long enough to show its memory.
 local SHARE_WITH_KILLS = 0.5
-local MOST_GROWTH, SLACK_KB = 1.15, 3072
+local MOST_GROWTH = 1.1
 
 local random = require("tevl.random").new "soak"
 local names = tables.keys(mishaps)
@@ -79,10 +79,12 @@ end
 -- One process's life, which a signal ends after `requests` requests. Gives its result and samples of its memory.
 local function live(args, cwd, requests, signal)
   local child, samples, stop_at = cli.start(args, { cwd = cwd }), {}, traffic.requests + requests
-  local began = traffic.requests
+  local seen = traffic.requests
   local _ <close> = task.spawn(function()
     while traffic.requests < stop_at do
-      samples[#samples + 1] = traffic.requests > began and resident_kb(child.pid) or nil
+      -- Only while episodes run: the closing summary reads every record back.
+      samples[#samples + 1] = traffic.requests > seen and resident_kb(child.pid) or nil
+      seen = traffic.requests
       task.sleep(0.01)
     end
     child:kill(signal)
@@ -170,7 +172,7 @@ local function soak(name, options, expected, requests_a_run)
   end
   check(tally.finished == planned, "%s: %d episodes finished, of %d", name, tally.finished, planned)
   local early, late = peak(samples, 0, 0.4), peak(samples, 0.4, 1)
-  check(late > 0 and late <= early * MOST_GROWTH + SLACK_KB, "%s: memory went from %d kB to %d kB", name, early, late)
+  check(late > 0 and late <= early * MOST_GROWTH, "%s: memory went from %d kB to %d kB", name, early, late)
   print(
     ("%-8s %d of %d episodes; %d kills; %d errors run again; peak memory %.1f MB early, %.1f MB late"):format(
       name,
