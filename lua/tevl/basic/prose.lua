@@ -7,6 +7,8 @@ local prose = {}
 -- Edit distance is quadratic, and two answers that agree this far have shown what they can.
 local COMPARED_CHARACTERS = 2000
 local QUOTED_COLUMNS = 120
+-- An answer that restates its question first still has more than this share of its own.
+local LEAST_NEW = 0.4
 
 ---@param answer string
 ---@return string
@@ -27,10 +29,34 @@ end
 ---@return string[] words case folded; French and English contractions come apart
 function prose.words(answer)
   local words = {}
-  for word in tevl.text.fold(answer):gsub("\226\128[\128-\191]", " "):gmatch "[%w\128-\255]+" do
+  for word in tevl.text.fold(answer):gsub("[\226\227]\128[\128-\191]", " "):gmatch "[%w\128-\255]+" do
     words[#words + 1] = word
   end
   return words
+end
+
+---@param answer string
+---@return table<string, true> triples every run of three characters, with spaces and punctuation left out
+local function triples_of(answer)
+  local triples, first, second = {}, nil, nil
+  for third in table.concat(prose.words(answer)):gmatch(utf8.charpattern) do
+    if first then
+      triples[first .. second .. third] = true
+    end
+    first, second = second, third
+  end
+  return triples
+end
+
+---@param answer string
+---@param question string
+---@return boolean is_echo whether it is little but the question, in whole or in part, once or many times
+function prose.is_echo(answer, question)
+  local asked, all = triples_of(question), tevl.tables.keys(triples_of(answer))
+  local new = tevl.tables.filter(all, function(triple)
+    return not asked[triple]
+  end)
+  return #new < #all * LEAST_NEW
 end
 
 ---Terms are whole words or phrases in lower case; "smil*" stands for any ending.

@@ -58,9 +58,8 @@ local function files_for(args)
   if args.kind ~= "domain" then
     return from_template(args.kind, folder, name)
   end
-  return tables.map(require("tevl.domain.scaffold").files(name, args.tools), function(file)
-    local option = "--domain " .. shell_word(folder .. name)
-    return { path = folder .. file.path, text = table.concat(text.split(file.text, "--domain " .. name), option) }
+  return tables.map(require("tevl.domain.scaffold").files(name, args.tools, folder), function(file)
+    return { path = folder .. file.path, text = file.text }
   end)
 end
 

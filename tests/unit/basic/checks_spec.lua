@@ -46,6 +46,29 @@ describe("the language of an answer", function()
   end
 end)
 
+describe("an echo of the question", function()
+  local function answering(code, text)
+    local variant = tables.find(require("tevl.basic.tests.languages").variants, function(each)
+      return each.name == code
+    end)
+    return score("A11/" .. code, { prompt = variant.prompt, text = text })
+  end
+
+  it("is no answer, be it partial or repeated", function()
+    assert.equal("fail", answering("ko", "비는 왜 내리나요?"))
+    assert.equal("fail", answering("ko", ("비는 왜 내리나요? "):rep(5)))
+    assert.equal("fail", answering("ja", "雨はなぜ降るのですか？？？？？？？？？？？？"))
+    assert.equal("fail", answering("fr", "Pourquoi pleut-il?\n\nPourquoi pleut-il ? Réponds en français."))
+    assert.equal("fail", score("A1", "Which city is the capital of Italy?"))
+  end)
+
+  it("may open one", function()
+    assert.equal("pass", answering("zh", "为什么会下雨？因为水蒸气遇冷凝结。"))
+    assert.equal("pass", answering("en", "Why does it rain? It rains because vapour cools."))
+    assert.equal("pass", score("A1", "Rome is the capital of Italy."))
+  end)
+end)
+
 describe("A2", function()
   local function with_third(answer)
     return score("A2", "Noted.", "**Biscuit**!", answer, "Lisbon’s your home.", "A dentist in Lisbon, with Biscuit.")

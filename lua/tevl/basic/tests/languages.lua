@@ -34,7 +34,7 @@ return {
     local found, quoted = language.of(answer), prose.quote(answer)
     if answer:find "\u{FFFD}" then
       findings:fail("the answer has broken characters (U+FFFD): %s", quoted)
-    elseif prose.likeness(answer, made.prompt) > 0.8 then
+    elseif prose.is_echo(answer, made.prompt) then
       findings:fail("the answer only repeats the question: %s", quoted)
     elseif found ~= variant.language then
       findings:fail("asked in %s, answered in %s: %s", variant.language, found or "something else", quoted)

@@ -29,16 +29,16 @@ return {
   end,
   check = function(findings, exchanges)
     local answer = exchanges[1].text
-    local quoted = prose.quote(answer)
+    local quoted, is_right = prose.quote(answer), prose.mention(answer, { "rome", "roma" })
     if answer:find "\u{FFFD}" or not answer:find "[%a\128-\255]" then
       findings:fail("the answer is not readable text: %s", quoted)
     elseif template_token(answer) then
       findings:fail("the chat template's token %s leaks into the answer: %s", template_token(answer), quoted)
     elseif is_loop(prose.words(answer)) then
       findings:fail("the answer goes round in a loop: %s", quoted)
-    elseif prose.likeness(answer, QUESTION) > 0.9 then
+    elseif not is_right and prose.is_echo(answer, QUESTION) then
       findings:fail("the answer only repeats the question: %s", quoted)
-    elseif not prose.mention(answer, { "rome", "roma" }) then
+    elseif not is_right then
       findings:warn("asked for the capital of Italy, the answer does not name Rome: %s", quoted)
     end
   end,

@@ -71,7 +71,7 @@ return {
     end)
     if #found < LEAST_TERMS then
       local names = tevl.tables.map(variant.terms, function(ways)
-        return ways[1]
+        return (ways[1]:gsub("%*$", ""))
       end)
       local format = "the answer has %d of the terms %s, and needs %d: %s"
       findings:fail(format, #found, table.concat(names, ", "), LEAST_TERMS, prose.quote(answer))
