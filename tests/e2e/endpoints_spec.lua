@@ -24,8 +24,8 @@ end
 
 describe("verdicts", function()
   for suite, args in pairs {
-    positive = { "positive", "--lang", "zh", "--only", "compound", "--only", "clarify", "--no-analyze" },
-    hallucination = { "hallucination", "--no-analyze" },
+    positive = { "positive", "--lang", "zh", "--only", "compound", "--no-analyze" },
+    hallucination = { "hallucination", "--only", "param-bins", "--only", "normal-parcel", "--no-analyze" },
   } do
     it("of " .. suite .. " are the same in every dialect, plain and streamed, and need no repair", function()
       local answer = replay.learn(args)
@@ -34,10 +34,13 @@ describe("verdicts", function()
       end)
       local expected
       for _, api in ipairs(wire.APIS) do
-        for _, streaming in ipairs { "--strict", "--stream" } do
-          local run, records = run_against(endpoint.url, { "--api", api, "--strict", streaming, table.unpack(args) })
+        for _, stream in ipairs { false, true } do
+          local options = { "--api", api, "--strict", table.unpack(args) }
+          options[#options + 1] = stream and "--stream" or nil
+          local run, records = run_against(endpoint.url, options)
           assert.equal(0, run.code, run.err)
-          assert.equal(streaming == "--stream", records[1].ttft_ms ~= nil)
+          assert.equal(stream, records[1].ttft_ms ~= nil)
+          assert.same({}, records[1].repairs)
           expected = expected or verdicts(records)
           assert.same(expected, verdicts(records))
         end

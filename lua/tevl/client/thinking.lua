@@ -49,7 +49,7 @@ function thinking.split(content, lone)
     return nil, content
   end
   local thoughts, stop = {}, 0
-  while closer do
+  while closer and start do
     local at = content:find(closer, start, true) or #content + 1
     thoughts[#thoughts + 1], stop = content:sub(start, at - 1), at + #closer
     closer, start = opening(content, stop)

@@ -1,20 +1,14 @@
 -- Turns the settings into the models to run: each with its endpoint, and the one key that may go there.
 
+local access = require "tevl.models.access"
 local catalog = require "tevl.models.catalog"
 local config = require "tevl.config"
 local errors = require "tevl.errors"
-local secrets = require "tevl.secrets"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 local url = require "tevl.models.url"
 
 local models = {}
-
----@class tevl.Access
----@field url tevl.Url
----@field key string?
----@field key_variable string? where the key came from, or would
----@field headers table<string, string>?
 
 ---@class tevl.Model
 ---@field name string as sent
@@ -28,83 +22,20 @@ local models = {}
 ---@field wire table<string, string>? switches; see tevl.client.switches
 ---@field access (fun(): tevl.Access)? a function, so that printing or storing a model shows no key
 
--- The value of the first variable that is set, and its name (or the first name).
-local function first_set(loaded, variables)
-  variables = type(variables) == "string" and { variables } or variables or {}
-  local variable = tables.find(variables, loaded.env)
-  return variable and loaded.env(variable), variable or variables[1]
-end
-
-local function expand(loaded, template, label)
-  return (
-    template:gsub("%${([%a_][%w_]*)}", function(variable)
-      return loaded.env(variable) or errors.usage("%s needs %s: set it in the environment or in .env", label, variable)
-    end)
-  )
-end
-
-local function check_header(value, source)
-  if value:find("[^\32-\126]") then
-    errors.usage("%s has a line break or a character outside ASCII in it; copy it again", source)
-  end
-end
-
-local function read_key(loaded, entry, label)
-  local key, variable = first_set(loaded, entry.api_key_env)
-  if key then
-    check_header(key, variable)
-    key = key:gsub("^[Bb]earer +", "")
-    secrets.add(key)
-  elseif variable and not entry.key_optional then
-    errors.usage("%s needs a key: set %s in the environment or in .env", label, variable)
-  end
-  return key, variable
-end
-
-local function read_headers(loaded, entry, label)
-  local headers = {}
-  for _, name in ipairs(tables.keys(entry.headers or {})) do
-    local value, lower = expand(loaded, entry.headers[name], label), name:lower()
-    check_header(value, "the header " .. name)
-    if lower:find("auth") or lower:find("key") or lower:find("token") or lower:find("secret") or lower == "cookie" then
-      secrets.add(value:match("%S*$"))
-    end
-    for variable in entry.headers[name]:gmatch("%${([%a_][%w_]*)}") do
-      secrets.add(loaded.env(variable))
-    end
-    headers[lower] = value
-  end
-  return headers
-end
-
-local function read_url(loaded, entry, label)
-  local override, variable = first_set(loaded, entry.base_url_env)
-  local parsed, problem = url.parse(override or expand(loaded, entry.base_url, label))
-  if not parsed then
-    errors.usage("%s %s", override and variable or "the base URL", problem)
-  end
-  ---@cast parsed tevl.Url
-  for _, credential in ipairs(parsed.credentials) do
-    secrets.add(credential)
-  end
-  return parsed
-end
-
 ---@return tevl.Model
 local function connect(settings, entry, label)
   local loaded = settings.config
-  local access = { url = read_url(loaded, entry, label), headers = read_headers(loaded, entry, label) }
-  access.key, access.key_variable = read_key(loaded, entry, label)
+  local found = access.read(loaded, entry, label)
   return {
     name = entry.model,
     label = label,
-    base_url = access.url.base,
-    api = settings.api or access.url.api or entry.api or "chat",
+    base_url = found.url.base,
+    api = settings.api or found.url.api or entry.api or "chat",
     price = entry.price or config.price(loaded, label) or config.price(loaded, entry.model),
     body = entry.body,
     wire = entry.wire,
     access = function()
-      return access
+      return found
     end,
   }
 end
@@ -190,8 +121,8 @@ end
 ---@return tevl.KnownModel
 local function describe(loaded, name)
   local entry = catalog.entry(loaded, name)
-  local key, variable = first_set(loaded, entry.api_key_env)
-  local parsed = entry.base_url and url.parse(first_set(loaded, entry.base_url_env) or entry.base_url)
+  local key, variable = access.first_set(loaded, entry.api_key_env)
+  local parsed = entry.base_url and url.parse(access.first_set(loaded, entry.base_url_env) or entry.base_url)
   return {
     name = name,
     base_url = parsed and parsed.base,

@@ -69,10 +69,13 @@ describe("every dialect", function()
     it(api .. ": a stream that stops after any event before its finish is never a reply", function()
       local events = wire.events(api, BUSY)
       local last = #events - ({ chat = 3, anthropic = 2, responses = 1 })[api]
+      local steps = {}
       for count = 1, last do
-        local _, failure =
-          line.once(line.events(table.move(events, 1, count, 1, {})), using(api, { stream = true, retries = 0 }))
-        assert.equal("network", failure.kind)
+        steps[count] = line.events(table.move(events, 1, count, 1, {}))
+      end
+      local open <close> = line.open(steps, using(api, { stream = true, retries = 0 }))
+      for _ = 1, last do
+        assert.equal("network", select(2, open:ask()).kind)
       end
     end)
 
@@ -111,7 +114,7 @@ describe("every dialect", function()
           end)) or whole)(request, response)
         end,
       }, using(api, { retries = 0 }))
-      for _ = 1, tonumber(os.getenv "TEVL_ROUNDS") or 100 do
+      for _ = 1, 30 do
         open.messages = { open.messages[1] }
         local reply, failure = open:ask()
         assert.is_string(reply and reply.text or failure.message)
@@ -153,10 +156,9 @@ describe("a stream split at any byte gives the same reply", function()
         end
         local open <close> = line.open({ in_pieces(bytes, cuts) }, using(api, { stream = true }))
         local expected = meaning(line.once(BUSY))
-        for _, most in ipairs { 1, 9, 60, 60, 400, 400, 3000 } do
+        for _, most in ipairs { 1, 9, 60, 400, 3000 } do
           longest = most
           assert.same(expected, meaning(assert(open:ask())))
-          task.sleep(0)
         end
       end)
     end

@@ -132,11 +132,11 @@ describe("a stream", function()
   it("sse-keepalive: pings do not put off the deadline", function()
     local _, failure = line.once(function(_, response)
       response:start(200, wire.SSE_HEADERS)
-      for _ = 1, 100 do
+      for _ = 1, 1000 do
         response:write ": ping\n\n"
         task.sleep(0.02)
       end
-    end, { stream = true, timeout = 0.1, retries = 0 })
+    end, { stream = true, timeout = 0.3, retries = 0 })
     assert.equal("timeout", failure.kind)
   end)
 

@@ -10,9 +10,11 @@ local is_table, text = values.table, values.text
 
 local stream = {}
 
+local TEXT = { item = "message", field = "content", part = "output_text", kind = "text" }
+
 local DELTAS = {
-  ["response.output_text.delta"] = { item = "message", field = "content", part = "output_text", kind = "text" },
-  ["response.refusal.delta"] = { item = "message", field = "content", part = "output_text", kind = "text" },
+  ["response.output_text.delta"] = TEXT,
+  ["response.refusal.delta"] = TEXT,
   ["response.reasoning_text.delta"] = {
     item = "reasoning",
     field = "content",
