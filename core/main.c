@@ -2,6 +2,7 @@
 #include "bind/bind.h"
 #include "http.h"
 #include "loop.h"
+#include "pool.h"
 
 #include <limits.h>
 #include <lualib.h>
@@ -51,6 +52,8 @@ static int run(lua_State *L) {
     if (uv_exepath(binary, &size) != 0 || !find_home(binary, home))
         return luaL_error(L, "cannot find lua/tevl beside the program or in ../share/tevl");
 
+    /* Nearly all that an episode makes dies with it, while the modules and cases live on. */
+    lua_gc(L, LUA_GCGEN, 50, 100);
     luaL_openlibs(L);
     set_search_path(L, "path", lua_pushfstring(L, "%s/lua/?.lua;%s/lua/?/init.lua;", home, home));
     set_search_path(L, "cpath", "");
@@ -80,7 +83,7 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     loop_init();
 
-    lua_State *L = luaL_newstate();
+    lua_State *L = lua_newstate(pool_reallocate, NULL);
     lua_pushcfunction(L, run);
     lua_pushlightuserdata(L, argv);
     int status = EXIT_USAGE;
