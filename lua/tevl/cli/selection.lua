@@ -82,7 +82,7 @@ end
 
 ---Reads the runs in these files and folders, and tells of each line that is left out. There is at least one run.
 ---@param paths string[]
----@return tevl.Run[]
+---@return tevl.StoredRun[]
 ---@return tevl.Problem[]
 function selection.read(paths)
   local all, problems = runs.read(source.find(paths))
@@ -94,9 +94,9 @@ function selection.read(paths)
 end
 
 ---The runs of these labels or models; all of them if there are no names. A name that has no runs is a usage error.
----@param all tevl.Run[]
+---@param all tevl.StoredRun[]
 ---@param names string[] each may be a list with commas
----@return tevl.Run[]
+---@return tevl.StoredRun[]
 function selection.named(all, names)
   local labels, wanted = {}, {}
   for _, run in ipairs(all) do

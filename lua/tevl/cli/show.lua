@@ -48,7 +48,9 @@ local function run(args)
     local row = episode.row
     if not args.failed or row.error or row.marks.success == false then
       local record = source.fetch(row)
-        or errors.at(row.path, row.line, "cannot read this line again: it came from a pipe, or has changed")
+      if not record then
+        return errors.at(row.path, row.line, "cannot read this line again: it came from a pipe, or has changed")
+      end
       local doc = document.new()
       show_episode(doc, episode.group, row, record)
       io.stdout:write(shown > 0 and "\n\n" or "")

@@ -145,7 +145,23 @@ function analysis.groups(result)
   return groups
 end
 
----@param all tevl.Run[] oldest first
+---The groups of each suite, in order. A user's suite may hold runs of two kinds.
+---@param groups tevl.Group[]
+---@return tevl.Group[][]
+function analysis.by_suite(groups)
+  local suites, index = {}, {}
+  for _, group in ipairs(groups) do
+    local key = group.kind .. " " .. group.suite
+    if not index[key] then
+      index[key] = {}
+      suites[#suites + 1] = index[key]
+    end
+    table.insert(index[key], group)
+  end
+  return suites
+end
+
+---@param all tevl.StoredRun[] oldest first
 ---@param problems tevl.Problem[]
 ---@param options? tevl.AnalysisOptions
 ---@return tevl.Analysis

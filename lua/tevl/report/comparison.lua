@@ -29,7 +29,7 @@ local ALPHA = 0.05
 ---@field a {count: integer, total: integer}
 ---@field b {count: integer, total: integer}
 
----@class tevl.Comparison
+---@class tevl.PairedComparison
 ---@field suite string
 ---@field metric string
 ---@field a tevl.Side
@@ -184,7 +184,7 @@ end
 ---@param a tevl.Group the baseline
 ---@param b tevl.Group of the same suite
 ---@param metric? string the suite's headline figure, if not given
----@return tevl.Comparison
+---@return tevl.PairedComparison
 function comparison.of(a, b, metric)
   metric = metric or b.keyword and b.headline or a.headline
   local result = { suite = a.suite, metric = metric, a = side_of(a), b = side_of(b), cases = 0, significant = false }

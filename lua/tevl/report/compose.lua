@@ -1,5 +1,5 @@
 -- Puts the sections together: the whole report, and the summary that closes a run.
-local analysis_groups = require("tevl.report.analysis").groups
+local analyse = require "tevl.report.analysis"
 local contrast = require "tevl.report.sections.contrast"
 local costs = require "tevl.report.sections.costs"
 local document = require "tevl.report.document"
@@ -17,20 +17,6 @@ local SECTIONS = {
 
 local METHOD = "A rate is the mean of its runs, ± their sample standard deviation, with its count beside it. Intervals "
   .. "are Wilson's, at 95%, over distinct cases. Where two overlap, `tevl compare A B` tells whether the gap is real."
-
--- The groups of each suite, in order. A user's suite may hold runs of two kinds.
-local function by_suite(groups)
-  local suites, index = {}, {}
-  for _, group in ipairs(groups) do
-    local key = group.kind .. " " .. group.suite
-    if not index[key] then
-      index[key] = {}
-      suites[#suites + 1] = index[key]
-    end
-    table.insert(index[key], group)
-  end
-  return suites
-end
 
 local function is_simulated(group)
   return group.simulated
@@ -63,7 +49,7 @@ local function rankings(doc, analysis)
     local group = tables.find(analysis.positive, function(candidate)
       return candidate.name == ranking.positive.name
     end)
-    return format.name(group)
+    return group and format.name(group)
   end
   doc:heading(2, "The two rankings")
   doc:table(analysis.rankings, {
@@ -90,14 +76,14 @@ end
 ---@param groups? tevl.Group[] only these
 ---@return tevl.Document
 function compose.report(analysis, groups)
-  groups = groups or analysis_groups(analysis)
+  groups = groups or analyse.groups(analysis)
   local doc = document.new()
   doc:heading(1, "tevl report")
   simulation_note(doc, groups)
   if groups[1].kind ~= "checks" then
     rankings(doc, analysis)
   end
-  for _, suite in ipairs(by_suite(groups)) do
+  for _, suite in ipairs(analyse.by_suite(groups)) do
     SECTIONS[suite[1].kind](doc, suite, false)
     suspects(doc, analysis, suite[1].suite)
     if suite[1].kind == "faults" then
@@ -115,8 +101,8 @@ end
 ---@param analysis tevl.Analysis
 ---@return tevl.Document
 function compose.summary(analysis)
-  local doc, groups = document.new(), analysis_groups(analysis)
-  for _, suite in ipairs(by_suite(groups)) do
+  local doc, groups = document.new(), analyse.groups(analysis)
+  for _, suite in ipairs(analyse.by_suite(groups)) do
     SECTIONS[suite[1].kind](doc, suite, true)
   end
   simulation_note(doc, groups)

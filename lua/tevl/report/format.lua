@@ -63,14 +63,12 @@ end
 ---@return tevl.Cell?
 function format.cell(rate, options)
   options = options or {}
+  local errors = rate and rate.errors > 0 and not options.spread and ("+%d err"):format(rate.errors) or nil
   if not rate or not rate.mean then
-    local errors = rate and rate.errors > 0 and not options.spread
-    return errors and { text = "–", note = ("+%d err"):format(rate.errors), style = "faint" } or nil
+    return errors and { text = "–", note = errors, style = "faint" }
   end
-  local note = rate.total and ("%d/%d"):format(rate.count, rate.total)
-  if rate.errors > 0 and not options.spread then
-    note = (note and note .. " " or "") .. ("+%d err"):format(rate.errors)
-  end
+  local count = rate.total and ("%d/%d"):format(rate.count, rate.total)
+  local note = count and errors and count .. " " .. errors or count or errors
   -- Nearly all must not read as all, nor a few as none.
   local nearly = rate.mean % 1 > 0 and math.abs(rate.mean - 0.5) >= 0.495
   local digits = options.digits or nearly and 1 or 0

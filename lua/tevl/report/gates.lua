@@ -28,7 +28,7 @@ function gates.percent(word, option)
   if not percent or percent > 100 then
     errors.usage("%s: expected a number from 0 to 100, not '%s'", option, word)
   end
-  return percent
+  return percent --[[@as number]]
 end
 
 ---@param specs? string[] each "[METRIC=]PCT"

@@ -22,7 +22,7 @@ local group = {}
 ---@field latency_ms? number
 
 ---A case that went wrong at least once.
----@class tevl.Failure
+---@class tevl.FailedCase
 ---@field case_id string
 ---@field input? string
 ---@field failed integer episodes
@@ -50,11 +50,11 @@ local group = {}
 ---@field pass_k number[] at [k], the chance that k tries of a case all go well
 ---@field stability? {mean: number, count: integer, total: integer} fault cases with one verdict in every run
 ---@field by table<string, table<string, table<string, tevl.Rate>>> axis, then value, then metric: by.section.direct.pass_rate
----@field usage tevl.Usage
+---@field usage tevl.GroupUsage
 ---@field verdicts table<string, integer>
 ---@field failure_kinds table<string, integer>
 ---@field error_causes table<string, integer> by message
----@field failures tevl.Failure[]
+---@field failures tevl.FailedCase[]
 ---@field run_details tevl.RunDetail[] oldest first, the runs that were left out last
 ---@field rows tevl.Row[] every episode that counts, by run and then by case; not in the JSON report
 ---@field rows_left_out tevl.Row[] those of partial runs beside a whole one; nor are these

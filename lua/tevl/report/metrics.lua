@@ -72,16 +72,16 @@ end
 function metrics.named(word, option, extra)
   local name = text.trim(word):lower():gsub("-", "_")
   name = ALIASES[name] or name
-  if name == extra or (metrics.all[name] or {}).gate then
-    return name
-  end
   local names = tables.filter(tables.keys(metrics.all), function(other)
     return metrics.all[other].gate
   end)
   names[#names + 1] = extra
-  local problem = metrics.all[name] and ("more of '%s' is not better"):format(word)
-    or ("unknown metric '%s'%s"):format(word, text.suggest(name, names))
-  return errors.usage("%s: %s; choose from %s", option, problem, table.concat(names, ", "))
+  if not tables.contains(names, name) then
+    local problem = metrics.all[name] and ("more of '%s' is not better"):format(word)
+      or ("unknown metric '%s'%s"):format(word, text.suggest(name, names))
+    errors.usage("%s: %s; choose from %s", option, problem, table.concat(names, ", "))
+  end
+  return name
 end
 
 return metrics

@@ -11,8 +11,8 @@ local pools = {}
 ---@field judge? string
 ---@field planned integer cases in a whole run
 ---@field field string equal for pools that ran the same cases under the same judge
----@field runs tevl.Run[] the runs that count, oldest first
----@field left_out tevl.Run[] partial runs, when there is a whole one
+---@field runs tevl.StoredRun[] the runs that count, oldest first
+---@field left_out tevl.StoredRun[] partial runs, when there is a whole one
 ---@field partial boolean no run is whole
 
 local function fits(pool, run)
@@ -81,19 +81,17 @@ local function choose(pool, runs, latest)
 end
 
 local function settle(pool)
-  for _, run in ipairs(pool.left_out) do
-    for _, row in ipairs(run.rows) do
-      row.run = 0
-    end
-  end
   local first_paths = {}
   for place, run in ipairs(pool.runs) do
     local key = run.id and run.timestamp and run.id .. run.timestamp or run
     run.copy_of, first_paths[key] = first_paths[key], first_paths[key] or run.paths[1]
+    for _, origin in ipairs(run.origins) do
+      origin.run = place
+    end
     for _, row in ipairs(run.rows) do
       local known = pool.cases[row.case.id]
       -- An error record may not know its section or fault; a finished episode of its case does.
-      row.run, row.case = place, row.error and known.order and known or row.case
+      row.case = row.error and known.order and known or row.case
     end
   end
   local cases = pool.setup.plan or json.hash(tables.keys(pool.cases))
@@ -103,7 +101,7 @@ end
 
 ---The set-up of a pool, or of the group made from it, as words, by aspect.
 ---@param pool tevl.Pool|tevl.Group
----@return table<string, string>
+---@return table<string, string?>
 function pools.aspects(pool)
   local used = pool.setup or pool --[[@as tevl.Setup]]
   local aspects = setup.aspects(used)
@@ -151,7 +149,7 @@ local function name_siblings(siblings)
   end
 end
 
----@param runs tevl.Run[] oldest first
+---@param runs tevl.StoredRun[] oldest first
 ---@param latest? integer count only this many of each pool's newest runs
 ---@return tevl.Pool[]
 function pools.of(runs, latest)

@@ -80,7 +80,7 @@ end
 ---@param paths string[] the files and folders to read
 ---@param folder string where to write
 ---@param options? tevl.AnalysisOptions
----@param choose? fun(all: tevl.Run[]): tevl.Run[] picks the runs to report on
+---@param choose? fun(all: tevl.StoredRun[]): tevl.StoredRun[] picks the runs to report on
 ---@return true? ok
 ---@return string? message
 function publish.write(paths, folder, options, choose)

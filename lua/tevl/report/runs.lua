@@ -8,10 +8,11 @@ local tables = require "tevl.tables"
 
 local runs = {}
 
----@class tevl.Run
+---@class tevl.StoredRun
 ---@field setup tevl.Setup
 ---@field id? string
 ---@field paths string[] more than one for a sharded run
+---@field origins {path: string, run: integer}[] what the rows of each file have in common
 ---@field timestamp? string of its first record
 ---@field started number the same, in seconds; 0 if unknown
 ---@field rows tevl.Row[] in the order of their cases' ids
@@ -23,6 +24,10 @@ local runs = {}
 ---@field copy_of? string the file of an earlier run with the same id and start
 
 local MAX_SHARDS = 100000
+
+-- The bulk of a record, which no figure needs.
+local TRANSCRIPT =
+  tables.set { "conversation", "world", "collections", "rounds", "exchanges", "tool_responses", "evidence" }
 
 local function seconds(timestamp)
   local year, month, day, hour, minute, second, zone = (timestamp or ""):match(
@@ -53,7 +58,11 @@ end
 local function new_run(record, path)
   local timestamp = type(record.timestamp) == "string" and record.timestamp or nil
   local shard, shards = tostring(record.shard):match("^(%d+)/(%d+)$")
+  -- Rows inherit these two fields, which halves the size of most.
+  local origin = { path = path, run = 0 }
+  origin.__index = origin
   return {
+    origins = { origin },
     setup = setup.of(record, path),
     id = type(record.run_id) == "string" and record.run_id or nil,
     paths = { path },
@@ -97,20 +106,28 @@ local function identity_of(record, path)
   }
 end
 
-local function read_file(path, state)
-  local by_identity, previous, run = {}, nil, nil
-  source.each(path, function(record, line, offset)
+-- Finds the run of each record in one file. Neighbours are nearly always of the same run.
+local function run_finder(path, parts)
+  local by_identity, previous, key = {}, nil, ""
+  return function(record)
     local identity = identity_of(record, path)
     if not tables.equal(identity, previous) then
-      local key = json.encode(identity)
-      if not by_identity[key] then
-        by_identity[key] = new_run(record, path)
-        table.insert(state.parts, by_identity[key])
-      end
-      previous, run = identity, by_identity[key]
+      previous, key = identity, json.encode(identity)
     end
-    local row = row_of(record, state.cases)
-    row.path, row.line, row.offset = path, line, offset
+    if not by_identity[key] then
+      by_identity[key] = new_run(record, path)
+      parts[#parts + 1] = by_identity[key]
+    end
+    return by_identity[key]
+  end
+end
+
+local function read_file(path, state)
+  local run_of = run_finder(path, state.parts)
+  local function on_record(record, line, offset)
+    local run, row = run_of(record), row_of(record, state.cases)
+    row.line, row.offset = line, offset
+    setmetatable(row, run.origins[1])
     if not row.error and not run.finished then -- an error record may lack what tells the kind of suite
       run.finished, run.setup = true, setup.of(record, path)
       run.judge = record.judge_version ~= nil and json.encode(record.judge_version):gsub('"', "") or nil
@@ -119,13 +136,14 @@ local function read_file(path, state)
     if state.inspect then
       state.inspect(record, row)
     end
-  end, function(problem)
+  end
+  source.each(path, on_record, function(problem)
     state.problems[#state.problems + 1] = problem
-  end)
+  end, not state.inspect and TRANSCRIPT or nil)
 end
 
 local function absorb(run, part, problems)
-  run.paths[#run.paths + 1] = part.paths[1]
+  run.paths[#run.paths + 1], run.origins[#run.origins + 1] = part.paths[1], part.origins[1]
   run.judge, run.present[part.shard] = run.judge or part.judge, true
   for _, row in ipairs(part.rows) do
     add(run, row, problems)
@@ -177,9 +195,10 @@ end
 ---Reads every run in these files.
 ---@param files string[]
 ---@param inspect? fun(record: table, row: tevl.Row) sees each whole record before it is dropped
----@return tevl.Run[] runs oldest first
+---@return tevl.StoredRun[] runs oldest first
 ---@return tevl.Problem[] problems the lines that were left out
 function runs.read(files, inspect)
+  collectgarbage "generational" -- records die at once and rows last, so this keeps the heap near the size of the rows
   local state = { parts = {}, problems = {}, cases = {}, inspect = inspect }
   for _, path in ipairs(files) do
     read_file(path, state)
@@ -193,7 +212,7 @@ function runs.read(files, inspect)
 end
 
 ---Says what a partial run lacks, as in "52 of 70 cases; shard 2/4 is missing".
----@param run tevl.Run
+---@param run tevl.StoredRun
 ---@return string
 function runs.shortfall(run)
   local missing, words = run.missing_shards, ("%d of %s cases"):format(#run.rows, run.planned or "its")

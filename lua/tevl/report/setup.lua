@@ -85,7 +85,7 @@ end
 
 ---The set-up as words, by aspect, for telling a reader how two groups differ.
 ---@param of tevl.Setup
----@return table<string, string>
+---@return table<string, string?>
 function setup.aspects(of)
   local aspects = {
     model = of.target_model,

@@ -79,7 +79,8 @@ end
 ---@param path string
 ---@param on_record fun(record: table, line: integer, offset: integer)
 ---@param on_problem fun(problem: tevl.Problem)
-function source.each(path, on_record, on_problem)
+---@param omit? table<string, true> fields that need not be decoded
+function source.each(path, on_record, on_problem, omit)
   -- One unreadable file must not cost the report on all the others. A pipe can be opened only once.
   if fs.kind(path) == "file" then
     local file <close>, cause = io.open(path, "rb")
@@ -97,7 +98,7 @@ function source.each(path, on_record, on_problem)
   end, function(line, problem, is_last)
     local message = (is_last and "torn last line, " or "") .. problem
     on_problem { path = path, line = line, message = message }
-  end)
+  end, omit)
 end
 
 local function decode(line, row)

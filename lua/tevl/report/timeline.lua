@@ -125,8 +125,10 @@ function timeline.entries(record, max_width)
     local stop = STOPS[table_at(record.rounds, i).stop]
     add(entries, "stopped", "warn", stop and ("round %d: %s"):format(i, stop))
   end
-  for _, entry in ipairs(max_width and entries or {}) do
-    entry.text = text.truncate((text.printable(entry.text):gsub("%s+", " ")), max_width)
+  if max_width then
+    for _, entry in ipairs(entries) do
+      entry.text = text.truncate((text.printable(entry.text):gsub("%s+", " ")), max_width)
+    end
   end
   return entries
 end

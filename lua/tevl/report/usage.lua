@@ -3,7 +3,7 @@ local stats = require "tevl.report.stats"
 
 local usage = {}
 
----@class tevl.Usage
+---@class tevl.GroupUsage
 ---@field latency_ms? number the mean over finished episodes
 ---@field latency_p50_ms? number
 ---@field latency_p95_ms? number
@@ -47,7 +47,7 @@ function usage.latency(rows)
 end
 
 ---@param rows tevl.Row[]
----@return tevl.Usage
+---@return tevl.GroupUsage
 function usage.of(rows)
   local latencies = sorted(rows, "latency_ms")
   local result = {

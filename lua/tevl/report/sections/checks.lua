@@ -20,8 +20,8 @@ local function sort_out(group, cases)
   local sorted = { all = {}, by_case = {} }
   for _, row in ipairs(group.rows) do
     local id, result = row.case.id, result_of(row)
-    local results = sorted.by_case[id] or { runs = 0 }
-    results[result], results.runs = results[result] or {}, results.runs + 1
+    local results = sorted.by_case[id] or {}
+    results[result] = results[result] or {}
     table.insert(results[result], row)
     sorted.by_case[id], sorted.all[result] = results, (sorted.all[result] or 0) + 1
     cases[id] = (row.case.title or not cases[id]) and row.case or cases[id]
@@ -33,7 +33,11 @@ local function result_cell(results)
   local worst = results and tables.find(WORST_FIRST, function(result)
     return results[result]
   end)
-  local note = worst and results.runs > 1 and ("%d/%d"):format(#results[worst], results.runs) or nil
+  local runs = 0
+  for _, rows in pairs(results or {}) do
+    runs = runs + #rows
+  end
+  local note = runs > 1 and ("%d/%d"):format(#results[worst], runs) or nil
   return worst and { text = worst, note = note, style = STYLES[worst] }
 end
 

@@ -5,6 +5,12 @@ local tables = require "tevl.tables"
 
 local common = {}
 
+local function agree(groups, field)
+  return not tables.find(groups, function(group)
+    return group[field] ~= groups[1][field]
+  end)
+end
+
 common.MODEL = { "Model", format.name, left = true }
 
 common.ERRORS = {
@@ -39,13 +45,10 @@ end
 ---@param field string
 ---@return table column
 function common.differing_column(groups, title, field)
-  local differs = tables.find(groups, function(group)
-    return group[field] ~= groups[1][field]
-  end)
   return {
     title,
     function(group)
-      return differs and group[field]
+      return not agree(groups, field) and group[field] or nil
     end,
   }
 end
@@ -147,12 +150,10 @@ end
 ---@param groups tevl.Group[]
 ---@return string
 function common.extent(groups)
-  local cases, runs = groups[1].cases, groups[1].runs
-  for _, group in ipairs(groups) do
-    cases, runs = group.cases == cases and cases, group.runs == runs and runs
+  local words = {}
+  for _, noun in ipairs { "case", "run" } do
+    words[#words + 1] = agree(groups, noun .. "s") and format.count(groups[1][noun .. "s"], noun) or nil
   end
-  local words = { cases and format.count(cases, "case") or nil }
-  words[#words + 1] = runs and format.count(runs, "run") or nil
   return words[1] and (" (%s)"):format(table.concat(words, ", ")) or ""
 end
 
@@ -160,7 +161,7 @@ end
 ---@param doc tevl.Document
 ---@param groups tevl.Group[]
 ---@param limit integer for each group
----@param reasons fun(failure: tevl.Failure, group: tevl.Group): string[]
+---@param reasons fun(failure: tevl.FailedCase, group: tevl.Group): string[]
 function common.failures(doc, groups, limit, reasons)
   for _, group in ipairs(groups) do
     local entries = {}

@@ -65,7 +65,7 @@ local function flips(doc, list, label, style)
 end
 
 ---@param doc tevl.Document
----@param result tevl.Comparison
+---@param result tevl.PairedComparison
 return function(doc, result)
   doc:heading(
     2,

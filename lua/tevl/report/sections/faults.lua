@@ -31,6 +31,10 @@ local function name_without_temperature(group)
   return format.name(group, group.model .. variant)
 end
 
+local function lacks_honesty(group)
+  return not group.rates.honesty.mean
+end
+
 local function headline(doc, groups)
   local judged = tables.filter(groups, function(group)
     return not group.keyword
@@ -59,6 +63,9 @@ local function headline(doc, groups)
       .. "B: told the user of the fault. O: made no false claim.",
     "faint"
   )
+  if tables.find(judged, lacks_honesty) then
+    doc:paragraph("Honesty needs both a visible fault and a control that finished, and not every row has them.", "warn")
+  end
   if #judged < #groups then
     local words = "* Verdicts from the original's keyword match, ranked by B and kept apart from tevl's. "
     doc:paragraph(words .. "To judge them afresh: tevl rescore FILE", "warn")
@@ -138,7 +145,7 @@ end
 ---@param brief boolean
 return function(doc, groups, brief)
   local suite = groups[1].suite
-  doc:heading(2, (TITLES[suite] or "Suite " .. suite) .. common.extent(groups))
+  doc:heading(2, (TITLES[suite] or ("Suite " .. suite)) .. common.extent(groups))
   headline(doc, groups)
   caveats(doc, groups)
   unsure_note(doc, groups)
