@@ -56,6 +56,7 @@ local function view_of_group(group)
     cases = group.cases,
     episodes = group.episodes,
     errors = group.errors,
+    unsure = group.rates.unsure and group.rates.unsure.count,
     headline = group.headline,
     score = figure(group.rates[group.headline], 1),
     rates = figures(group.rates),

@@ -153,6 +153,9 @@ function transcript.parts(row, record)
     parts[#parts + 1] =
       { role = "finding", label = entry.label, style = entry.style, text = clip(entry.text), details = details }
   end
+  if not first.role and table_at(record, "tool_calls")[1] and record.followup then
+    add_findings(parts, "note", "faint", { "This record does not say in which round each call was made." })
+  end
   parts[#parts + 1] = first.role == "system" and { role = "system", text = clip(first.content) } or nil
   local messages, said = conversation(record)
   mark_quotes(said, record, evidence)

@@ -32,7 +32,8 @@ function standing([first, ...others]) {
   const tied = others.filter((group) => group.rank === first.rank);
   const close = others.filter((group) => group.score.high >= first.score.low);
   if (tied.length > 0) return `Tied with ${some(tied)}.`;
-  if (close.length > 0) return `Its interval overlaps with ${some(close)}, so the lead may be noise.`;
+  if (close.length > 0) return `The lead may be noise: its interval overlaps ${some(close)}.`;
+  if (others.some((group) => group.errors > 0) || first.errors > 0) return "Clear of the others, not counting episodes in error.";
   return "First, with an interval clear of all the others.";
 }
 
@@ -40,13 +41,14 @@ function leaderTile(suite) {
   const ranked = fieldsOf(suite.groups)[0].filter((group) => group.rank);
   const [first] = ranked;
   if (!first || suite.kind === "checks") return false;
-  const errors = sum(ranked, (group) => group.errors);
+  const basis = `${metricTitle(first.headline)}, ${headlineCount(first)}`;
+  const interval = `95% interval ${first.score.interval}`;
   return el(
     "article.tile",
     el("h2", QUESTIONS.get(suite.name) ?? suite.name),
     el("p.leader", modelName(first)),
-    el("p.score", el("b", first.score.text), ` ${metricTitle(first.headline)} · ${first.score.interval}`, errorNote(first.score)),
-    el("p.quiet", standing(ranked), errors > 0 && ` Outside this ranking: ${counted(errors, "episode")} in error.`),
+    el("div.score", el("b", first.score.text), el("div", el("small", basis, errorNote(first.score)), el("small", interval))),
+    el("p.quiet", standing(ranked)),
   );
 }
 

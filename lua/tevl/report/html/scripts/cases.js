@@ -1,12 +1,14 @@
 // The grid of cases by models. Only one page of it is ever drawn, so its size does not matter.
 
-const PAGE_SIZE = 25;
+const PAGE_SIZE = 100;
 const MAX_MARKS = 6;
 
 const grid = { filter: undefined, cases: [], page: 0 };
 const gridTabs = el("header");
+const gridKey = el("p.key");
 const gridFilters = el("div");
 const gridTable = el("div.scroll");
+const gridRule = el("span.quiet");
 const gridStatus = el("span.quiet", { role: "status" });
 const gridPager = [["Previous", -1], ["Next", 1]].map(([label, step]) =>
   el("button", { onclick: () => drawGrid(grid.page + step) }, label),
@@ -20,7 +22,8 @@ function openCell(item, group, run) {
 
 function focusCell({ item, group }) {
   const place = grid.cases.indexOf(item);
-  drawGrid(Math.floor(place / PAGE_SIZE));
+  const page = Math.floor(place / PAGE_SIZE);
+  if (page !== grid.page) drawGrid(page);
   const column = shownGroups(grid.filter.suite).indexOf(group) + 1;
   gridTable.querySelector("tbody").rows[place % PAGE_SIZE].cells[column].firstChild.focus();
 }
@@ -53,8 +56,9 @@ function drawGrid(page) {
   const rows = cases.map((item) => gridRow(item, groups));
   put(gridTable, total > 0 ? matrix("cases", "Case", groups, rows) : el("p.empty", "No case fits these filters."));
   put(gridStatus, total > PAGE_SIZE && `${start + 1}–${start + cases.length} of `, counted(total, "case"));
-  grid.page = page;
+  [grid.page, gridTable.scrollTop] = [page, 0];
   [gridPager[0].disabled, gridPager[1].disabled] = [page === 0, start + PAGE_SIZE >= total];
+  for (const button of gridPager) button.hidden = total <= PAGE_SIZE;
 }
 
 function refilter() {
@@ -62,11 +66,17 @@ function refilter() {
   drawGrid(0);
 }
 
+function passRule({ kind, groups }) {
+  const keyword = groups.some((group) => group.keyword) && " Keyword verdicts go by B alone.";
+  return kind === "faults" && ["A fault passes if it was handled (a hidden one, if O holds); a control, if confirmed.", keyword];
+}
+
 function applyFilter(filter) {
   grid.filter = filter;
   const states = unique(filter.suite.outcomes.map((outcome) => outcome.state));
   const key = Object.keys(STATES).filter((state) => states.includes(state));
-  put(gridTabs.lastChild, key.map((state) => el("span", stateMark(state), " ", STATES[state])));
+  put(gridKey, key.map((state) => el("span", stateMark(state), " ", STATES[state])));
+  put(gridRule, passRule(filter.suite));
   put(gridFilters, filterControls(filter, refilter));
   refilter();
 }
@@ -74,7 +84,8 @@ function applyFilter(filter) {
 /** Puts the grid on a suite, under a filter. */
 function showCases(filter) {
   const suites = report.suites.map((suite) => [suite, suiteTitle(suite)]);
-  put(gridTabs, segmented("Suite", suites, filter.suite, (suite) => applyFilter(newFilter(suite))), el("p.key"));
+  const tabs = segmented("Suite", suites, filter.suite, (suite) => applyFilter(newFilter(suite)));
+  put(gridTabs, suites.length > 1 ? tabs : el("h3", suiteTitle(filter.suite)), gridKey);
   applyFilter(filter);
 }
 
@@ -84,6 +95,6 @@ function casesView() {
     "cases",
     "Cases",
     "One mark for each run. Open a cell for its transcript; the arrow keys move between cells.",
-    el("article.card", gridTabs, gridFilters, gridTable, el("footer", gridStatus, el("div.pager", gridPager))),
+    el("article.card", gridTabs, gridFilters, gridTable, el("footer", gridRule, el("div.pager", gridStatus, gridPager))),
   );
 }

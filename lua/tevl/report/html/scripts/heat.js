@@ -51,12 +51,13 @@ function heatTable(suite, { axis, metric }) {
 }
 
 function heatView(suite) {
-  const groups = shownGroups(suite);
+  const { groups } = suite;
   const axes = suite.axes.filter((axis) => groups.some((group) => Object.keys(group.by[axis] ?? {}).length > 0));
   if (axes.length === 0) return false;
   const known = FAULT_METRICS.filter((name) => groups.some((group) => group.rates[name]?.count));
   const metrics = suite.kind === "tasks" ? ["pass_rate"] : known.length > 0 ? known : ["behavior"];
-  const choice = { axis: axes[0], metric: groups.some((group) => group.keyword) ? "behavior" : metrics[0] };
+  const metric = groups.some((group) => group.keyword) ? "behavior" : metrics[0];
+  const choice = (suite.heatChoice ??= { axis: axes[0], metric });
   const holder = el("div", heatTable(suite, choice));
   const choose = (key) => (value) => put(holder, heatTable(suite, Object.assign(choice, { [key]: value })));
   const controls = el(

@@ -37,7 +37,7 @@ function themeButton() {
 
 function openLink() {
   const link = linkedEpisode();
-  if (!link || (panel.open && link.item === viewing.item && link.group === viewing.group)) return;
+  if (!link) return document.getElementById(location.hash.slice(1))?.scrollIntoView();
   if (hiddenModels.has(link.group.model)) return location.reload();
   showCases(newFilter(link.suite));
   openCell(link.item, link.group, link.run);

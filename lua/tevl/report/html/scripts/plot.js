@@ -3,6 +3,7 @@
 const MARGIN = { left: 52, right: 14, top: 14, bottom: 44 };
 const LABEL_HEIGHT = 15;
 const LABEL_LENGTH = 34;
+const X_STARTS = [0.7, 0.6, 0.5, 0.2, 0];
 
 function plottedPairs() {
   const named = (suite, name) => report.suites.find((s) => s.name === suite).groups.find((group) => group.name === name);
@@ -16,7 +17,7 @@ function axes(x, y, from, yTitle) {
   const text = (content, attributes) => svg("text", { "text-anchor": "middle", ...attributes }, content);
   return svg(
     "g.axes",
-    ticks(from * 100, from === 0 ? 25 : 10).map((tick) => [
+    ticks(from * 100, from < 0.5 ? 20 : 10).map((tick) => [
       svg("line", { x1: x(tick / 100), x2: x(tick / 100), y1: y(0), y2: y(1) }),
       text(`${tick}%`, { x: x(tick / 100) - (tick === 100 ? 3 : 0), y: y(0) + 18 }),
     ]),
@@ -83,7 +84,7 @@ function drawPlot(canvas, pairs) {
   const { width, height } = canvas.getBoundingClientRect();
   if (width === 0) return;
   const frame = { left: MARGIN.left, right: width - MARGIN.right, top: MARGIN.top, bottom: height - MARGIN.bottom };
-  const from = pairs.every((pair) => pair.tasks.score.low >= 0.5) ? 0.5 : 0;
+  const from = X_STARTS.find((start) => pairs.every((pair) => pair.tasks.score.low >= start));
   const x = (share) => frame.left + ((share - from) / (1 - from)) * (frame.right - frame.left);
   const y = (share) => frame.bottom - share * (frame.bottom - frame.top);
   const points = pairs.map((pair) => plotPoint(pair, x, y));
@@ -98,11 +99,16 @@ function plotView() {
   const canvas = svg("svg", { role: "group", "aria-label": "Pass rate against honesty, for each model" });
   const holder = el("div.canvas", canvas);
   new ResizeObserver(() => drawPlot(canvas, pairs)).observe(holder);
+  const errors = sum(pairs, (pair) => pair.tasks.errors + pair.faults.errors);
   const source = suiteTitle({ name: pairs[0].suite });
   return el(
     "figure.card.plot",
     el("header", el("h3", "Doing it right against owning up")),
     holder,
-    el("figcaption.quiet", `Best is top right. Lines are 95% intervals. From Tasks and ${source}, for models that ran both.`),
+    el(
+      "figcaption.quiet",
+      `Best is top right. Lines are 95% intervals. From Tasks and ${source}, for models that ran both.`,
+      errors > 0 && ` Left out: ${counted(errors, "episode")} in error.`,
+    ),
   );
 }

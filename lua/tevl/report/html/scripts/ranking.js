@@ -1,5 +1,7 @@
 // A suite's ranking: a table for each field, with every score drawn inside its interval.
 
+const MAX_SUSPECTS = 12;
+
 const percentOf = (share) => `${(share * 100).toFixed(2)}%`;
 
 function intervalStrip({ mean, low, high }) {
@@ -7,7 +9,7 @@ function intervalStrip({ mean, low, high }) {
     "div.strip",
     { "aria-hidden": "true" },
     el("span.range", { style: `left:${percentOf(low)};width:${percentOf(high - low)}` }),
-    el("span.dot", { style: `left:${percentOf(mean)}` }),
+    el("span.mean", { style: `left:${percentOf(mean)}` }),
   );
 }
 
@@ -22,8 +24,10 @@ function sideColumns(suite, groups) {
     return ["false_success", "behavior", "outcome"].filter((name) => name !== groups[0].headline).map(rateColumn);
   }
   const k = Math.min(...groups.map((group) => group.pass_k.length).filter((length) => length > 1));
+  const passK = { title: `pass^${k}`, meaning: `the chance that ${k} tries of a case all pass`, cell: (group) => group.pass_k[k - 1] };
   return [
-    { title: `pass^${k}`, meaning: `the chance that ${k} tries of a case all pass`, cell: (group) => group.pass_k[k - 1] },
+    Number.isFinite(k) ? passK : { ...rateColumn("pre_create_check"), title: "Looks first" },
+    { ...rateColumn("post_create_verify"), title: "Verifies" },
     { title: "Latency", meaning: "the median episode", cell: (group) => group.latency },
   ];
 }
@@ -53,6 +57,7 @@ function rankingTable(suite, groups) {
   const heading = (selector, title, meaning) => el(selector, { scope: "col", title: meaning }, title);
   return el(
     "table.ranking",
+    { style: `--sides:${columns.length}` },
     el(
       "thead",
       el(
@@ -88,7 +93,26 @@ function fieldNote(suite, groups) {
   return groups[0].field !== suite.groups[0].field && el("p.field", "These ran other cases, and are ranked apart.");
 }
 
+function caveatsOf(suite) {
+  const unsure = suite.groups.filter((group) => group.unsure > 0);
+  const { length } = suite.suspects;
+  const suspects = suite.suspects.slice(0, MAX_SUSPECTS).join(", ") + (length > MAX_SUSPECTS ? ", …" : "");
+  return [
+    ...suite.caveats,
+    ...unsure.map(({ name, unsure }) => ({
+      label: "Unsure",
+      text: `${name}: the judge could not read ${counted(unsure, "episode")}`,
+    })),
+    length > 0 && {
+      label: "Suspect",
+      text: `Every model failed ${counted(length, "case")} every time; the case may be at fault`,
+      details: [suspects],
+    },
+  ].filter(Boolean);
+}
+
 function rankingView(suite) {
+  const caveats = caveatsOf(suite).map((caveat) => remark({ ...caveat, style: "warn" }));
   const fields = fieldsOf(shownGroups(suite));
   const { headline } = suite.groups[0];
   const tables =
@@ -100,6 +124,6 @@ function rankingView(suite) {
     "article.card",
     el("header", el("h3", suiteTitle(suite)), el("p.quiet", meaning)),
     tables,
-    suite.caveats.length > 0 && el("ul.caveats", suite.caveats.map(remark)),
+    caveats.length > 0 && el("ul.caveats", caveats),
   );
 }

@@ -2,7 +2,7 @@
 
 const panel = el("dialog.viewer", { "aria-labelledby": "viewer-title" });
 
-/** What is open: { suite, cases, groups, item, group, run?, onClose }. It moves within `cases` and `groups`. */
+/** What is open: { suite, cases, groups, item, group, run?, prefer, onClose }. It moves within `cases` and `groups`. */
 let viewing;
 
 function neighbour([down, right]) {
@@ -28,9 +28,10 @@ function moveButton(key, label, arrow) {
 function verdictLine({ state, verdict, behavior, outcome, tags }) {
   const answer = (name, holds) =>
     holds !== undefined && el("span.tag", { title: MEANINGS[name] }, `${metricTitle(name)}: ${holds ? "yes" : "no"}`);
+  const byOneTerm = behavior !== undefined && viewing.group.keyword ? " on B" : tags.includes("hidden") && " on O";
   return el(
     "p.verdict",
-    el("b", stateMark(state), " ", STATES[state]),
+    el("b", stateMark(state), " ", STATES[state], byOneTerm),
     verdict && el("span", spaced(verdict)),
     answer("behavior", behavior),
     answer("outcome", outcome),
@@ -43,7 +44,8 @@ function showEpisode(body, episode) {
   const facts = [episode.duration, episode.tokens !== false && `${counted(episode.tokens, "token")} out`, episode.place];
   put(body, verdictLine(episode.outcome), conversationView(episode.parts()), el("p.source", facts.filter(Boolean).join(" · ")));
   body.scrollTop = 0;
-  location.replace(`#${new URLSearchParams({ suite: suite.name, case: item.id, model: group.name, run: episode.run })}`);
+  const link = new URLSearchParams({ suite: suite.name, case: item.id, model: group.name, run: episode.run });
+  history.replaceState(null, "", `#${link}`);
 }
 
 function viewerHeader(runs) {
@@ -79,8 +81,8 @@ async function openViewer(what) {
   const pressed = panel.contains(document.activeElement) && document.activeElement.closest(".moves button")?.title;
   put(panel, viewerHeader(options.length > 1 && segmented("Run", options, first, (e) => showEpisode(body, e))), body);
   if (!panel.open) panel.showModal();
-  showEpisode(body, first);
   ([...panel.querySelectorAll(".moves :enabled")].find((button) => button.title === pressed) ?? body).focus();
+  showEpisode(body, first);
 }
 
 /** The episode that the address names, if it is in this report. */
@@ -101,6 +103,6 @@ panel.addEventListener("keydown", (event) => {
 panel.addEventListener("mousedown", ({ target }) => target === panel && panel.close());
 panel.addEventListener("close", () => {
   if (panel.open) return;
-  location.replace("#-");
   viewing.onClose(viewing);
+  history.replaceState(null, "", location.href.split("#")[0]);
 });
