@@ -79,7 +79,7 @@ stop_server() {
 start_server() {
   log=$(mktemp)
   nice -n 19 "$llama_server" --model "$model" --alias "$name" --host 127.0.0.1 --port 0 --jinja \
-    --threads "$threads" --parallel "$slots" --ctx-size $((slots * 8192)) --n-predict 1024 >"$log" 2>&1 &
+    --threads "$threads" --parallel "$slots" --ctx-size $((slots * 8192)) --n-predict "$cap" >"$log" 2>&1 &
   server=$!
   trap stop_server EXIT
   local deadline=$((SECONDS + 300))
@@ -101,12 +101,14 @@ if ! llama_server=$(command -v llama-server); then
 fi
 choose_model
 name=$(basename "$model" .gguf)
+# The smallest model tends to loop until it is stopped; the others may need room to think.
+[[ $name == SmolLM2-* ]] && cap=256 || cap=2048
 start_server
 say "serving: --model $name --base-url $url/v1"
 
 if [[ ${1:-} == --serve ]]; then
   wait "$server"
 else
-  (($# > 0)) || set -- positive --max-tokens 256
+  (($# > 0)) || set -- positive
   TARGET_MODEL=$name TARGET_BASE_URL=$url/v1 MAX_WORKERS=$slots no_proxy=127.0.0.1 "$tevl" "$@"
 fi

@@ -104,6 +104,12 @@ local function unusable(made, test)
   end
 end
 
+---@param made tevl.Exchange
+---@return boolean?
+local function was_cut(made)
+  return made.truncated
+end
+
 ---Scores stored exchanges, and sends nothing.
 ---@param record {case_id: string, exchanges: tevl.Exchange[]}
 ---@return {passed: boolean, errors: string[], warnings: string[]}?
@@ -130,6 +136,8 @@ function basic.score(record)
     findings:excuse ""
   elseif not test.sets_cap and tevl.tables.find(broken and { broken } or record.exchanges, exchange.is_starved) then
     findings:excuse "reasoning used up the token cap, so this is unsettled (raise --max-tokens): "
+  elseif not test.sets_cap and #findings.errors > 0 and tevl.tables.find(record.exchanges, was_cut) then
+    findings:warn "an answer was cut at the token cap, which may be why this failed"
   end
   return { passed = #findings.errors == 0, errors = findings.errors, warnings = findings.warnings }
 end

@@ -122,6 +122,13 @@ describe("a stored record", function()
 end)
 
 describe("A12", function()
+  it("points to the token cap when an answer that was cut fails", function()
+    local exchanges = { { prompt = "?", request = {}, text = "The first", truncated = true } }
+    local scored = basic.score { case_id = "A12/html", exchanges = exchanges }
+    assert.is_false(scored.passed)
+    assert.matches("token cap", scored.warnings[1])
+  end)
+
   it("gives an echo of the prompt nothing", function()
     for _, variant in ipairs(require("tevl.basic.tests.special_text").variants) do
       for _, ways in ipairs(variant.terms) do
