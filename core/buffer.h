@@ -20,7 +20,7 @@ void buffer_free(buffer *b);
 static inline void buffer_append(buffer *b, const void *bytes, size_t count) {
     if (count == 0)
         return;
-    if (count > b->capacity - b->size)
+    if (!b->data || count > b->capacity - b->size)
         buffer_grow(b, count);
     memcpy(b->data + b->size, bytes, count);
     b->size += count;

@@ -43,8 +43,8 @@ static struct curl_slist *header_list(lua_State *L) {
         const char *line = lua_tostring(L, i);
         buffer_append(lines, &line, sizeof line);
     }
-    size_t count = lines->size / sizeof(char *);
-    qsort(lines->data, count, sizeof(char *), compare_lines);
+    size_t count = lines->size / sizeof no_expect;
+    qsort(lines->data, count, sizeof no_expect, compare_lines);
     struct curl_slist *list = NULL;
     for (size_t i = 0; i < count; i++)
         list = curl_slist_append(list, ((const char **)lines->data)[i]);
