@@ -95,10 +95,11 @@ local function answer_to(messages, params)
 end
 
 ---@param answer string
----@param stop? string|string[]
+---@param stop any a sequence, a list of them, or nil
 ---@return string
 local function cut_at_stop(answer, stop)
-  for _, sequence in ipairs(type(stop) == "table" and stop or { stop }) do
+  local sequences = type(stop) == "table" and stop or { stop }
+  for _, sequence in ipairs(sequences) do
     answer = answer:sub(1, (answer:find(sequence, 1, true) or 0) - 1)
   end
   return answer
