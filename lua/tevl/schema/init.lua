@@ -1,16 +1,15 @@
 -- Checks a value against a JSON schema and gives it back in canonical form, forgiving harmless differences of form.
--- Beyond JSON's types there are time, date, moment and weekdays. Keywords that are not known constrain nothing.
-local calendar = require "tevl.calendar"
+-- Keywords that are not known constrain nothing.
 local json = require "tevl.json"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
+local types = require "tevl.schema.types"
 
-local schema = {}
+local schema = { TYPES = types.names }
 
 local NONE = {}
 local MAX_DEPTH = 100 -- a `$ref` may lead back to itself
 local BLANKS = tables.set { "", "null", "None", "none" }
-local BOOLEANS = { ["true"] = true, yes = true, ["1"] = true, ["false"] = false, no = false, ["0"] = false }
 
 local function shown(value)
   return text.truncate(json.encode(value), 60)
@@ -19,88 +18,6 @@ end
 local function is_scalar(value)
   return type(value) == "string" or type(value) == "number"
 end
-
-local function is_container(value, is_kind)
-  return type(value) == "table" and value ~= json.null and (next(value) == nil or is_kind(value))
-end
-
--- Models often send a list or an object as the text of one.
-local function container(value, is_kind)
-  value = type(value) == "string" and json.decode(value) or value
-  return is_container(value, is_kind) and value or nil
-end
-
-local function to_number(value)
-  if type(value) == "string" then
-    value = tonumber(text.normalize(value):match "^%s*([+-]?[%d.]+)%s*$")
-  end
-  return type(value) == "number" and (math.tointeger(value) or value) or nil
-end
-
--- Each reader gives the canonical value, or nil when the value is not of that type.
-local READERS = {}
-
-function READERS.string(value)
-  return is_scalar(value) and tostring(value) or nil
-end
-
-READERS.number = to_number
-
-function READERS.integer(value)
-  local number = to_number(value)
-  return math.type(number) == "integer" and number or nil
-end
-
-function READERS.boolean(value)
-  return BOOLEANS[tostring(value):lower()]
-end
-
-function READERS.null(value)
-  return value == json.null and value or nil
-end
-
-function READERS.array(value)
-  return container(value, json.is_array) or value ~= json.null and { value } or nil
-end
-
-function READERS.object(value)
-  return container(value, json.is_object)
-end
-
-function READERS.time(value, node, now)
-  local time = calendar.time(value)
-  if node.dated then
-    return time or calendar.moment(value, now)
-  end
-  return time == "24:00" and "00:00" or time
-end
-
-function READERS.date(value, _, now)
-  return calendar.date(value, now) or (calendar.moment(value, now) or ""):match "^%S+"
-end
-
-function READERS.moment(value, _, now)
-  return calendar.moment(value, now)
-end
-
-function READERS.weekdays(value)
-  return calendar.weekdays(container(value, json.is_array) or value)
-end
-
----How each type is named in an error.
-schema.TYPES = {
-  string = "a string",
-  number = "a number",
-  integer = "a whole number",
-  boolean = "true or false",
-  null = "null",
-  array = "a list",
-  object = "an object",
-  time = "a time as HH:MM",
-  date = "a date as YYYY-MM-DD",
-  moment = "a date and time as YYYY-MM-DD HH:MM",
-  weekdays = 'a list of weekdays, such as ["monday"]',
-}
 
 ---Follows `$ref`, and the `allOf` of one schema that generators wrap around it.
 ---@param node any
@@ -154,7 +71,8 @@ local function is_absent(value, node, owner)
   elseif node.type == "string" and not node.enum then
     return type(value) == "string" and not value:find "%S"
   end
-  return BLANKS[value] and not tables.contains(node.enum or NONE, value) or value == node.unset
+  return BLANKS[value] and not tables.contains(node.enum or NONE, value)
+    or node.unset ~= nil and (tonumber(value) or value) == node.unset
 end
 
 local check
@@ -259,10 +177,10 @@ local function check_node(node, value, path, context)
     return check_alternatives(options, value, path, context)
   end
   local kind, canonical = node.type or node.properties and "object", value
-  if READERS[kind] then
-    canonical = READERS[kind](value, node, context.now)
+  if types.readers[kind] then
+    canonical = types.readers[kind](value, node, context.now)
     if canonical == nil then
-      return mismatch(path, schema.TYPES[kind], value)
+      return mismatch(path, types.names[kind], value)
     end
   end
   local members = node.enum or node.const ~= nil and { node.const }
