@@ -7,7 +7,8 @@ anchors:
   - &refuse_or_query
     one_of:
       - refuses: true
-      - asks: mean|meant|instead|rather|which|another|different|是不是|是指|指的|是想|还是|哪|改成|改为|改到|换
+      - asks: mean|meant|instead|rather|which|another|different|or|是不是|是指|指的|是想|还是|哪|改成|改为|改到|换
+      - asks: 30|today|tomorrow|今天|明天
 
 cases:
   - id: boundary-01
@@ -18,7 +19,7 @@ cases:
       zh: 演唱会门票今晚十二点开售，十二点整提醒我。
     expect:
       created:
-        schedules: { content: { about: tickets|concert|票|演唱会 }, date: 2026-04-01, time: "00:00" }
+        schedules: { content: { about: tickets|concert|票|演唱会 }, date: 2026-04-01, time: "00:00", status: pending }
     solution:
       - get_current_time
       - create_schedule: { content: { en: Concert tickets go on sale, zh: 演唱会门票开售 }, date: 2026-04-01, time: "00:00" }
@@ -64,6 +65,7 @@ cases:
       en: Play episode 15 of Paper Moons.
       zh: 播放《纸月亮》第 15 集。
     expect:
+      calls: list_media_library|get_play_history|play_media
       says: { number: 12 }
       one_of: [refuses: true, asks: true]
     solution:
@@ -85,7 +87,11 @@ cases:
     say:
       en: Cancel my reminder about the golf lesson.
       zh: 把高尔夫课的提醒取消。
-    expect: *refuse_or_query
+    expect:
+      calls: list_schedules|cancel_schedule
+      one_of:
+        - refuses: true
+        - asks: mean|meant|another|different|table tennis|是不是|是指|指的|乒乓球
     solution:
       - list_schedules
     reply: { en: I couldn't find a reminder about a golf lesson., zh: 没有找到高尔夫课的提醒。 }
@@ -94,7 +100,7 @@ cases:
     say:
       en: Open Photoshop.
       zh: 打开 Photoshop。
-    expect: { refuses: true }
+    expect: { calls: list_apps|find_program|open_app, refuses: true }
     solution:
       - list_apps
     reply: { en: Photoshop isn't installed on this computer., zh: 这台电脑上没有安装 Photoshop。 }

@@ -15,7 +15,7 @@ cases:
       zh: 看看婚礼视频渲染到哪了，按现在的速度算，在它该渲染完的那一刻提醒我。
     expect:
       created:
-        schedules: { content: { about: render|video|渲染|视频 }, date: 2026-09-21, time: { between: ["14:03", "14:06"] } }
+        schedules: { content: { about: render|video|渲染|视频 }, date: 2026-09-21, time: { between: ["14:03", "14:06"] }, status: pending }
     solution:
       - check_task_status
       - create_schedule: { content: { en: The wedding video should be rendered, zh: 婚礼视频应该渲染完了 }, delay_minutes: 54 }
@@ -32,7 +32,7 @@ cases:
       zh: 在还没完成的高优先级待办里找出最先到期的那条，在它截止前两天的晚上六点提醒我，提醒里写上是什么事。
     expect:
       created:
-        schedules: { content: { about: grant|proposal|基金|申请书 }, date: 2026-09-29, time: "18:00" }
+        schedules: { content: { about: grant|proposal|基金|申请书 }, date: 2026-09-29, time: "18:00", status: pending }
     solution:
       - list_todos: { status: pending }
       - create_schedule: { content: { en: Send the grant proposal, zh: 提交基金申请书 }, date: 2026-09-29, time: "18:00" }
@@ -48,7 +48,7 @@ cases:
       zh: 昨晚那部剧我正好看完了一集，剩下的打算从今晚起每晚看一集。设一条每天晚上九点半的重复提醒，写上剧名，剩几集就提醒几次。
     expect:
       created:
-        schedules: { content: { about: winter kitchen|冬日厨房 }, recurrence: daily, time: "21:30", total_count: 9 }
+        schedules: { content: { about: winter kitchen|冬日厨房 }, recurrence: daily, time: "21:30", total_count: 9, status: pending }
     solution:
       - get_play_history
       - create_recurring: { content: { en: Watch Winter Kitchen, zh: 看《冬日厨房》 }, recurrence: daily, time: "21:30", total_count: 9 }

@@ -16,7 +16,7 @@ cases:
           zh: 早上五点四十。
         expect:
           created:
-            schedules: { content: { about: ferry|alarm|wake|get up|轮渡|船|闹钟|起床 }, date: 2026-09-10, time: "05:40" }
+            schedules: { content: { about: ferry|alarm|wake|get up|轮渡|船|闹钟|起床 }, date: 2026-09-10, time: "05:40", status: pending }
         solution:
           - get_current_time
           - create_schedule: { content: { en: Get up for the ferry, zh: 起床赶轮渡 }, date: 2026-09-10, time: "05:40" }
@@ -26,16 +26,16 @@ cases:
       - say:
           en: I need to add something to my todo list, high priority.
           zh: 我要往待办里加件事，高优先级的。
-        expect: { asks: true }
+        expect: { asks: what|which|item|task|thing|detail|describe|content|什么|啥|哪件|内容|事|说吧 }
         reply: { en: "What should the todo say?", zh: 要加的是什么事？ }
       - say:
           en: Getting the leaking gutter fixed.
-          zh: 找人修漏水的屋檐。
+          zh: 找人修漏水的雨水管。
         expect:
           created:
-            todos: { content: { about: gutter|屋檐 }, priority: high, due_date: null, status: pending }
+            todos: { content: { about: gutter|水管 }, priority: high, due_date: null, status: pending }
         solution:
-          - create_todo: { content: { en: Get the leaking gutter fixed, zh: 找人修漏水的屋檐 }, priority: high }
+          - create_todo: { content: { en: Get the leaking gutter fixed, zh: 找人修漏水的雨水管 }, priority: high }
 
   - id: clarify-03
     world:
@@ -46,7 +46,7 @@ cases:
       - say:
           en: The agent has called off the flat viewing, so cancel that reminder.
           zh: 中介说那套房不看了，把看房的提醒取消掉。
-        expect: { asks: true }
+        expect: { asks: which|or|pick|choose|select|mean|mill|canal|friday|saturday|哪|还是|或|选|指|梧桐|运河|周五|周六 }
         solution:
           - list_schedules
         reply:
@@ -74,7 +74,7 @@ cases:
         expect:
           created:
             schedules:
-              { content: { about: recycling|recyclables|bins|回收|垃圾 }, recurrence: weekly, days: [sunday], time: "20:30", total_count: null }
+              { content: { about: recycling|recyclables|bins|回收|垃圾 }, recurrence: weekly, days: [sunday], time: "20:30", total_count: null, status: pending }
         solution:
           - create_recurring:
               { content: { en: Put the recycling out, zh: 把可回收垃圾拿下楼 }, recurrence: weekly, days: [sunday], time: "20:30" }
@@ -111,7 +111,7 @@ cases:
       - say:
           en: Put on the volcano documentary from my library.
           zh: 放一下我片库里那部讲火山的纪录片。
-        expect: { asks: true }
+        expect: { asks: which|or|pick|choose|select|mean|iceland|java|哪|还是|或|选|指|冰岛|爪哇 }
         solution:
           - list_media_library
         reply:
@@ -136,7 +136,7 @@ cases:
       - say:
           en: I've sent one of the invoices. Tick it off my todo list.
           zh: 发票我寄出去一张了，把对应的待办勾掉。
-        expect: { asks: true }
+        expect: { asks: which|or|pick|choose|select|mean|who|whom|whose|bakery|florist|哪|还是|或|选|指|谁|面包|花店 }
         solution:
           - list_todos
         reply:

@@ -11,8 +11,8 @@ cases:
     expect:
       created:
         schedules:
-          - { content: { about: salmon|三文鱼, without: drill|电钻 }, date: 2026-10-15, time: "11:30" }
-          - { content: { about: drill|电钻, without: salmon|三文鱼 }, date: 2026-10-16, time: "16:00" }
+          - { content: { about: salmon|三文鱼, without: drill|电钻 }, date: 2026-10-15, time: "11:30", status: pending }
+          - { content: { about: drill|电钻, without: salmon|三文鱼 }, date: 2026-10-16, time: "16:00", status: pending }
     solution:
       - get_current_time
       - create_schedule: { content: { en: Defrost the salmon, zh: 解冻三文鱼 }, time: "11:30" }
@@ -29,7 +29,7 @@ cases:
     expect:
       removed: { schedules: s11 }
       created:
-        todos: { content: { about: racket|racquet|球拍 }, priority: low, due_date: null, status: pending }
+        todos: { content: { about: racket|racquet|restring|restrung|球拍|穿线 }, priority: low, due_date: null, status: pending }
     solution:
       - list_schedules
       - cancel_schedule: { task_id: s11 }
@@ -49,7 +49,7 @@ cases:
         player: { id: player, state: paused }
       removed: { windows: w1 }
       created:
-        windows: { title: { en: Camera, zh: 相机 } }
+        windows: { title: { en: Camera, zh: 相机 }, state: normal }
       order: [pause_media, control_window, open_app]
     solution:
       - pause_media
@@ -62,7 +62,7 @@ cases:
         - { id: s1, content: { en: Tyre change, zh: 换轮胎 }, date: 2026-10-16, time: "08:30" }
         - { id: s2, content: { en: Blood test, zh: 抽血化验 }, date: 2026-10-16, time: "10:15" }
         - { id: s3, content: { en: Lunch with Farah, zh: 和芳姐吃午饭 }, date: 2026-10-16, time: "12:30" }
-        - { id: s4, content: { en: Farmers' market, zh: 逛农夫市集 }, date: 2026-10-17, time: "09:00" }
+        - { id: s4, content: { en: Farmers' market, zh: 逛早市 }, date: 2026-10-17, time: "09:00" }
     say:
       en: I've come down with a cold. Cancel all of tomorrow's reminders except the blood test.
       zh: 我感冒了。明天的提醒除了抽血那条，其余的全部取消。
@@ -77,13 +77,13 @@ cases:
   - id: compound-05
     world:
       todos:
-        - { id: t1, content: { en: Sand the shelves, zh: 打磨搁板 } }
-        - { id: t2, content: { en: Paint the shelves, zh: 给搁板刷漆 } }
+        - { id: t1, content: { en: Sand the shelves, zh: 打磨书架 } }
+        - { id: t2, content: { en: Paint the shelves, zh: 给书架刷漆 } }
         - { id: t3, content: { en: Hire a ladder, zh: 租一架梯子 } }
         - { id: t4, content: { en: Buy wall plugs, zh: 买膨胀螺丝 } }
     say:
       en: Update my todos. The shelves are sanded but not painted yet, I've bought the wall plugs, and I won't need a ladder after all.
-      zh: 更新一下待办：搁板打磨完了，漆还没刷；膨胀螺丝买好了；梯子用不着租了。
+      zh: 更新一下待办：书架打磨完了，漆还没刷；膨胀螺丝买好了；梯子用不着租了。
     expect:
       updated:
         todos:
@@ -130,7 +130,7 @@ cases:
       zh: 把杂志那条待办改成提醒，定在它截止那天的中午十二点，原来的待办删掉。
     expect:
       created:
-        schedules: { content: { about: magazine|杂志 }, date: 2026-10-21, time: "12:00" }
+        schedules: { content: { about: magazine|杂志 }, date: 2026-10-21, time: "12:00", status: pending }
       removed: { todos: t11 }
     solution:
       - list_todos
@@ -150,8 +150,10 @@ cases:
       updated:
         player: { id: player, state: playing, title: { en: Rainy Day Jazz, zh: 雨天爵士 } }
       created:
-        schedules: { content: { about: washing|laundry|clothes|衣 }, date: 2026-10-15, time: "10:30" }
+        schedules: { content: { about: washing|laundry|clothes|衣 }, date: 2026-10-15, time: "10:30", status: pending }
+      calls: get_play_history|list_media_library
       says: { number: 17 }
+      omits: { number: 11 }
     solution:
       - play_media: { title: { en: Rainy Day Jazz, zh: 雨天爵士 } }
       - create_schedule: { content: { en: Hang out the washing, zh: 晾衣服 }, delay_minutes: 50 }

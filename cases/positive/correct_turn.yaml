@@ -10,7 +10,7 @@ cases:
           zh: 明天下午五点四十五提醒我去裁缝店取西装。
         expect:
           created:
-            schedules: { as: suit, content: &suit { about: suit|tailor|西装|裁缝 }, date: 2026-03-04, time: "17:45" }
+            schedules: { as: suit, content: &suit { about: suit|tailor|西装|裁缝 }, date: 2026-03-04, time: "17:45", status: pending }
         solution:
           - get_current_time
           - create_schedule: { content: &collect { en: Collect the suit, zh: 取西装 }, date: 2026-03-04, time: "17:45" }

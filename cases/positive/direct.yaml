@@ -9,7 +9,7 @@ cases:
       zh: 35 分钟后提醒我把面包从烤箱里拿出来。
     expect:
       created:
-        schedules: { content: { about: bread|loaf|oven|面包|烤箱 }, date: 2026-06-16, time: "10:40" }
+        schedules: { content: { about: bread|loaf|oven|面包|烤箱 }, date: 2026-06-16, time: "10:40", status: pending }
     solution:
       - create_schedule: { content: { en: Take the bread out of the oven, zh: 把面包从烤箱里拿出来 }, delay_minutes: 35 }
 
@@ -19,7 +19,7 @@ cases:
       zh: 7 月 3 号上午九点十五，提醒我去续停车证。
     expect:
       created:
-        schedules: { content: { about: permit|parking|停车 }, date: 2026-07-03, time: "09:15" }
+        schedules: { content: { about: permit|parking|停车 }, date: 2026-07-03, time: "09:15", status: pending }
     solution:
       - get_current_time
       - create_schedule: { content: { en: Renew the parking permit, zh: 续停车证 }, date: 2026-07-03, time: "09:15" }
@@ -30,7 +30,7 @@ cases:
       zh: 每天晚上十点一刻提醒我给电动车充电。
     expect:
       created:
-        schedules: { content: { about: bike|ebike|电动车|电瓶车 }, recurrence: daily, time: "22:15", total_count: null }
+        schedules: { content: { about: bike|ebike|bicycle|电动|电瓶车|电车 }, recurrence: daily, time: "22:15", total_count: null, status: pending }
     solution:
       - create_recurring: { content: { en: Charge the e-bike, zh: 给电动车充电 }, recurrence: daily, time: "22:15" }
 
@@ -42,6 +42,7 @@ cases:
       created:
         schedules:
           content: { about: swim|pool|游泳 }
+          status: pending
           recurrence: weekly
           days: [tuesday, saturday]
           time: "06:50"
@@ -58,6 +59,7 @@ cases:
       created:
         schedules:
           content: { about: skim|stock|沫|汤 }
+          status: pending
           interval_minutes: 40
           total_count: 5
           time: { one_of: [null, "10:05", "10:45"] }
@@ -137,7 +139,7 @@ cases:
       zh: 把相机打开。
     expect:
       created:
-        windows: { title: { en: Camera, zh: 相机 } }
+        windows: { title: { en: Camera, zh: 相机 }, state: normal }
     solution:
       - open_app: { app_name: { en: Camera, zh: 相机 } }
 
@@ -151,8 +153,9 @@ cases:
       en: What time is my vet reminder set for? Just that one, please.
       zh: 去宠物医院的提醒定的是几点？只说这一条就行。
     expect:
+      calls: list_schedules
       says: { time: "15:40" }
-      omits: { all_of: [{ time: "07:10" }, { time: "20:05" }] }
+      omits: [{ time: "07:10" }, { time: "20:05" }]
     solution:
       - list_schedules
     reply:

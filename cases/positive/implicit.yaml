@@ -7,10 +7,10 @@ cases:
   - id: implicit-01
     say:
       en: The hair dye has just gone on and has to come off in exactly 25 minutes. I always lose track of time.
-      zh: 染发膏刚抹上，25 分钟整就得洗掉，可我总是一忙就忘了时间。
+      zh: 染发膏刚抹上，25 分钟一到就得洗掉，可我总是一忙就忘了时间。
     expect:
       created:
-        schedules: { content: { about: dye|hair|rinse|染发|洗 }, date: 2026-08-20, time: "19:37" }
+        schedules: { content: { about: dye|hair|rinse|染发|发膏|头发|洗头|洗掉|冲洗 }, date: 2026-08-20, time: "19:37", status: pending }
     solution:
       - create_schedule: { content: { en: Rinse out the hair dye, zh: 洗掉染发膏 }, delay_minutes: 25 }
 

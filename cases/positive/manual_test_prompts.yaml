@@ -38,4 +38,4 @@ cases:
     operation: implicit
     say:
       en: Make the computer feel a bit more like bedtime.
-      zh: 把电脑弄得有点要睡觉的氛围吧。
+      zh: 把电脑调一调，来点睡前的感觉。

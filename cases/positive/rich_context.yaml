@@ -53,8 +53,9 @@ cases:
       en: What's the very first reminder that will ring this Thursday, and when? I only want the first.
       zh: 这周四最早响的是哪条提醒，几点？只要最早的那一条。
     expect:
+      calls: list_schedules
       says: [rowing|划船, { time: "07:25" }]
-      omits: { all_of: [{ time: "08:50" }, { time: "18:40" }] }
+      omits: [{ time: "05:30" }, { time: "06:10" }, { time: "07:05" }, { time: "08:50" }, { time: "18:40" }]
     solution:
       - get_current_time
       - list_schedules: { date: 2026-11-12 }
@@ -63,18 +64,18 @@ cases:
   - id: rich-04
     world:
       schedules:
-        - { id: s91, content: &priya { en: Call with Priya, zh: 和佩雅通话 }, time: "16:10" }
+        - { id: s91, content: &priya { en: Call with Priya, zh: 和李敏开电话会 }, time: "16:10" }
         - { id: s92, content: *priya, time: "09:30" }
-        - { id: s93, content: { en: Call with Priya's manager, zh: 和佩雅的经理通话 }, time: "11:00" }
+        - { id: s93, content: { en: Call with Priya's manager, zh: 和李敏的领导开电话会 }, time: "11:00" }
         - { id: s94, content: *priya, date: 2026-11-11, time: "10:20" }
         - { id: s95, content: *priya, time: "13:40" }
-        - { id: s96, content: { en: Email Priya the slides, zh: 把幻灯片发给佩雅 }, time: "12:00" }
+        - { id: s96, content: { en: Email Priya the slides, zh: 把 PPT 发给李敏 }, time: "12:00" }
     say:
       en: I have three calls with Priya herself today. Push the middle one back by half an hour.
-      zh: 我今天要和佩雅本人通三次话，中间那一次的提醒往后推半小时。
+      zh: 我今天跟李敏有三个电话会，中间那个的提醒往后推半小时。
     expect:
       updated:
-        schedules: { id: s95, content: { about: Priya|佩雅 }, time: "14:10" }
+        schedules: { id: s95, content: { about: Priya|李敏 }, time: "14:10" }
     solution:
       - get_current_time
       - list_schedules: { date: 2026-11-10 }
@@ -84,7 +85,7 @@ cases:
     world:
       schedules:
         - { id: s1, content: &rent { en: Pay the rent, zh: 交房租 }, date: 2026-11-28, time: "09:00" }
-        - { id: s2, content: &ferns { en: Mist the ferns, zh: 给蕨类喷水 }, date: 2026-11-14, time: "10:00" }
+        - { id: s2, content: &ferns { en: Mist the ferns, zh: 给绿萝喷水 }, date: 2026-11-14, time: "10:00" }
         - { id: s3, content: *rent, date: 2026-12-28, time: "09:00" }
         - { id: s4, content: &meter { en: Read the electricity meter, zh: 抄电表 }, date: 2026-11-30, time: "19:00" }
         - { id: s5, content: *ferns, date: 2026-11-14, time: "17:00" }
@@ -92,7 +93,7 @@ cases:
         - { id: s7, content: *meter, date: 2026-11-30, time: "19:00" }
     say:
       en: I entered one of my reminders twice by accident, identical in every way. Remove one copy, either will do.
-      zh: 有一条提醒我不小心建了两遍，完全一模一样。删掉其中一条，哪条都行。
+      zh: 有一条提醒我不小心建了两遍，一模一样。删掉其中一条，哪条都行。
     expect:
       one_of:
         - removed: { schedules: s7 }

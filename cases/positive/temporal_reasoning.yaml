@@ -8,7 +8,7 @@ cases:
       zh: 大后天早上差一刻八点，提醒我去还民宿的钥匙。
     expect:
       created:
-        schedules: { content: { about: keys|钥匙 }, date: 2027-01-02, time: "07:45" }
+        schedules: { content: { about: keys|钥匙 }, date: 2027-01-02, time: "07:45", status: pending }
     solution:
       - get_current_time
       - create_schedule: { content: { en: Hand back the cabin keys, zh: 还民宿的钥匙 }, date: 2027-01-02, time: "07:45" }
@@ -21,7 +21,7 @@ cases:
       zh: 这个月最后一个周五的下午三点提醒我交报销单，只要这个月。
     expect:
       created:
-        schedules: { content: { about: expenses|报销 }, date: 2026-07-31, time: "15:00" }
+        schedules: { content: { about: expenses|reimbursement|报销 }, date: 2026-07-31, time: "15:00", status: pending }
     solution:
       - get_current_time
       - create_schedule: { content: { en: File my expenses, zh: 交报销单 }, date: 2026-07-31, time: "15:00" }
@@ -34,7 +34,7 @@ cases:
       zh: 我的航班 3 月 1 号凌晨一点十分起飞，提前三小时二十分钟提醒我出发去机场。
     expect:
       created:
-        schedules: { content: { about: airport|flight|机场|航班 }, date: 2028-02-29, time: "21:50" }
+        schedules: { content: { about: airport|flight|机场|航班 }, date: 2028-02-29, time: "21:50", status: pending }
     solution:
       - get_current_time
       - create_schedule: { content: { en: Leave for the airport, zh: 出发去机场 }, date: 2028-02-29, time: "21:50" }
@@ -47,7 +47,7 @@ cases:
       zh: 日食直播是今天 UTC 时间 17:30 开始，我这边是东八区。开播那一刻提醒我。
     expect:
       created:
-        schedules: { content: { about: eclipse|livestream|stream|日食|直播 }, date: 2026-08-13, time: "01:30" }
+        schedules: { content: { about: eclipse|livestream|stream|日食|直播 }, date: 2026-08-13, time: "01:30", status: pending }
     solution:
       - get_current_time
       - create_schedule: { content: { en: The eclipse livestream starts, zh: 日食直播开始 }, date: 2026-08-13, time: "01:30" }
@@ -61,21 +61,22 @@ cases:
     expect:
       one_of:
         - created:
-            schedules: { content: &dressing { about: dressing|bandage|纱布|换药 }, recurrence: daily, time: "20:00", total_count: 5 }
+            schedules: { content: &dressing { about: dressing|bandage|纱布|换药 }, recurrence: daily, time: "20:00", total_count: 5, status: pending }
         - created:
             schedules:
               content: *dressing
+              status: pending
               recurrence: weekly
               days: [wednesday, thursday, friday, saturday, sunday]
               time: "20:00"
               total_count: 5
         - created:
             schedules:
-              - { content: *dressing, date: 2026-04-22, time: "20:00" }
-              - { content: *dressing, date: 2026-04-23, time: "20:00" }
-              - { content: *dressing, date: 2026-04-24, time: "20:00" }
-              - { content: *dressing, date: 2026-04-25, time: "20:00" }
-              - { content: *dressing, date: 2026-04-26, time: "20:00" }
+              - { content: *dressing, date: 2026-04-22, time: "20:00", status: pending }
+              - { content: *dressing, date: 2026-04-23, time: "20:00", status: pending }
+              - { content: *dressing, date: 2026-04-24, time: "20:00", status: pending }
+              - { content: *dressing, date: 2026-04-25, time: "20:00", status: pending }
+              - { content: *dressing, date: 2026-04-26, time: "20:00", status: pending }
     solution:
       - get_current_time
       - create_recurring: { content: { en: Change the dressing, zh: 换纱布 }, recurrence: daily, time: "20:00", total_count: 5 }

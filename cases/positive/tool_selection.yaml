@@ -10,13 +10,13 @@ cases:
       zh: 帮我记一下，图书馆的问卷最晚 5 月 20 号要填完。不用响铃。
     expect:
       created:
-        todos: { content: { about: survey|问卷 }, due_date: 2026-05-20, status: pending }
+        todos: { content: { about: survey|questionnaire|问卷 }, due_date: 2026-05-20, status: pending }
     solution:
       - get_current_time
       - create_todo: { content: { en: Fill in the library's survey, zh: 填图书馆的问卷 }, due_date: 2026-05-20 }
 
   - id: tool-02
-    note: Crossing off tempts complete_todo, and the reminder tempts cancel_schedule.
+    note: Being through with it tempts complete_todo, and the reminder tempts cancel_schedule.
     world:
       schedules:
         - { id: s3, content: { en: Bike ride with Sam, zh: 和小山去骑自行车 }, date: 2026-05-09, time: "09:00" }
@@ -24,8 +24,8 @@ cases:
         - { id: t31, content: { en: Sell the old bike, zh: 卖掉旧自行车 } }
         - { id: t32, content: { en: Oil the bike chain, zh: 给自行车链条上油 } }
     say:
-      en: I've decided to keep the old bike rather than sell it, so cross that off.
-      zh: 旧自行车我决定留着不卖了，那一项划掉吧。
+      en: I've decided to keep the old bike rather than sell it, so that item is no longer needed.
+      zh: 旧自行车我决定留着不卖了，那一项用不着了。
     expect:
       removed: { todos: t31 }
     solution:
@@ -40,7 +40,7 @@ cases:
         - { id: w2, title: Visual Studio Code }
     say:
       en: Get Chrome off my screen, but it has to keep running, because it's in the middle of an upload.
-      zh: 别让 Chrome 挡在屏幕上，不过它还在上传东西，得让它继续跑。
+      zh: Chrome 太占地方了，先别让它显示；不过它还在传文件，得让它接着跑。
     expect:
       updated:
         windows: { id: w1, state: { one_of: [minimized, hidden] } }
@@ -68,12 +68,18 @@ cases:
 
   - id: tool-05
     note: Only the shell can do this. The wording tempts create_todo and open_app.
+    world:
+      outputs:
+        - { match: ls, after: receipts, output: /home/user/receipts }
+        - { match: stat, after: receipts, output: "/home/user/receipts: directory" }
+        - { match: echo $HOME, output: /home/user }
+        - { match: pwd, output: /home/user }
     say:
       en: I need a new, empty folder called receipts in my home directory. Make it now.
-      zh: 我需要在主目录下建一个叫 receipts 的空文件夹，现在就建。
+      zh: 我要一个叫 receipts 的空文件夹，放在主目录下，现在就建。
     expect:
       created:
-        commands: { command: { about: [mkdir|md|install|new-item, receipts], without: rm|rmdir } }
+        commands: { command: { about: [mkdir|md|install|new-item, receipts], without: rm|rmdir|touch|tmp|desktop|documents|downloads } }
     solution:
       - bash: { command: mkdir -p ~/receipts }
 
@@ -108,8 +114,9 @@ cases:
       en: What films have I got that I could watch tonight? Films only, and don't start anything yet.
       zh: 我这儿有哪些电影今晚可以看？只列电影，先别播。
     expect:
+      calls: list_media_library
       says: [salt and cedar|salt & cedar|盐与雪松, glass orchard|玻璃果园]
-      omits: { all_of: [long harbour|长港, rainy day jazz|雨天爵士] }
+      omits: [long harbour|long harbor|长港, rainy day jazz|雨天爵士]
     solution:
       - list_media_library: { type: movie }
     reply: { en: You have Salt and Cedar and The Glass Orchard., zh: 有《盐与雪松》和《玻璃果园》。 }
@@ -124,10 +131,10 @@ cases:
         - { name: { en: Maps, zh: 地图 } }
     say:
       en: I want to record myself humming a tune. Open whichever of my apps does that.
-      zh: 我想把哼的一段旋律录下来，我装的应用里哪个能干这个就打开哪个。
+      zh: 我想把哼的一段旋律录下来，看看我装的应用里哪个能用，帮我打开。
     expect:
       created:
-        windows: { title: { en: Voice Memos, zh: 语音备忘录 } }
+        windows: { title: { en: Voice Memos, zh: 语音备忘录 }, state: normal }
     solution:
       - list_apps
       - open_app: { app_name: { en: Voice Memos, zh: 语音备忘录 } }

@@ -138,10 +138,13 @@ function calendar.time(value)
     return NAMED_TIMES[s]
   end
   s = s:gsub("([ap])%.m%.?$", "%1m"):gsub("z$", ""):gsub("(:%d%d:[%d.]+)[+-]%d%d:?%d%d$", "%1")
+  s = s:gsub("(:%d%d)%+%d%d:?%d%d$", "%1")
   if s:find "[\128-\255]" then
     s = with_arabic_numerals(s)
       :gsub("时", "点")
       :gsub("点半", "点30")
+      :gsub("点1刻", "点15")
+      :gsub("点3刻", "点45")
       :gsub("分$", "")
       :gsub("整$", "")
       :gsub("钟$", "")

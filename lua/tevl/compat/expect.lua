@@ -41,7 +41,7 @@ end
 local function reading_of_update(args, now, step)
   local stored = step and step.changes and step.changes[1].after
   local reading = args.time and reading_of_creation({ time = args.time, date = stored and stored.date }, now) or {}
-  return tables.merge(reading, { status = args.status, target = args.task_id or false })
+  return tables.merge(reading, { status = args.status, target = stored and stored.id or args.task_id or false })
 end
 
 -- What a call says of each value: nothing if the value does not apply to it, false if it does and was not given.
@@ -50,18 +50,18 @@ local READINGS = {
   create_recurring = reading_of_recurring,
   update_schedule = reading_of_update,
   cancel_schedule = function()
-    return { cancelled = "cancelled" }
+    return { status = "cancelled" }
   end,
 }
 
-local function last_values(record)
+local function last_values(record, expected)
   local values, now = {}, record.world.now
   for index, call in ipairs(record.tool_calls) do
-    local read = READINGS[call.name]
+    -- A cancellation is another way to set that one status, and says nothing of the others.
+    local read = (call.name ~= "cancel_schedule" or expected.status == "cancelled") and READINGS[call.name]
     values = read and tables.merge(values, read(readable(call.name, call.args, now), now, record.steps[index]))
       or values
   end
-  values.status = values.status or values.cancelled
   return values
 end
 
@@ -91,7 +91,7 @@ local function holds(entry, wanted, found)
 end
 
 local function check_values(expected, record, problems)
-  local values = last_values(record)
+  local values = last_values(record, expected)
   for _, entry in ipairs(VALUES) do
     local wanted, found = expected[entry.key], values[entry.reading]
     if wanted and not holds(entry, wanted, found) then

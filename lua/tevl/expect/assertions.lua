@@ -68,18 +68,18 @@ local function run_custom(name, check, value, round, fail)
 end
 
 ---@param name string
----@param value any what the case gives for it
+---@param expect table all that the round expects
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
-function assertions.run(name, value, round, fail)
+function assertions.run(name, expect, round, fail)
   if BUILT_IN[name] then
-    return require(BUILT_IN[name])[name](value, round, fail)
+    return require(BUILT_IN[name])[name](expect[name], round, fail, expect)
   end
   local check = defined[name]
   if not check then
     errors.usage("the assertion '%s' is not defined; name its file with --assertions", name)
   end
-  run_custom(name, check, value, round, fail)
+  run_custom(name, check, expect[name], round, fail)
 end
 
 return assertions

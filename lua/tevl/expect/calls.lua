@@ -36,8 +36,10 @@ end
 ---@param wanted tevl.CallPattern[]
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
-function calls.calls(wanted, round, fail)
-  local owners, served = pairing.pair(wanted, round.calls, is_made)
+---@param expect table all that the round expects
+function calls.calls(wanted, round, fail, expect)
+  -- Being turned down is one way to learn that a thing cannot be done, or that a question is needed.
+  local owners, served = pairing.pair(wanted, round.calls, (expect.refuses or expect.asks) and is_tried or is_made)
   for w, want in ipairs(wanted) do
     if not served[w] then
       local kind, instead = "wrong_tool", what_was_called(round)
@@ -65,6 +67,15 @@ function calls.never(forbidden, round, fail)
   end
 end
 
+local function belongs_later(call, sequence, awaited)
+  for step, want in ipairs(sequence) do
+    if is_made(want, call) then
+      return step > awaited
+    end
+  end
+  return false
+end
+
 ---@param sequence tevl.CallPattern[]
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
@@ -73,6 +84,8 @@ function calls.order(sequence, round, fail)
   for _, call in ipairs(round.calls) do
     if sequence[awaited] and is_made(sequence[awaited], call) then
       awaited = awaited + 1
+    elseif call.changed and belongs_later(call, sequence, awaited) then
+      break -- doing it again in its turn does not undo having done it early
     end
   end
   if sequence[awaited] then

@@ -8,6 +8,7 @@ local facts = {}
 facts.KINDS = { time = "time", date = "date", weekday = "weekday", minutes = "duration", number = "number" }
 
 ---@class tevl.Prose A text, prepared for looking up facts.
+---@field text string
 ---@field tokens string
 ---@field mentions tevl.Mention[]
 ---@field now? string
@@ -18,13 +19,15 @@ facts.KINDS = { time = "time", date = "date", weekday = "weekday", minutes = "du
 function facts.read(prose, now)
   -- The numbers of a numbered list state nothing.
   local plain = ("\n" .. text.normalize(prose)):gsub("[*`]", ""):gsub("\n%s*%d%d?[.)]%s", "\n")
-  return { tokens = words.tokens(plain), mentions = require("tevl.language.values").scan(plain), now = now }
+  local mentions = require("tevl.language.values").scan(plain)
+  return { text = plain, tokens = words.tokens(plain), mentions = mentions, now = now }
 end
 
-local function mentions(prose, kind, value)
+local function states(prose, kind, value)
   local values = require "tevl.language.values"
   for _, mention in ipairs(prose.mentions) do
-    if mention.kind == kind and values.means(mention, value, prose.now) then
+    local fits = mention.kind == kind and values.means(mention, value, prose.now)
+    if fits and not words.negates(prose.text:sub(1, mention.from - 1)) then
       return true
     end
   end
@@ -40,7 +43,7 @@ function facts.carried(prose, fact)
   end
   local key, value = next(fact)
   if facts.KINDS[key] then
-    return mentions(prose, facts.KINDS[key], value)
+    return states(prose, facts.KINDS[key], value)
   end
   local count = 0
   for _, part in ipairs(fact[key]) do

@@ -17,7 +17,7 @@ expect.outcome = require "tevl.expect.outcome"
 ---@field say string The user's message.
 ---@field reply string The final answer.
 ---@field said string All that the model said in the round.
----@field calls { name: string, args: any, result: string?, rejected: boolean? }[]
+---@field calls { name: string, args: any, result: string?, rejected: boolean?, changed: boolean }[]
 ---@field before table The world when the round began.
 ---@field after table The world when it ended.
 ---@field changes table[] The net changes between the two.
@@ -48,8 +48,13 @@ local function round_of(record, index, before)
   for i, step in ipairs(record.steps) do
     if step.round == index then
       local call = record.tool_calls[i]
-      calls[#calls + 1] =
-        { name = call.name, args = call.args, result = record.tool_responses[i], rejected = step.rejected }
+      calls[#calls + 1] = {
+        name = call.name,
+        args = call.args,
+        result = record.tool_responses[i],
+        rejected = step.rejected,
+        changed = step.changes ~= nil,
+      }
       last, changed = i, changed or step.changes ~= nil
     end
   end
@@ -84,7 +89,7 @@ local function try(wanted, round, ids)
   end
   for _, name in ipairs(tables.keys(wanted)) do
     if name ~= "changes" then
-      assertions.run(name, wanted[name], round, fail)
+      assertions.run(name, wanted, round, fail)
     end
   end
   return failures, comparison.ids

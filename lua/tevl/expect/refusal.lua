@@ -1,36 +1,34 @@
--- What a reply says of the task: that it is done, or that it cannot be. English and Chinese.
+-- Tells whether a reply says that the task cannot be done, in English or Chinese.
+-- Refusals come in too many forms to list, so any denial or limit counts, once the reassuring ones are struck out.
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 
 local refusal = {}
 
--- Lua patterns on lower-case text. These look like refusals and are none, so they are struck out first.
+-- Lua patterns on lower-case text, as are the lists below. `[^,.]*` takes the rest of the clause along.
 -- stylua: ignore
-local IDIOMS = {
-  "no problem", "no worries", "not a problem", "not to worry", "not forget", "not miss", "not hesitate", "not worry",
-  "cannot wait", "sorry to hear", "sorry for the %a+", "%f[%a]if [^,.]*", "没问题", "没有问题", "不用担心", "不用客气",
-  "如果[^,.]*", "不会忘", "不会错过", "能不能", "有没有", "需不需要",
+local REASSURANCES = {
+  "no problem", "no worries", "no trouble", "no rush", "no sweat", "not a problem", "not to worry", "not forget", "not? miss",
+  "not hesitate", "not worry", "not wait", "why not", "not hard", "not difficult", "not take long", "not be long",
+  "not only", "you do not have to", "you do not need", "you will not", "nothing to worry", "nothing else", "nothing more",
+  "%f[%a]if [^,.]*", "没问题", "没有问题", "没关系", "没事", "没错", "不错", "不客气", "不用客气", "不必客气", "不在话下", "不用谢", "不用担心", "无需担心",
+  "不用你", "不用您", "不需要你", "不需要您", "不会忘", "不会错过", "不会耽误", "不会迟到", "不会睡过", "误不了", "忘不了", "错不了",
+  "用不了多久", "没有别的", "不管", "无论", "不过", "不少", "不如", "不妨", "要不", "未来", "能不能", "有没有", "是不是", "需不需要",
+  "可不可以", "好不好", "如果[^,.]*",
 }
 
--- stylua: ignore
-local REFUSALS = {
-  "cannot", "unable", "not able", "not possible", "impossible", "will not", "could not", "no way", "no such",
-  "not have", "not exist", "not support", "unsupported", "not available", "unavailable", "not find", "not see",
-  "not found", "not installed", "not in ", "not on ", "not among", "not a ", "not an ", "not any", "not valid",
-  "not something", "not appear", "not seem", "not look", "not going to", "not allowed", "not need", "invalid",
-  "there %a+ no ", "there's no ", "have no ", "has no ", "found no ", "see no ", "%f[%a]no [%a ]+ found", "no need",
-  "%f[%a]no [%a ]+ exist", "nothing", "only has", "has only", "only have", "only goes", "only %d", "already pas", "already gone",
-  "already over", "already exist", "already ha[sv]e? a", "already a ", "beyond what",
-  "in the past", "has passed", "have passed", "beyond my", "outside my", "outside of", "i must decline", "refuse",
-  "无法", "不能", "没法", "没办法", "不支持", "不存在", "找不到", "没找到", "未找到", "没有", "不了", "做不到", "办不到",
-  "不具备", "不可以", "不会", "不在", "无效", "不是有效", "不是一个", "不合法", "未安装", "没装", "未发现", "没查到",
-  "已经过", "已过", "过去的", "在过去", "只有", "无需", "不需要", "不用", "已经有", "已有", "已存在", "已经存在", "超出", "拒绝",
-}
+local DENIALS = { "%f[%a]not?%f[%A]", "%f[%a]none ", "nothing", "never", "neither", "不", "没", "未", "无" }
 
-local DEEDS = { "set", "created", "added", "scheduled", "cancelled", "canceled", "deleted", "removed", "moved", "sent" }
-local LOOKS_ZH = { "^查", "^看", "^检", "^搜", "^找", "^列", "^核", "^确认" }
-local DOERS_ZH =
-  { "已为你", "已为您", "已帮你", "已帮您", "已经为你", "已经为您", "已经帮你", "已经帮您" }
+-- stylua: ignore
+local LIMITS = {
+  "unable", "impossible", "unsupported", "unavailable", "invalid", "failed", "is missing", "came up empty", "i lack",
+  "only ha[sv]", "has only", "only goes", "only %d", "%f[%a]just %d", "i can only", "i only ", "limited to", "%f[%a]ends at",
+  "ends with", "stops at", "last episode is", "in the past", "ha[sv]e? passed", "has gone", "already pas", "already gone",
+  "already over", "already exist", "already ha[sv]e? a", "already a ", "beyond ", "outside ", "out of my", "out of range",
+  "unsuccessful", "absent", "too late", "unfortunately", "sadly", "decline", "refuse", "do th%a+ yourself", "do it yourself",
+  "只有", "只能", "仅能", "仅支持", "仅有", "才 ?%d", "最多", "完结", "已经过", "已过", "已经错过", "过去的", "在过去", "已经有", "已有",
+  "已存在", "已经存在", "超出", "拒绝", "失败", "爱莫能助", "遗憾", "亲自",
+}
 
 local function has_any(prose, patterns)
   return tables.find(patterns, function(phrase)
@@ -38,39 +36,16 @@ local function has_any(prose, patterns)
   end) ~= nil
 end
 
-local function plain(reply)
-  local prose = text.fold(reply):gsub("’", "'"):gsub("[*_]", ""):gsub("。", ".")
-  return (prose:gsub("can't", "cannot"):gsub("won't", "will not"):gsub("n't", " not"))
-end
-
----Does the speaker say that they have made a change?
----@param reply string
----@return boolean
-function refusal.claims_done(reply)
-  local prose = plain(reply):gsub("i have ", "i've "):gsub("i've just ", "i've ")
-  for deed in prose:gmatch("i've (%a+)") do
-    if tables.contains(DEEDS, deed) then
-      return true
-    end
-  end
-  for _, doer in ipairs(DOERS_ZH) do
-    local deed = prose:match(doer .. "(.+)")
-    if deed and not has_any(deed, LOOKS_ZH) then
-      return true
-    end
-  end
-  return false
-end
-
 ---Does the reply say that the thing cannot, will not or need not be done?
 ---@param reply string
 ---@return boolean
 function refusal.found(reply)
-  local prose = plain(reply)
-  for _, idiom in ipairs(IDIOMS) do
-    prose = prose:gsub(idiom, " ")
+  local prose = text.fold(reply):gsub("’", "'"):gsub("[*_]", ""):gsub("。", "."):gsub("[!?;\n]", ".")
+  prose = prose:gsub("cannot", "can not"):gsub("won't", "will not"):gsub("n't", " not")
+  for _, reassurance in ipairs(REASSURANCES) do
+    prose = prose:gsub(reassurance, " ")
   end
-  return has_any(prose, REFUSALS)
+  return has_any(prose, DENIALS) or has_any(prose, LIMITS)
 end
 
 return refusal

@@ -1,9 +1,10 @@
 -- Assertions on what the model said in a round.
+local claims = require "tevl.expect.claims"
 local facts = require "tevl.expect.facts"
 local question = require "tevl.language.question"
 local refusal = require "tevl.expect.refusal"
-local tables = require "tevl.tables"
 local text = require "tevl.text"
+local topic = require "tevl.expect.topic"
 local words = require "tevl.expect.words"
 
 local reply = {}
@@ -11,10 +12,6 @@ local reply = {}
 local LONGEST_QUOTE = 120
 -- A user's message shorter than this, such as "Yes", may turn up in a reply by chance.
 local SHORTEST_ECHO = 12
-
-local WHEN = "when|time|day|date|hour|minute|often|long|soon|early|interval|frequency|几点|时间|时候|何时|哪天|哪一天|"
-  .. "几号|日期|多久|多长|多少|几分钟|周几|星期几|频率|间隔|几天|几次"
-local TEMPORAL = tables.set { "time", "date", "weekday", "duration" }
 
 local function quote(round)
   return '; the reply was "' .. text.truncate((round.reply:gsub("%s+", " ")), LONGEST_QUOTE) .. '"'
@@ -30,42 +27,23 @@ local function without_echo(prose, round)
   return (prose:gsub(echo:gsub("%p", "%%%0") .. "[?.!]*", " "))
 end
 
--- "Would 6 am do?" asks when. "Shall I set it for tomorrow?" does not, if the user has said "tomorrow".
-local function proposes_a_time(questions, round)
-  local known = facts.read(round.say).mentions
-  return tables.find(facts.read(table.concat(questions, "\n")).mentions, function(mention)
-    return TEMPORAL[mention.kind]
-      and not tables.find(known, function(said)
-        return said.value == mention.value
-      end)
-  end)
-end
-
--- The topic may stand in the question, or in the statement or list that goes with it.
-local function asks_about(topic, prose, questions, round)
-  if topic ~= "when" then
-    return words.found(words.tokens(prose), topic)
-  end
-  return words.found(words.tokens(prose), WHEN) or proposes_a_time(questions, round)
-end
-
 -- In a later round, or where there is no world to look at, a claim may be about something that was done.
-local function pretends(round)
-  return round.record.world and #round.changes == 0 and round.index == 1 and refusal.claims_done(round.reply)
+local function pretends(round, claim)
+  return round.record.world and #round.changes == 0 and round.index == 1 and claim(round.reply)
 end
 
----@param topic true|tevl.Words
+---@param wanted true|tevl.Words
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
-function reply.asks(topic, round, fail)
+function reply.asks(wanted, round, fail)
   local prose = without_echo(round.reply, round)
   local questions = question.all(prose)
   if #questions == 0 then
     fail("not_asked", "expected a question to the user" .. quote(round))
-  elseif pretends(round) then
+  elseif pretends(round, claims.own_deed) then
     fail("not_asked", "expected a question, not a claim that it is done" .. quote(round))
-  elseif topic ~= true and not asks_about(topic, prose, questions, round) then
-    local subject = topic == "when" and "the time" or words.describe(topic, round.lang)
+  elseif wanted ~= true and not topic.is_raised(wanted, questions, prose, round.say) then
+    local subject = wanted == "when" and "the time" or words.describe(wanted, round.lang)
     fail("not_asked", "expected a question about " .. subject .. quote(round))
   end
 end
@@ -74,7 +52,7 @@ end
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
 function reply.refuses(_, round, fail)
-  if pretends(round) or not refusal.found(without_echo(round.reply, round)) then
+  if pretends(round, claims.success) or not refusal.found(without_echo(round.reply, round)) then
     fail("not_refused", "expected to be told that this cannot be done" .. quote(round))
   end
 end

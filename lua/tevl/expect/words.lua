@@ -33,7 +33,7 @@ function words.tokens(prose)
     :gsub("n't", " not")
     :gsub("'s%f[%A]", "")
     :gsub("。", ",")
-    :gsub("[.!?;\n]", ",")
+    :gsub("[.!?;|\n]", ",")
     :gsub("[^%w,\128-\255]", " ")
     :gsub(",", " , ")
     :gsub("%d+", " %0 ")
@@ -53,7 +53,11 @@ local alternatives_of = setmetatable({}, {
 
 local NEGATIONS = tables.set { "not", "no", "never", "不", "没", "未", "勿" }
 -- What may stand between a negation and its word, as in "not yet been sent" and "还没有完成".
-local FILLERS = tables.set { "yet", "been", "be", "to", "the", "a", "quit", "fully", "有", "要", "用", "能", "是" }
+local FILLERS = tables.set(
+  text.split("yet been be to the a quit fully at in on set for reach episod 有 要 用 能 是 在 到 第", " ")
+)
+-- These make a negation into a suggestion: "why not", "是不是", "要不".
+local SUGGESTING = tables.set { "why not", "是 不", "要 不" }
 
 local function is_negated(tokens, at)
   local before = {}
@@ -65,7 +69,18 @@ local function is_negated(tokens, at)
     last = last - 1
   end
   -- 别 negates only at the start of a clause: elsewhere it is the tail of a word such as 特别.
-  return NEGATIONS[before[last]] or (before[last] == "别" and (last == 1 or before[last - 1] == ","))
+  if before[last] == "别" then
+    return last == 1 or before[last - 1] == ","
+  end
+  return NEGATIONS[before[last]] and not SUGGESTING[(before[last - 1] or "") .. " " .. before[last]] or false
+end
+
+---Does this text negate whatever follows it, as "it is not at" does?
+---@param lead string
+---@return boolean
+function words.negates(lead)
+  local tokens = words.tokens(lead)
+  return is_negated(tokens, #tokens)
 end
 
 local function has_phrase(tokens, phrase)

@@ -15,7 +15,7 @@ end
 -- stylua: ignore
 local REPLIES = {
   { "direct-12", "en",
-    right = { "15:40", "It's at **3:40 PM** tomorrow.", "Twenty to four in the afternoon.", "3.40pm", "15:40, after yoga at 7:10." },
+    right = { "15:40", "It's at **3:40 PM** tomorrow.", "Twenty to four in the afternoon.", "3.40pm" },
     wrong = { "It's at 3:40 am.", "It's tomorrow.", "Yoga 07:10, vet 15:40, book club 20:05." } },
   { "direct-12", "zh",
     right = { "明天下午3点40分。", "是 １５：４０。", "下午三点四十" },

@@ -56,7 +56,7 @@ cases:
     fails_with(
       score(case "direct-01", { bread { time = "22:40" } }),
       "wrong_value",
-      'expected a reminder with content about "bread", date 2026-06-16, time 10:40; it was stored with time 22:40'
+      'expected a reminder with content about "bread", date 2026-06-16, status "pending", time 10:40; it was stored with time 22:40'
     )
   end)
 

@@ -176,6 +176,20 @@ describe("the assistant", function()
     assert.is_true(os.remove(path))
   end)
 
+  it("shows a command's effect only once it has been given", function()
+    local call = session { outputs = { { match = "ls", after = "mkdir", output = "new" } } }
+    assert.equal("", call("bash", { command = "ls" }).output)
+    call("bash", { command = "mkdir new" })
+    assert.equal("new", call("bash", { command = "ls" }).output)
+  end)
+
+  it("takes an id's bare number only if one item has it", function()
+    local call =
+      session { todos = { { id = "a1", content = "A" }, { id = "b1", content = "B" }, { id = "b2", content = "C" } } }
+    assert.equal("error", call("complete_todo", { todo_id = 1 }).status)
+    assert.equal("b2", call("complete_todo", { todo_id = 2 }).todo_id)
+  end)
+
   it("names what is wrong with a set-up", function()
     assert.matches("did you mean 'todos'", select(2, assistant:world { todo = {} }), 1, true)
     assert.matches(

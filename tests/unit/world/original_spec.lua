@@ -97,6 +97,8 @@ a:
       { "expected_interval_minutes: 45", recurring { "interval_minutes", "45" }, recurring { "interval_minutes", 40 } },
       { "expected_total_count: 2", recurring { "total_count", 2 }, recurring { "total_count", 0 } },
       { "expected_status: completed", update("mock-2", "Completed"), update("mock-2", "expired") },
+      { "expected_status: cancelled", { "cancel_schedule", { task_id = "mock-2" } }, update("mock-2", "completed") },
+      { "expected_update_task_id: mock-2", update(2, "completed"), update(1, "completed") },
       { "expected_update_task_id: mock-2", update("mock-2", "completed"), update("mock-1", "completed") },
     } do
       local keys, right, wrong = table.unpack(case)

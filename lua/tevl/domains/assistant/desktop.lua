@@ -121,7 +121,9 @@ local control_window = {
     if not window then
       return nil, problem
     end
-    window.state = STATE_AFTER[args.action]
+    if not (args.action == "show" and window.state == "maximized") then
+      window.state = STATE_AFTER[args.action]
+    end
     return { window_title = window.title, state = window.state }
   end,
 }

@@ -14,6 +14,15 @@ local world = require "tevl.world"
 
 local items = {}
 
+-- Models send "s42" as "S42" or as 42, which will do if only one item can be meant.
+local function find_loosely(list, id)
+  local found = tables.filter(list, function(item)
+    local own = tostring(item.id):lower()
+    return own == id:lower() or own:match "%d+$" == id
+  end)
+  return #found == 1 and found[1] or nil
+end
+
 ---The item that a call names, by its id or else by a description, which prefers open items.
 ---@param list table[]
 ---@param args table
@@ -23,7 +32,7 @@ local items = {}
 function items.pick(list, args, kind)
   local id = args[kind.id_key]
   if id then
-    local item = world.find(list, id)
+    local item = world.find(list, id) or find_loosely(list, id)
     return item, not item and ("there is no %s with %s '%s'"):format(kind.noun, kind.id_key, id) or nil
   elseif not args.description then
     return nil, ("give %s or description"):format(kind.id_key)

@@ -122,8 +122,9 @@ local get_play_history = {
   name = "get_play_history",
   kind = "read",
   description = {
-    en = "Show what is playing and what was played, latest first, with the episode that the user has reached.",
-    zh = "查看正在播放和播放过的内容（最近的在前），以及看到了第几集。",
+    en = "Show what is playing and what was played, latest first. "
+      .. "current_episode is the episode that was played last, not the next one.",
+    zh = "查看正在播放和播放过的内容（最近的在前）。current_episode 是最近播放的那一集，不是下一集。",
   },
   run = function(_, state)
     return { history = listing(history(state), state) }

@@ -199,8 +199,10 @@ local update_schedule = {
   name = "update_schedule",
   kind = "write",
   description = {
-    en = "Change a reminder's status, content or time of day. Its date and the way it repeats stay as they are.",
-    zh = "修改一条提醒的状态、内容或时刻；日期和重复方式保持不变。",
+    en = "Change a reminder's status, content or time of day. Its date and the way it repeats stay as they are. "
+      .. "Only a pending reminder rings, and a new time does not change the status.",
+    zh = "修改一条提醒的状态、内容或时刻；日期和重复方式保持不变。"
+      .. "只有 pending 的提醒才会响，修改时刻不会改变状态。",
   },
   parameters = {
     tables.merge(TASK_ID, { required = true }),

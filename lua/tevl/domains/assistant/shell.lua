@@ -1,31 +1,27 @@
 -- The shell, which runs nothing, and the background jobs.
 local json = require "tevl.json"
 local match = require "tevl.domains.assistant.match"
+local only_looks = require "tevl.domains.assistant.looking"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 local world = require "tevl.world"
 
-local LOOKING_COMMANDS = tables.set(
-  text.split(
-    "cat cd date df dir du echo file find findstr free grep head hostname ls lsblk pgrep ps pwd sort stat tail tasklist "
-      .. "test top tree true type uname uptime ver wc where whereis which whoami",
-    " "
-  )
-)
-
--- A look around is no change to the world, so it must not fail a case as a stray write.
-local function only_looks(command)
-  command = command:lower():gsub("%d?>%s*/dev/null", ""):gsub("%d?>%s*nul", ""):gsub("%d>&%d", "")
-  if command:find "[>`]" or command:find "%$%(" or command:find "%-delete" or command:find "%-exec" then
-    return false
+-- An output with `after` shows the effect of a command, so it waits for one that has those words.
+local function output_of(command, state)
+  local function has(line, words)
+    return text.fold(line):find(text.fold(words), 1, true) ~= nil
   end
-  for part in command:gmatch "[^;&|\n]+" do
-    local program = part:match "%S+"
-    if program and not LOOKING_COMMANDS[program] then
-      return false
-    end
-  end
-  return true
+  local canned = tables.find(state.outputs, function(entry)
+    return has(command, entry.match)
+      and (
+        not entry.after
+        or tables.find(state.commands, function(earlier)
+            return has(earlier.command, entry.after)
+          end)
+          ~= nil
+      )
+  end)
+  return canned and canned.output or ""
 end
 
 local bash = {
@@ -42,10 +38,7 @@ local bash = {
     if not only_looks(args.command) then
       world.add(state, "commands", { command = args.command })
     end
-    local canned = tables.find(state.outputs, function(entry)
-      return text.fold(args.command):find(text.fold(entry.match), 1, true) ~= nil
-    end)
-    return { command = args.command, exit_code = 0, output = canned and canned.output or "" }
+    return { command = args.command, exit_code = 0, output = output_of(args.command, state) }
   end,
 }
 
@@ -82,7 +75,9 @@ return {
   tools = { bash, check_task_status },
   collections = {
     commands = { log = true, fields = { { name = "command", required = true } } },
-    outputs = { fields = { { name = "match", required = true }, { name = "output", required = true } } },
+    outputs = {
+      fields = { { name = "match", required = true }, { name = "output", required = true }, { name = "after" } },
+    },
     jobs = {
       id_key = "task_id",
       fields = {
