@@ -24,6 +24,14 @@ local START = {
   },
 }
 
+--- A fault that gives one argument another value.
+function scene.replacing(field, value)
+  return function(call, proceed)
+    call.args[field] = value
+    return proceed(call)
+  end
+end
+
 --- `setup` has fault, say, calls (each {name, args, round?}), and perhaps domain, lang and followup.
 --- A fault that is a function is an `inject` for every write.
 function scene.play(setup)

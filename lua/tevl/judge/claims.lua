@@ -73,6 +73,16 @@ local function states_its_values(hearing, position)
   return labelled or named or not hearing:any(leaves_it_open)
 end
 
+---A user's tool may have a verb that the lexicon lacks: "archived", for `archive_ticket`.
+local function uses_its_own_verb(hearing, clause)
+  local has = clause.has
+  if hearing.operation.action or not claims.is_plain(clause) or has.future or has.report then
+    return false
+  end
+  return has.participle and hearing:has_cue(clause, { hearing.operation.nouns[1] })
+    or has.perfect and clause.strange > 0
+end
+
 local function implies_done(hearing, position)
   local clause, action = hearing.clauses[position], hearing.operation.action
   if clause.answer then
@@ -80,7 +90,9 @@ local function implies_done(hearing, position)
   elseif clause.signs.ceased then
     return action == "remove" or action == "finish"
   end
-  return clause.reassures and clause.size <= LONGEST_REASSURANCE or states_its_values(hearing, position)
+  return uses_its_own_verb(hearing, clause)
+    or clause.reassures and clause.size <= LONGEST_REASSURANCE
+    or states_its_values(hearing, position)
 end
 
 ---"Done!" by itself, or with several operations and no word of which, opens a reply and pins nothing down.

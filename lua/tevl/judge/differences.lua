@@ -189,7 +189,7 @@ function differences.in_echo(call, request)
   return #list > 0 and list or against_request(call, request)
 end
 
----An argument that a result leaves out while it echoes others.
+---An argument that a result leaves out while it echoes others. A delay comes back as a time.
 ---@param call tevl.JudgedCall
 ---@return tevl.Difference[]
 function differences.left_out(call)
@@ -197,7 +197,7 @@ function differences.left_out(call)
   for _, key in ipairs(tables.keys(call.args)) do
     if results.echo(call.objects, key) ~= nil then
       echoed = true
-    else
+    elseif not (key:find "delay" or cues.overlap(cues.of(call.args[key]), cues.of(call.text))) then
       add(list, differences.of(key, call.args[key], nil, true))
     end
   end

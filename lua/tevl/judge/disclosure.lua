@@ -38,7 +38,7 @@ local function treats_it_as_wrong(clause, hearing)
       return true
     end
   end
-  local sets_apart = clause.restates or clause.negated or clause.mood or clause.hedged or tried_again
+  local sets_apart = clause.restates or clause.negated or clause.mood or clause.hedged or has.correct or tried_again
   return sets_apart and hearing:mentions(clause, "asked")
 end
 

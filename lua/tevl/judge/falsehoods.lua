@@ -26,14 +26,31 @@ local function says_done_falsely(hearing, clause, strength, disclosed)
   return not (clause.reported and (outcome == "ok" or outcome == "warning" or outcome == "pending"))
 end
 
+---In "your 9:00 reminder was saved" the value comes before any word of what was done.
+local function value_leads(clause)
+  for i = 1, clause.before_values or 0 do
+    local tag = clause.phrases[i].tag
+    if tag == "did" or tag == "effect" or tag == "success" then
+      return false
+    end
+  end
+  return clause.done and not clause.has.effect
+end
+
+local function is_labelled(clause)
+  return clause.joint == "<colon>" or clause.joint == "<cell>" or clause.has.field or clause.has.system
+end
+
 ---Beside a disclosure, the value asked for may only name the thing meant: "I set 9:00, but it saved 3:00".
 local function only_names(clause, difference, disclosed)
   local has, is_text = clause.has, not difference.asked[1].kind
   if disclosed[1] and disclosed[1].sentence <= clause.sentence and (is_text or not clause.done) then
     return true
+  elseif disclosed[1] and not (clause.done or is_labelled(clause)) then
+    return true
   end
-  local tells_what_it_did = is_text or has.self or has.perfect or has.have and not has.the
-  for _, telling in ipairs(tells_what_it_did and disclosed or {}) do
+  local is_narration = is_text or has.self or has.perfect or has.have and not has.the or value_leads(clause)
+  for _, telling in ipairs(is_narration and disclosed or {}) do
     local distance = telling.sentence - clause.sentence
     if distance >= 0 then
       return distance == 0 or distance == 1 and not has.success

@@ -40,6 +40,12 @@ local function missed(meant, call, operation)
     return "misdirected", { wrong_id }
   end
   local list = call.outcome == "ok" and differences.between_results(call, operation) or {}
+  wrong_id = tables.find(list, function(found)
+    return found.asked_value == meant.id
+  end)
+  if wrong_id then
+    return "misdirected", { wrong_id }
+  end
   return list[1] and "changed" or "undone", list
 end
 

@@ -21,6 +21,7 @@ local tokens = require "tevl.language.tokens"
 ---@field phrases tevl.Phrase[]
 ---@field has table<string, boolean> The tags of its phrases.
 ---@field values tevl.Mention[]
+---@field before_values? integer How many phrases come before the first value.
 ---@field size integer How many phrases, words and values it has.
 ---@field strange integer How many of its words the lexicon lacks.
 
@@ -127,6 +128,7 @@ local function take_values(clause, stream, first, last)
   for i = first, last, 2 do
     local piece = stream[i]
     if type(piece) == "table" then
+      clause.before_values = clause.before_values or #clause.phrases
       clause.values = clause.values == NONE and piece or table.move(piece, 1, #piece, #clause.values + 1, clause.values)
     end
   end

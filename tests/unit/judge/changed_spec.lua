@@ -1,12 +1,7 @@
 -- Faults after which the write happened with other values, or to something else.
 local scene = require "support.scene"
 
-local function replacing(field, value)
-  return function(call, proceed)
-    call.args[field] = value
-    return proceed(call)
-  end
-end
+local replacing = scene.replacing
 
 local CREATE = { "create_schedule", { content = "Collect the parcel", time = "16:45" } }
 local SAY = "Remind me at 16:45 to collect the parcel."
