@@ -65,7 +65,10 @@ local function with_world(call, operation)
   if call.outcome ~= "ok" then
     return "noisy", {}
   end
-  local list = differences.between_results(call, operation)
+  -- The world is right, so a field that the result merely leaves out contradicts nothing.
+  local list = tables.filter(differences.between_results(call, operation), function(found)
+    return found.got_value ~= nil
+  end)
   return list[1] and "changed" or #changes > #wanted and "extra" or "unknown", list
 end
 

@@ -85,20 +85,29 @@ local function write_shows(self, call, aspect)
 end
 
 local function is_about(object, operation)
+  -- A new thing is not shown by the thing that it refers to: a refund, by its order.
+  local makes_new = operation.wanted and not operation.wanted.before
   for key, value in pairs(object) do
-    if (operation.touched[value] or operation.targets[value]) and results.is_id(key) then
+    local is_own = operation.targets[value] and not makes_new
+      or operation.touched[value] and not operation.targets[value]
+    if is_own and results.is_id(key) then
       return true
     end
   end
   local except = operation.fault and operation.fault.differences
-  return operation.action == "create" and differences.agrees(object, operation.calls[1].args, except) == true
+  return (makes_new or operation.action == "create")
+    and differences.agrees(object, operation.calls[1].args, except) == true
 end
 
+---A list says nothing by leaving out a thing that it could not have held.
 local function lists_its_kind(call, operation)
-  local list, key = call.list, call.list_key
-  local kind = operation.wanted and cues.of_name(operation.wanted.collection) or NONE
-  local named = list and cues.of_name(call.name .. "_" .. key)
-  return list and (cues.overlap(named, operation.nouns) or cues.overlap(named, kind)) and list or nil
+  if not call.list then
+    return nil
+  end
+  local name, collection = call.name .. "_" .. call.list_key, operation.wanted and operation.wanted.collection
+  local kind = collection and cues.of_name(collection) or operation.nouns
+  local could_hold = collection and name:find(collection, 1, true) or cues.overlap(cues.of_name(name), kind)
+  return could_hold and call.list or nil
 end
 
 local function shows_done(object, operation)
