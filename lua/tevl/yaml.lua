@@ -7,6 +7,27 @@ local limits = require "tevl.limits"
 
 local yaml = {}
 
+-- libyaml says what it expected. These are the usual reasons, which are hard to see on the page.
+local CAUSES = {
+  { "^ *\t", "this line is indented with a tab: use spaces" },
+  { "^```", "this line is a Markdown fence: remove it" },
+  { "\u{A0}", "line %d has a no-break space: use a plain one" },
+  { "\u{3000}", "line %d has a full-width space: use a plain one" },
+  { "^[%w_ -]+：", "line %d has a full-width colon after its key: use ': '" },
+}
+
+---libyaml often notices a mistake only on the line after it.
+local function likely_cause(source, number)
+  local lines = require("tevl.text").split(source, "\n")
+  for _, cause in ipairs(CAUSES) do
+    for near = number, cause[2]:find "^this" and number or number - 1, -1 do
+      if (lines[near] or ""):find(cause[1]) then
+        return cause[2]:format(near)
+      end
+    end
+  end
+end
+
 ---Raises a usage error with the line of any mistake.
 ---@param text string
 ---@param name? string where the text came from
@@ -18,7 +39,8 @@ function yaml.decode(text, name)
   elseif type(value) ~= "table" then
     error(value, 0)
   end
-  errors.at(name or "YAML", value.line, "%s", value.message)
+  local cause = likely_cause(text, value.line)
+  errors.at(name or "YAML", value.line, "%s", cause and ("%s (%s)"):format(value.message, cause) or value.message)
 end
 
 ---@param path string

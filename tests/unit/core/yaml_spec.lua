@@ -37,6 +37,13 @@ describe("yaml", function()
     assert.matches("^f.yaml:1: '<<' merges", problem "<<: 5")
   end)
 
+  it("points out what cannot be seen", function()
+    assert.matches("^f.yaml:2: .*indented with a tab", problem "a:\n\tb: 1")
+    assert.matches("line 2 has a no%-break space", problem "a:\n  b:\u{A0}1\n  c: 2")
+    assert.matches("line 2 has a full%-width colon", problem "a: 1\nb：2\nc: 3")
+    assert.matches("Markdown fence", problem "```yaml\na: 1\n```")
+  end)
+
   it("refuses deep nesting and aliases that multiply", function()
     assert.matches("nested over 200", problem(("["):rep(100000)))
     local lines = { "a0: &a0 [x, x]" }
