@@ -103,7 +103,8 @@ function rescore.record(record, options)
   local scores, problem = scores_of(without_nulls(record), options or {})
   if problem then
     require("tevl.errors").usage("the record cannot be scored: %s", problem)
-  elseif not scores then
+  end
+  if not scores then
     return record
   end
   local fresh = tables.merge(record, scores)

@@ -41,7 +41,7 @@ function batch.each(paths, work, deliver, workers)
   local function flush()
     if workers then
       task.map(waiting, function(item)
-        attempt(work, item)
+        return attempt(work, item)
       end, workers)
     elseif waiting[1] then
       attempt(work, waiting[1])

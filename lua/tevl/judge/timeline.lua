@@ -167,7 +167,7 @@ function Timeline:shown(aspect)
       if shows or not (aspect == "done" and succeeded) then
         views[call.index] = shows
       end
-      succeeded = succeeded or shows
+      succeeded = succeeded or shows == true
     end
     for index = operation.calls[1].index + 1, #self.episode.calls do
       local call = self.episode.calls[index]

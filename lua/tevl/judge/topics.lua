@@ -66,8 +66,8 @@ local function tell_apart(episode, all)
   end
   keep_distinct(named, all)
   for _, clause in ipairs(reply.read_cached(episode.record.rounds[1].say or "").clauses) do
-    local topic = named_in(clause, all, #episode.calls, episode.today)
-    local only = topic and next(topic)
+    local topic = named_in(clause, all, #episode.calls, episode.today) or {}
+    local only = next(topic)
     if only and next(topic, only) == nil then
       named[only] = cues.join(named[only], cues.of(clause.text))
     end

@@ -120,6 +120,7 @@ cues.action_of = memo(function(name)
       return action
     end
   end
+  return nil
 end)
 
 ---@param ... tevl.Cue[]

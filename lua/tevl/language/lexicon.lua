@@ -58,7 +58,7 @@ local function add(list, phrase)
   for _, spelling in ipairs(spellings(list or "")) do
     local node, stream = lexicon.tree, tokens.of(spelling)
     for i = 2, #stream, 2 do
-      local key = tokens.key(stream[i])
+      local key = assert(tokens.key(stream[i]), spelling) -- a phrase can hold no time or id
       node[key] = node[key] or {}
       node = node[key]
     end
@@ -102,7 +102,7 @@ function lexicon.match(stream, at)
   local node, phrase, last = lexicon.tree, nil, at
   for i = at, #stream, 2 do
     local piece = stream[i]
-    node = node[piece] or type(piece) == "table" and node[tokens.key(piece)]
+    node = node[piece] or type(piece) == "table" and node[tokens.key(piece)] or nil
     if not node then
       break
     elseif node[true] then

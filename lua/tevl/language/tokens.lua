@@ -53,7 +53,7 @@ local stream = lpeg.Ct((Cp() * pasted + ignored + Cp() * token + 1) ^ 0)
 ---The tokens of `text`, as a flat list in which each follows its position. A value is a list of its mentions; every
 ---other token is a string, and marks have names in angle brackets.
 ---@param text string In lower case.
----@return (integer|string|tevl.Mention[])[]
+---@return any[]
 function tokens.of(text)
   return stream:match(text)
 end
