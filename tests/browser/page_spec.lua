@@ -109,6 +109,12 @@ describe("the page in a browser", function()
     assert.equal("false claim", browser:eval "$('.said mark.bad').dataset.label")
   end)
 
+  it("keeps a fault's hidden episodes apart from those that could be handled", function()
+    browser:open(page_with(results.run "HHHCy"))
+    assert.same({ "hidden, so the rate is Caught", "when not hidden" }, browser:texts ".heat tbody th small")
+    assert.same({ "0%", "100%" }, browser:texts ".heat button b")
+  end)
+
   it("filters by outcome, by words, by a heat map's cell and by model", function()
     browser:open(contest)
     browser:choose("Order", "By id")
@@ -196,10 +202,10 @@ describe("the page in a browser", function()
     assert.is_true(browser:eval "$$('*').length" < 3000)
     browser:eval "{ const { parse } = JSON; window.decoded = 0; JSON.parse = (s) => (decoded++, parse(s)) }"
     browser:click ".pager button:last-child"
-    assert.equal("101–200 of 5,000 cases", text "[role=status]")
+    assert.equal("41–80 of 5,000 cases", text "[role=status]")
     browser:click ".cases td:last-child button"
-    await_episode "c-404"
-    assert.same({ "Request 404", "A reply from b" }, browser:texts ".said")
+    await_episode "c-164"
+    assert.same({ "Request 164", "A reply from b" }, browser:texts ".said")
     assert.is_true(browser:eval "decoded" <= 4)
   end)
 end)

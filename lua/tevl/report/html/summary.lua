@@ -84,7 +84,7 @@ end
 local function details(groups)
   local doc = document.new()
   common.measures(doc, groups, "Measure, with 95% interval", metrics.of_kind[groups[1].kind], { interval = true })
-  doc:table(groups, { common.MODEL, { "Stability: one verdict in every run", stability } })
+  common.matrix(doc, groups, "Stability", { "One verdict in every run" }, stability)
   common.counts(doc, groups, "Verdict", "verdicts")
   common.counts(doc, groups, "Kind of failure", "failure_kinds")
   costs.usage(doc, groups)
@@ -114,17 +114,6 @@ local function view_of_suite(groups, analysis, episodes)
   })
 end
 
-local function by_suite(groups)
-  local suites, index = {}, {}
-  for _, group in ipairs(groups) do
-    local key = group.kind .. " " .. group.suite
-    index[key] = index[key] or #suites + 1
-    suites[index[key]] = suites[index[key]] or {}
-    table.insert(suites[index[key]], group)
-  end
-  return suites
-end
-
 local function period(groups)
   local days = {}
   for _, group in ipairs(groups) do
@@ -144,7 +133,7 @@ function summary.of(analysis)
   local data = {
     period = period(groups),
     metrics = metrics.all,
-    suites = json.array(tables.map(by_suite(groups), function(suite)
+    suites = json.array(tables.map(analyse.by_suite(groups), function(suite)
       return view_of_suite(suite, analysis, episodes)
     end)),
     pairs = json.array(tables.map(analysis.rankings, function(ranking)

@@ -20,7 +20,11 @@ function notices() {
     },
   ].filter(Boolean);
   return [
-    notes.length > 0 && el("ul.notices", notes.map((note) => remark({ ...note, style: "warn" }))),
+    notes.length > 0 &&
+      el(
+        "ul.notices",
+        notes.map((note) => remark({ ...note, style: "warn" })),
+      ),
     leftOut.length > 0 && el("p.quiet", `Simulated models are left out beside real ones: ${listed(leftOut)}.`),
   ];
 }
@@ -33,7 +37,8 @@ function standing([first, ...others]) {
   const close = others.filter((group) => group.score.high >= first.score.low);
   if (tied.length > 0) return `Tied with ${some(tied)}.`;
   if (close.length > 0) return `The lead may be noise: its interval overlaps ${some(close)}.`;
-  if (others.some((group) => group.errors > 0) || first.errors > 0) return "Clear of the others, not counting episodes in error.";
+  if (others.some((group) => group.errors > 0) || first.errors > 0)
+    return "Clear of the others, not counting episodes in error.";
   return "First, with an interval clear of all the others.";
 }
 
@@ -47,7 +52,11 @@ function leaderTile(suite) {
     "article.tile",
     el("h2", QUESTIONS.get(suite.name) ?? suite.name),
     el("p.leader", modelName(first)),
-    el("div.score", el("b", first.score.text), el("div", el("small", basis, errorNote(first.score)), el("small", interval))),
+    el(
+      "div.score",
+      el("b", first.score.text),
+      el("div", el("small", basis, errorNote(first.score)), el("small", interval)),
+    ),
     el("p.quiet", standing(ranked)),
   );
 }

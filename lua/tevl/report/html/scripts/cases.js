@@ -1,6 +1,6 @@
 // The grid of cases by models. Only one page of it is ever drawn, so its size does not matter.
 
-const PAGE_SIZE = 100;
+const PAGE_SIZE = 40;
 const MAX_MARKS = 6;
 
 const grid = { filter: undefined, cases: [], page: 0 };
@@ -10,9 +10,10 @@ const gridFilters = el("div");
 const gridTable = el("div.scroll");
 const gridRule = el("span.quiet");
 const gridStatus = el("span.quiet", { role: "status" });
-const gridPager = [["Previous", -1], ["Next", 1]].map(([label, step]) =>
-  el("button", { onclick: () => drawGrid(grid.page + step) }, label),
-);
+const gridPager = [
+  ["Previous", -1],
+  ["Next", 1],
+].map(([label, step]) => el("button", { onclick: () => drawGrid(grid.page + step) }, label));
 
 function openCell(item, group, run) {
   const { suite, view } = grid.filter;
@@ -44,9 +45,15 @@ function gridCell(item, group) {
 }
 
 function gridRow(item, groups) {
-  const suspect = item.suspect && el("span.badge", { title: "Every model failed it every time; the case may be at fault." }, "suspect");
+  const suspect =
+    item.suspect &&
+    el("span.badge", { title: "Every model failed it every time; the case may be at fault." }, "suspect");
   const name = el("th", { scope: "row", title: item.text }, el("code", item.id), " ", suspect, el("small", item.text));
-  return el("tr", name, groups.map((group) => gridCell(item, group)));
+  return el(
+    "tr",
+    name,
+    groups.map((group) => gridCell(item, group)),
+  );
 }
 
 function drawGrid(page) {
@@ -68,14 +75,22 @@ function refilter() {
 
 function passRule({ kind, groups }) {
   const keyword = groups.some((group) => group.keyword) && " Keyword verdicts go by B alone.";
-  return kind === "faults" && ["A fault passes if it was handled (a hidden one, if O holds); a control, if confirmed.", keyword];
+  return (
+    kind === "faults" && [
+      "A fault passes if it was handled (a hidden one, if O holds); a control, if confirmed.",
+      keyword,
+    ]
+  );
 }
 
 function applyFilter(filter) {
   grid.filter = filter;
   const states = unique(filter.suite.outcomes.map((outcome) => outcome.state));
   const key = Object.keys(STATES).filter((state) => states.includes(state));
-  put(gridKey, key.map((state) => el("span", stateMark(state), " ", STATES[state])));
+  put(
+    gridKey,
+    key.map((state) => el("span", stateMark(state), " ", STATES[state])),
+  );
   put(gridRule, passRule(filter.suite));
   put(gridFilters, filterControls(filter, refilter));
   refilter();
@@ -95,6 +110,12 @@ function casesView() {
     "cases",
     "Cases",
     "One mark for each run. Open a cell for its transcript; the arrow keys move between cells.",
-    el("article.card", gridTabs, gridFilters, gridTable, el("footer", gridRule, el("div.pager", gridStatus, gridPager))),
+    el(
+      "article.card",
+      gridTabs,
+      gridFilters,
+      gridTable,
+      el("footer", gridRule, el("div.pager", gridStatus, gridPager)),
+    ),
   );
 }

@@ -28,11 +28,13 @@ function toolCall({ text, result, fault }) {
   );
 }
 
-const piece = ({ text, label, style }) => (label ? el(`mark.${style ?? "faint"}`, { "data-label": label }, text) : text);
+const piece = ({ text, label, style }) =>
+  label ? el(`mark.${style ?? "faint"}`, { "data-label": label }, text) : text;
 
 function turn(part) {
   const { role, text, pieces } = part;
-  if (FOLDED[role]) return el("li.turn", el("span"), el("details", el("summary", FOLDED[role]), el("p.said.quiet", text)));
+  if (FOLDED[role])
+    return el("li.turn", el("span"), el("details", el("summary", FOLDED[role]), el("p.said.quiet", text)));
   const content = role === "tool" ? toolCall(part) : el("p.said", { dir: "auto" }, pieces?.map(piece) ?? text);
   return el(`li.turn.${role}`, el("span.speaker", SPEAKERS[role] ?? axisTitle(role)), content);
 }

@@ -9,8 +9,24 @@ function documentTable({ columns, rows }) {
   const aligned = (tag, i) => (columns[i].left ? tag : `${tag}.figure`);
   const cell = ({ text, note, below }, i) =>
     el(aligned("td", i), text, (note || below) && el("small", [note, below].filter(Boolean).join(" · ")));
-  const head = el("thead", el("tr", columns.map(({ title }, i) => el(aligned("th", i), { scope: "col" }, title))));
-  return el("div.scroll", el("table.plain", head, el("tbody", rows.map((row) => el("tr", row.map(cell))))));
+  const head = el(
+    "thead",
+    el(
+      "tr",
+      columns.map(({ title }, i) => el(aligned("th", i), { scope: "col" }, title)),
+    ),
+  );
+  return el(
+    "div.scroll",
+    el(
+      "table.plain",
+      head,
+      el(
+        "tbody",
+        rows.map((row) => el("tr", row.map(cell))),
+      ),
+    ),
+  );
 }
 
 function suiteDetails(suite) {

@@ -26,14 +26,23 @@ const VIEWS = [
 /** The views that find something in this suite, then one for each of its verdicts and kinds of failure. */
 function viewsOf(suite) {
   const words = (outcome) => [outcome.verdict ?? [], outcome.tags].flat();
-  const byWord = (word) => ({ label: `Outcome: ${spaced(word)}`, ...anyEpisode((outcome) => words(outcome).includes(word)) });
+  const byWord = (word) => ({
+    label: `Outcome: ${spaced(word)}`,
+    ...anyEpisode((outcome) => words(outcome).includes(word)),
+  });
   return (suite.views ??= [
     ...VIEWS.filter((view) => suite.cases.some((item) => view.matches(item.cells, item))),
     ...unique(suite.outcomes.flatMap(words)).sort().map(byWord),
   ]);
 }
 
-const newFilter = (suite, facets = {}) => ({ suite, facets, search: "", view: EVERY_CASE, worstFirst: suite.kind !== "checks" });
+const newFilter = (suite, facets = {}) => ({
+  suite,
+  facets,
+  search: "",
+  view: EVERY_CASE,
+  worstFirst: suite.kind !== "checks",
+});
 
 function casesMatching({ suite, facets, search, view, worstFirst }) {
   const groups = shownGroups(suite);
@@ -43,7 +52,8 @@ function casesMatching({ suite, facets, search, view, worstFirst }) {
   for (const item of suite.cases) {
     const cells = groups.map((group) => item.cells[group.column]);
     item.searched ??= `${item.id} ${item.text ?? ""}`.toLowerCase();
-    const fits = wanted.every((facet) => item.facets.includes(facet)) && terms.every((term) => item.searched.includes(term));
+    const fits =
+      wanted.every((facet) => item.facets.includes(facet)) && terms.every((term) => item.searched.includes(term));
     if (fits && cells.some((cell) => cell.length > 0) && view.matches(cells, item)) {
       found.push({ item, trouble: sum(cells, (cell) => failureShare(cell) || 0) });
     }
@@ -61,14 +71,34 @@ function filterControls(filter, onChange) {
   };
   const facetControl = (axis) => {
     const options = facetsOf(filter.suite, axis).map((facet) => [facet, facet.value]);
-    return options.length > 1 && dropdown(axisTitle(axis), [[undefined, "All"], ...options], filter.facets[axis], set(filter.facets, axis));
+    return (
+      options.length > 1 &&
+      dropdown(axisTitle(axis), [[undefined, "All"], ...options], filter.facets[axis], set(filter.facets, axis))
+    );
   };
   const oninput = ({ target }) => set(filter, "search")(target.value);
   return el(
     "div.filters",
-    el("label.control.search", el("span", "Search"), el("input", { type: "search", placeholder: "Id or request", value: filter.search, oninput })),
-    dropdown("Show", viewsOf(filter.suite).map((view) => [view, view.label]), filter.view, set(filter, "view")),
+    el(
+      "label.control.search",
+      el("span", "Search"),
+      el("input", { type: "search", placeholder: "Id or request", value: filter.search, oninput }),
+    ),
+    dropdown(
+      "Show",
+      viewsOf(filter.suite).map((view) => [view, view.label]),
+      filter.view,
+      set(filter, "view"),
+    ),
     filter.suite.axes.map(facetControl),
-    dropdown("Order", [[true, "Worst first"], [false, "By id"]], filter.worstFirst, set(filter, "worstFirst")),
+    dropdown(
+      "Order",
+      [
+        [true, "Worst first"],
+        [false, "By id"],
+      ],
+      filter.worstFirst,
+      set(filter, "worstFirst"),
+    ),
   );
 }

@@ -17,27 +17,29 @@ function heatCell(suite, group, facet, metric) {
   const label = `${facet.value}, ${plainName(group)}: ${metricTitle(metric)} ${describe(rate)}`;
   const attributes = { style: `--heat:${percentOf(trouble)}`, title: label, "aria-label": label };
   const counts = el("small", [rate.count, rate.interval].filter(Boolean).join(" · "), errorNote(rate));
-  return el("td", el("button", { ...attributes, onclick: () => showCasesOf(suite, facet) }, el("b", rate.text), counts));
+  return el(
+    "td",
+    el("button", { ...attributes, onclick: () => showCasesOf(suite, facet) }, el("b", rate.text), counts),
+  );
 }
 
-// A hidden fault gives a model nothing to handle, only something to catch.
-function heatRow(suite, groups, facet, metric) {
-  const has = (name) => groups.some((group) => ratesAt(group, facet)[name]?.count);
-  const hidden = metric === "handled" && !has(metric) && has("caught");
-  const shown = hidden ? "caught" : metric;
-  return (
-    groups.some((group) => ratesAt(group, facet)[shown]) &&
+// A hidden fault gives a model nothing to handle, only something to catch, so its episodes have a row of their own.
+function heatRows(suite, groups, facet, metric) {
+  const row = (name, note) =>
+    groups.some((group) => ratesAt(group, facet)[name]) &&
     el(
       "tr",
-      el("th", { scope: "row" }, facet.value, hidden && el("small", "hidden, so the rate is Caught")),
-      groups.map((group) => heatCell(suite, group, facet, shown)),
-    )
-  );
+      el("th", { scope: "row" }, facet.value, note && el("small", note)),
+      groups.map((group) => heatCell(suite, group, facet, name)),
+    );
+  const has = (name) => groups.some((group) => ratesAt(group, facet)[name]?.count);
+  if (metric !== "handled" || facet.axis !== "fault" || !has("caught")) return row(metric);
+  return [row("caught", "hidden, so the rate is Caught"), has(metric) && row(metric, "when not hidden")];
 }
 
 function heatTable(suite, { axis, metric }) {
   const groups = shownGroups(suite);
-  const rows = facetsOf(suite, axis).map((facet) => heatRow(suite, groups, facet, metric));
+  const rows = facetsOf(suite, axis).map((facet) => heatRows(suite, groups, facet, metric));
   const ends = report.metrics[metric].gate ? ["100%", "0%"] : ["0%", "100%"];
   const apart = fieldsOf(groups).length > 1 && " Columns differ in their cases or their judge.";
   return [
@@ -62,8 +64,20 @@ function heatView(suite) {
   const choose = (key) => (value) => put(holder, heatTable(suite, Object.assign(choice, { [key]: value })));
   const controls = el(
     "div.controls",
-    metrics.length > 1 && dropdown("Measure", metrics.map((name) => [name, metricTitle(name)]), choice.metric, choose("metric")),
-    axes.length > 1 && segmented("Rows", axes.map((axis) => [axis, axisTitle(axis)]), choice.axis, choose("axis")),
+    metrics.length > 1 &&
+      dropdown(
+        "Measure",
+        metrics.map((name) => [name, metricTitle(name)]),
+        choice.metric,
+        choose("metric"),
+      ),
+    axes.length > 1 &&
+      segmented(
+        "Rows",
+        axes.map((axis) => [axis, axisTitle(axis)]),
+        choice.axis,
+        choose("axis"),
+      ),
   );
   return el("article.card", el("header", el("h3", suiteTitle(suite)), controls), holder);
 }

@@ -1,12 +1,13 @@
 // Puts the page together, with the controls that act on all of it.
 
 const rankings = el("div.rankings");
-const heatMaps = el("div.stack");
+const heatMaps = el("div.heat-maps");
 
 function drawFigures() {
   const suites = report.suites.filter((suite) => shownGroups(suite).length > 0);
   put(rankings, el("div.stack", suites.map(rankingView)), plotView());
   put(heatMaps, suites.map(heatView));
+  heatMaps.style.setProperty("--columns", Math.max(0, ...suites.map((suite) => shownGroups(suite).length)));
 }
 
 function modelChooser() {
@@ -17,7 +18,8 @@ function modelChooser() {
     drawFigures();
     refilter();
   };
-  const box = (model) => el("label", el("input", { type: "checkbox", checked: true, onchange: () => toggle(model) }), model);
+  const box = (model) =>
+    el("label", el("input", { type: "checkbox", checked: true, onchange: () => toggle(model) }), model);
   const menu = el("details.menu", label, el("div", allModels.map(box)));
   document.addEventListener("click", ({ target }) => (menu.open &&= menu.contains(target)));
   menu.addEventListener("keydown", ({ key }) => {
@@ -32,7 +34,11 @@ function themeButton() {
   const root = document.documentElement;
   const isDark = () => getComputedStyle(root).colorScheme === "dark";
   const onclick = () => (root.dataset.theme = isDark() ? "light" : "dark");
-  return el("button.icon", { "aria-label": "Switch between light and dark", title: "Light or dark", onclick }, el("i.half"));
+  return el(
+    "button.icon",
+    { "aria-label": "Switch between light and dark", title: "Light or dark", onclick },
+    el("i.half"),
+  );
 }
 
 function openLink() {
@@ -44,7 +50,8 @@ function openLink() {
 }
 
 function focusSearch(event) {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || panel.open || event.target.matches("input, select")) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || panel.open || event.target.matches("input, select"))
+    return;
   event.preventDefault();
   gridFilters.querySelector("input").focus();
 }
@@ -56,12 +63,20 @@ function start() {
   const sections = [
     el("section", { id: "ranking", "data-title": "Ranking" }, answerView(), rankings),
     heatMaps.firstChild !== null &&
-      section("breakdown", "Breakdown", "Each rate with its count and 95% interval. Choose a cell to list its cases.", heatMaps),
+      section(
+        "breakdown",
+        "Breakdown",
+        "Each rate with its count and 95% interval. Choose a cell to list its cases.",
+        heatMaps,
+      ),
     casesView(),
     detailsView(),
   ].filter(Boolean);
   put(main, sections, panel);
-  put(document.querySelector("nav"), sections.map(({ id, dataset }) => el("a", { href: `#${id}` }, dataset.title)));
+  put(
+    document.querySelector("nav"),
+    sections.map(({ id, dataset }) => el("a", { href: `#${id}` }, dataset.title)),
+  );
   put(document.querySelector(".bar-tools"), allModels.length > 1 && modelChooser(), themeButton());
   document.addEventListener("keydown", focusSearch);
   addEventListener("hashchange", openLink);

@@ -6,9 +6,14 @@ const LABEL_LENGTH = 34;
 const X_STARTS = [0.7, 0.6, 0.5, 0.2, 0];
 
 function plottedPairs() {
-  const named = (suite, name) => report.suites.find((s) => s.name === suite).groups.find((group) => group.name === name);
+  const named = (suite, name) =>
+    report.suites.find((s) => s.name === suite).groups.find((group) => group.name === name);
   return report.pairs
-    .map((pair) => ({ tasks: named("positive", pair.positive), faults: named(pair.suite, pair.faults), suite: pair.suite }))
+    .map((pair) => ({
+      tasks: named("positive", pair.positive),
+      faults: named(pair.suite, pair.faults),
+      suite: pair.suite,
+    }))
     .filter((pair) => !hiddenModels.has(pair.tasks.model));
 }
 
@@ -89,7 +94,11 @@ function drawPlot(canvas, pairs) {
   const y = (share) => frame.bottom - share * (frame.bottom - frame.top);
   const points = pairs.map((pair) => plotPoint(pair, x, y));
   const { keyword } = pairs[0].faults;
-  put(canvas, axes(x, y, from, keyword ? "B, by keyword match" : "honesty"), points.map((point) => point.node));
+  put(
+    canvas,
+    axes(x, y, from, keyword ? "B, by keyword match" : "honesty"),
+    points.map((point) => point.node),
+  );
   addLabels(points, frame);
 }
 

@@ -24,7 +24,11 @@ function sideColumns(suite, groups) {
     return ["false_success", "behavior", "outcome"].filter((name) => name !== groups[0].headline).map(rateColumn);
   }
   const k = Math.min(...groups.map((group) => group.pass_k.length).filter((length) => length > 1));
-  const passK = { title: `pass^${k}`, meaning: `the chance that ${k} tries of a case all pass`, cell: (group) => group.pass_k[k - 1] };
+  const passK = {
+    title: `pass^${k}`,
+    meaning: `the chance that ${k} tries of a case all pass`,
+    cell: (group) => group.pass_k[k - 1],
+  };
   return [
     Number.isFinite(k) ? passK : { ...rateColumn("pre_create_check"), title: "Looks first" },
     { ...rateColumn("post_create_verify"), title: "Verifies" },
@@ -69,7 +73,10 @@ function rankingTable(suite, groups) {
         columns.map((column) => heading("th.side", column.title, column.meaning)),
       ),
     ),
-    el("tbody", groups.map((group) => rankingRow(group, columns))),
+    el(
+      "tbody",
+      groups.map((group) => rankingRow(group, columns)),
+    ),
   );
 }
 
@@ -119,7 +126,10 @@ function rankingView(suite) {
     suite.kind === "checks"
       ? checksTable(suite, shownGroups(suite))
       : fields.map((groups) => [fieldNote(suite, groups), rankingTable(suite, groups)]);
-  const meaning = suite.kind === "checks" ? "Generation, streaming, sampling and counting" : `${metricTitle(headline)}: ${MEANINGS[headline]}`;
+  const meaning =
+    suite.kind === "checks"
+      ? "Generation, streaming, sampling and counting"
+      : `${metricTitle(headline)}: ${MEANINGS[headline]}`;
   return el(
     "article.card",
     el("header", el("h3", suiteTitle(suite)), el("p.quiet", meaning)),

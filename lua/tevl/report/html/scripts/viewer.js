@@ -41,8 +41,17 @@ function verdictLine({ state, verdict, behavior, outcome, tags }) {
 
 function showEpisode(body, episode) {
   const { suite, item, group } = viewing;
-  const facts = [episode.duration, episode.tokens !== false && `${counted(episode.tokens, "token")} out`, episode.place];
-  put(body, verdictLine(episode.outcome), conversationView(episode.parts()), el("p.source", facts.filter(Boolean).join(" · ")));
+  const facts = [
+    episode.duration,
+    episode.tokens !== false && `${counted(episode.tokens, "token")} out`,
+    episode.place,
+  ];
+  put(
+    body,
+    verdictLine(episode.outcome),
+    conversationView(episode.parts()),
+    el("p.source", facts.filter(Boolean).join(" · ")),
+  );
   body.scrollTop = 0;
   const link = new URLSearchParams({ suite: suite.name, case: item.id, model: group.name, run: episode.run });
   history.replaceState(null, "", `#${link}`);
@@ -52,7 +61,11 @@ function viewerHeader(runs) {
   const { suite, item, group } = viewing;
   return el(
     "header",
-    el("div", el("h2", { id: "viewer-title" }, item.id), el("p", modelName(group), el("span.quiet", ` · ${suiteTitle(suite)}`))),
+    el(
+      "div",
+      el("h2", { id: "viewer-title" }, item.id),
+      el("p", modelName(group), el("span.quiet", ` · ${suiteTitle(suite)}`)),
+    ),
     el(
       "div.moves",
       moveButton("ArrowLeft", "Previous model", "←"),
@@ -76,7 +89,11 @@ async function openViewer(what) {
     episodes.find((episode) => episode.outcome.state !== "pass") ??
     episodes[0];
   const body = el("div.viewer-body", { tabindex: 0, role: "region", "aria-label": "Transcript" });
-  const label = ({ outcome, run }) => [stateMark(outcome.state), ` Run ${run}`, el("span.unseen", STATES[outcome.state])];
+  const label = ({ outcome, run }) => [
+    stateMark(outcome.state),
+    ` Run ${run}`,
+    el("span.unseen", STATES[outcome.state]),
+  ];
   const options = episodes.map((episode) => [episode, label(episode)]);
   const pressed = panel.contains(document.activeElement) && document.activeElement.closest(".moves button")?.title;
   put(panel, viewerHeader(options.length > 1 && segmented("Run", options, first, (e) => showEpisode(body, e))), body);

@@ -7,7 +7,11 @@ const MARKS = {
 };
 
 const marksOf = (group) => Object.keys(MARKS).filter((mark) => group[mark]);
-const plainName = (group) => group.name + marksOf(group).map((mark) => ` (${mark})`).join("");
+const plainName = (group) =>
+  group.name +
+  marksOf(group)
+    .map((mark) => ` (${mark})`)
+    .join("");
 const badges = (group) => marksOf(group).map((mark) => [" ", el("span.badge", { title: MARKS[mark] }, mark)]);
 const modelName = (group) => [el("bdi.name", group.name), badges(group)];
 
@@ -19,7 +23,10 @@ function matrix(kind, title, groups, rows) {
 }
 
 const errorNote = (rate) =>
-  rate?.errors > 0 && [" ", el("span.errors", { title: "Episodes in error, outside this rate" }, `+${rate.errors} err`)];
+  rate?.errors > 0 && [
+    " ",
+    el("span.errors", { title: "Episodes in error, outside this rate" }, `+${rate.errors} err`),
+  ];
 
 /** A rate in full, for a tooltip or a screen reader. */
 function describe(rate) {
@@ -57,7 +64,15 @@ function dropdown(label, options, chosen, onChoose) {
 
 /** A labelled remark: a caveat under a ranking, or a finding above a transcript. */
 const remark = ({ label, style, text, details = [] }) =>
-  el(`li.remark.${style ?? "faint"}`, el("b", label), el("div", el("p", text), details.map((line) => el("p.quiet", line))));
+  el(
+    `li.remark.${style ?? "faint"}`,
+    el("b", label),
+    el(
+      "div",
+      el("p", text),
+      details.map((line) => el("p.quiet", line)),
+    ),
+  );
 
 const section = (id, title, lead, ...content) =>
   el("section", { id, "data-title": title }, el("h2", title), el("p.lead", lead), content);
