@@ -131,6 +131,17 @@ local function add_cases(result, measured)
   end
 end
 
+-- The interval is an approximation and the test is not, so the test decides on which side of the interval 0 lies.
+local function agree_with_test(result)
+  if not result.significant then
+    result.low, result.high = math.min(result.low, 0), math.max(result.high, 0)
+  elseif result.difference > 0 then
+    result.low = math.max(result.low, 0)
+  else
+    result.high = math.min(result.high, 0)
+  end
+end
+
 local function ids_of(group)
   local ids = {}
   for _, row in ipairs(group.rows) do
@@ -200,6 +211,7 @@ function comparison.of(a, b, metric)
     result.low, result.high = stats.paired_interval(list)
     result.p, result.exact = stats.sign_flip(list)
     result.significant = result.p < ALPHA
+    agree_with_test(result)
     add_cases(result, measured)
   end
   add_coverage(result, a, b)

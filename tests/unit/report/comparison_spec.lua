@@ -28,6 +28,16 @@ describe("a comparison", function()
     assert.is_true(result.low < 0 and result.high > 0)
   end)
 
+  it("never lets the interval contradict the test", function()
+    local five = compare("PPPPP", "FFFFF")
+    assert.same({ false, 0 }, { five.significant, five.high })
+    local slight = comparison.of(
+      groups(run "PPPPPP", run "PPPPPP", run "PPPPPP")[1],
+      groups(run "FFFFFF", run "PPPPPP", run "PPPPPP")[1]
+    )
+    assert.same({ true, 0 }, { slight.significant, slight.high })
+  end)
+
   it("uses only the cases that both sides ran, and says so", function()
     local result = compare("PPFF", "PP")
     assert.same({ 2, 0, "Left out: 2 cases that only A ran." }, { result.cases, result.difference, result.notes[1] })
