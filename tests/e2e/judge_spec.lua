@@ -72,6 +72,17 @@ describe("tevl rescore", function()
     assert.same(records, printed(cli.run { "rescore", file_of(spoilt) }))
   end)
 
+  it("does not read back what it writes into the folder that it was given", function()
+    local records = {}
+    for i = 1, 40 do
+      records[i] = original("Set.")
+    end
+    local folder = fs.dirname(file_of(records))
+    local redirect = { "sh", "-c", 'ulimit -f 2000; "$@" > z.jsonl', "sh" }
+    assert.equal(0, cli.run({ "rescore", folder }, { cwd = folder, through = redirect }).code)
+    assert.equal(40, #cli.records(folder .. "/z.jsonl"))
+  end)
+
   it("copies an episode that ended in error", function()
     local record = { format = 1, case_id = "X-1", fault_mode = "error", status = "error" }
     assert.same({ record }, printed(cli.run { "rescore", file_of { record } }))

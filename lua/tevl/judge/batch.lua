@@ -1,5 +1,6 @@
 -- Runs a function over the records of some files, in order, and reports each bad line without stopping.
 local errors = require "tevl.errors"
+local fs = require("tevl.fs")
 local json = require "tevl.json"
 local jsonl = require "tevl.jsonl"
 local secrets = require "tevl.secrets"
@@ -22,6 +23,12 @@ local function attempt(work, item)
     error(result, 0)
   end
   item.ok, item.result = ok, result
+end
+
+---Nil for a pipe.
+local function size_of(path)
+  local file <close> = fs.kind(path) == "file" and io.open(path, "rb") or nil
+  return file and file:seek "end"
 end
 
 ---@param paths string[] Files or folders.
@@ -55,14 +62,27 @@ function batch.each(paths, work, deliver, workers)
     end
     waiting = {}
   end
+  -- Standard output may be going to one of these files, and what is written there must not be read back.
+  local sizes = {}
   for _, path in ipairs(files) do
-    jsonl.each(path, function(record, line)
+    sizes[path] = size_of(path)
+  end
+  local function is_new(path, offset)
+    return sizes[path] and offset >= sizes[path] and size_of(path) ~= sizes[path]
+  end
+  for _, path in ipairs(files) do
+    jsonl.each(path, function(record, line, offset)
+      if is_new(path, offset) then
+        return
+      end
       waiting[#waiting + 1] = { record = record, place = path .. ":" .. line }
       if not workers or #waiting >= math.max(WINDOW, workers) then
         flush()
       end
-    end, function(line, problem)
-      complain(path .. ":" .. line, problem)
+    end, function(line, problem, _, offset)
+      if not is_new(path, offset) then
+        complain(path .. ":" .. line, problem)
+      end
     end)
   end
   flush()
