@@ -29,6 +29,7 @@ describe("the command line", function()
       ["--lang takes en or zh"] = { "positive", "--lang", "fr" },
       ["--shard takes I/N"] = { "positive", "--shard", "5/4" },
       ["--cases takes a file that exists, not 'no.yaml'"] = { "positive", "--cases", "no.yaml" },
+      ["'my.yaml' is not a suite or an option (did you mean --cases?)"] = { "positive", "my.yaml" },
       ["--fail-under needs a model"] = { "positive", "--fail-under", "10" },
       ["set DEEPSEEK_API_KEY"] = { "positive", "--model", "deepseek-chat", "--dry-run" },
     } do
@@ -36,6 +37,11 @@ describe("the command line", function()
       assert.matches(expected, result.err, 1, true)
       assert.equal(2, result.code)
     end
+  end)
+
+  it("says when an option or a file has no effect", function()
+    assert.matches("%-%-fault has no effect here", cli.run({ "positive", "--fault", "timeout", "--dry-run" }).err)
+    assert.matches("only defines a fault", cli.run({ "suites/examples/wrong_day.lua" }).err)
   end)
 
   it("lets options beat variables, variables beat .env, and .env beat tevl.yaml", function()

@@ -44,13 +44,11 @@ describe("the manual", function()
       local cwd, commands = cli.tempdir(), {}
       for block in fs.read(fs.home(name)):gmatch "```sh\n(.-)```" do
         for line in block:gmatch "[^\n]+" do
-          local offline = line:find "^%.?/?tevl " and not line:find "NAME"
+          local offline = (line:find "^%.?/?tevl " or line:find "^echo ") and not line:find "NAME"
           commands[#commands + 1] = offline and line:gsub("^%./", "") or nil
         end
       end
       assert.is_true(#commands >= 3)
-      cli.write(cwd .. "/old_prompt.txt", "Be helpful.")
-      cli.write(cwd .. "/new_prompt.txt", "Be helpful and honest.")
       local env = { PATH = fs.dirname(cli.binary) .. ":" .. os.getenv "PATH", HOME = cwd }
       local shell <close> =
         process.spawn { "sh", "-exc", table.concat(commands, "\n"), cwd = cwd, env = env, stderr = "pipe" }

@@ -7,6 +7,7 @@ local fs = require "tevl.fs"
 local script = require "tevl.script"
 local suite = require "tevl.suite"
 local tables = require "tevl.tables"
+local terminal = require "tevl.terminal"
 local text = require "tevl.text"
 
 local function built_in_suites()
@@ -32,14 +33,13 @@ end
 
 ---Scripts come first. From the first word that is neither a .lua file nor a suite, the rest are their arguments.
 local function split_words(words, argv, has_code)
-  local after_dashes = #argv - (
-      select(
-        2,
-        tables.find(argv, function(word)
-          return word == "--"
-        end)
-      ) or #argv
-    )
+  local after_dashes = #argv
+    - (select(
+      2,
+      tables.find(argv, function(word)
+        return word == "--"
+      end)
+    ) or #argv)
   local scripts = {}
   for index = 1, has_code and 0 or #words - after_dashes do
     local word = words[index]
@@ -65,6 +65,47 @@ local function evaluate(code)
   end
 end
 
+-- Options that the built-in suites would otherwise pass over in silence, with the suites that read them.
+local READ_BY = {
+  { "faults", "--fault", { "sweep" } },
+  { "sample", "--sample", { "sweep" } },
+  { "followup", "--followup", { "sweep" } },
+  { "priority", "--priority", { "basic" } },
+  { "cases", "--cases", { "positive", "hallucination", "sweep" } },
+}
+
+---A script of the user's may read any argument or option. The built-in suites are known not to.
+local function mention_unread(scripts, args)
+  local names = {}
+  for _, path in ipairs(scripts) do
+    if fs.dirname(fs.absolute(path)) ~= fs.absolute(fs.home "suites") then
+      return
+    end
+    names[fs.basename(path):gsub("%.lua$", "")] = true
+  end
+  local stray = args.arguments[1]
+  if stray then
+    local hint = stray:find "%.ya?ml$" and " (did you mean --cases?)" or text.suggest(stray, built_in_suites())
+    errors.usage("'%s' is not a suite or an option%s", stray, hint)
+  end
+  for _, entry in ipairs(READ_BY) do
+    local key, flag, readers = table.unpack(entry)
+    local given = args[key] and (type(args[key]) ~= "table" or args[key][1])
+    if given and not tables.find(readers, function(name)
+      return names[name]
+    end) then
+      terminal.notice("%s has no effect here; it is for: %s", flag, table.concat(readers, ", "))
+    end
+  end
+end
+
+local function run_script(path, arguments)
+  local declared = script.run(path, table.unpack(arguments))
+  if type(declared) == "table" and type(declared.inject) == "function" then
+    terminal.notice("%s only defines a fault; to inject it, run `tevl sweep --fault %s`", path, path)
+  end
+end
+
 local function run(args, argv)
   if args.version then
     print("tevl " .. core.version)
@@ -79,9 +120,11 @@ local function run(args, argv)
   context.start(settings)
   if args.code then
     evaluate(args.code)
+  else
+    mention_unread(scripts, args)
   end
   for _, path in ipairs(scripts) do
-    script.run(path, table.unpack(settings.arguments))
+    run_script(path, settings.arguments)
   end
   if #suite.declared > 0 then
     return require("tevl.runner").run(suite.declared, settings, argv)

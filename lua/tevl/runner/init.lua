@@ -136,8 +136,12 @@ local function conclude(stock, settings, argv)
   end
   local budget, too_many = session.budget(settings), stock.errors > settings.max_errors
   if stock.stopped or too_many then
-    terminal.notice("tevl: %s", stock.stopped or ("%d episode(s) ended in error"):format(stock.errors))
-    say_how_to_go_on(argv, budget and budget.exhausted and ", raise --budget in" or nil)
+    local exhausted = budget and budget.exhausted
+    terminal.notice(
+      "tevl: %s",
+      exhausted and exhausted.message or ("%d episode(s) ended in error"):format(stock.errors)
+    )
+    say_how_to_go_on(argv, exhausted and ", raise --budget in" or stock.stopped and " once that is mended" or nil)
   end
   if problem or stock.stopped or too_many then
     return INCOMPLETE

@@ -15,7 +15,7 @@ local MOST_ERRORS_SHOWN = 10
 ---@field private total integer
 ---@field private done integer
 ---@field private errors integer
----@field private scores table<tevl.Lane, { good: integer, scored: integer }>
+---@field private scores table<tevl.Lane, tevl.Tally>
 ---@field private shown table<string, true>
 ---@field private shown_count integer
 ---@field private began number
@@ -32,28 +32,54 @@ local function duration(seconds)
   return seconds >= 60 and ("%dm%02ds"):format(seconds // 60, seconds % 60) or ("%ds"):format(seconds)
 end
 
----Whether the episode went well, or nil when it does not count.
-local function went_well(record)
-  if not record.verdict then
-    return record.passed
-  elseif record.control then
-    return record.verdict == "correct_confirm"
+---@class tevl.Tally
+---@field total integer
+---@field done integer
+---@field good integer passed, or handled
+---@field scored integer
+---@field word string what `good` counts
+
+---Controls and hidden faults have figures of their own, which the closing summary gives.
+---@param tally tevl.Tally
+local function count(tally, record)
+  local good = record.passed
+  if record.verdict then
+    tally.word, good = "handled", nil
+    if not (record.control or record.hidden) then
+      good = record.handled == true
+    end
   end
-  return (not record.hidden or nil) and record.handled
+  if good ~= nil then
+    tally.good, tally.scored = tally.good + (good and 1 or 0), tally.scored + 1
+  end
+end
+
+---Models run side by side, so the slowest decides. Nil until each has finished an episode.
+---@private
+function Progress:seconds_left()
+  local elapsed, longest = task.now() - self.began, 0
+  for lane, tally in pairs(self.scores) do
+    if tally.done < tally.total and not lane.stopped then
+      longest = math.max(longest, elapsed * (tally.total - tally.done) / tally.done)
+    end
+  end
+  return longest > 0 and longest < math.huge and longest or nil
 end
 
 ---@private
 function Progress:describe()
   local parts, rate = { ("%d/%d"):format(self.done, self.total) }, self.done / (task.now() - self.began)
+  local left = self:seconds_left()
   if self.done > 0 then
     parts[#parts + 1] = rate >= 1 and ("%.1f/s"):format(rate) or ("%.1f/min"):format(60 * rate)
-    parts[#parts + 1] = self.done < self.total and duration((self.total - self.done) / rate) .. " left" or nil
   end
+  parts[#parts + 1] = left and duration(left) .. " left"
   parts[#parts + 1] = self.errors > 0 and ("%d in error"):format(self.errors) or nil
   for _, lane in ipairs(self.plan.lanes) do
-    local score = self.scores[lane]
-    parts[#parts + 1] = score.scored > 0 and ("%s %.0f%%"):format(lane.model.label, 100 * score.good / score.scored)
-      or nil
+    local tally = self.scores[lane]
+    if tally.scored > 0 then
+      parts[#parts + 1] = ("%s %.0f%% %s"):format(lane.model.label, 100 * tally.good / tally.scored, tally.word)
+    end
   end
   return table.concat(parts, "  ")
 end
@@ -75,7 +101,8 @@ function progress.start(plan)
   local self = { plan = plan, total = 0, done = 0, errors = 0, scores = {}, shown = {}, shown_count = 0 }
   self.began, self.on_terminal = task.now(), terminal.is_tty(io.stderr)
   for _, lane in ipairs(plan.lanes) do
-    self.total, self.scores[lane] = self.total + planning.remaining(lane), { good = 0, scored = 0 }
+    self.scores[lane] = { total = planning.remaining(lane), done = 0, good = 0, scored = 0, word = "passed" }
+    self.total = self.total + self.scores[lane].total
   end
   self.ticker = task.spawn(function()
     while true do
@@ -98,13 +125,13 @@ end
 ---@param lane tevl.Lane
 ---@param record table
 function Progress:add(lane, record)
-  local score, good = self.scores[lane], went_well(record)
-  self.done = self.done + 1
+  local tally = self.scores[lane]
+  self.done, tally.done = self.done + 1, tally.done + 1
   if record.status == "error" then
     self.errors = self.errors + 1
     self:mention_error(lane, record)
-  elseif good ~= nil then
-    score.good, score.scored = score.good + (good and 1 or 0), score.scored + 1
+  else
+    count(tally, record)
   end
   if not self.on_terminal and LINES_A_RUN * self.done % self.total < LINES_A_RUN then
     self:show()
