@@ -138,7 +138,8 @@ describe("an installed tevl", function()
       ../opt/bin/tevl -e 'require("tevl.core").home'
       ../opt/bin/tevl positive --only direct-01 --model sim/careful --fail-under 100
       . ../opt/share/bash-completion/completions/tevl
-      COMP_WORDS=(tevl compare --max-d) COMP_CWORD=2 _tevl || true
+      COMP_WORDS=(tevl compare --max-d) COMP_CWORD=2
+      _tevl || true
       echo "${COMPREPLY[@]}"
       cat ../opt/share/man/man1/tevl.1]],
       root
