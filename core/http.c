@@ -149,15 +149,6 @@ static void on_done(CURL *easy, CURLcode code) {
     loop_announce(t->request.ticket);
 }
 
-static http_transfer *new_transfer(void) {
-    if (!started)
-        multi_init(on_done);
-    started = true;
-    http_transfer *t = allocate(sizeof *t);
-    t->easy = curl_easy_init();
-    return t;
-}
-
 static void set_fixed_options(http_transfer *t) {
     CURL *easy = t->easy;
     curl_easy_setopt(easy, CURLOPT_PRIVATE, t);
@@ -181,6 +172,16 @@ static void set_fixed_options(http_transfer *t) {
         curl_easy_setopt(easy, CURLOPT_CAINFO, bundle);
 }
 
+static http_transfer *new_transfer(void) {
+    if (!started)
+        multi_init(on_done);
+    started = true;
+    http_transfer *t = allocate(sizeof *t);
+    t->easy = curl_easy_init();
+    set_fixed_options(t);
+    return t;
+}
+
 static long milliseconds(double seconds) {
     return (long)fmin(ceil(seconds * 1000), INT32_MAX);
 }
@@ -192,17 +193,18 @@ http_transfer *http_start(const http_request *request) {
     t->parser = (sse_parser){.handler = queue_event, .context = t, .limit = request->body_limit};
     t->began = loop_now();
 
-    set_fixed_options(t);
     curl_easy_setopt(t->easy, CURLOPT_URL, request->url);
     curl_easy_setopt(t->easy, CURLOPT_HTTPHEADER, request->headers);
     curl_easy_setopt(t->easy, CURLOPT_TIMEOUT_MS, milliseconds(request->timeout));
     curl_easy_setopt(t->easy, CURLOPT_CONNECTTIMEOUT_MS, milliseconds(request->connect_timeout));
     curl_easy_setopt(t->easy, CURLOPT_CUSTOMREQUEST, request->method);
-    if (request->body) {
-        curl_easy_setopt(t->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body_size);
-        curl_easy_setopt(t->easy, CURLOPT_POSTFIELDS, request->body);
-    } else if (request->method && strcmp(request->method, "HEAD") == 0) {
-        curl_easy_setopt(t->easy, CURLOPT_NOBODY, 1L);
+    if (request->has_body) {
+        curl_easy_setopt(t->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.size);
+        curl_easy_setopt(t->easy, CURLOPT_POSTFIELDS, buffer_bytes(&request->body));
+    } else {
+        curl_easy_setopt(t->easy, CURLOPT_HTTPGET, 1L);
+        curl_easy_setopt(t->easy, CURLOPT_NOBODY,
+                         (long)(request->method && strcmp(request->method, "HEAD") == 0));
     }
     multi_add(t->easy);
     return t;
@@ -212,10 +214,25 @@ const http_reply *http_progress(const http_transfer *t) {
     return &t->reply;
 }
 
+/*
+ * libcurl counts dead connections over a handle's life and gives up at the sixth, so any transfer that may
+ * have met one ends in a reset. So does any but a plain POST, whose options the next request would not all
+ * replace.
+ */
+static bool needs_reset(const http_transfer *t) {
+    long connections_made = 0;
+    curl_easy_getinfo(t->easy, CURLINFO_NUM_CONNECTS, &connections_made);
+    return connections_made > 0 || !t->reply.done || t->reply.failure || !t->request.has_body ||
+           t->request.method;
+}
+
 void http_end(http_transfer *t) {
     multi_remove(t->easy);
-    /* Without a reset, libcurl counts dead connections over the handle's life, and gives up at the sixth. */
-    curl_easy_reset(t->easy);
+    if (needs_reset(t)) {
+        curl_easy_reset(t->easy);
+        set_fixed_options(t);
+    }
+    buffer_free(&t->request.body);
     curl_slist_free_all(t->request.headers);
     sse_free(&t->parser);
     buffer_free(&t->reply.headers);

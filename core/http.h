@@ -10,8 +10,8 @@
 typedef struct {
     const char *url, *method;
     struct curl_slist *headers; /* taken over by the transfer */
-    const char *body;           /* or NULL; must outlive the transfer */
-    size_t body_size;
+    buffer body;                /* taken over too */
+    bool has_body;
     double timeout, connect_timeout; /* seconds */
     size_t body_limit;               /* bytes in a whole reply, or in one event */
     size_t stream_limit;             /* bytes in all of a stream */

@@ -221,3 +221,36 @@ void json_append_float(buffer *out, double number) {
     if (!strpbrk(text, ".e"))
         buffer_append_string(out, ".0");
 }
+
+/* The quote that closes the string which starts at `start`, or `end`. */
+static const char *closing_quote(const char *start, const char *end) {
+    for (const char *at = start; (at = memchr(at, '"', (size_t)(end - at))); at++) {
+        const char *escapes = at;
+        while (escapes > start && escapes[-1] == '\\')
+            escapes--;
+        if ((at - escapes) % 2 == 0)
+            return at;
+    }
+    return end;
+}
+
+void json_omit(const char *text, size_t size, json_key_test *omitted, void *context, buffer *out) {
+    const char *end = text + size, *copied = text, *string = text, *string_end = text, *cut = NULL;
+    size_t depth = 0;
+    for (const char *at = text; at < end; at++) {
+        if (*at == '"') {
+            string = at + 1;
+            at = string_end = closing_quote(string, end);
+            if (at == end)
+                break;
+        } else if (*at == '{' || *at == '[') {
+            if (depth++ == 1)
+                cut = omitted(string, (size_t)(string_end - string), context) ? at : NULL;
+        } else if ((*at == '}' || *at == ']') && depth > 0 && --depth == 1 && cut) {
+            buffer_append(out, copied, (size_t)(cut - copied));
+            buffer_append_byte(out, '0');
+            copied = at + 1;
+        }
+    }
+    buffer_append(out, copied, (size_t)(end - copied));
+}

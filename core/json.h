@@ -22,6 +22,14 @@ typedef struct {
  */
 json_screening json_screen(const char *text, size_t size, buffer *out);
 
+typedef bool json_key_test(const char *key, size_t size, void *context);
+
+/*
+ * Appends an object's text with 0 in place of each top-level list or object whose key passes the test.
+ * Only quotes and brackets are read. Where they do not balance, the result is not JSON either.
+ */
+void json_omit(const char *text, size_t size, json_key_test *omitted, void *context, buffer *out);
+
 /* Appends a JSON string that is valid UTF-8, whatever the bytes. */
 void json_append_string(buffer *out, const char *text, size_t size);
 

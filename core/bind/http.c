@@ -51,13 +51,36 @@ static struct curl_slist *header_list(lua_State *L) {
     return list;
 }
 
+/*
+ * The size of a body, which is a string or a list of them. With `out`, appends it too. Joined here, the long
+ * part that every request repeats never becomes garbage for Lua to collect.
+ */
+static size_t join_body(lua_State *L, int body, buffer *out) {
+    bool listed = lua_istable(L, body);
+    lua_Integer count = listed ? (lua_Integer)lua_rawlen(L, body) : 1;
+    size_t total = 0, size;
+    for (lua_Integer i = 1; i <= count; i++) {
+        if (listed)
+            lua_rawgeti(L, body, i);
+        else
+            lua_pushvalue(L, body);
+        if (lua_type(L, -1) != LUA_TSTRING)
+            luaL_error(L, "'body' must be a string, not a %s", luaL_typename(L, -1));
+        const char *part = lua_tolstring(L, -1, &size);
+        if (out)
+            buffer_append(out, part, size);
+        total += size;
+        lua_pop(L, 1);
+    }
+    return total;
+}
+
 /* start({url, method, headers, body, on_event}, ticket, timeout, connect_timeout, body_limit, stream_limit)
  */
 static int start(lua_State *L) {
     luaL_checktype(L, REQUEST, LUA_TTABLE);
     http_request request = {.url = bind_string_field(L, REQUEST, "url"),
                             .method = bind_string_field(L, REQUEST, "method"),
-                            .body = bind_string_field(L, REQUEST, "body"),
                             .wants_events = bind_flag_field(L, REQUEST, "on_event"),
                             .ticket = luaL_checkinteger(L, TICKET),
                             .timeout = luaL_checknumber(L, TIMEOUT),
@@ -66,11 +89,13 @@ static int start(lua_State *L) {
                             .stream_limit = (size_t)luaL_checkinteger(L, STREAM_LIMIT)};
     http_transfer **box = bind_new(L, TRANSFER, sizeof(http_transfer *));
     int self = lua_gettop(L);
-    /* libcurl sends the body from Lua's own string, which the transfer keeps alive. */
-    lua_getfield(L, REQUEST, "body");
-    request.body_size = lua_rawlen(L, -1);
-    lua_setiuservalue(L, self, 1);
+    request.has_body = lua_getfield(L, REQUEST, "body") != LUA_TNIL;
+    size_t body_size = request.has_body ? join_body(L, self + 1, NULL) : 0;
     request.headers = header_list(L);
+    if (body_size > 0) {
+        buffer_grow(&request.body, body_size);
+        join_body(L, self + 1, &request.body);
+    }
     *box = http_start(&request);
     lua_settop(L, self);
     return 1;
@@ -149,9 +174,6 @@ static int end_transfer(lua_State *L) {
     if (*box)
         http_end(*box);
     *box = NULL;
-    /* A finalised object lasts one more cycle, and must not hold the body that long. */
-    lua_pushnil(L);
-    lua_setiuservalue(L, 1, 1);
     return 0;
 }
 

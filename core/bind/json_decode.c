@@ -113,7 +113,28 @@ static int decoder(lua_State *L) {
     return 1;
 }
 
+/* Stack: the text, the set. */
+static bool is_in_set(const char *key, size_t size, void *L) {
+    lua_pushlstring(L, key, size);
+    bool found = lua_rawget(L, 2) != LUA_TNIL;
+    lua_pop(L, 1);
+    return found;
+}
+
+/* omit(text, set_of_keys) -> text */
+static int omit(lua_State *L) {
+    size_t size;
+    const char *text = luaL_checklstring(L, TEXT, &size);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    buffer *kept = bind_scratch();
+    json_omit(text, size, is_in_set, L, kept);
+    lua_pushlstring(L, buffer_bytes(kept), kept->size);
+    return 1;
+}
+
 void bind_json_decode(lua_State *L) {
+    lua_pushcfunction(L, omit);
+    lua_setfield(L, -2, "omit");
     lua_pushcfunction(L, decoder);
     lua_setfield(L, -2, "decoder");
     lua_pushinteger(L, BIND_MAX_DEPTH);

@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { FEW_MEMBERS = 32 };
+
 typedef struct {
     const char *key;
     size_t key_size;
@@ -70,8 +72,25 @@ static int compare_members(const void *left, const void *right) {
     const member *a = left, *b = right;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
+    if (a->key[0] != b->key[0])
+        return (unsigned char)a->key[0] - (unsigned char)b->key[0];
     int order = memcmp(a->key, b->key, a->key_size < b->key_size ? a->key_size : b->key_size);
     return order ? order : (a->key_size > b->key_size) - (a->key_size < b->key_size);
+}
+
+/* Nearly every object is small, and there insertion beats qsort's set-up. */
+static void sort_members(member *list, size_t count) {
+    if (count > FEW_MEMBERS) {
+        qsort(list, count, sizeof *list, compare_members);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        member moving = list[i];
+        size_t place = i;
+        for (; place > 0 && compare_members(&moving, &list[place - 1]) < 0; place--)
+            list[place] = list[place - 1];
+        list[place] = moving;
+    }
 }
 
 /* Leaves every key and value on the stack, and a member for each in `members`. `ranks` is 0 for none. */
@@ -99,7 +118,7 @@ static void encode_object(encoder *e, int table, int ranks) {
     gather_members(e->L, table, ranks);
     size_t count = (members.size - base) / sizeof(member);
     if (count > 1)
-        qsort(members.data + base, count, sizeof(member), compare_members);
+        sort_members((member *)(members.data + base), count);
     buffer_append_byte(e->out, '{');
     for (size_t i = 0; i < count; i++) {
         member m = ((member *)(members.data + base))[i];

@@ -1,4 +1,4 @@
-/* Deep copy and deep comparison of plain data. */
+/* Copying, merging and comparing plain data. */
 #include "bind.h"
 
 static void descend(lua_State *L, int depth) {
@@ -14,18 +14,23 @@ static int count_fields(lua_State *L, int table) {
     return count;
 }
 
+/* Stores the key and the value on top of the stack in `table`, and leaves them there. */
+static void set_current(lua_State *L, int table) {
+    lua_pushvalue(L, -2);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, table);
+}
+
 /* Replaces the table on top of the stack with its copy. */
 static void copy_top(lua_State *L, int depth) {
     descend(L, depth);
     int source = lua_gettop(L), target = source + 1;
     int fields = count_fields(L, source), length = (int)lua_rawlen(L, source);
     lua_createtable(L, length <= fields ? length : 0, length <= fields ? fields - length : fields);
-    for (lua_pushnil(L); lua_next(L, source);) {
+    for (lua_pushnil(L); lua_next(L, source); lua_pop(L, 1)) {
         if (lua_istable(L, -1))
             copy_top(L, depth + 1);
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-        lua_rawset(L, target);
+        set_current(L, target);
     }
     if (lua_getmetatable(L, source))
         lua_setmetatable(L, target);
@@ -37,6 +42,26 @@ static int copy(lua_State *L) {
     lua_settop(L, 1);
     if (lua_istable(L, 1))
         copy_top(L, 1);
+    return 1;
+}
+
+/* merge(table?, ...) -> a new table with the fields of each in turn. It is sized once, where Lua would regrow
+ * it. */
+static int merge(lua_State *L) {
+    int sources = lua_gettop(L), fields = 0;
+    for (int i = 1; i <= sources; i++) {
+        if (lua_toboolean(L, i)) {
+            luaL_checktype(L, i, LUA_TTABLE);
+            fields += count_fields(L, i);
+        }
+    }
+    lua_createtable(L, 0, fields);
+    for (int i = 1; i <= sources; i++) {
+        if (!lua_istable(L, i))
+            continue;
+        for (lua_pushnil(L); lua_next(L, i); lua_pop(L, 1))
+            set_current(L, sources + 1);
+    }
     return 1;
 }
 
@@ -66,6 +91,6 @@ static int equal(lua_State *L) {
 }
 
 void bind_tables(lua_State *L) {
-    static const luaL_Reg functions[] = {{"copy", copy}, {"equal", equal}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"copy", copy}, {"merge", merge}, {"equal", equal}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -19,7 +19,7 @@ local LINGER = 0.25
 ---@field url string
 ---@field method string? POST with a body, else GET
 ---@field headers table<string, string>?
----@field body string?
+---@field body string|string[]|nil whole, or in parts
 ---@field timeout number? seconds for the whole request
 ---@field connect_timeout number?
 ---@field on_event (fun(event: tevl.HttpEvent): boolean?)? takes server-sent events; true stops reading

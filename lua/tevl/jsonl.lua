@@ -1,10 +1,10 @@
 -- JSON Lines: reading as a stream, and writing whole lines.
-local core = require "tevl.core"
-local encoding = require "tevl.encoding"
-local errors = require "tevl.errors"
-local fs = require "tevl.fs"
-local json = require "tevl.json"
-local limits = require "tevl.limits"
+local core = require("tevl.core")
+local encoding = require("tevl.encoding")
+local errors = require("tevl.errors")
+local fs = require("tevl.fs")
+local json = require("tevl.json")
+local limits = require("tevl.limits")
 
 local jsonl = {}
 
@@ -28,7 +28,7 @@ local function blocks_of(path, file)
   if held and encoding.utf16_order(held) then
     local text, problem = fs.read(path, limits.utf16_bytes)
     held = text or errors.usage("%s", problem)
-    file:seek "end"
+    file:seek("end")
   end
   return function()
     local block = held or read()
@@ -42,7 +42,7 @@ end
 ---@return fun(): (string|false|nil), integer
 local function lines_of(next_block)
   local block, from, offset = next_block(), 1, 0
-  local line_end = block and not block:find("\n", 1, true) and block:find "\r." and "\r" or "\n"
+  local line_end = block and not block:find("\n", 1, true) and block:find("\r.") and "\r" or "\n"
   return function()
     local start, parts, size = offset, {}, 0
     while block do
@@ -64,9 +64,10 @@ local function lines_of(next_block)
 end
 
 ---@param line string|false
+---@param omit? table<string, true>
 ---@return table? record
 ---@return string? problem neither, for a blank line
-local function read_record(line)
+local function read_record(line, omit)
   if not line then
     return nil, ("the line is over the limit of %d MB"):format(limits.line_bytes >> 20)
   end
@@ -74,10 +75,13 @@ local function read_record(line)
   if line:sub(1, #encoding.BOM) == encoding.BOM then
     line = line:sub(#encoding.BOM + 1)
   end
-  if not line:find "[^%s\26]" then
+  if not line:find("[^%s\26]") then
     return nil
   end
-  local record, problem, mended = json.decode(line)
+  local record, problem, mended = json.decode(omit and core.json.omit(line, omit) or line)
+  if problem and omit then
+    return read_record(line) -- for a message about the line as it stands
+  end
   if problem then
     return nil, "not valid JSON: " .. problem
   elseif mended and not utf8.len(line) then
@@ -92,7 +96,8 @@ end
 ---@param path string
 ---@param on_record fun(record: table, line: integer, offset: integer)
 ---@param on_problem? fun(line: integer, problem: string, is_last: boolean, offset: integer)
-function jsonl.each(path, on_record, on_problem)
+---@param omit? table<string, true> keys whose lists and objects are skipped unread, and come as 0
+function jsonl.each(path, on_record, on_problem, omit)
   local file <close>, cause = io.open(path, "rb")
   if not file then
     return errors.usage("%s", cause)
@@ -104,7 +109,7 @@ function jsonl.each(path, on_record, on_problem)
   local number, bad = 0, nil
   for line, offset in lines_of(blocks_of(path, file)) do
     number = number + 1
-    local record, problem = read_record(line)
+    local record, problem = read_record(line, omit)
     if bad and (record or problem) then
       on_problem(bad.line, bad.problem, false, bad.offset)
       bad = nil

@@ -88,16 +88,7 @@ function tables.contains(list, value)
 end
 
 ---A new table with the fields of each in turn; later ones win.
----@param ... table?
----@return table
-function tables.merge(...)
-  local merged = {}
-  for index = 1, select("#", ...) do
-    for key, value in pairs(select(index, ...) or merged) do
-      merged[key] = value
-    end
-  end
-  return merged
-end
+---@type fun(...: table?): table
+tables.merge = core.tables.merge
 
 return tables

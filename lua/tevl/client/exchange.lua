@@ -145,12 +145,12 @@ local function no_response(transport, endpoint, seconds)
 end
 
 ---@param session tevl.Session
----@param body string
+---@param body string[]
 ---@param note tevl.Note
 ---@return tevl.Reply?, tevl.Failure?
 function exchange.run(session, body, note)
   local endpoint, options = session.endpoint, session.options
-  local trace = options.verbose and require("tevl.client.trace").request(endpoint, body)
+  local trace = options.verbose and require("tevl.client.trace").request(endpoint, table.concat(body))
   local began, events = task.now(), nil
   local response, transport = http.request {
     url = endpoint.url,

@@ -49,7 +49,7 @@ function client.session(model, options)
 end
 
 ---@param messages table[]
----@return string
+---@return string[]
 function Session:body(messages)
   if not self.request or self.request.switches ~= self.endpoint.switches then
     self.request = request.new(self.endpoint, self.options)
@@ -59,7 +59,7 @@ end
 
 -- Is the refusal one that sending the request in another form would end?
 ---@param problem tevl.Failure
----@param body string
+---@param body string[]
 ---@return boolean
 function Session:adapts(problem, body)
   local endpoint = self.endpoint
@@ -68,7 +68,7 @@ function Session:adapts(problem, body)
   elseif self.request.switches ~= endpoint.switches then
     return true
   end
-  local adjustment = switches.adapt(endpoint, problem.said, body, self.options.exact)
+  local adjustment = switches.adapt(endpoint, problem.said, table.concat(body), self.options.exact)
   if adjustment then
     terminal.notice("%s: changing the requests (%s) after %s", endpoint.model.label, adjustment, problem.message)
   end
@@ -85,7 +85,7 @@ function Session:send(messages)
   repeat
     local body = self:body(messages)
     if before_send then
-      before_send(#body)
+      before_send(#table.concat(body))
     end
     local noted = #self.repairs
     result, problem = exchange.run(self, body, self.note)

@@ -1,4 +1,4 @@
--- Builds a session's request bodies. Each part is encoded once, and a body is one concatenation of the parts.
+-- Builds a session's request bodies. Each part is encoded once, and a body is the list of the parts.
 
 local json = require "tevl.json"
 local tables = require "tevl.tables"
@@ -155,12 +155,12 @@ function Request:encode(message)
 end
 
 ---@param messages table[]
----@return string
+---@return string[] parts valid until the next call
 function Request:body(messages)
   local parts, known = self.parts, self.messages
   if messages[#known] ~= known[#known] or messages[1] ~= known[1] then
-    known = {}
-    self.messages, self.state, self.role = known, nil, nil
+    parts, known = table.move(parts, 1, HEAD, 1, {}), {}
+    self.parts, self.messages, self.state, self.role = parts, known, nil, nil
   end
   local count = #messages
   self.context.turn = count
@@ -168,7 +168,7 @@ function Request:body(messages)
     parts[HEAD + index], known[index] = self:encode(messages[index]), messages[index]
   end
   parts[HEAD + count + 1] = self.endpoint.dialect.close(self.state)
-  return table.concat(parts, "", 1, HEAD + count + 1)
+  return parts
 end
 
 return request
