@@ -200,6 +200,14 @@ describe("the A-series", function()
     assert.equal(3, #run({}, "--only", "A8").records)
   end)
 
+  it("names --priority when it leaves out all that --only matches", function()
+    local result = cli.run { "basic", "--only", "A6", "--priority", "p0" }
+    assert.equal(2, result.code)
+    assert.matches("'A6' matches only P1 cases, which --priority p0 leaves out", result.err, 1, true)
+    assert.matches("matches no case", cli.run({ "basic", "--only", "A99", "--priority", "p0" }).err)
+    assert.equal(3, #run({}, "--only", "A8", "--priority", "p0").records)
+  end)
+
   it("puts warnings in the report", function()
     local result = run(ignores "stop", "--only", "A9")
     assert.matches("runs on past the stop sequence", fs.read(result.folder .. "/report_basic.md"), 1, true)

@@ -1,8 +1,10 @@
 -- The A-series: lists its cases, runs one, and scores what was stored.
 
 local Findings = require "tevl.basic.findings"
+local errors = require "tevl.errors"
 local exchange = require "tevl.basic.exchange"
 local prose = require "tevl.basic.prose"
+local selection = require "tevl.cases.select"
 local tevl = require "tevl"
 local turnstile = require "tevl.basic.turnstile"
 
@@ -51,9 +53,28 @@ for _, name in ipairs(TESTS) do
   end
 end
 
----@param settings {priority?: string}
+---The runner would only say that the pattern matches no case.
+---@param pattern string of --only
+---@param priority string
+local function expect_in_priority(pattern, priority)
+  local matched = tevl.tables.filter(PLAN, function(entry)
+    return selection.matches(pattern, entry.id, entry.test.id)
+  end)
+  local kept = tevl.tables.find(matched, function(entry)
+    return entry.test.priority == priority:upper()
+  end)
+  if matched[1] and not kept then
+    local words = "--only '%s' matches only %s cases, which --priority %s leaves out"
+    errors.usage(words, pattern, matched[1].test.priority, priority)
+  end
+end
+
+---@param settings {priority?: string, only?: string[]}
 ---@return table[] cases for tevl.suite; a test's id is the section of its cases
 function basic.cases(settings)
+  for _, pattern in ipairs(settings.priority and settings.only or {}) do
+    expect_in_priority(pattern, settings.priority)
+  end
   local cases = {}
   for _, entry in ipairs(PLAN) do
     local test = entry.test
