@@ -55,7 +55,9 @@ describe("other domains", function()
   it("schemas that cannot be read are refused", function()
     local dir = cli.tempdir()
     for source, message in pairs {
-      ["[{"] = "is not JSON",
+      ["[{"] = "tools.json:1: this is not JSON",
+      ['[\n{"name": "é", "required": [], "x": 1.5},\n]\n\n'] = "tools.json:3: this is not JSON",
+      ["[\n'name'\n]"] = "tools.json:2: this is not JSON: unexpected character",
       ["[]"] = "holds no tools",
       ['[{"type":"function"}]'] = "tool 1 has no name",
     } do

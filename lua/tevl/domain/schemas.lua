@@ -65,6 +65,13 @@ local function flaw_in(tool, index, seen)
   end
 end
 
+-- The decoder counts bytes from the start of the text, which is of no use in an editor.
+local function refuse_syntax(path, source, problem)
+  local cause, position = problem:match "^(.*) at character (%d+)$"
+  local line = position and select(2, source:sub(1, tonumber(position) - 1):gsub("\n", "")) + 1
+  errors.at(path, line, "this is not JSON: %s", cause or problem)
+end
+
 ---@param path string a JSON file: a list of tools, one tool, or a request with `tools` or `functions`
 ---@return table[] tools as `schemas.tool` gives them
 function schemas.load(path)
@@ -74,7 +81,7 @@ function schemas.load(path)
   end
   local document, bad_json = schemas.decode(assert(source))
   if document == nil then
-    errors.usage("%s is not JSON: %s", path, bad_json)
+    refuse_syntax(path, assert(source), assert(bad_json))
   end
   local tools, seen = {}, {}
   for index, entry in ipairs(list_in(document)) do
