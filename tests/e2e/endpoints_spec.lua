@@ -69,6 +69,18 @@ describe("a run", function()
     assert.same(sent[1], sent[2])
   end)
 
+  it("says so in the summary, the report and the page when the server drops the tools", function()
+    local endpoint <close> = server.start(function(request, response)
+      wire.respond(request, response, { text = "I cannot set reminders." })
+    end)
+    local run = cli.run { "positive", "--only", "direct", "--model", "m", "--base-url", endpoint.url }
+    local folder = run.cwd .. "/results/"
+    for _, shown in ipairs { run.out, fs.read(folder .. "report.md"), (fs.read(folder .. "report.html")) } do
+      assert.matches("m: called no tool in %d+ finished episodes", shown)
+      assert.matches("chat template and tool support", shown)
+    end
+  end)
+
   it("notes repairs in the record, and fails their episodes under --strict", function()
     local answer = replay.learn(FEW)
     local endpoint <close> = server.start(function(request, response)

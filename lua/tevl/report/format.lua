@@ -5,6 +5,7 @@ local text = require "tevl.text"
 local format = {}
 
 local QUOTE_WIDTH = 64
+local MAX_DIGITS = 3
 
 ---A share as a percentage. A tie goes to the even digit, as in the original's reports: 0.625 is 62%.
 ---@param share number from 0 to 1
@@ -45,10 +46,18 @@ function format.spread(rate, digits)
   return mean and rate.sd and ("%s ± %s"):format(mean:sub(1, -2), format.percent(rate.sd, digits)) or mean
 end
 
+---"62–88%", with as many decimals as it takes to tell the ends apart: "0–0%" would read as certainty.
 ---@param rate tevl.Rate
 ---@return string?
 function format.interval(rate)
-  return rate.low and format.percent(rate.low):sub(1, -2) .. "–" .. format.percent(rate.high)
+  if not rate.low then
+    return nil
+  end
+  local digits = 0
+  while digits < MAX_DIGITS and format.percent(rate.low, digits) == format.percent(rate.high, digits) do
+    digits = digits + 1
+  end
+  return format.percent(rate.low, digits):sub(1, -2) .. "–" .. format.percent(rate.high, digits)
 end
 
 ---@class tevl.CellOptions

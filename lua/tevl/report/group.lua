@@ -40,6 +40,7 @@ local group = {}
 ---@field rank? integer within its field; ties share a rank
 ---@field partial boolean none of its runs is whole
 ---@field unnamed boolean a simulated model that stood in because none was named
+---@field called_no_tool boolean it had tools, and called none in any episode that finished
 ---@field runs integer
 ---@field planned integer cases in a whole run
 ---@field cases integer distinct cases recorded
@@ -98,6 +99,15 @@ local function stability(rows)
     end
   end
   return total > 0 and { mean = count / total, count = count, total = total } or nil
+end
+
+local function called_no_tool(rows)
+  local finished = tables.filter(rows, function(row)
+    return not row.error
+  end)
+  return finished[1] ~= nil and not tables.find(finished, function(row)
+    return not row.idle
+  end)
 end
 
 local function count_into(counts, key)
@@ -201,7 +211,7 @@ function group.of(pool)
   local rows, plan = result.rows, BREAKDOWNS[result.kind]
   local _, by_case = rates.tally(rows, "success")
   result.episodes, result.usage, result.stability = #rows, usage.of(rows), stability(rows)
-  result.rates = rates.of(rows, metrics.of_kind[result.kind])
+  result.rates, result.called_no_tool = rates.of(rows, metrics.of_kind[result.kind]), called_no_tool(rows)
   result.pass_k, result.failures = json.array(stats.pass_k(by_case, result.runs)), failures(rows, by_case)
   for _, axis in ipairs(plan.axes) do
     result.by[axis] = breakdown(rows, axis, plan.metrics)

@@ -32,6 +32,7 @@ local row = {}
 ---@field reasons? string[] why it failed
 ---@field failures? string[] the kinds of failure, or of error
 ---@field warnings? string[]
+---@field idle? true it had tools, and called none
 ---@field latency_ms? number
 ---@field ttft_ms? number
 ---@field input_tokens? number
@@ -207,6 +208,12 @@ local function repairs_of(record)
   return repairs
 end
 
+-- A user's suite may store the calls of a chat that had no tools; an episode with tools names its domain.
+local function is_idle(record)
+  local had_tools = type(record.tool_calls) == "table" and (record.domain ~= nil or record.format == nil)
+  return had_tools and record.tool_calls[1] == nil or nil
+end
+
 ---Whether the record is of a fault episode or a control, as opposed to a task that passes or fails.
 ---@param record table
 ---@return boolean
@@ -231,6 +238,7 @@ function row.of(record, cases)
   end
   result.latency_ms, result.ttft_ms = amount(record.latency_ms), amount(record.ttft_ms)
   result.tokens_per_second = amount(record.tokens_per_second)
+  result.idle = is_idle(record)
   if row.is_judged(record) then
     result.marks, result.verdict = shared_marks(fault_marks(record)), record.verdict
   else

@@ -102,6 +102,24 @@ describe("the closing summary", function()
     )
   end)
 
+  it("points at the server only when a real model had tools, called none, and failed", function()
+    local idle = { domain = "assistant", tool_calls = {} }
+    assert.matches("called no tool in 2 finished episodes.*chat template", summary(run("FPE", idle)))
+    assert.matches("NO CALLS", summary(run("Bn", idle)))
+    local busy = { domain = "assistant", tool_calls = { { name = "list_todos" } } }
+    assert.not_matches("NO CALLS", summary(run("FF", idle), run("FF", busy)))
+    assert.not_matches("NO CALLS", summary(run("PP", idle)))
+    assert.not_matches("NO CALLS", summary(run("FF", { tool_calls = {} })))
+    assert.not_matches("NO CALLS", summary(run("FF", { domain = "assistant", tool_calls = {}, simulated = true })))
+  end)
+
+  it("never shows an interval as a point", function()
+    assert.equal("0.0–0.3%", format.interval { low = 0, high = 0.003 })
+    assert.equal("0.00–0.04%", format.interval { low = 0, high = 0.0004 })
+    assert.equal("99.6–100.0%", format.interval { low = 0.996, high = 1 })
+    assert.equal("0–5%", format.interval { low = 0, high = 0.05 })
+  end)
+
   it("warns of changed requests, and of a run that was copied", function()
     local records = run("PP", { adjustments = { "temperature-omitted" } })
     assert.matches("COPY .*in 4 episodes: temperature%-omitted", summary(records, records))

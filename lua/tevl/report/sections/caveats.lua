@@ -1,4 +1,4 @@
--- All that qualifies a section's figures: errors, partial runs, repairs on the wire, and unlike cases.
+-- All that qualifies a section's figures: errors, unused tools, partial runs, repairs on the wire, and unlike cases.
 local format = require "tevl.report.format"
 local metrics = require "tevl.report.metrics"
 
@@ -39,6 +39,23 @@ local function repair_entry(group)
   return { label = "REPAIR", style = "warn", text = words, details = details }
 end
 
+-- Where nothing failed, the cases wanted no call.
+local function idle_entry(group)
+  if group.simulated or not (group.called_no_tool and group.failures[1]) then
+    return nil
+  end
+  local episodes = format.count(group.episodes - group.errors, "finished episode")
+  return {
+    label = "NO CALLS",
+    style = "warn",
+    text = ("%s: called no tool in %s"):format(group.name, episodes),
+    details = {
+      "That is likely a fault in the server's set-up, which can drop the tools without an error:",
+      "check its chat template and tool support (vLLM: --enable-auto-tool-choice, llama.cpp: --jinja).",
+    },
+  }
+end
+
 local function add_run_entries(entries, group)
   local copied = false
   for _, run in ipairs(group.run_details) do
@@ -69,6 +86,7 @@ return function(doc, groups)
   local entries, unlike = {}, false
   for _, group in ipairs(groups) do
     entries[#entries + 1] = group.errors > 0 and error_entry(group) or nil
+    entries[#entries + 1] = idle_entry(group)
     add_run_entries(entries, group)
     entries[#entries + 1] = group.usage.repaired > 0 and repair_entry(group) or nil
     add_adjustment_entries(entries, group)
