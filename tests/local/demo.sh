@@ -4,7 +4,8 @@
 #   tests/local/demo.sh [ARGUMENT ...]   runs `tevl ARGUMENT ...` (default: the positive suite)
 #   tests/local/demo.sh --serve          only serves, until Ctrl-C
 #
-# TEVL_DEMO_MODEL names a GGUF file of your own. All downloads go to ${XDG_CACHE_HOME:-~/.cache}/tevl.
+# TEVL_DEMO_MODEL names a GGUF file of your own, or a size of SmolLM2: 135M, 360M or 1.7B.
+# All downloads go to ${XDG_CACHE_HOME:-~/.cache}/tevl.
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -38,25 +39,30 @@ download() {
     mv "$3.part" "$3"
 }
 
-# convert_smollm DESTINATION
-convert_smollm() {
-  local checkpoint=$models/SmolLM2-135M-Instruct file
+# use_smollm SIZE: sets `model`.
+use_smollm() {
+  local checkpoint=$models/SmolLM2-$1-Instruct file
+  model=$checkpoint-Q8_0.gguf
+  [[ -e $model ]] && return
   mkdir -p "$checkpoint"
   for file in config.json tokenizer.json tokenizer_config.json model.safetensors; do
-    download HuggingFaceTB/SmolLM2-135M-Instruct "$file" "$checkpoint/$file" ||
+    download "HuggingFaceTB/SmolLM2-$1-Instruct" "$file" "$checkpoint/$file" ||
       fail "no model could be fetched from $hub; set TEVL_DEMO_MODEL to a GGUF file"
   done
   install_package "$cache/gguf" gguf
   say "converting the weights"
-  "$cache/gguf/bin/python" "$here/to_gguf.py" "$checkpoint" "$1.part"
-  mv "$1.part" "$1"
+  "$cache/gguf/bin/python" "$here/to_gguf.py" "$checkpoint" "$model.part"
+  mv "$model.part" "$model"
   rm -r "$checkpoint"
 }
 
 # Sets `model` to a file that is already here, or else to the best one that can be had.
 choose_model() {
   local qwen3=Qwen3-0.6B-Q8_0.gguf qwen2=qwen2.5-0.5b-instruct-q8_0.gguf smollm=SmolLM2-135M-Instruct-Q8_0.gguf
-  if [[ -n ${TEVL_DEMO_MODEL:-} ]]; then
+  if [[ ${TEVL_DEMO_MODEL:-} =~ ^(135M|360M|1\.7B)$ ]]; then
+    use_smollm "$TEVL_DEMO_MODEL"
+    return
+  elif [[ -n ${TEVL_DEMO_MODEL:-} ]]; then
     model=$TEVL_DEMO_MODEL
     [[ -f $model ]] || fail "TEVL_DEMO_MODEL: $model is not a file"
     return
@@ -66,7 +72,7 @@ choose_model() {
   done
   model=$models/$qwen3 && download Qwen/Qwen3-0.6B-GGUF "$qwen3" "$model" && return
   model=$models/$qwen2 && download Qwen/Qwen2.5-0.5B-Instruct-GGUF "$qwen2" "$model" && return
-  model=$models/$smollm && convert_smollm "$model"
+  use_smollm 135M
 }
 
 stop_server() {
@@ -78,7 +84,7 @@ stop_server() {
 # Sets `url`. The system picks the port, so that no other program's server is ever taken for ours.
 start_server() {
   log=$(mktemp)
-  nice -n 19 "$llama_server" --model "$model" --alias "$name" --host 127.0.0.1 --port 0 --jinja \
+  nice -n 19 "$llama_server" --model "$model" --alias "$name" --host 127.0.0.1 --port 0 --jinja "${template[@]}" \
     --threads "$threads" --parallel "$slots" --ctx-size $((slots * 8192)) --n-predict "$cap" >"$log" 2>&1 &
   server=$!
   trap stop_server EXIT
@@ -101,8 +107,9 @@ if ! llama_server=$(command -v llama-server); then
 fi
 choose_model
 name=$(basename "$model" .gguf)
-# The smallest model tends to loop until it is stopped; the others may need room to think.
-[[ $name == SmolLM2-* ]] && cap=256 || cap=2048
+# SmolLM2 tends to loop until it is stopped; the others may need room to think.
+cap=2048 template=()
+[[ $name == SmolLM2-* ]] && cap=256 template=(--chat-template-file "$here/smollm2.jinja")
 start_server
 say "serving: --model $name --base-url $url/v1"
 
