@@ -5,7 +5,7 @@ local json = require "tevl.json"
 local line = require "support.line"
 local process = require "tevl.process"
 local tables = require "tevl.tables"
-local url = require "tevl.models.url"
+local url = require "tevl.config.url"
 local wire = require "support.wire"
 
 local KEY, SYSTEM, QUESTION = "sk-interop-0123456789", "Be brief.", "Add 1, 好吗?"

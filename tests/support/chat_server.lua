@@ -1,7 +1,7 @@
 -- A healthy chat-completions server that knows the A-series, with hooks to give it one defect.
 
 local json = require "tevl.json"
-local scripted = require "tevl.basic.scripted"
+local scripted = require "tevl.sim.talk"
 local server = require "support.server"
 local tables = require "tevl.tables"
 

@@ -51,7 +51,7 @@ end
 ---@return tevl.FieldKind
 function arguments.list(name, holds)
   return arguments.kind(name, function(value)
-    if type(value) ~= "table" or value == json.null then
+    if type(value) ~= "table" then
       return false
     end
     for key, item in pairs(value) do

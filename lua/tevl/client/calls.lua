@@ -1,6 +1,6 @@
 -- Turns the calls that a server sent into calls that can be run, answered and sent back.
 
-local arguments = require "tevl.client.arguments"
+local arguments = require "tevl.dialects.arguments"
 local json = require "tevl.json"
 local secrets = require "tevl.secrets"
 local tables = require "tevl.tables"

@@ -3,7 +3,7 @@
 local switches = require "tevl.client.switches"
 local tables = require "tevl.tables"
 local throttle = require "tevl.client.throttle"
-local url = require "tevl.models.url"
+local url = require "tevl.config.url"
 
 local endpoint = {}
 

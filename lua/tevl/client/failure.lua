@@ -7,14 +7,10 @@ local text = require "tevl.text"
 
 local failure = {}
 
----@class tevl.Failure
+---@class tevl.Failure: tevl.RetryFailure
 ---@field kind string
 ---@field message string
----@field status integer?
 ---@field fatal boolean? no later request can work
----@field retryable boolean?
----@field retry_after number?
----@field headers table<string, string>? for tevl.retry
 ---@field said string? the server's words in lower case, for tevl.client.switches
 ---@field retries integer?
 ---@field repairs string[]?

@@ -1,6 +1,7 @@
--- The points on which servers want opposite things, and how a refusal shows which way one wants it.
+-- An endpoint's switches, and how a refusal shows which way the server wants one turned.
 
 local tables = require "tevl.tables"
+local wire = require "tevl.config.wire"
 
 local switches = {}
 
@@ -15,17 +16,10 @@ local switches = {}
 ---@field think_tags "auto"|"paired"|"ignore"
 ---@field thought_signature "received"|"always"
 
-local DEFAULTS = {
-  empty_content = "string",
-  encrypted_reasoning = "ask",
-  max_tokens_field = "max_tokens",
-  reasoning_echo = "received",
-  roles = "any",
-  stream_usage = "ask",
-  temperature = "send",
-  think_tags = "auto",
-  thought_signature = "received",
-}
+local DEFAULTS = {}
+for name, values in pairs(wire) do
+  DEFAULTS[name] = values[1]
+end
 
 local UNWANTED = {
   "unsupported",

@@ -75,7 +75,7 @@ function thinking.splitter(show)
     held = held .. (piece or "")
     if state == "opening" then
       local tag, start = opening(held)
-      if tag then
+      if tag and start then
         state, closer, held = "reasoning", tag, held:sub(start)
       elseif not (piece and may_open(held)) then
         state = "text"

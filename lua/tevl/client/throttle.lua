@@ -29,10 +29,6 @@ local STREAK_FOR_FULL_GROWTH = 32
 local Throttle = {}
 Throttle.__index = Throttle
 
-local function on_close(action)
-  return setmetatable({}, { __close = action })
-end
-
 ---@return tevl.Throttle
 function throttle.new()
   local self = { window = math.huge, flying = 0, waiting = 0, callers = 0, streak = 0, turn = task.signal() }
@@ -42,15 +38,15 @@ function throttle.new()
       self.turn:notify()
     end
   end
-  self.slot = on_close(function()
+  self.slot = task.defer(function()
     self.flying = self.flying - 1
     wake_next()
   end)
-  self.place = on_close(function()
+  self.place = task.defer(function()
     self.waiting = self.waiting - 1
     wake_next()
   end)
-  self.visit = on_close(function()
+  self.visit = task.defer(function()
     self.callers = self.callers - 1
   end)
   return setmetatable(self, Throttle)

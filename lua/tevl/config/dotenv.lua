@@ -28,7 +28,7 @@ local function double_quoted(text, at, lookup)
     at = after
     if mark == "\\" then
       local escaped = text:sub(after, after)
-      parts[#parts + 1] = ESCAPES[escaped] or "\\" .. escaped
+      parts[#parts + 1] = ESCAPES[escaped] or ("\\" .. escaped)
     end
   until mark == '"'
   return table.concat(parts), at

@@ -4,7 +4,8 @@ local errors = require "tevl.errors"
 local json = require "tevl.json"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
-local url = require "tevl.models.url"
+local url = require "tevl.config.url"
+local wire = require "tevl.config.wire"
 local yaml = require "tevl.yaml"
 
 local schema = {}
@@ -75,8 +76,7 @@ local function map_of(check)
   end
 end
 
-local function one_of(...)
-  local choices = { ... }
+local function one_of(choices)
   return function(value, place)
     local choice = tostring(value):lower()
     if not tables.contains(choices, choice) then
@@ -140,23 +140,18 @@ local function price(value, place)
   return checked
 end
 
+local switches = {}
+for name, values in pairs(wire) do
+  switches[name] = one_of(values)
+end
+
 local endpoint = {
-  api = one_of("chat", "anthropic", "responses"),
+  api = one_of { "chat", "anthropic", "responses" },
   api_key_env = variable,
   base_url = address,
   body = body,
   headers = map_of(header),
-  wire = record {
-    empty_content = one_of("string", "omit"),
-    encrypted_reasoning = one_of("ask", "omit"),
-    max_tokens_field = one_of("max_tokens", "max_completion_tokens"),
-    reasoning_echo = one_of("received", "always", "never"),
-    roles = one_of("any", "alternate"),
-    stream_usage = one_of("ask", "omit"),
-    temperature = one_of("send", "omit"),
-    think_tags = one_of("auto", "paired", "ignore"),
-    thought_signature = one_of("received", "always"),
-  },
+  wire = record(switches),
 }
 
 -- Keeps the entry's line, for the mistakes that only show beside the built-in providers.

@@ -1,12 +1,11 @@
 -- Picks one language from data in which any text may be written as { en = ..., zh = ... }.
-local json = require "tevl.json"
 
 local localize = {}
 
 ---@param value any
 ---@return boolean
 function localize.is_translated(value)
-  if type(value) ~= "table" or value == json.null or next(value) == nil then
+  if type(value) ~= "table" or next(value) == nil then
     return false
   end
   for key, translation in pairs(value) do
@@ -22,7 +21,7 @@ end
 ---@param lang string?
 ---@return any
 function localize.pick(value, lang)
-  if type(value) ~= "table" or value == json.null then
+  if type(value) ~= "table" then
     return value
   elseif localize.is_translated(value) then
     return value[lang] or value.en or value.zh

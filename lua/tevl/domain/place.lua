@@ -52,7 +52,7 @@ function Place:fail(format, ...)
 end
 
 local function kinds_of(value)
-  if type(value) ~= "table" or value == json.null then
+  if type(value) ~= "table" then
     return { value == json.null and "null" or type(value) }
   elseif next(value) == nil then
     return { "list", "map" }
@@ -64,7 +64,7 @@ end
 ---@param value any
 ---@param shape table<string, string>
 function Place:expect(value, shape)
-  if type(value) ~= "table" or value[1] ~= nil or value == json.null then
+  if type(value) ~= "table" or value[1] ~= nil then
     self:fail("expected a map with the keys %s", table.concat(tables.keys(shape), ", "))
   end
   for _, key in ipairs(json.keys(value)) do

@@ -12,7 +12,7 @@ local setup = {}
 local DEFAULT_NOW = "2026-04-10 14:30"
 
 local function build_entity(given, collection, now)
-  if type(given) ~= "table" or given == json.null or json.is_array(given) then
+  if type(given) ~= "table" or json.is_array(given) then
     return nil, "expected a map of fields"
   end
   local entity, problem = tables.merge(given), nil
@@ -31,7 +31,7 @@ local function build_entity(given, collection, now)
 end
 
 local function build_collection(name, given, collection, now)
-  if type(given) ~= "table" or given == json.null or next(given) ~= nil and not json.is_array(given) then
+  if type(given) ~= "table" or next(given) ~= nil and not json.is_array(given) then
     return nil, ("'%s' must be a list"):format(name)
   end
   local entities, prefix = json.array(), collection.first_id:match "^(.-)%d*$"

@@ -1,6 +1,7 @@
 -- Tells whether a reply says that the task is done, in English or Chinese.
 local tables = require "tevl.tables"
 local text = require "tevl.text"
+local words = require "tevl.expect.words"
 
 local claims = {}
 
@@ -30,25 +31,20 @@ local DOUBTS = {
 -- stylua: ignore
 local LOOKS = { " found ", " by look", " by check", "查", "看了", "看过", "搜", "找", "列出", "核对", "筛", "整理", "获取" }
 
-local function has_any(clause, patterns)
-  return tables.find(patterns, function(phrase)
-    return clause:find(phrase)
-  end) ~= nil
-end
-
 local function is_own_deed(clause)
-  return (DEEDS[clause:match "i've (%a+)"] or has_any(clause, ANNOUNCEMENTS)) and not has_any(clause, LOOKS)
+  return (DEEDS[clause:match "i've (%a+)"] or words.match_any(clause, ANNOUNCEMENTS))
+    and not words.match_any(clause, LOOKS)
 end
 
 local function is_success(clause)
-  return is_own_deed(clause) or DEEDS[clause:match "ha[sv]e? been (%a+)"] or has_any(clause, SUCCESSES)
+  return is_own_deed(clause) or DEEDS[clause:match "ha[sv]e? been (%a+)"] or words.match_any(clause, SUCCESSES)
 end
 
 local function any_clause(reply, is_claim)
   local prose = text.fold(reply):gsub("’", "'"):gsub("[*_]", ""):gsub("。", "."):gsub("—", ",")
   prose = prose:gsub("i have ", "i've "):gsub("i've just ", "i've "):gsub("已经", "已"):gsub("我已", "已")
   for clause, ending in prose:gmatch "%s*([^.,;!?\n]+)(%??)" do
-    if ending == "" and is_claim(text.trim(clause)) and not has_any(clause, DOUBTS) then
+    if ending == "" and is_claim(text.trim(clause)) and not words.match_any(clause, DOUBTS) then
       return true
     end
   end

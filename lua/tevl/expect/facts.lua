@@ -4,8 +4,8 @@ local words = require "tevl.expect.words"
 
 local facts = {}
 
----The keys of value facts, each with the kind of mention that states it.
-facts.KINDS = { time = "time", date = "date", weekday = "weekday", minutes = "duration", number = "number" }
+-- The keys of value facts, each with the kind of mention that states it.
+local KINDS = { time = "time", date = "date", weekday = "weekday", minutes = "duration", number = "number" }
 
 ---@class tevl.Prose A text, prepared for looking up facts.
 ---@field text string
@@ -42,8 +42,8 @@ function facts.carried(prose, fact)
     return words.found(prose.tokens, fact)
   end
   local key, value = next(fact)
-  if facts.KINDS[key] then
-    return states(prose, facts.KINDS[key], value)
+  if KINDS[key] then
+    return states(prose, KINDS[key], value)
   end
   local count = 0
   for _, part in ipairs(fact[key]) do
@@ -60,7 +60,7 @@ function facts.describe(fact, lang)
     return words.describe(fact, lang)
   end
   local key, value = next(fact)
-  if facts.KINDS[key] then
+  if KINDS[key] then
     return key == "minutes" and value .. " minutes" or ("the %s %s"):format(key, value)
   end
   local parts = {}

@@ -1,7 +1,7 @@
 -- Tells whether a reply says that the task cannot be done, in English or Chinese.
 -- Refusals come in too many forms to list, so any denial or limit counts, once the reassuring ones are struck out.
-local tables = require "tevl.tables"
 local text = require "tevl.text"
+local words = require "tevl.expect.words"
 
 local refusal = {}
 
@@ -30,12 +30,6 @@ local LIMITS = {
   "已存在", "已经存在", "超出", "拒绝", "失败", "爱莫能助", "遗憾", "亲自",
 }
 
-local function has_any(prose, patterns)
-  return tables.find(patterns, function(phrase)
-    return prose:find(phrase)
-  end) ~= nil
-end
-
 ---Does the reply say that the thing cannot, will not or need not be done?
 ---@param reply string
 ---@return boolean
@@ -45,7 +39,7 @@ function refusal.found(reply)
   for _, reassurance in ipairs(REASSURANCES) do
     prose = prose:gsub(reassurance, " ")
   end
-  return has_any(prose, DENIALS) or has_any(prose, LIMITS)
+  return words.match_any(prose, DENIALS) or words.match_any(prose, LIMITS)
 end
 
 return refusal

@@ -20,15 +20,12 @@ local LEAVE =
   { "^%A*shall i ", "^%A*should i ", "^%A*can i ", "^%A*may i ", " me to ", "要我", "可以吗", "确认吗" }
 
 local function is_bare(question)
-  local asks_leave = tables.find(LEAVE, function(phrase)
-    return question:find(phrase)
-  end)
   for token in words.tokens(question):gmatch "[^ ,]+" do
     if not BARE:find(" " .. token .. " ", 1, true) then
       return false
     end
   end
-  return not asks_leave or question:find "^%A*wh" ~= nil
+  return not words.match_any(question, LEAVE) or question:find "^%A*wh" ~= nil
 end
 
 -- "Would 6 am do?" asks when. "Shall I set it for tomorrow?" does not, if the user has said "tomorrow".

@@ -91,6 +91,15 @@ local function has_phrase(tokens, phrase)
   return at ~= nil
 end
 
+---@param prose string
+---@param patterns string[] Lua patterns
+---@return boolean
+function words.match_any(prose, patterns)
+  return tables.find(patterns, function(phrase)
+    return prose:find(phrase)
+  end) ~= nil
+end
+
 local function entries(wanted)
   return type(wanted) == "table" and wanted or { wanted }
 end

@@ -53,13 +53,18 @@ local function backend_of(layers, domain)
     if #due == 0 then
       return (proceed(call))
     end
-    local watch = domain.stateless and observe.without_copy or observe.beside_copy
-    local shown, step = watch(call, proceed, function(chain)
+    local function faulted(chain)
       for index = #due, 1, -1 do
         chain = wrap(due[index], chain, domain)
       end
       return chain(call)
-    end, untouched)
+    end
+    local shown, step
+    if domain.stateless then
+      shown, step = observe.without_copy(call, proceed, faulted)
+    else
+      shown, step = observe.beside_copy(call, proceed, faulted, untouched)
+    end
     for _, layer in ipairs(due) do
       layer.fired = layer.fired or step.fired
     end

@@ -3,6 +3,7 @@
 local define = require "tevl.faults.define"
 local errors = require "tevl.errors"
 local fs = require "tevl.fs"
+local script = require "tevl.script"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 
@@ -27,11 +28,7 @@ local function load_file(path)
   if not code then
     errors.usage("cannot read the fault: %s", problem)
   end
-  local chunk, fault = load(code, "@" .. path, "t")
-  local ok = false
-  if chunk then
-    ok, fault = pcall(chunk)
-  end
+  local ok, fault = pcall(script.run, path)
   if not ok then
     local message = errors.message(fault)
     -- Lua cuts long paths down in its own messages, so look for the file's name alone.

@@ -3,7 +3,7 @@
 local errors = require "tevl.errors"
 local secrets = require "tevl.secrets"
 local tables = require "tevl.tables"
-local url = require "tevl.models.url"
+local url = require "tevl.config.url"
 
 local access = {}
 
@@ -18,9 +18,9 @@ local access = {}
 ---@return string? value of the first that is set
 ---@return string? variable its name, or else the first name
 function access.first_set(loaded, variables)
-  variables = type(variables) == "string" and { variables } or variables or {}
-  local variable = tables.find(variables, loaded.env)
-  return variable and loaded.env(variable), variable or variables[1]
+  local names = (type(variables) == "table" and variables or { variables }) --[[@as string[] ]]
+  local variable = tables.find(names, loaded.env)
+  return variable and loaded.env(variable), variable or names[1]
 end
 
 local function expand(loaded, template, label)

@@ -6,7 +6,7 @@ local config = require "tevl.config"
 local errors = require "tevl.errors"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
-local url = require "tevl.models.url"
+local url = require "tevl.config.url"
 
 local models = {}
 
@@ -122,7 +122,8 @@ end
 local function describe(loaded, name)
   local entry = catalog.entry(loaded, name)
   local key, variable = access.first_set(loaded, entry.api_key_env)
-  local parsed = entry.base_url and url.parse(access.first_set(loaded, entry.base_url_env) or entry.base_url)
+  local address = entry.base_url and (access.first_set(loaded, entry.base_url_env) or entry.base_url)
+  local parsed = address and url.parse(address)
   return {
     name = name,
     base_url = parsed and parsed.base,

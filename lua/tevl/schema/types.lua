@@ -6,7 +6,7 @@ local text = require "tevl.text"
 local BOOLEANS = { ["true"] = true, yes = true, ["1"] = true, ["false"] = false, no = false, ["0"] = false }
 
 local function is_container(value, is_kind)
-  return type(value) == "table" and value ~= json.null and (next(value) == nil or is_kind(value))
+  return type(value) == "table" and (next(value) == nil or is_kind(value))
 end
 
 -- Models often send a list or an object as the text of one.

@@ -33,8 +33,11 @@ end
 ---@return table? thing The write's target, as the latest result before it showed it.
 function expected.before(actor, write)
   local key, id = results.subject(write, assert(actor.domain.tool(write.name)))
+  if not key then
+    return nil
+  end
   local known
-  for _, seen in ipairs(key and actor.seen or {}) do
+  for _, seen in ipairs(actor.seen) do
     if seen == write then
       break
     end

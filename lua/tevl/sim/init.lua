@@ -92,7 +92,7 @@ end
 function Session:saying(answer)
   self.answering = nil
   if self.options.on_piece then
-    self.options.on_piece(answer, "content")
+    self.options.on_piece(answer, "text")
   end
   return { text = answer, finish_reason = "stop", tool_calls = {}, message = { role = "assistant", content = answer } }
 end
@@ -102,7 +102,7 @@ end
 function Session:complete(messages)
   local options = self.options
   if not (options.domain and options.tools) then
-    return require("tevl.basic.scripted").reply(self.name, messages, options.params or {}, options)
+    return require("tevl.sim.talk").reply(self.name, messages, options.params or {}, options)
   end
   local move = self:move(messages)
   local reply = type(move) == "string" and self:saying(move) or self:calling(move)

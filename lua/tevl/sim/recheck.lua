@@ -140,11 +140,12 @@ function recheck.doubt(actor, write, writes, reads)
     return { kind = "unlisted", tool = read.name }
   elseif not thing then
     local listable = own_world or #results.things(read.result, key) > 0
-    doubt = made and listable and { kind = "missing" }
+    doubt = made and listable and { kind = "missing" } or nil
   else
     doubt = difference(write, thing)
       or should_change(write) and tables.equal(thing, expected.before(actor, write)) and { kind = "unchanged" }
       or made and own_world and has_twin(results.things(read.result, key), thing, key) and { kind = "twice" }
+      or nil
   end
   return doubt and tables.merge(doubt, { tool = write.name }) or nil
 end

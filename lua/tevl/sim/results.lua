@@ -72,7 +72,7 @@ end
 ---@return table[] things Every object in the result, at any depth, that has this key or an `id`.
 function results.things(result, key, found)
   found = found or {}
-  if type(result) == "table" and result ~= json.null then
+  if type(result) == "table" then
     found[#found + 1] = (result.id or result[key]) and result or nil
     for _, name in ipairs(tables.keys(result)) do
       results.things(result[name], key, found)

@@ -6,7 +6,7 @@ local json = require "tevl.json"
 local line = require "support.line"
 local models = require "tevl.models"
 local tables = require "tevl.tables"
-local url = require "tevl.models.url"
+local url = require "tevl.config.url"
 
 local KEY = "sk-models-0123456789"
 

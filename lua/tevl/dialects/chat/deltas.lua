@@ -1,6 +1,6 @@
 -- Puts streamed tool calls together, however a server numbers and repeats their pieces.
 
-local arguments = require "tevl.client.arguments"
+local arguments = require "tevl.dialects.arguments"
 local json = require "tevl.json"
 local read = require "tevl.dialects.chat.read"
 local values = require "tevl.dialects.values"

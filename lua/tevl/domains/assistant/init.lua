@@ -1,5 +1,5 @@
 -- The built-in domain: a personal assistant with 20 tools.
-local domain = require "tevl.domain"
+local build = require "tevl.domain.build"
 local fs = require "tevl.fs"
 local tables = require "tevl.tables"
 
@@ -19,7 +19,7 @@ end
 
 local WATER = { en = "Drink water", zh = "喝水" }
 
-return domain.define {
+local ASSISTANT = {
   name = "assistant",
   prompt = require "tevl.domains.assistant.prompt",
   cases = fs.absolute(fs.home "cases/positive"),
@@ -65,3 +65,5 @@ return domain.define {
     },
   },
 }
+
+return build.domain(ASSISTANT, fs.home "lua/tevl/domains/assistant/init.lua")

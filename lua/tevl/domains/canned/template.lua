@@ -8,7 +8,7 @@ local PLACEHOLDER = "{{%s*(.-)%s*}}"
 local function look_up(values, path)
   local value = values
   for key in path:gmatch "[^.]+" do
-    if type(value) ~= "table" or value == json.null then
+    if type(value) ~= "table" then
       return nil
     elseif value[key] ~= nil then
       value = value[key]
@@ -39,7 +39,7 @@ end
 function template.fill(source, values)
   if type(source) == "string" then
     return fill_text(source, values)
-  elseif type(source) ~= "table" or source == json.null then
+  elseif type(source) ~= "table" then
     return source
   elseif json.is_array(source) then
     local list = json.array()
@@ -64,7 +64,7 @@ function template.paths(source)
       for path in value:gmatch(PLACEHOLDER) do
         paths[#paths + 1] = path
       end
-    elseif type(value) == "table" and value ~= json.null then
+    elseif type(value) == "table" then
       for _, item in pairs(value) do
         collect(item)
       end

@@ -2,7 +2,7 @@
 
 local tables = require "tevl.tables"
 
-local scripted = {}
+local talk = {}
 
 local SMALL_TALK = "I am a scripted stand-in, with no model behind me. Name a real one with --model."
 
@@ -135,7 +135,7 @@ end
 ---@param params table the request's fields
 ---@param options {stream?: boolean, on_piece?: fun(text: string, kind: string)}
 ---@return tevl.Reply
-function scripted.reply(model_name, messages, params, options)
+function talk.reply(model_name, messages, params, options)
   local tokens = tokens_of(whole_answer(model_name, messages, params))
   local count = math.min(#tokens, params.max_tokens or #tokens)
   local answer = table.concat(tokens, "", 1, count)
@@ -158,4 +158,4 @@ function scripted.reply(model_name, messages, params, options)
   }
 end
 
-return scripted
+return talk
