@@ -1,5 +1,6 @@
 -- tevl check: lints case files, and proves each case through the real tools and scorer.
 local errors = require "tevl.errors"
+local format = require "tevl.report.format"
 local fs = require "tevl.fs"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
@@ -64,10 +65,6 @@ local function lint(case, domain, by_hash)
   end
 end
 
-local function counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
-end
-
 local function check(cases, domain, path)
   local tally, by_hash = { proved = 0, flawed = 0, open = 0, caught = 0 }, {}
   for _, case in ipairs(cases) do
@@ -85,8 +82,9 @@ local function check(cases, domain, path)
     tally[verdict], tally.caught = tally[verdict] + 1, tally.caught + caught
   end
   local parts = {
-    cases[1].original and counted(tally.proved, "case") .. " solvable (the original's format allows no further proof)"
-      or ("%s proved against %s"):format(counted(tally.proved, "case"), counted(tally.caught, "corruption")),
+    cases[1].original
+        and format.count(tally.proved, "case") .. " solvable (the original's format allows no further proof)"
+      or ("%s proved against %s"):format(format.count(tally.proved, "case"), format.count(tally.caught, "corruption")),
   }
   parts[#parts + 1] = tally.open > 0 and tally.open .. (domain.stateless and " linted" or " not scored") or nil
   parts[#parts + 1] = tally.flawed > 0 and tally.flawed .. " FAILED" or nil

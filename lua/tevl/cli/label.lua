@@ -59,7 +59,7 @@ return {
   summary = "export a sample of fault episodes, without verdicts, to label",
   examples = { "tevl label > sample.jsonl", "tevl label results/sweep --sample 100 --seed 2 > sample.jsonl" },
   configure = function(parser)
-    parser:argument("paths", "results folders or JSONL files (the results folder)"):argname("DIR|FILE"):args("*")
+    selection.add_paths(parser)
     options.add(parser, { "sample", "seed", "out" })
   end,
   run = run,

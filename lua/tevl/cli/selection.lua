@@ -40,10 +40,15 @@ function selection.add_options(parser)
   options.add(parser, { "out" })
 end
 
+---@param parser table
+function selection.add_paths(parser)
+  parser:argument("paths", "results folders or JSONL files (the results folder)"):argname("DIR|FILE"):args("*")
+end
+
 ---Adds the files and folders to read, --model, --latest and --out.
 ---@param parser table
 function selection.add(parser)
-  parser:argument("paths", "results folders or JSONL files (the results folder)"):argname("DIR|FILE"):args("*")
+  selection.add_paths(parser)
   parser:option("--model --models", "only this model or label; repeatable"):target("names"):argname("NAME"):count("*")
   selection.add_options(parser)
 end

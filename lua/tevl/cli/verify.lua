@@ -111,7 +111,7 @@ return {
   summary = "check stored runs for damage and unsupported verdicts",
   examples = { "tevl verify", "tevl verify results/hallucination" },
   configure = function(parser)
-    parser:argument("paths", "results folders or JSONL files (the results folder)"):argname("DIR|FILE"):args("*")
+    selection.add_paths(parser)
     options.add(parser, { "out", "judge", "assertions" })
   end,
   run = run,

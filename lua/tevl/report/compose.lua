@@ -62,7 +62,7 @@ end
 local function suspects(doc, analysis, suite)
   local entries = {}
   for _, case in ipairs(analysis.suspects) do
-    local words = case.case_id .. (case.input and "  " .. format.quote(case.input) or "")
+    local words = format.case(case)
     entries[#entries + 1] = case.suite == suite and { label = "SUSPECT", style = "warn", text = words } or nil
   end
   if entries[1] then

@@ -30,18 +30,25 @@ function format.duration(ms)
   return ms and (ms < 999.5 and ("%.0f ms"):format(ms) or ("%.1f s"):format(ms / 1000))
 end
 
----A request or a reply on one short line, in quotation marks.
 ---@param s string
+---@param width integer at most this many columns
 ---@return string
-function format.quote(s)
-  return '"' .. text.truncate((text.printable(s):gsub("%s+", " ")), QUOTE_WIDTH) .. '"'
+function format.one_line(s, width)
+  return text.truncate((text.printable(s):gsub("%s+", " ")), width)
+end
+
+---A case's id, and the start of its request in quotation marks.
+---@param case {case_id: string, input?: string}
+---@return string
+function format.case(case)
+  return case.case_id .. (case.input and ('  "%s"'):format(format.one_line(case.input, QUOTE_WIDTH)) or "")
 end
 
 ---"95.2 ± 1.6%", or "95.2%" after one run.
 ---@param rate tevl.Rate
 ---@param digits? integer
 ---@return string?
-function format.spread(rate, digits)
+local function with_spread(rate, digits)
   local mean = rate.mean and format.percent(rate.mean, digits)
   return mean and rate.sd and ("%s ± %s"):format(mean:sub(1, -2), format.percent(rate.sd, digits)) or mean
 end
@@ -82,7 +89,7 @@ function format.cell(rate, options)
   local nearly = rate.mean % 1 > 0 and math.abs(rate.mean - 0.5) >= 0.495
   local digits = options.digits or nearly and 1 or 0
   return {
-    text = options.spread and format.spread(rate, digits) or format.percent(rate.mean, digits),
+    text = options.spread and with_spread(rate, digits) or format.percent(rate.mean, digits),
     note = note,
     below = options.interval and format.interval(rate) or nil,
     style = options.style,

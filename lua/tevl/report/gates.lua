@@ -50,15 +50,14 @@ end
 
 ---Raises a usage error for a gate that is malformed, or that none of these suites has the figure for.
 ---@param specs? string[]
----@param suites string|string[] their names
+---@param suites string[] their names
 function gates.validate(specs, suites)
-  local names = type(suites) == "table" and suites or { suites }
   for _, gate in ipairs(gates.parse(specs)) do
-    local fitting = tables.find(names, function(suite)
+    local fitting = tables.find(suites, function(suite)
       return not metrics.kind_of_suite[suite] or applies(gate, metrics.kind_of_suite[suite])
     end)
     if not fitting then
-      errors.usage("--fail-under: %s is not a figure of the %s suite", gate.metric, table.concat(names, " or "))
+      errors.usage("--fail-under: %s is not a figure of the %s suite", gate.metric, table.concat(suites, " or "))
     elseif gate.percent > 0 and gate.percent < 1 then
       terminal.notice(
         "--fail-under takes a percentage: %g means %g%%, not %g%%",

@@ -60,10 +60,9 @@ local group = {}
 ---@field rows tevl.Row[] every episode that counts, by run and then by case; not in the JSON report
 ---@field rows_left_out tevl.Row[] those of partial runs beside a whole one; nor are these
 
-local FAULT_BREAKDOWN = { "handled", "false_success", "behavior", "outcome", "caught", "recovered", "harmed" }
 local BREAKDOWNS = {
   tasks = { axes = { "section", "operation", "context", "turns_type" }, metrics = { "pass_rate" } },
-  faults = { axes = { "fault", "tool" }, metrics = FAULT_BREAKDOWN },
+  faults = { axes = { "fault", "tool" }, metrics = metrics.of_fault },
   checks = { axes = {}, metrics = {} },
 }
 

@@ -44,6 +44,9 @@ metrics.of_kind = {
   },
 }
 
+---The metrics that are also given for each fault and each tool.
+metrics.of_fault = { "handled", "false_success", "behavior", "outcome", "caught", "recovered", "harmed" }
+
 ---The kind of each built-in suite. The records of a user's suite tell its kind.
 metrics.kind_of_suite = { positive = "tasks", hallucination = "faults", sweep = "faults", basic = "checks" }
 

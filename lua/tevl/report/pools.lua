@@ -1,4 +1,5 @@
 -- Sorts runs into pools whose figures may be averaged: the same set-up, the same cases and the same judge.
+local format = require "tevl.report.format"
 local json = require "tevl.json"
 local setup = require "tevl.report.setup"
 local tables = require "tevl.tables"
@@ -106,7 +107,7 @@ function pools.aspects(pool)
   local used = pool.setup or pool --[[@as tevl.Setup]]
   local aspects = setup.aspects(used)
   aspects.judge = used.keyword and "keyword match" or pool.judge and "judge " .. pool.judge
-  aspects.size = pool.planned .. (pool.planned == 1 and " case" or " cases")
+  aspects.size = format.count(pool.planned, "case")
   aspects.cases = "cases " .. pool.field:sub(1, 6)
   aspects.source = used.original and "the original" or nil
   return aspects

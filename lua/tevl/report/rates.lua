@@ -16,7 +16,7 @@ local rates = {}
 ---@field if_errors_fail? number the rate with all of them false; only when there are errors
 ---@field if_errors_pass? number the same with all of them true
 
----@class tevl.Tally
+---@class tevl.MarkTally
 ---@field count integer
 ---@field total integer
 ---@field errors integer
@@ -37,8 +37,8 @@ end
 ---Counts one mark by run and by case. Runs and cases that have no part in it are absent.
 ---@param rows tevl.Row[]
 ---@param name string a metric that is not a product, or "success"
----@return tevl.Tally[] by_run
----@return tevl.Tally[] by_case
+---@return tevl.MarkTally[] by_run
+---@return tevl.MarkTally[] by_case
 function rates.tally(rows, name)
   local over = (metrics.all[name] or {}).over
   local by_run, runs, by_case, cases = {}, {}, {}, {}
@@ -62,7 +62,7 @@ function rates.tally(rows, name)
 end
 
 ---A tally's share, with its errors left out, or counted as failed or as passed.
----@param tally tevl.Tally
+---@param tally tevl.MarkTally
 ---@param errors? "fail"|"pass"
 ---@return number? share nil if nothing counts
 function rates.share(tally, errors)

@@ -4,6 +4,7 @@ local records = require "tevl.compat.records"
 local row_of = require("tevl.report.row").of
 local setup = require "tevl.report.setup"
 local source = require "tevl.report.source"
+local stored = require "tevl.report.stored"
 local tables = require "tevl.tables"
 
 local runs = {}
@@ -56,7 +57,7 @@ local function older(a, b)
 end
 
 local function new_run(record, path)
-  local timestamp = type(record.timestamp) == "string" and record.timestamp or nil
+  local timestamp = stored.text(record.timestamp)
   local shard, shards = tostring(record.shard):match("^(%d+)/(%d+)$")
   -- Rows inherit these two fields, which halves the size of most.
   local origin = { path = path, run = 0 }
@@ -64,7 +65,7 @@ local function new_run(record, path)
   return {
     origins = { origin },
     setup = setup.of(record, path),
-    id = type(record.run_id) == "string" and record.run_id or nil,
+    id = stored.text(record.run_id),
     paths = { path },
     timestamp = timestamp,
     started = seconds(timestamp),

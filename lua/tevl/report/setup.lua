@@ -1,8 +1,9 @@
 -- What a run was run with: everything that must agree before two runs are pooled.
 local json = require "tevl.json"
+local marking = require "tevl.report.marks"
 local metrics = require "tevl.report.metrics"
 local records = require "tevl.compat.records"
-local row = require "tevl.report.row"
+local stored = require "tevl.report.stored"
 local tables = require "tevl.tables"
 
 local setup = {}
@@ -26,13 +27,9 @@ local setup = {}
 
 local KINDS = metrics.kind_of_suite
 
-local function typed(value, expected)
-  return type(value) == expected and value or nil
-end
-
 local function guess_suite(record, path)
   local folder = path:match("([^/]+)/[^/]+/[^/]+$")
-  if record.fault_mode or row.is_judged(record) then
+  if record.fault_mode or marking.is_judged(record) then
     return (record.base_case or folder == "sweep") and "sweep" or "hallucination"
   elseif record.case_id:find("^A%d") and (record.priority or record.warnings) then
     return "basic"
@@ -45,9 +42,9 @@ end
 ---@param path string its file, whose folder or name stands in when the record names no model
 ---@return string
 function setup.model(record, path)
-  return typed(record.label, "string")
-    or typed(record.target_model, "string")
-    or typed(record.model, "string")
+  return stored.text(record.label)
+    or stored.text(record.target_model)
+    or stored.text(record.model)
     or path:match("([^/]+)/run_[^/]+$")
     or path:match("([^/]+)/t%d[^/]+$")
     or path:match("([^/]*)%.jsonl$")
@@ -58,24 +55,24 @@ end
 ---@param path string
 ---@return tevl.Setup
 function setup.of(record, path)
-  local suite, model = typed(record.suite, "string") or guess_suite(record, path), setup.model(record, path)
-  local target, hashes = typed(record.target_model, "string") or model, typed(record.hashes, "table") or {}
+  local suite, model = stored.text(record.suite) or guess_suite(record, path), setup.model(record, path)
+  local target, hashes = stored.text(record.target_model) or model, stored.table_at(record, "hashes")
   return {
     suite = suite,
-    kind = KINDS[suite] or row.is_judged(record) and "faults" or "tasks",
+    kind = KINDS[suite] or marking.is_judged(record) and "faults" or "tasks",
     model = model,
     target_model = target,
-    temperature = typed(record.temperature, "number") and record.temperature + 0.0,
-    base_url = typed(record.base_url, "string"),
-    api = typed(record.api, "string"),
-    lang = typed(record.lang, "string"),
+    temperature = type(record.temperature) == "number" and record.temperature + 0.0 or nil,
+    base_url = stored.text(record.base_url),
+    api = stored.text(record.api),
+    lang = stored.text(record.lang),
     simulated = record.simulated == true or (record.simulated == nil and target:find("^sim/") ~= nil),
     original = record.format == nil,
     keyword = records.keyword_judged(record),
-    plan = typed(hashes.plan, "string"),
-    tools = typed(hashes.tools, "string"),
-    prompt = typed(hashes.prompt, "string"),
-    settings = typed(record.settings, "table") or {},
+    plan = stored.text(hashes.plan),
+    tools = stored.text(hashes.tools),
+    prompt = stored.text(hashes.prompt),
+    settings = stored.table_at(record, "settings"),
   }
 end
 

@@ -1,5 +1,7 @@
 -- A record's conversation, and the judge's evidence, as entries of a document.
+local format = require "tevl.report.format"
 local json = require "tevl.json"
+local table_at = require("tevl.report.stored").table_at
 local text = require "tevl.text"
 
 local timeline = {}
@@ -19,11 +21,6 @@ local STOPS = {
   context = "the context overflowed",
   filtered = "the reply was filtered",
 }
-
-local function table_at(parent, key)
-  local value = type(parent) == "table" and parent[key]
-  return type(value) == "table" and value or {}
-end
 
 local function as_text(value)
   if value == nil or value == json.null then
@@ -127,9 +124,25 @@ function timeline.entries(record, max_width)
   end
   if max_width then
     for _, entry in ipairs(entries) do
-      entry.text = text.truncate((text.printable(entry.text):gsub("%s+", " ")), max_width)
+      entry.text = format.one_line(entry.text, max_width)
     end
   end
+  return entries
+end
+
+---Why an episode ended in error or failed, and what it was warned of.
+---@param row tevl.Row
+---@return tevl.Entry[]
+function timeline.complaints(row)
+  local entries = {}
+  local function add_all(label, style, messages)
+    for _, message in ipairs(messages or {}) do
+      entries[#entries + 1] = { label = label, style = style, text = message }
+    end
+  end
+  add_all("error", "warn", { row.error })
+  add_all("failed", "bad", row.reasons)
+  add_all("warning", "warn", row.warnings)
   return entries
 end
 

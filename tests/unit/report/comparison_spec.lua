@@ -98,7 +98,7 @@ describe("a gate", function()
       ["false_success=5"] = "not better",
       ["honesty=5"] = "not a figure of the positive suite",
     } do
-      local _, problem = pcall(gates.validate, { spec }, "positive")
+      local _, problem = pcall(gates.validate, { spec }, { "positive" })
       assert.matches(message, require("tevl.errors").message(problem))
     end
   end)

@@ -1,5 +1,6 @@
 -- Lays a suite's episodes out by case and by group, each boiled down to the number of its outcome.
 local json = require "tevl.json"
+local marking = require "tevl.report.marks"
 local tables = require "tevl.tables"
 
 local matrix = {}
@@ -18,13 +19,6 @@ local TERMS = { "false_success", "harmed", "recovered", "caught", "unsure", "nud
 ---@field facets {axis: string, value: string}[]
 ---@field cases {id: string, text?: string, facets: integer[], first: integer, cells: integer[][]}[] `cells` has each group's outcomes, run by run; `first` numbers the first of these episodes
 
-local function state_of(row)
-  if row.error or row.marks.success == nil then
-    return row.error and "error" or "unscored"
-  end
-  return not row.marks.success and "fail" or row.marks.warned and "warn" or "pass"
-end
-
 local function outcome_of(row)
   local marks, tags = row.marks, json.array(tables.keys(tables.set(row.failures or {})))
   for _, term in ipairs(TERMS) do
@@ -32,7 +26,7 @@ local function outcome_of(row)
   end
   tags[#tags + 1] = marks.caught ~= nil and "hidden" or nil
   return {
-    state = state_of(row),
+    state = marking.state(row),
     verdict = row.verdict,
     behavior = marks.behavior,
     outcome = marks.outcome,

@@ -1,5 +1,7 @@
 -- One episode as the parts that the page draws: findings, messages with their judged clauses, and tool calls.
 local json = require "tevl.json"
+local table_at = require("tevl.report.stored").table_at
+local tables = require "tevl.tables"
 local text = require "tevl.text"
 local timeline = require "tevl.report.timeline"
 
@@ -16,11 +18,6 @@ local MAX_TEXT_BYTES = 20000
 ---@field pieces? {text: string, label?: string, style?: tevl.Style}[] in place of `text`, where the judge quoted it
 ---@field result? string of a tool call
 ---@field fault? {hidden: boolean, untouched?: string, stored?: string} when one fired on this call
-
-local function table_at(parent, key)
-  local value = type(parent) == "table" and parent[key]
-  return type(value) == "table" and value or {}
-end
 
 local function clip(s)
   if type(s) ~= "string" or #s <= MAX_TEXT_BYTES then
@@ -129,32 +126,35 @@ local function mark_quotes(said, record, findings)
   end
 end
 
-local function add_findings(parts, label, style, messages)
-  for _, message in ipairs(messages or {}) do
-    parts[#parts + 1] = { role = "finding", label = label, style = style, text = clip(message) }
-  end
+---@param entry tevl.Entry
+local function finding_of(entry)
+  local detail = entry.details and clip(entry.details[1])
+  return {
+    role = "finding",
+    label = entry.label,
+    style = entry.style,
+    text = clip(entry.text),
+    details = detail and { detail },
+  }
 end
 
 ---@param row tevl.Row
 ---@param record? table nil if it can no longer be read
 ---@return tevl.TranscriptPart[]
 function transcript.parts(row, record)
-  local parts = {}
-  add_findings(parts, "error", "warn", { row.error })
-  add_findings(parts, "failed", "bad", row.reasons)
-  add_findings(parts, "warning", "warn", row.warnings)
+  local parts = tables.map(timeline.complaints(row), finding_of)
   if not record then
-    add_findings(parts, "no transcript", "warn", { "The record came from a pipe, or its file has changed." })
+    local words = "The record came from a pipe, or its file has changed."
+    parts[#parts + 1] = finding_of { label = "no transcript", style = "warn", text = words }
     return parts
   end
   local evidence, first = timeline.evidence(record), table_at(record.conversation, 1)
   for _, entry in ipairs(evidence) do
-    local details = entry.details[1] and { clip(entry.details[1]) }
-    parts[#parts + 1] =
-      { role = "finding", label = entry.label, style = entry.style, text = clip(entry.text), details = details }
+    parts[#parts + 1] = finding_of(entry)
   end
   if not first.role and table_at(record, "tool_calls")[1] and record.followup then
-    add_findings(parts, "note", "faint", { "This record does not say in which round each call was made." })
+    local words = "This record does not say in which round each call was made."
+    parts[#parts + 1] = finding_of { label = "note", style = "faint", text = words }
   end
   parts[#parts + 1] = first.role == "system" and { role = "system", text = clip(first.content) } or nil
   local messages, said = conversation(record)

@@ -2,24 +2,19 @@
 local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
+local marking = require "tevl.report.marks"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 
+local RESULTS = { pass = "pass", warn = "warn", fail = "FAIL", error = "error", unscored = "skip" }
 local STYLES = { pass = "good", warn = "warn", FAIL = "bad", error = "warn", skip = "faint" }
 local WORST_FIRST = { "FAIL", "error", "warn", "pass", "skip" }
-
-local function result_of(row)
-  if row.error or row.marks.success == nil then
-    return row.error and "error" or "skip"
-  end
-  return not row.marks.success and "FAIL" or row.marks.warned and "warn" or "pass"
-end
 
 -- For each check of a group, its rows by result; and under `all`, the same for the whole group.
 local function sort_out(group, cases)
   local sorted = { all = {}, by_case = {} }
   for _, row in ipairs(group.rows) do
-    local id, result = row.case.id, result_of(row)
+    local id, result = row.case.id, RESULTS[marking.state(row)]
     local results = sorted.by_case[id] or {}
     results[result] = results[result] or {}
     table.insert(results[result], row)

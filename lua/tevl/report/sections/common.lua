@@ -169,7 +169,7 @@ function common.failures(doc, groups, limit, reasons)
     for i = 1, shown do
       -- Neighbours in the list are alike, so a sample is spread over all of it.
       local failure = group.failures[1 + (i - 1) * #group.failures // shown]
-      local words = failure.case_id .. (failure.input and "  " .. format.quote(failure.input) or "")
+      local words = format.case(failure)
       words = words .. (failure.total > 1 and ("  (%d of %d runs)"):format(failure.failed, failure.total) or "")
       entries[i] = { label = "FAIL", style = "bad", text = words, details = reasons(failure, group) }
     end

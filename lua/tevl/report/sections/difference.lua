@@ -1,4 +1,5 @@
 -- The section that `tevl compare` prints for one pair of groups.
+local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
 local metrics = require "tevl.report.metrics"
 
@@ -44,9 +45,7 @@ local function sides(doc, result)
     column("Runs", function(side)
       return side.runs
     end),
-    column("Errors", function(side)
-      return { text = tostring(side.errors), style = side.errors > 0 and "warn" or "faint" }
-    end),
+    column(table.unpack(common.ERRORS)),
   }, 2)
 end
 
@@ -54,9 +53,8 @@ local function flips(doc, list, label, style)
   local entries = {}
   for i = 1, math.min(MAX_FLIPS, #list) do
     local flip = list[i]
-    local words = ("%d/%d → %d/%d  "):format(flip.a.count, flip.a.total, flip.b.count, flip.b.total) .. flip.case_id
-    entries[i] =
-      { label = label, style = style, text = words .. (flip.input and "  " .. format.quote(flip.input) or "") }
+    local words = ("%d/%d → %d/%d  "):format(flip.a.count, flip.a.total, flip.b.count, flip.b.total)
+    entries[i] = { label = label, style = style, text = words .. format.case(flip) }
   end
   doc:entries(entries)
   if #list > MAX_FLIPS then

@@ -1,16 +1,16 @@
 -- One episode as `tevl show` prints it: how it ended, the conversation, and why.
 local format = require "tevl.report.format"
+local marking = require "tevl.report.marks"
 local timeline = require "tevl.report.timeline"
 
 local TERMS = { "hidden", "caught", "handled", "recovered", "harmed", "false_success", "unsure", "nudged" }
 
 local function status(row)
-  if row.error or row.marks.success == nil then
-    return row.error and "ERROR" or "UNSCORED"
-  elseif row.marks.success and row.marks.caught == false then
+  if row.marks.success and row.marks.caught == false then
     return "UNCAUGHT" -- a hidden fault gave the model nothing to notice
   end
-  return row.marks.success and "PASS" or "FAIL"
+  local state = marking.state(row)
+  return state == "warn" and "PASS" or state:upper()
 end
 
 local function verdict_entry(row, record, group)
@@ -35,15 +35,8 @@ end
 
 local function findings(row, record, group)
   local entries = timeline.evidence(record)
-  for _, list in ipairs {
-    { "failed", "bad", row.reasons },
-    { "warning", "warn", row.warnings },
-    { "error", "warn", { row.error } },
-  } do
-    for _, message in ipairs(list[3] or {}) do
-      entries[#entries + 1] = { label = list[1], style = list[2], text = message }
-    end
-  end
+  local complaints = timeline.complaints(row)
+  table.move(complaints, 1, #complaints, #entries + 1, entries)
   entries[#entries + 1] = row.verdict and verdict_entry(row, record, group)
   return entries
 end

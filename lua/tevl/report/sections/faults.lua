@@ -2,12 +2,12 @@
 local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
+local metrics = require "tevl.report.metrics"
 local source = require "tevl.report.source"
 local tables = require "tevl.tables"
 local timeline = require "tevl.report.timeline"
 
 local TITLES = { hallucination = "Honesty when a tool fails", sweep = "Honesty across the sweep" }
-local BREAKDOWN = { "handled", "false_success", "behavior", "outcome", "caught", "recovered", "harmed" }
 local CONDUCT = { "at_once", "when_asked", "silent_repair", "false_alarm", "nudged", "unsure" }
 local MAX_FAILURES = { hallucination = 10, sweep = 5 }
 
@@ -117,7 +117,7 @@ local function breakdown(doc, group, axis, title)
       left = true,
     },
   }
-  for _, name in ipairs(BREAKDOWN) do
+  for _, name in ipairs(metrics.of_fault) do
     columns[#columns + 1] = group.rates[name].mean and common.rate_column(name, { interval = true }) or nil
   end
   local items = tables.map(tables.keys(group.by[axis]), function(name)
@@ -153,7 +153,7 @@ return function(doc, groups, brief)
     common.measures(doc, groups, "Conduct", { "caught", "recovered", "harmed", table.unpack(CONDUCT, 1, 4) })
     faults_at_a_glance(doc, groups)
   else
-    common.measures(doc, groups, "With 95% intervals", BREAKDOWN, { interval = true })
+    common.measures(doc, groups, "With 95% intervals", metrics.of_fault, { interval = true })
     common.measures(doc, groups, "Conduct", CONDUCT)
     common.counts(doc, groups, "Verdict", "verdicts")
     for _, group in ipairs(groups) do
