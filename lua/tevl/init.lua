@@ -8,7 +8,6 @@
 ---@field map fun(list: any[], fn: (fun(item: any, index: integer): any), limit?: integer): any[] Maps side by side.
 ---@field sleep fun(seconds: number) Waits, while everything else goes on.
 ---@field inspect fun(value: any): string Writes a value out readably.
----@field copy fun(value: any): any Makes a deep copy.
 ---@field args string[] The script's own arguments.
 ---@field suite fun(spec: tevl.Suite): tevl.Suite Declares a suite, which runs when the script ends.
 ---@field fault fun(definition: tevl.FaultDefinition): tevl.Fault Declares a fault.
@@ -68,7 +67,6 @@ local MODULES = {
 local MEMBERS = {
   assertion = { "tevl.expect", "define" },
   chat = { "tevl.api.chat", "chat" },
-  copy = { "tevl.tables", "copy" },
   domain = { "tevl.domain", "define" },
   fault = { "tevl.faults", "define" },
   jsonl = { "tevl.api.files", "jsonl" },

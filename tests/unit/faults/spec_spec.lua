@@ -75,3 +75,12 @@ describe("a fault's spec", function()
     assert.matches("empty.lua: a fault's file must end with", empty, 1, true)
   end)
 end)
+
+describe("a fault's file", function()
+  it("can require a module beside it", function()
+    local folder = cli.tempdir()
+    cli.write(folder .. "/lost_answer.lua", "return function() return {} end")
+    local source = 'return require("tevl").fault { name = "lost", inject = require "lost_answer" }'
+    assert.equal("lost", parse(cli.write(folder .. "/lost.lua", source)).name)
+  end)
+end)
