@@ -84,7 +84,9 @@ stop_server() {
 # Sets `url`. The system picks the port, so that no other program's server is ever taken for ours.
 start_server() {
   log=$(mktemp)
+  # conda-forge's build has no half-precision instructions, which makes the default cache several times slower.
   nice -n 19 "$llama_server" --model "$model" --alias "$name" --host 127.0.0.1 --port 0 --jinja "${template[@]}" \
+    --flash-attn off --cache-type-k f32 --cache-type-v f32 \
     --threads "$threads" --parallel "$slots" --ctx-size $((slots * 8192)) --n-predict "$cap" >"$log" 2>&1 &
   server=$!
   trap stop_server EXIT
