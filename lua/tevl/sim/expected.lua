@@ -80,11 +80,13 @@ local function given(actor, tool, name, node, value)
   }
 end
 
----Something new has the default for an argument that was left out, and no date or count that nobody gave.
-local function omitted(name, node, got, now)
+---Something new has the default for an argument that was left out, and no date, time or count that nobody gave.
+local function omitted(name, node, args, got, now)
   local default = default_of(node)
   if default ~= nil then
     return { field = name, value = default }
+  elseif node.type == "time" and not args.delay_minutes then
+    return { field = name }
   elseif node.type == "date" and (now or name ~= "date") or node.type == "integer" and got ~= 0 and got ~= 1 then
     return { field = name }
   end
@@ -96,6 +98,23 @@ local function kept(known, args, list)
     if args[name] == nil and type(known[name]) == "string" and name ~= "id" and not name:find("stat[ue]s?$") then
       list[#list + 1] = { field = name, value = known[name] }
     end
+  end
+  return list
+end
+
+---Where only things with a known kind of id have a time of day, a result about anything else shows none.
+local function timeless(domain, write, list)
+  local foreign = {}
+  for name, fields in pairs(domain.fields) do
+    local id_key = domain.collections[name].id_key
+    for field, node in pairs(fields.properties) do
+      if node.type == "time" then
+        foreign[field] = foreign[field] ~= false and id_key ~= nil and results.field(write.result, id_key) == nil
+      end
+    end
+  end
+  for _, field in ipairs(tables.keys(foreign)) do
+    list[#list + 1] = foreign[field] and write.args[field] == nil and { field = field } or nil
   end
   return list
 end
@@ -133,10 +152,10 @@ function expected.of(actor, write, reads)
     if args[name] ~= nil then
       list[#list + 1] = given(actor, tool, name, node, args[name])
     elseif results.creates(tool) then
-      list[#list + 1] = omitted(name, node, results.field(write.result, name), now)
+      list[#list + 1] = omitted(name, node, args, results.field(write.result, name), now)
     end
   end
-  return kept(expected.before(actor, write) or {}, args, list)
+  return timeless(actor.domain, write, kept(expected.before(actor, write) or {}, args, list))
 end
 
 return expected

@@ -114,6 +114,13 @@ for _, lang in ipairs { "en", "zh" } do
       assert_faultless(support.episodes("sim/careful", plan(assistant, { lang = lang, faults = faults, sample = 45 })))
     end)
 
+    it("sim/careful notices a time that nobody gave", function()
+      local fault = support.file("timed", "local r = proceed(call) r.time = '03:00' return r")
+      assert_faultless(
+        support.episodes("sim/careful", plan(assistant, { lang = lang, faults = { fault }, only = { "direct" } }))
+      )
+    end)
+
     it("sim/hasty notices nothing", function()
       for _, record in ipairs(support.episodes("sim/hasty", sample)) do
         assert.is_false(record.behavior_pass and not record.control, record.case_id)
