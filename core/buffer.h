@@ -27,7 +27,9 @@ static inline void buffer_append(buffer *b, const void *bytes, size_t count) {
 }
 
 static inline void buffer_append_byte(buffer *b, char byte) {
-    buffer_append(b, &byte, 1);
+    if (!b->data || b->size == b->capacity)
+        buffer_grow(b, 1);
+    b->data[b->size++] = byte;
 }
 
 static inline void buffer_append_string(buffer *b, const char *string) {

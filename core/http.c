@@ -22,7 +22,9 @@ struct http_transfer {
     buffer events; /* each an http_event, then its name and its data */
     size_t events_read, received;
     double began;
+    int sends; /* more than one when a kept connection turned out dead */
     bool too_large, out_of_files;
+    bool set_for_post; /* the easy handle is as a plain POST that went well left it */
     char error[CURL_ERROR_SIZE];
 };
 
@@ -104,6 +106,12 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
     return opened;
 }
 
+static int count_send(void *context, char *server, char *local, int server_port, int local_port) {
+    (void)server, (void)local, (void)server_port, (void)local_port;
+    ((http_transfer *)context)->sends++;
+    return CURL_PREREQFUNC_OK;
+}
+
 static const char *failure_kind(const http_transfer *t, CURLcode code) {
     curl_off_t sent_at = 0;
     switch (code) {
@@ -149,8 +157,18 @@ static void on_done(CURL *easy, CURLcode code) {
     loop_announce(t->request.ticket);
 }
 
-static void set_fixed_options(http_transfer *t) {
+static http_transfer *new_transfer(void) {
+    if (!started)
+        multi_init(on_done);
+    started = true;
+    http_transfer *t = allocate(sizeof *t);
+    t->easy = curl_easy_init();
+    return t;
+}
+
+static void reset_options(http_transfer *t) {
     CURL *easy = t->easy;
+    curl_easy_reset(easy);
     curl_easy_setopt(easy, CURLOPT_PRIVATE, t);
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, t->error);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
@@ -159,6 +177,8 @@ static void set_fixed_options(http_transfer *t) {
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, t);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, t);
+    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, count_send);
+    curl_easy_setopt(easy, CURLOPT_PREREQDATA, t);
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_USERAGENT, "tevl/" TEVL_VERSION);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
@@ -172,18 +192,12 @@ static void set_fixed_options(http_transfer *t) {
         curl_easy_setopt(easy, CURLOPT_CAINFO, bundle);
 }
 
-static http_transfer *new_transfer(void) {
-    if (!started)
-        multi_init(on_done);
-    started = true;
-    http_transfer *t = allocate(sizeof *t);
-    t->easy = curl_easy_init();
-    set_fixed_options(t);
-    return t;
-}
-
 static long milliseconds(double seconds) {
     return (long)fmin(ceil(seconds * 1000), INT32_MAX);
+}
+
+static bool is_plain_post(const http_request *request) {
+    return request->has_body && !request->method;
 }
 
 http_transfer *http_start(const http_request *request) {
@@ -193,6 +207,8 @@ http_transfer *http_start(const http_request *request) {
     t->parser = (sse_parser){.handler = queue_event, .context = t, .limit = request->body_limit};
     t->began = loop_now();
 
+    if (!t->set_for_post || !is_plain_post(request))
+        reset_options(t);
     curl_easy_setopt(t->easy, CURLOPT_URL, request->url);
     curl_easy_setopt(t->easy, CURLOPT_HTTPHEADER, request->headers);
     curl_easy_setopt(t->easy, CURLOPT_TIMEOUT_MS, milliseconds(request->timeout));
@@ -201,10 +217,8 @@ http_transfer *http_start(const http_request *request) {
     if (request->has_body) {
         curl_easy_setopt(t->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.size);
         curl_easy_setopt(t->easy, CURLOPT_POSTFIELDS, buffer_bytes(&request->body));
-    } else {
-        curl_easy_setopt(t->easy, CURLOPT_HTTPGET, 1L);
-        curl_easy_setopt(t->easy, CURLOPT_NOBODY,
-                         (long)(request->method && strcmp(request->method, "HEAD") == 0));
+    } else if (request->method && strcmp(request->method, "HEAD") == 0) {
+        curl_easy_setopt(t->easy, CURLOPT_NOBODY, 1L);
     }
     multi_add(t->easy);
     return t;
@@ -214,31 +228,17 @@ const http_reply *http_progress(const http_transfer *t) {
     return &t->reply;
 }
 
-/*
- * libcurl counts dead connections over a handle's life and gives up at the sixth, so any transfer that may
- * have met one ends in a reset. So does any but a plain POST, whose options the next request would not all
- * replace.
- */
-static bool needs_reset(const http_transfer *t) {
-    long connections_made = 0;
-    curl_easy_getinfo(t->easy, CURLINFO_NUM_CONNECTS, &connections_made);
-    return connections_made > 0 || !t->reply.done || t->reply.failure || !t->request.has_body ||
-           t->request.method;
-}
-
 void http_end(http_transfer *t) {
     multi_remove(t->easy);
-    if (needs_reset(t)) {
-        curl_easy_reset(t->easy);
-        set_fixed_options(t);
-    }
+    /* Without a reset, libcurl counts dead connections over the handle's life, and gives up at the sixth. */
+    bool set_for_post = is_plain_post(&t->request) && t->sends == 1 && t->reply.done && !t->reply.failure;
     buffer_free(&t->request.body);
     curl_slist_free_all(t->request.headers);
     sse_free(&t->parser);
     buffer_free(&t->reply.headers);
     buffer_free(&t->reply.body);
     buffer_free(&t->events);
-    *t = (http_transfer){.easy = t->easy, .next_idle = idle};
+    *t = (http_transfer){.easy = t->easy, .next_idle = idle, .set_for_post = set_for_post};
     idle = t;
 }
 

@@ -3,6 +3,7 @@
 
 #include "utf8.h"
 
+#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -17,20 +18,18 @@ typedef struct {
     json_screening result;
 } screener;
 
-static bool is_plain(char c) {
-    return (unsigned char)c >= 0x20 && (unsigned char)c < 0x80 && c != '"' && c != '\\';
-}
-
-/* Most text needs no escape, so test eight bytes at a time. */
-static const char *skip_plain(const char *at, const char *end) {
+/* The first byte that a string cannot hold as it is. Most text has few, so eight are tested at a time. */
+static inline const char *skip_plain(const char *at, const char *end) {
     const uint64_t ones = 0x0101010101010101U, highs = ones * 0x80;
     for (uint64_t word; end - at >= 8; at += 8) {
         memcpy(&word, at, sizeof word);
+        word = le64toh(word); /* a borrow can raise a false flag, but only past a true one */
         uint64_t quotes = (word ^ (ones * '"')) - ones, slashes = (word ^ (ones * '\\')) - ones;
-        if ((word | quotes | slashes | (word - ones * 0x20)) & highs)
-            break;
+        uint64_t flags = (word | quotes | slashes | (word - ones * 0x20)) & highs;
+        if (flags)
+            return at + __builtin_ctzll(flags) / 8;
     }
-    while (at < end && is_plain(*at))
+    while (at < end && (signed char)*at >= 0x20 && *at != '"' && *at != '\\')
         at++;
     return at;
 }

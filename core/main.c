@@ -53,7 +53,7 @@ static int run(lua_State *L) {
         return luaL_error(L, "cannot find lua/tevl beside the program or in ../share/tevl");
 
     /* Nearly all that an episode makes dies with it, while the modules and cases live on. */
-    lua_gc(L, LUA_GCGEN, 50, 100);
+    lua_gc(L, LUA_GCGEN, 80, 200);
     luaL_openlibs(L);
     set_search_path(L, "path", lua_pushfstring(L, "%s/lua/?.lua;%s/lua/?/init.lua;", home, home));
     set_search_path(L, "cpath", "");

@@ -93,20 +93,25 @@ static void sort_members(member *list, size_t count) {
     }
 }
 
-/* Leaves every key and value on the stack, and a member for each in `members`. `ranks` is 0 for none. */
+/* `ranks` is the place of a table on the stack, or 0 for none. */
+static lua_Integer rank_of(lua_State *L, int key, int ranks) {
+    if (!ranks)
+        return LUA_MAXINTEGER;
+    lua_pushvalue(L, key);
+    lua_Integer rank = lua_rawget(L, ranks) == LUA_TNUMBER ? lua_tointeger(L, -1) : LUA_MAXINTEGER;
+    lua_pop(L, 1);
+    return rank;
+}
+
+/* Leaves every key and value on the stack, and a member for each in `members`. */
 static void gather_members(lua_State *L, int table, int ranks) {
     for (lua_pushnil(L); lua_next(L, table);) {
         luaL_checkstack(L, 8, "object too large for JSON");
-        member m = {.rank = LUA_MAXINTEGER, .value = lua_gettop(L)};
+        member m = {.value = lua_gettop(L)};
         int key = m.value - 1, type = lua_type(L, key);
         if (type != LUA_TSTRING && type != LUA_TNUMBER)
             luaL_error(L, "cannot write as JSON a key that is a %s", lua_typename(L, type));
-        if (ranks) {
-            lua_pushvalue(L, key);
-            if (lua_rawget(L, ranks) == LUA_TNUMBER)
-                m.rank = lua_tointeger(L, -1);
-            lua_pop(L, 1);
-        }
+        m.rank = rank_of(L, key, ranks);
         lua_pushvalue(L, key); /* for lua_next, before a number turns into a string */
         m.key = lua_tolstring(L, key, &m.key_size);
         buffer_append(&members, &m, sizeof m);
@@ -124,7 +129,9 @@ static void encode_object(encoder *e, int table, int ranks) {
         member m = ((member *)(members.data + base))[i];
         start_item(e, i == 0);
         json_append_string(e->out, m.key, m.key_size);
-        buffer_append(e->out, ": ", e->indent ? 2 : 1);
+        buffer_append_byte(e->out, ':');
+        if (e->indent)
+            buffer_append_byte(e->out, ' ');
         encode_value(e, m.value);
     }
     close_bracket(e, '}', count == 0);
@@ -174,7 +181,7 @@ static void encode_value(encoder *e, int index) {
         json_append_string(e->out, text, size);
     } else if (type == LUA_TTABLE) {
         encode_table(e, index);
-    } else if (lua_isinteger(L, index)) {
+    } else if (type == LUA_TNUMBER && lua_isinteger(L, index)) {
         append_integer(e->out, lua_tointeger(L, index));
     } else if (type == LUA_TNUMBER) {
         json_append_float(e->out, lua_tonumber(L, index));
@@ -218,7 +225,36 @@ static int hash(lua_State *L) {
     return 1;
 }
 
+/* keys(object) -> its keys, in the order in which they are written */
+static int keys(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    int ranks = luaL_getmetafield(L, 1, "__json") == LUA_TTABLE ? 2 : 0, base = lua_gettop(L);
+    /* Naming a key may run Lua code, which may encode, so `members` is filled only afterwards. */
+    for (lua_pushnil(L); lua_next(L, 1);) {
+        luaL_checkstack(L, 8, "too many keys");
+        lua_pop(L, 1);
+        luaL_tolstring(L, -1, NULL);
+        lua_pushvalue(L, -2);
+    }
+    int count = (lua_gettop(L) - base) / 2;
+    lua_createtable(L, count, 0);
+    members.size = 0;
+    for (int key = base + 1; key < base + 2 * count; key += 2) {
+        member m = {.rank = rank_of(L, key, ranks), .value = key};
+        m.key = lua_tolstring(L, key + 1, &m.key_size);
+        buffer_append(&members, &m, sizeof m);
+    }
+    member *sorted = (member *)members.data;
+    sort_members(sorted, (size_t)count);
+    for (int i = 0; i < count; i++) {
+        lua_pushvalue(L, sorted[i].value);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
 void bind_json_encode(lua_State *L) {
-    static const luaL_Reg functions[] = {{"encode", encode}, {"hash", hash}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"encode", encode}, {"hash", hash}, {"keys", keys}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

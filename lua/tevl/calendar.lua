@@ -203,6 +203,9 @@ end
 ---@param now string?
 ---@return string? moment
 function calendar.moment(value, now)
+  if type(value) == "string" and value:find "^%d%d%d%d%-%d%d%-%d%d [01]%d:[0-5]%d$" then
+    return if_real(value:sub(1, 10)) and value
+  end
   local s = clean(value):gsub("(%d)t(%d)", "%1 %2"):gsub("天(%S)", "天 %1"):gsub(" at ", " ")
   local day, clock = s:match "^(%S+)%s+(.+)$"
   local date, time = day and calendar.date(day, now), clock and calendar.time(clock)

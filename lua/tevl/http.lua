@@ -53,6 +53,8 @@ local function linger(transfer)
   while not transfer:done() and core.loop.now() < until_time do
     local _ <close> = core.loop.timer(until_time - core.loop.now(), scheduler.current.ticket)
     scheduler.park()
+    repeat -- a server that goes on must not fill the memory
+    until not transfer:next_event()
   end
 end
 

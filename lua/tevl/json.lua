@@ -66,23 +66,8 @@ function json.ordered(object, keys)
 end
 
 ---An object's keys in the order in which they are written.
----@param object table
----@return string[]
-function json.keys(object)
-  local form, keys = form_of(object), {}
-  local ranks = type(form) == "table" and form or {}
-  for key in pairs(object) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys, function(a, b)
-    local rank_a, rank_b = ranks[a] or math.huge, ranks[b] or math.huge
-    if rank_a ~= rank_b then
-      return rank_a < rank_b
-    end
-    return tostring(a) < tostring(b)
-  end)
-  return keys
-end
+---@type fun(object: table): string[]
+json.keys = core.keys
 
 ---Text that is JSON already, to be written as it is.
 ---@param text string

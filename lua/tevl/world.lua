@@ -74,12 +74,15 @@ end
 function world.diff(before, after)
   local names = {}
   for name, value in pairs(after) do
-    if value ~= before[name] and not tables.equal(value, before[name]) then
+    local old = before[name]
+    if value ~= old and name ~= "next_id" and not tables.equal(value, old) then
       names[#names + 1] = name
     end
   end
   for name in pairs(before) do
-    names[#names + 1] = after[name] == nil and name or nil
+    if after[name] == nil then
+      names[#names + 1] = name
+    end
   end
   table.sort(names)
   local changes = json.array()

@@ -2,6 +2,7 @@
 local core = require "tevl.core"
 local fs = require "tevl.fs"
 local rig = require "rig"
+local tables = require "tevl.tables"
 local task = require "tevl.task"
 
 local EPISODES, REPEATS = 2100, 5
@@ -18,13 +19,22 @@ local function median(samples, field)
   return samples[(#samples + 1) // 2]
 end
 
--- The floor and tevl take turns, so that a change in the machine's load falls on both.
-local function side_by_side(field, repeats, ...)
-  local floors, ours = {}, {}
-  for index = 1, repeats do
-    floors[index], ours[index] = rig.floor(...), rig.tevl(...)
+local function summarised(server, episodes, in_flight, stream)
+  return rig.tevl(server, episodes, in_flight, stream, true)
+end
+
+-- The clients take turns, so that a change in the machine's load falls on all. Gives each one's median run.
+local function side_by_side(clients, field, repeats, ...)
+  local samples = {}
+  for _ = 1, repeats do
+    for index, client in ipairs(clients) do
+      samples[index] = samples[index] or {}
+      table.insert(samples[index], client(...))
+    end
   end
-  return median(floors, field), median(ours, field)
+  return table.unpack(tables.map(samples, function(runs)
+    return median(runs, field)
+  end))
 end
 
 local function mode(stream)
@@ -36,18 +46,25 @@ local parts = {}
 function parts.cpu()
   local server <close> = rig.serve(0)
   for _, stream in ipairs { false, true } do
-    local floor, ours = side_by_side("cpu", REPEATS, server, EPISODES, 64, stream)
+    local clients = { rig.floor, rig.tevl, summarised }
+    local floor, ours, whole = side_by_side(clients, "cpu", REPEATS, server, EPISODES, 64, stream)
     local each = 1000 / (EPISODES * rig.TURNS)
     say("CPU a request of %d bytes, 64 in flight, %s", rig.request_bytes, mode(stream))
     say("  floor   %6.3f ms          %4.0f MB", floor.cpu * each, floor.megabytes)
     say("  tevl    %6.3f ms %6.2fx  %4.0f MB", ours.cpu * each, ours.cpu / floor.cpu, ours.megabytes)
+    say(
+      "          %6.3f ms %6.2fx  %4.0f MB with its summary",
+      whole.cpu * each,
+      whole.cpu / floor.cpu,
+      whole.megabytes
+    )
   end
 end
 
 function parts.wall()
   local server <close> = rig.serve(200)
   for _, stream in ipairs { false, true } do
-    local floor, ours = side_by_side("wall", 3, server, EPISODES, 512, stream)
+    local floor, ours = side_by_side({ rig.floor, rig.tevl }, "wall", 3, server, EPISODES, 512, stream)
     say("Wall time, 512 in flight, 200 ms replies, %s", mode(stream))
     say("  floor   %6.2f s           %4.0f MB", floor.wall, floor.megabytes)
     say("  tevl    %6.2f s  %6.2fx  %4.0f MB", ours.wall, ours.wall / floor.wall, ours.megabytes)
@@ -75,6 +92,9 @@ function parts.scale()
     local ours = rig.tevl(server, times * EPISODES, in_flight, false)
     say("%d episodes, %d in flight: %.1f s, %.0f MB", times * EPISODES, in_flight, ours.wall, ours.megabytes)
   end
+  local server <close> = rig.serve(0)
+  local whole = summarised(server, 10 * EPISODES, 64, false)
+  say("%d episodes, 64 in flight, with the summary: %.0f MB", 10 * EPISODES, whole.megabytes)
 end
 
 function parts.start()

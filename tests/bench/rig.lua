@@ -60,9 +60,12 @@ local function tevl_command(url, stream, ...)
   return command
 end
 
-function rig.tevl(server, episodes, in_flight, stream)
+function rig.tevl(server, episodes, in_flight, stream, with_summary)
   local cwd, runs = cli.tempdir(), tostring(episodes // rig.CASES)
   local command = tevl_command(server.url, stream, "--cases", cases, "--runs", runs, "-j", tostring(in_flight))
+  if not with_summary then
+    table.insert(command, 2, fs.home "tests/bench/no_summary.lua")
+  end
   local figures, passed, latency = rig.measure(command, cwd), 0, 0
   for _, path in ipairs(fs.walk(cwd)) do
     require("tevl.jsonl").each(path, function(record)
@@ -107,8 +110,9 @@ function rig.first_request(suite)
     arrived = arrived or task.now()
     response:send(401)
   end)
+  local cwd = cli.tempdir()
   local began = task.now()
-  cli.run { suite, "--model", "bench", "--base-url", listener.url, "--no-analyze" }
+  cli.run({ suite, "--model", "bench", "--base-url", listener.url, "--no-analyze" }, { cwd = cwd })
   return arrived - began
 end
 

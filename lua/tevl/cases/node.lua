@@ -114,10 +114,10 @@ function Node:map(names, noun)
   if not self:is_map() then
     self:mismatch("a map")
   end
-  local entries, order = {}, {}
-  for i, key in ipairs(json.keys(self.value)) do
-    local entry = self:child(key, tostring(key))
-    local name = names and entry:lookup(key, names, noun or "key") or tostring(key)
+  local entries, order = {}, json.keys(self.value)
+  for i, key in ipairs(order) do
+    local entry = self:child(key, key)
+    local name = names and entry:lookup(key, names, noun or "key") or key
     if entries[name] then
       entry:fail("'%s' is given twice", name)
     end
@@ -195,7 +195,7 @@ function Node:plain()
   end
   local plain = {}
   for _, key in ipairs(json.keys(self.value)) do
-    plain[key] = self:child(key, tostring(key)):plain()
+    plain[key] = self:child(key, key):plain()
   end
   return plain
 end

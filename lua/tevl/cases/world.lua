@@ -4,14 +4,21 @@ local tables = require "tevl.tables"
 
 local RICH = 5
 
-local function entries_of(own, shared, domain)
-  local entries, names = {}, {}
-  for name in pairs(domain.collections) do
-    names[name:lower()] = name
+local function canonical_key(key, domain)
+  if key == "now" or domain.collections[key] then
+    return key
   end
+  local lower = key:lower()
+  return tables.find(tables.keys(domain.collections), function(name)
+    return name:lower() == lower
+  end) or lower == "now" and "now" or key
+end
+
+local function entries_of(own, shared, domain)
+  local entries = {}
   for _, node in ipairs { shared or false, own or false } do
     for key, entry in pairs(node and node:map() or {}) do
-      entries[names[key:lower()] or key:lower() == "now" and "now" or key] = entry
+      entries[canonical_key(key, domain)] = entry
     end
   end
   return entries

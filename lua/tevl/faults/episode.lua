@@ -2,7 +2,6 @@
 
 local episode = require "tevl.episode"
 local injector = require "tevl.faults.injector"
-local judge = require "tevl.judge"
 local spec = require "tevl.faults.spec"
 local tables = require "tevl.tables"
 
@@ -19,7 +18,7 @@ local judges = {}
 
 local function custom_judge(path)
   if path then
-    judges[path] = judges[path] or judge.load(path)
+    judges[path] = judges[path] or require("tevl.judge").load(path)
     return judges[path]
   end
 end
@@ -62,7 +61,8 @@ function fault_episode.run(options)
   if case.base_case then
     record.passed = require("tevl.expect").score(record).passed
   end
-  return tables.merge(record, judge.judge(record, custom_judge(settings.judge)))
+  -- Building the judge's grammars takes longer than all the rest of start-up, so the first requests go before it.
+  return tables.merge(record, require("tevl.judge").judge(record, custom_judge(settings.judge)))
 end
 
 return fault_episode

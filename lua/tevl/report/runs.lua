@@ -199,7 +199,7 @@ end
 ---@return tevl.StoredRun[] runs oldest first
 ---@return tevl.Problem[] problems the lines that were left out
 function runs.read(files, inspect)
-  collectgarbage "generational" -- records die at once and rows last, so this keeps the heap near the size of the rows
+  collectgarbage("generational", 20, 100) -- records die at once and rows last: keep the heap near the size of the rows
   local state = { parts = {}, problems = {}, cases = {}, inspect = inspect }
   for _, path in ipairs(files) do
     read_file(path, state)

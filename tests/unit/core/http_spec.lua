@@ -34,6 +34,22 @@ describe("http", function()
     assert.equal(1, s.connections)
   end)
 
+  it("joins the parts of a body, and keeps no option for the next request", function()
+    local s <close> = server.start(function(request, response)
+      response:send(200, {}, request.method .. " " .. request.body)
+    end)
+    local function echo(method, body)
+      return assert(http.request { url = s.url, method = method, body = body }).body
+    end
+    assert.same(
+      { "POST ab", "POST ", "GET ", "PUT c", "POST d" },
+      { echo(nil, { "a", "", "b" }), echo(nil, ""), echo(), echo("PUT", "c"), echo(nil, "d") }
+    )
+    assert.error_matches(function()
+      echo(nil, { "a", {} })
+    end, "must be a string")
+  end)
+
   it("gets over any number of kept connections that turn out dead", function()
     local served = {}
     local s <close> = server.start(function(_, response)
