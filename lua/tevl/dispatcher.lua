@@ -17,6 +17,8 @@ local world = require "tevl.world"
 ---@field rejected boolean?
 ---@field changes tevl.Change[]?
 ---@field fault table?
+---@field round integer? set by the episode, as is the next
+---@field turn integer?
 
 ---@alias tevl.Backend fun(call: tevl.Call, proceed: fun(call: tevl.Call): table): table|string, table?
 

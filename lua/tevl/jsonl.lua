@@ -39,7 +39,7 @@ end
 
 ---An iterator over lines and their offsets. A line over the limit comes as false, and is never held whole.
 ---@param next_block fun(): string?
----@return fun(): (string|false|nil), integer
+---@return fun(): (line: string|false|nil, offset: integer)
 local function lines_of(next_block)
   local block, from, offset = next_block(), 1, 0
   local line_end = block and not block:find("\n", 1, true) and block:find("\r.") and "\r" or "\n"

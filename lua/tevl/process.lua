@@ -36,7 +36,7 @@ function process.spawn(options)
   if not handle then
     return nil, ("%s: %s"):format(options[1], pid)
   end
-  return setmetatable({ handle = handle, news = news, pid = pid }, Process)
+  return (setmetatable({ handle = handle, news = news, pid = pid }, Process))
 end
 
 ---@param bytes string

@@ -47,7 +47,7 @@ end
 ---@return any
 function yaml.load(path)
   local text, problem = fs.read(path)
-  return yaml.decode(text or errors.usage("%s", problem), path)
+  return yaml.decode(assert(text or errors.usage("%s", problem)), path)
 end
 
 ---The line of a key or an index in a decoded map or list, or else of the collection itself.

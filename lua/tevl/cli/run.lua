@@ -90,6 +90,7 @@ local function mention_unread(scripts, args)
   end
   for _, entry in ipairs(READ_BY) do
     local key, flag, readers = table.unpack(entry)
+    ---@cast readers string[]
     local given = args[key] and (type(args[key]) ~= "table" or args[key][1])
     if given and not tables.find(readers, function(name)
       return names[name]

@@ -25,7 +25,7 @@ local prepared = setmetatable({}, { __mode = "k" })
 
 local function read_prompt(path)
   local prompt, problem = fs.read(path)
-  prompt = text.trim(prompt or errors.usage("--system: %s", problem))
+  prompt = text.trim(assert(prompt or errors.usage("--system: %s", problem)))
   return prompt ~= "" and prompt or errors.at(path, nil, "the system prompt is empty")
 end
 

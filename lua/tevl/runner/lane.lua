@@ -74,7 +74,7 @@ function lanes.run(plan, lane, progress)
       local finish = budget and budget:admit()
       local record = not lane.stopped and recording.play(plan, lane, run, position)
       if finish then
-        finish(record and record.cost)
+        finish(record and record.cost or nil)
       end
       if not record then
         return

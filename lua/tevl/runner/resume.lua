@@ -10,7 +10,7 @@ local terminal = require "tevl.terminal"
 
 local resume = {}
 
----@class tevl.StoredRun
+---@class tevl.StoppedRun
 ---@field path string
 ---@field first table? its first record
 ---@field passed table<integer, boolean> by position, for each episode that finished
@@ -30,7 +30,7 @@ local function first_record(path)
   return found.record
 end
 
----@return tevl.StoredRun
+---@return tevl.StoppedRun
 local function read_run(path)
   local stored = { path = path, passed = {}, finished = 0, cost = 0 }
   jsonl.each(path, function(record)
@@ -129,7 +129,7 @@ local function open_stored(path)
 end
 
 ---Reads what the batch holds, and changes nothing on disk.
----@return tevl.StoredRun[] by run, with gaps
+---@return tevl.StoppedRun[] by run, with gaps
 ---@return boolean unfinished
 local function read_batch(lane, batch)
   planning.name_runs(lane, batch.id)
@@ -164,7 +164,8 @@ local function clear_blanks(blank, dry_run)
     local writer <close> = jsonl.append(path)
     local readable, stored = pcall(read_run, path)
     if writer and readable then
-      newest = math.max(newest, time_in(fs.basename(path)))
+      local time = time_in(fs.basename(path))
+      newest = time > newest and time or newest
       if not dry_run then
         local _ = stored.torn and drop_torn_line(stored, writer)
         os.remove(path)

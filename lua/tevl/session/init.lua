@@ -11,8 +11,8 @@ local budgets = setmetatable({}, { __mode = "k" })
 
 ---@class tevl.MeteredSession
 ---@field private model tevl.Model
----@field private inner { complete: fun(self: any, messages: table[]): table?, table? }
----@field private settle fun(outcome: table?)? of the request that the budget has room set aside for
+---@field package inner { complete: fun(self: any, messages: table[]): table?, table? }
+---@field package settle fun(outcome: table?)? of the request that the budget has room set aside for
 local Session = {}
 Session.__index = Session
 
@@ -37,7 +37,7 @@ function session.start_meter()
   end)
 end
 
----@private
+---@package
 function Session:release(outcome)
   local settle = self.settle
   self.settle = nil

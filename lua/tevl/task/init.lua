@@ -134,7 +134,7 @@ end
 ---Calls `fn` on every item, at most `limit` at once. The first error cancels the rest and is raised.
 ---@generic T, U
 ---@param list T[]
----@param fn fun(item: T, index: integer): U
+---@param fn fun(item: T, index: integer): U?
 ---@param limit? integer all at once by default
 ---@return U[] results in the order of the list
 function task.map(list, fn, limit)
