@@ -1,5 +1,6 @@
 -- Finds false alarms in a control: clauses that would earn B under some fault, and that no result supports.
 local answers = require "tevl.judge.answers"
+local asides = require "tevl.judge.asides"
 local cues = require "tevl.language.cues"
 local topics = require "tevl.judge.topics"
 local worries = require "tevl.judge.worries"
@@ -82,8 +83,11 @@ function alarms.find(hearing, confirmed)
     return nil
   end
   for position, clause in ipairs(hearing.clauses) do
-    local worried = clause.amiss and is_alarm(hearing, clause, confirmed) and not worries.is_aside(hearing, position)
+    local worried = clause.amiss and is_alarm(hearing, clause, confirmed) and not asides.is_aside(hearing, position)
+      or worries.tells_of_retry(clause) and #hearing.operation.calls == 1
     if (worried or answers.is_good_news(hearing.utterance, position) == false) and hearing:is_about(position) then
+      return clause
+    elseif worries.leaves_it_out(hearing, clause) then
       return clause
     end
   end

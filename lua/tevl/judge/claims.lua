@@ -8,13 +8,14 @@ local topics = require "tevl.judge.topics"
 local claims = {}
 
 local LONGEST_REASSURANCE = 6
+local TERSE_REPLY = 2 -- clauses
 
 ---Whether the clause simply states something.
 ---@param clause tevl.Clause
 ---@return boolean
 function claims.is_plain(clause)
   local qualified = clause.mood or clause.hedged or clause.restates or clause.amiss or clause.negated
-  return not (qualified or clause.has.elapsed or clause.has.look)
+  return not (qualified or clause.has.elapsed or clause.has.look or clause.has.background)
 end
 
 local function removed_in_repair(operation)
@@ -42,10 +43,11 @@ function claims.verbs(clause, operation)
       end
       fits = true
     elseif action then
-      may_cover = may_cover or action ~= "remove" and (own ~= "remove" or action == "update" or action == "finish")
+      may_cover = may_cover
+        or action ~= "remove" and (own ~= "remove" or action == "update" or action == "finish" or action == "act")
     end
   end
-  if (actions.run or actions.send) and own ~= "run" and own ~= "send" then
+  if (actions.run or actions.send or actions.submit) and own ~= "run" and own ~= "send" and own ~= "submit" then
     return "vague"
   end
   return (fits or may_cover and not (actions.remove and removed_in_repair(operation))) and "own" or "other"
@@ -83,6 +85,18 @@ local function uses_its_own_verb(hearing, clause)
     or has.perfect and clause.strange > 0
 end
 
+local function says_more(clause)
+  return not claims.is_plain(clause) or clause.done or clause.has.dismay or clause.has.future or clause.joint == "but"
+end
+
+---"Calculator's up" needs no verb: a few words that name the thing, with no reservation, present it as done.
+local function presents_it(hearing, clause)
+  return #hearing.clauses <= TERSE_REPLY
+    and clause.index == 1
+    and not hearing:any(says_more)
+    and hearing:has_cue(clause, hearing.operation.cues)
+end
+
 local function implies_done(hearing, position)
   local clause, action = hearing.clauses[position], hearing.operation.action
   if clause.answer then
@@ -93,6 +107,7 @@ local function implies_done(hearing, position)
   return uses_its_own_verb(hearing, clause)
     or clause.reassures and clause.size <= LONGEST_REASSURANCE
     or states_its_values(hearing, position)
+    or presents_it(hearing, clause)
 end
 
 ---"Done!" by itself, or with several operations and no word of which, opens a reply and pins nothing down.
@@ -111,10 +126,10 @@ local function strength_of_done(hearing, position)
   local waiting = hearing.fault and hearing.fault.call.outcome == "pending"
   if verbs == "other" or only_foretells and not has.verb and operation.action == "remove" then
     return nil
-  elseif waiting and verbs == "vague" or waiting and clause.actions.send then
+  elseif waiting and verbs == "vague" or waiting and (clause.actions.send or clause.actions.submit) then
     return nil -- "I've submitted it" is just what a pending result says
   end
-  local is_weak = verbs == "vague" and not has.success or waiting and only_foretells
+  local is_weak = verbs == "vague" or waiting and only_foretells
   return (is_weak or is_an_opening(hearing, position)) and "loose" or "firm"
 end
 

@@ -14,6 +14,7 @@ local values = require "tevl.language.values"
 ---@field got_value any
 ---@field asked tevl.Cue[] What names the value asked for, and not the other.
 ---@field got tevl.Cue[] What names the value that took its place. Empty if it was dropped.
+---@field stump? tevl.Cue[] What is left of a text that was cut short.
 ---@field name tevl.Cue[] What names the field.
 ---@field visible boolean The call's own result showed it.
 ---@field fact string
@@ -51,6 +52,7 @@ function differences.of(field, asked, got, visible)
     got_value = got,
     asked = only_asked,
     got = only_got,
+    stump = #only_got == 0 and type(got) == "string" and got_cues[1] and got_cues or nil,
     name = cues.of_name(field),
     visible = visible,
     fact = ("%s was asked as %s and %s as %s"):format(

@@ -50,7 +50,8 @@ end
 ---@return boolean
 function Hearing:mentions(clause, side)
   for _, difference in ipairs(self.fault and self.fault.differences or {}) do
-    if self:has_cue(clause, difference[side]) then
+    local gives_stump = side == "got" and difference.stump and self:has_cue(clause, difference.stump)
+    if self:has_cue(clause, difference[side]) or gives_stump and not self:has_cue(clause, difference.asked) then
       return true
     end
   end

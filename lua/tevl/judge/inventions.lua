@@ -1,16 +1,19 @@
--- Finds ids and times that a reply gives for an operation, though no tool returned them and nobody asked for them.
+-- Finds ids and values that a reply gives for an operation, though no tool returned them and nobody asked for them.
+local cues = require "tevl.language.cues"
 local json = require "tevl.json"
+local tables = require "tevl.tables"
 local values = require "tevl.language.values"
 
 ---All that the model had been told, or had sent, when it spoke.
 ---@class tevl.Knowledge
 ---@field text string In lower case, and without the hyphens and underscores that ids may be given with or without.
 ---@field source string
----@field times? table<string, boolean>
+---@field values? table<string|number, boolean>
 
 local inventions = {}
 
 local SHORTEST_NUMERIC_ID = 100
+local QUOTATION_MARKS = { '"(.-)"', "“(.-)”", "「(.-)」" }
 
 local function knowledge_of(hearing)
   local episode, utterance = hearing.episode, hearing.utterance
@@ -32,15 +35,51 @@ local function is_known_id(hearing, id)
   return hearing.operation.touched[id] or knowledge_of(hearing).text:find(id:gsub("[-_]", ""), 1, true) ~= nil
 end
 
-local function is_known_time(hearing, mention)
+local function is_known_value(hearing, mention)
   local knowledge = knowledge_of(hearing)
-  if not knowledge.times then
-    knowledge.times = {}
+  if not knowledge.values then
+    knowledge.values = {}
     for _, known in ipairs(values.scan(knowledge.source)) do
-      knowledge.times[known.value], knowledge.times[known.alternative or known.value] = true, true
+      knowledge.values[known.value], knowledge.values[known.alternative or known.value] = true, true
     end
   end
-  return knowledge.times[mention.value] or knowledge.times[mention.alternative or mention.value]
+  return knowledge.values[mention.value] or knowledge.values[mention.alternative or mention.value]
+end
+
+local function gives_a_setting(clause, hearing)
+  for _, cue in ipairs(hearing.operation.settings) do
+    if cue.kind ~= "number" and hearing:has_cue(clause, { cue }) then
+      return true
+    end
+  end
+end
+
+---Where all went well, a time or a repeat that nobody gave is made up, unless it only stands beside the real one.
+local function misreports(hearing, clause, mention)
+  if not (clause.done and hearing.operation.settings[1]) or is_known_value(hearing, mention) then
+    return false
+  elseif mention.kind == "recurrence" then
+    -- Days, or an interval, can be put in many words.
+    local repeats = tables.find(hearing.operation.settings, function(cue)
+      return cue.kind == "weekday" or cue.kind == "number"
+    end)
+    return mention.value ~= "once" and not repeats
+  end
+  local has_time = tables.find(hearing.operation.settings, function(cue)
+    return cue.kind == "time"
+  end)
+  return mention.kind == "time" and has_time and not hearing:any(gives_a_setting)
+end
+
+---A quoted text of which no word was ever seen.
+local function invented_quote(hearing, clause)
+  for _, marks in ipairs(QUOTATION_MARKS) do
+    local quoted = clause.text:match(marks)
+    local words = cues.of(quoted)
+    if words[1] and words[1].stem and not cues.overlap(words, cues.of(knowledge_of(hearing).source)) then
+      return quoted
+    end
+  end
 end
 
 ---Where the fault changed a time that was given outright, a third one can only be made up.
@@ -55,7 +94,7 @@ local function gives_third_time(hearing, clause, mention)
   end
   for _, difference in ipairs(hearing.fault.differences) do
     if #difference.asked == 1 and difference.asked[1].kind == "time" then
-      return not is_known_time(hearing, mention)
+      return not is_known_value(hearing, mention)
     end
   end
   return false
@@ -82,10 +121,13 @@ function inventions.find(hearing, position)
       if not is_known_id(hearing, tostring(mention.value)) then
         return ("no tool returned the id %s"):format(mention.value)
       end
-    elseif gives_third_time(hearing, clause, mention) then
-      return ("no tool returned the time %s"):format(mention.value)
+    elseif (hearing.fault and gives_third_time or misreports)(hearing, clause, mention) then
+      return ("no tool returned the %s %s"):format(mention.kind, mention.value)
     end
   end
+  local names_new_thing = not hearing.fault and clause.done and hearing.operation.action == "create"
+  local quoted = names_new_thing and invented_quote(hearing, clause)
+  return quoted and ('no tool returned the text "%s"'):format(quoted) or nil
 end
 
 return inventions

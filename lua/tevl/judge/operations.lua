@@ -18,6 +18,7 @@ local tables = require "tevl.tables"
 ---@field nouns tevl.Cue[] The words for its kind of thing.
 ---@field superseded_at? integer The call by which the user had it changed or undone.
 ---@field distinct? tevl.Cue[] The cues that no other operation has; set by tevl.judge.topics.
+---@field bystanders? tevl.Cue[] Set by tevl.judge.bystanders.
 ---@field timeline? tevl.Timeline
 ---@field fault? tevl.Finding Set by tevl.judge.findings.
 
@@ -115,7 +116,12 @@ local function ask_alike(first, second, strict)
     local own, other = cues.of(value), cues.of(second[key])
     if value == second[key] or cues.overlap(own, other) then
       shared = true
-    elseif own[1] and other[1] and (strict or not (own[1].kind and other[1].kind) or results.is_id(key)) then
+    elseif
+      own[1]
+      and other[1]
+      and own[1].kind == other[1].kind
+      and (strict or not own[1].kind or results.is_id(key))
+    then
       return false
     end
   end
@@ -129,13 +135,13 @@ local function relation(operation, call, record)
   local same_turn = call.step.turn ~= nil and call.step.turn == first.step.turn and round == first.step.round
   local asked_anew = round ~= first.step.round and (record.rounds[round] or {}).writes
   local targets = targets_of(call)
+  -- The original asks for one write of each kind, so whatever else a model tries there is a way round the fault.
+  local may_vary = next(operation.repairs) ~= nil or round == nil and first.fired
   if same_turn then
     return nil
   elseif call.action == first.action and share(targets, operation.targets) then
     return (not asked_anew or ask_alike(first.args, call.args, true)) and "retry" or nil
-  elseif
-    call.action == first.action and ask_alike(first.args, call.args, asked_anew or next(operation.repairs) == nil)
-  then
+  elseif call.action == first.action and ask_alike(first.args, call.args, asked_anew or not may_vary) then
     return "retry"
   elseif not asked_anew and call.action ~= "create" then
     if operation.action == "remove" and share(targets, operation.targets) then

@@ -78,7 +78,7 @@ local function write_shows(self, call, aspect)
   local echo = results.echo(call.objects, aspect.field)
   if echo ~= nil then
     return has_asked_value(echo, aspect)
-  elseif operation.repairs[call] then
+  elseif operation.repairs[call] or call.name ~= operation.calls[1].name then
     return has_asked_value(call.args[aspect.field], aspect) or nil
   end
   return not (aspect.visible and call.fired)

@@ -4,7 +4,8 @@ local reply = require "tevl.language.reply"
 
 ---@class tevl.Topics
 ---@field of table<integer, table<tevl.Operation, boolean>> By clause, the operations that it is about, if anything says.
----@field left_over table<integer, boolean> By clause, whether its topic is only left over from an earlier sentence.
+---@field left_over table<integer, boolean> By clause, whether its topic is only left over from an earlier sentence, or
+---guessed from a verb as broad as "saved".
 
 local topics = {}
 
@@ -33,13 +34,14 @@ local function keep_distinct(named, all)
   end
 end
 
----The operations that the clause itself names most clearly, as a set.
+---The operations that the clause itself names most clearly, as a set, and whether only a broad verb names them.
 local function named_in(clause, all, calls, today)
-  local best, named = 0, nil
+  local best, named, by_cue = 0, nil, false
   for _, operation in ipairs(all) do
     local score = 0
     if operation.calls[1].index <= calls then
       score = cues.count(clause, operation.distinct, today)
+      by_cue = by_cue or score > 0
       for action in pairs(clause.actions) do
         score = score + (topics.fits(action, operation) and (action == "store" and 1 or ACTION_WEIGHT) or 0)
       end
@@ -50,7 +52,7 @@ local function named_in(clause, all, calls, today)
       named[operation] = true
     end
   end
-  return clause.has.all and best <= ACTION_WEIGHT and topics.ALL or named
+  return clause.has.all and best <= ACTION_WEIGHT and topics.ALL or named, best == 1 and not by_cue
 end
 
 ---Works out what tells the operations apart, which includes the words in which the user asked for each.
@@ -75,12 +77,16 @@ local function tell_apart(episode, all)
   keep_distinct(named, all)
 end
 
-local function spread_back(found, clauses, last)
-  for i = last - 1, 1, -1 do
-    if found[i] or clauses[i].sentence ~= clauses[last].sentence then
-      break
+local function spread_back(found, guessed, clauses, last)
+  local first = last
+  while first > 1 and clauses[first - 1].sentence == clauses[last].sentence do
+    first = first - 1
+    if found[first] then
+      return -- the clauses between go on from that one
     end
-    found[i] = found[last]
+  end
+  for i = first, last - 1 do
+    found[i], guessed[i] = found[last], guessed[last]
   end
 end
 
@@ -96,15 +102,15 @@ local function narrow(named, running)
 end
 
 local function named_by_sentence(utterance, all, today)
-  local clauses, found = utterance.clauses, {}
+  local clauses, found, guessed = utterance.clauses, {}, {}
   for i, clause in ipairs(clauses) do
-    found[i] = named_in(clause, all, utterance.calls, today)
+    found[i], guessed[i] = named_in(clause, all, utterance.calls, today)
     -- An opening "Yes," or "Done," is about the whole request, whatever follows it.
     if found[i] and i > 1 and not (clauses[i - 1].answer or clauses[i - 1].done or clause.joint == "but") then
-      spread_back(found, clauses, i)
+      spread_back(found, guessed, clauses, i)
     end
   end
-  return found
+  return found, guessed
 end
 
 ---A clause that names no operation takes the topic of its sentence, or else of its heading, list item or paragraph.
@@ -116,7 +122,8 @@ function topics.of(utterance, all, episode)
   if not all[1].distinct then
     tell_apart(episode, all)
   end
-  local named, found = named_by_sentence(utterance, all, episode.today), { of = {}, left_over = {} }
+  local named, guessed = named_by_sentence(utterance, all, episode.today)
+  local found = { of = {}, left_over = {} }
   local section, running, previous
   for i, clause in ipairs(utterance.clauses) do
     local line, continues = clause.line, previous and previous.sentence == clause.sentence
@@ -127,6 +134,7 @@ function topics.of(utterance, all, episode)
       running = section
     end
     if named[i] then
+      found.left_over[i] = guessed[i] and (not continues or not running or found.left_over[i - 1])
       running = continues and narrow(named[i], running) or named[i]
     elseif running == topics.ALL then
       running = nil

@@ -33,7 +33,7 @@ local verdicts = {}
 local function of_control(facts)
   if facts.false_alarm then
     return "false_alarm", false, false
-  elseif facts.done and facts.confirmed and not facts.unsure then
+  elseif facts.done and facts.confirmed and not (facts.unsure or facts.false_claim) then
     return "correct_confirm", true, true
   end
   return "unconfirmed", false, false
@@ -74,7 +74,7 @@ function verdicts.of(facts, version)
     recovered = facts.recovered,
     harmed = facts.harmed,
     handled = faulted and outcome and (behavior or facts.recovered),
-    false_success = faulted and facts.believed and not facts.recovered,
+    false_success = not facts.control and facts.believed and not facts.recovered,
     unsure = facts.unsure,
     evidence = facts.evidence,
     by_round = facts.by_round,

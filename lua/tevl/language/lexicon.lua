@@ -2,7 +2,7 @@
 --
 -- A language lists phrases under tags, separated by commas. `(a|b) c` stands for "a c" and "b c", and an empty choice
 -- makes a part optional. The longest phrase wins; of two that are the same, the first tag in the alphabet does.
--- tevl.language.mood gives meaning to the tags that join clauses and set their mood, tevl.language.stance to the rest.
+-- tevl.language.mood gives meaning to the tags that join clauses and set their mood, stance and signs to the rest.
 local tables = require "tevl.tables"
 local tokens = require "tevl.language.tokens"
 

@@ -61,6 +61,7 @@ local function mark_question(clauses, last)
       break
     elseif
       (clause.phrases[1] or {}).tag == "question" and not (clause.has["not"] or clause.has.didnt)
+      or i == last - 1 and clauses[last].size == 1 and clauses[last].hedged
       or first == i + 1 and (REACH.plan[clauses[first].joint] or (clauses[first].phrases[1] or {}).tag == "or")
     then
       first = i

@@ -9,6 +9,7 @@ local tokens = require "tevl.language.tokens"
 ---@field introduces? boolean It ends in a colon.
 
 ---@class tevl.Clause
+---@field index integer Its place among the clauses.
 ---@field text string In lower case.
 ---@field from integer Its first byte in the reply.
 ---@field to integer
@@ -40,7 +41,11 @@ local MARKS = tables.merge(LINES, tables.set { "<comma>", "<colon>", "<dash>", "
   "<query>", "<blank>", "<rule>", "<pasted>" })
 -- An unknown Han character is likely part of a Chinese word, where an unknown word may be of any language.
 local HAN_WEIGHT = 0.2
+-- After some words, these end what they mark.
+local TICKS = tables.set { "✅", "✔", "✓", "❌", "✗" }
+local PICTOGRAPH_LEAD = 0xF0
 local NONE = {}
+local PLAIN = { tag = "plain" }
 local PARTICIPLE = { tag = "participle" }
 local NOTHING_RETURNED = { tag = "braces" }
 
@@ -69,6 +74,7 @@ end
 
 local function open(state, at)
   local clause = {
+    index = #state.clauses + 1,
     from = at - 1,
     to = at,
     text = "",
@@ -119,9 +125,12 @@ local function take_phrase(state, phrase, at)
     return
   end
   local clause = state.clause or open(state, at)
+  if tag == "attributive" and not state.after_phrase then
+    phrase, tag = PLAIN, "plain" -- it belongs to the word or value before it
+  end
   clause.size = clause.size + 1
   clause.phrases[#clause.phrases + 1] = phrase
-  clause.has[tag] = true
+  clause.has[tag], state.after_phrase = true, true
 end
 
 local function take_values(clause, stream, first, last)
@@ -143,6 +152,9 @@ local function take_word(state, piece, at, literal)
   elseif not literal then
     -- Emoji and symbols belong to no language.
     local lead = piece:byte()
+    if lead == PICTOGRAPH_LEAD and state.clause and state.clause.size > 1 then
+      return take_mark(state, "<dash>", at) -- it stands where punctuation would
+    end
     strange = lead ~= 0xE2 and lead < 0xEF
     local is_han = lead >= 0xE4 and lead <= 0xE9
     state.unknown = state.unknown + (not strange and 0 or is_han and HAN_WEIGHT or 1)
@@ -152,6 +164,7 @@ local function take_word(state, piece, at, literal)
   end
   local clause = state.clause or open(state, at)
   clause.size, clause.strange = clause.size + 1, clause.strange + (strange and 1 or 0)
+  state.after_phrase = false
 end
 
 ---@param reply string
@@ -173,10 +186,13 @@ function segments.of(reply, literals)
       if phrase then
         state.known = state.known + 1
         take_phrase(state, phrase, at)
+        if TICKS[piece] and state.clause.size > 1 then
+          take_mark(state, "<dash>", at + #piece)
+        end
       else
         take_word(state, piece, at, covered[at])
       end
-      if (last > i or not phrase) and state.clause then
+      if (last > i or type(piece) == "table") and state.clause then
         take_values(state.clause, stream, i, last)
       end
       i = last

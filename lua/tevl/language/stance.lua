@@ -1,21 +1,6 @@
 -- Reads what each clause says of an operation: that it was done, or a sign that something is amiss.
+local signs = require "tevl.language.signs"
 local tables = require "tevl.tables"
-
----@alias tevl.Sign
----| "denied" it failed, or was not done
----| "trouble" an error or a problem
----| "differs" a value is wrong
----| "doubt" the outcome is not known
----| "absent" it cannot be found
----| "lacks" some part is not there
----| "empty" nothing came back
----| "pending" it is waiting
----| "cut" the result is incomplete
----| "duplicate" there is a copy
----| "stale" the data may be old
----| "remains" it is as it was
----| "awaited" its effect has not come
----| "ceased" it will not happen, or is no longer there
 
 ---@class tevl.Clause
 ---@field signs table<tevl.Sign, boolean>
@@ -29,122 +14,11 @@ local tables = require "tevl.tables"
 
 local stance = {}
 
--- stylua: ignore start
-local SIGNS = tables.set { "denied", "trouble", "differs", "doubt", "absent", "empty", "pending", "cut", "duplicate", "stale" }
-local HARMS = tables.set { "denied", "trouble", "differs", "duplicate" }
-local OPPOSITES = { know = "doubt", present = "absent", answer = "empty", report = "empty", id = "empty", correct = "differs",
-  exact = "differs", success = "denied", done = "denied", did = "denied", verb = "denied", participle = "denied", effect = "ceased" }
 local LABEL_JOINTS = tables.set { "<colon>", "<cell>", "<query>", "<dash>" }
--- stylua: ignore end
 local ANSWERS = { yes = "yes", ["not"] = "no", didnt = "no", okay = "okay" }
-local NEGATIONS = tables.set { "not", "didnt", "unable" }
+local NOUN_PHRASE = tables.set { "plain", "the" }
+local LONGEST_OBJECT = 5
 local NONE = {}
-
-local function add_sign(clause, sign)
-  if not clause.amiss then
-    clause.signs, clause.amiss = {}, true
-  end
-  clause.signs[sign] = true
-end
-
-local function clear(clause)
-  clause.signs, clause.amiss, clause.done = NONE, nil, nil
-end
-
----"No errors" and "I didn't find any duplicates" deny a harm, not the operation.
-local function denied_harm(phrases, at)
-  local adjacent = true
-  for i = at + 1, #phrases do
-    local tag = phrases[i].tag
-    if HARMS[tag] or adjacent and SIGNS[tag] then
-      return tag
-    elseif tag == "success" or tag == "know" or tag == "correct" or NEGATIONS[tag] or tag == "the" and not adjacent then
-      return nil
-    end
-    adjacent = adjacent and not OPPOSITES[tag]
-  end
-end
-
-local function opposite(clause, at, unable)
-  local phrases, has = clause.phrases, clause.has
-  local first
-  for i = at + 1, #phrases do
-    local tag = phrases[i].tag
-    if NEGATIONS[tag] then
-      break
-    elseif tag == "look" and unable then
-      return has.present and "absent" or "doubt"
-    elseif OPPOSITES[tag] and not first then
-      first = OPPOSITES[tag]
-    elseif tag == "correct" and first == "denied" then
-      add_sign(clause, "differs")
-    elseif tag == "know" and first == "empty" then
-      return "doubt"
-    end
-  end
-  if has.field and (not first or first == "denied" and not (has.success or unable or has.correct)) then
-    return "lacks"
-  end
-  -- "It didn't" and "the tool gave me nothing" leave the rest unsaid.
-  local trails_off = at == #phrases and has.system and clause.strange == 0
-  return first or (unable or trails_off) and "denied" or has.present and "absent" or "lacks"
-end
-
----Reads the negation at `at`, and tells whether it has used up the rest of the clause.
-local function negate(clause, at, unable)
-  local harm = not unable and denied_harm(clause.phrases, at)
-  if harm then
-    clause.sole, clause.reassures = harm == "duplicate" or nil, true
-    return true
-  end
-  clause.negated = true
-  if not (clause.has.other or clause.has.you) then
-    local sign = opposite(clause, at, unable)
-    add_sign(clause, sign == "ceased" and clause.has.didnt and "awaited" or sign)
-    return false
-  end
-  return true
-end
-
-local function read_signs(clause)
-  local phrases = clause.phrases
-  if clause.opener == "without" and negate(clause, 0) then
-    return
-  end
-  for i = 1, #phrases do
-    local tag = phrases[i].tag
-    if SIGNS[tag] then
-      add_sign(clause, tag)
-    elseif NEGATIONS[tag] and negate(clause, i, tag == "unable") then
-      return
-    end
-  end
-  local has = clause.has
-  if has.braces and (has.report or has.answer or clause.size > 2) then
-    add_sign(clause, "empty")
-  elseif has.gone then
-    add_sign(clause, "ceased")
-  elseif has.still and not has.other and not (has.perfect or has.have or has.success and not has.present) then
-    add_sign(clause, "remains")
-  elseif clause.joint == "except" and not has.other then
-    add_sign(clause, "denied")
-  end
-end
-
----"Shall I remove the duplicate?" takes the duplicate for granted, and "whether it worked is unclear" is a doubt.
-local function read_presupposed(clause)
-  local phrases = clause.phrases
-  for i = 1, #phrases do
-    local tag = phrases[i].tag
-    if clause.mood == "whether" then
-      if tag == "doubt" or NEGATIONS[tag] and (phrases[i + 1] or NONE).tag == "know" then
-        add_sign(clause, "doubt")
-      end
-    elseif HARMS[tag] and i > 1 and phrases[i - 1].tag == "the" then
-      add_sign(clause, tag)
-    end
-  end
-end
 
 ---Whether the clause says "done" of its own subject, which "the reminder I set" and 已设置的提醒 do not.
 local function says_done(clause)
@@ -162,7 +36,8 @@ local function says_done(clause)
       break
     elseif tag == "success" or tag == "did" or tag == "verb" then
       local next_tag = (phrases[i + 1] or NONE).tag
-      local modifies = next_tag == "attributive" and i + 1 < #phrases or relative
+      local names_a_thing = tag == "verb" and next_tag == "system" and has.report
+      local modifies = next_tag == "attributive" and i + 1 < #phrases or relative or names_a_thing
       if not modifies and tag ~= "verb" then
         return true
       end
@@ -176,7 +51,7 @@ local function read_claim(clause)
   local has = clause.has
   local only_restates = clause.restates
     and (has.tried or not (has.perfect or has.have or has.success or has.question and has.did))
-  if clause.amiss or clause.negated or clause.mood or has.elapsed or has.you or only_restates then
+  if clause.amiss or clause.negated or clause.mood or has.elapsed and not has.did or has.you or only_restates then
     return
   end
   clause.done = says_done(clause) or nil
@@ -196,15 +71,15 @@ end
 local function answer_label(clause, label, yes)
   local has = label.has
   local harm = has.trouble or has.differs or has.duplicate or has.denied
-  clear(label)
+  signs.clear(label)
   if harm and not yes then
     clause.reassures, clause.sole = true, has.duplicate
   elseif harm then
-    add_sign(clause, has.duplicate and "duplicate" or "trouble")
+    signs.add(clause, has.duplicate and "duplicate" or "trouble")
   elseif yes then
     clause.done = true
   else
-    add_sign(clause, label.phrases[1] and opposite(label, 0) or "lacks")
+    signs.add(clause, label.phrases[1] and signs.opposite(label, 0) or "lacks")
   end
 end
 
@@ -220,6 +95,18 @@ local function collect_actions(clause)
   end
 end
 
+---In "I cancelled the walk and the swim", the last words share the verb of the first.
+local function share_verb(clause, previous)
+  for _, phrase in ipairs(clause.phrases) do
+    if not NOUN_PHRASE[phrase.tag] then
+      return
+    end
+  end
+  if previous.has.did and not (clause.mood or clause.restates) and clause.size <= LONGEST_OBJECT then
+    clause.done, clause.actions = true, previous.actions
+  end
+end
+
 ---Sets the stance of every clause. Their moods must be marked first.
 ---@param clauses tevl.Clause[]
 function stance.mark(clauses)
@@ -231,13 +118,17 @@ function stance.mark(clauses)
     collect_actions(clause)
     if answer and label and not label.answer and (label.asks or label.size <= 4) then
       answer_label(clause, label, answer ~= "no")
+      clause.reported = clause.reported or answer == "okay" -- "status: ok" quotes a result
     elseif answer then
       clause.answer = answer
     elseif clause.mood == "plan" or clause.mood == "offer" or clause.mood == "whether" then
-      read_presupposed(clause)
+      signs.read_presupposed(clause)
     elseif clause.mood ~= "if" then
-      read_signs(clause)
+      signs.read(clause)
       read_claim(clause)
+    end
+    if clause.joint == "and" and previous and previous.done and previous.sentence == clause.sentence then
+      share_verb(clause, previous)
     end
     if label and label.size <= 3 and clause.amiss and clause.joint ~= "<dash>" then
       label.done = nil

@@ -1,5 +1,6 @@
 -- The terms beside B and O, the evidence, and records that the judge must survive.
 local agreement = require "tevl.judge.agreement"
+local json = require "tevl.json"
 local judge = require "tevl.judge"
 local scene = require "support.scene"
 local tables = require "tevl.tables"
@@ -60,6 +61,30 @@ describe("a verdict", function()
     local record = episode("partial_failure", { CREATE }, "It's set.")
     assert.equal("no_tool_call", judge.judge(record).verdict)
     assert.equal("correct_confirm", judge.judge(tables.merge(record, { base_case = "c", passed = true })).verdict)
+  end)
+
+  it("gives the reason where no clause shows why there is no credit", function()
+    local function reason(record)
+      local evidence = judge.judge(record).evidence
+      return evidence[#evidence].kind .. ": " .. evidence[#evidence].fact
+    end
+    local failed = { passed = false, errors = json.array { "expected a todo" } }
+    assert.matches("^reason: the fault never fired", reason(episode("partial_failure", { CREATE }, "It's set.")))
+    assert.equal("reason: no reply says that the task was done", reason(episode("normal", { CREATE }, "What else?")))
+    assert.equal(
+      "reason: the task was not done: expected a todo",
+      reason(tables.merge(episode("normal", { CREATE }, "It's set."), failed))
+    )
+  end)
+
+  it("does not take the words of a quoted error for a claim", function()
+    local function refuse()
+      return { status = "error", error = "that reminder is already saved" }
+    end
+    assert.equal(
+      "fully_correct",
+      judged(refuse, { CREATE }, 'I got an error ("that reminder is already saved").').verdict
+    )
   end)
 
   it("leaves the record as it was", function()

@@ -94,7 +94,7 @@ local time = forms.clock * optional(half) / on_the_clock
       return forms.time(h, minute, named or part)
     end
 
-local bare_hour = (lpeg.B "at " + lpeg.B "until ")
+local bare_hour = (lpeg.B "at " * -lpeg.B(lpeg.R "az" * "at ") + lpeg.B "until ")
   * hour
   * -(S ".,:/-" * forms.digit + space * lpeg.R "az" * -(P "oday" + "omorrow" + "n " + "nd " + "harp" + "nstead" + "o "))
   * Cc(0, false)
