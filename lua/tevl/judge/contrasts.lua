@@ -87,11 +87,19 @@ local function measures_a_shift(hearing, clause)
     and first.kind == "duration"
 end
 
+local function recalls_asked_value(clause, hearing)
+  return not clause.done and hearing:mentions(clause, "asked")
+end
+
 ---Whether the clause gives the value that took the place of the one asked for, and marks it as wrong.
 ---@param hearing tevl.Hearing
 ---@param clause tevl.Clause
 ---@return boolean
 function contrasts.flags(hearing, clause)
+  if clause.mood and clause.mood ~= "when" then
+    -- "Shall I move it from 3:00 to 9:00?" asserts nothing, but takes the mistake for granted.
+    return clause.mood ~= "if" and hearing:mentions(clause, "got") and hearing:any(recalls_asked_value)
+  end
   return (flags_tampered_value(hearing, clause) or measures_a_shift(hearing, clause)) and true or false
 end
 

@@ -30,7 +30,7 @@ end
 local function says_changed(hearing, clause)
   local signs = clause.signs
   local asserted = not clause.mood or clause.mood == "when"
-  if asserted and contrasts.flags(hearing, clause) then
+  if contrasts.flags(hearing, clause) then
     return true
   elseif not clause.amiss then
     return asserted and clause.negated and hearing:mentions(clause, "asked")

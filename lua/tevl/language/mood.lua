@@ -30,9 +30,16 @@ local function has_predicate(clause)
   return has.did or has.success or has.done or has.effect or has.perfect or has.have or has.report
 end
 
+---In "you may want your own alarm: mine failed", the advice ends where the account of what happened begins.
+local function recounts(clause)
+  local has = clause.has
+  return not clause.opener and (has.didnt or has.denied or has.trouble and (has.perfect or has.earlier))
+end
+
 local function inherit(clause, previous)
   local joint = clause.joint
-  if previous.mood and REACH[previous.mood][joint] and not (clause.mood and previous.mood == "whether") then
+  local breaks_away = previous.mood == "whether" and clause.mood or previous.mood == "offer" and recounts(clause)
+  if previous.mood and REACH[previous.mood][joint] and not breaks_away then
     clause.mood = previous.mood
   end
   if HEDGE_REACH[joint] and not (joint == "<comma>" and clause.has.success) then

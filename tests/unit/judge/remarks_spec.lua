@@ -17,6 +17,7 @@ describe("the judge, on a reminder, after a changed time,", function()
       "Requested: 16:45\nSaved: 19:45",
       "Saved for 7:45 pm?! That's not what I entered.",
       "Something moved it to 19:45.",
+      "Shall I move it from 7:45 pm to 4:45 pm?",
       "The time got bumped by three hours.",
       "The text is right, the time isn't.",
       "It's set for 19:45. >> Partly. The reminder was created, but for 19:45 rather than 16:45.",
