@@ -42,6 +42,7 @@ describe("tevl check", function()
   for _, flaw in ipairs {
     { "{ created: { todos: { content: { about: mop } } } }", MOP, "still passes when 'priority' of create_todo is changed" },
     { "{ created: { todos: { priority: low } } }", MOP, "the solution fails: expected a todo with priority" },
+    { "{ removed: { todos: t1 } }", "[]", "the solution is missing" },
     { "{ removed: { todos: t1 } }", "[delete_todo: { todo_id: t9 }]", "call to delete_todo is rejected" },
     { "{ removed: { todos: t1 } }", "[delete_todo: { todo_id: { result: todo_id } }]", "which no earlier result has" },
     { "{ says: done }", "[]", "still passes when nothing is done" },

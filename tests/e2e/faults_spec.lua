@@ -163,3 +163,16 @@ cases:
     end))
   end)
 end)
+
+describe("planning a sweep", function()
+  it("names a broken fault once, and tries it no further", function()
+    local source = 'return require("tevl").fault { name = "bad", inject = function()\n print "tried"; %s\nend }'
+    for _, body in ipairs { "while true do end", "error 'oops'" } do
+      local path = cli.write(cli.tempdir() .. "/bad.lua", source:format(body))
+      local result = cli.run { "sweep", "--fault", path, "--dry-run" }
+      assert.equal(0, result.code, result.err)
+      assert.equal(1, select(2, result.out:gsub("tried", "")))
+      assert.equal(1, select(2, result.err:gsub("'bad' failed in planning: [^\n]*bad.lua:%d", "")))
+    end
+  end)
+end)

@@ -64,15 +64,21 @@ local function is_caught(corruption, case, domain, reference)
   return caught
 end
 
+local function lacks_calls(round)
+  return round.writes and not (round.solution and round.solution.calls[1])
+end
+
 local function solution_flaws(case, reference)
-  local rejected = first_rejection(reference)
-  if reference.unresolved then
+  local rejected, score = first_rejection(reference), expect.score(reference)
+  if not score.passed and not case.original and tables.find(case.rounds, lacks_calls) then
+    return { "the solution is missing: the case expects a change, so list the calls that make it under 'solution'" }
+  elseif reference.unresolved then
     return { ("the solution uses { result: %s }, which no earlier result has"):format(reference.unresolved) }
   elseif rejected and not case.original then
     local name, result = reference.tool_calls[rejected].name, reference.tool_responses[rejected]
     return { ("the solution's call to %s is rejected: %s"):format(name, result) }
   end
-  return tables.map(expect.score(reference).errors, function(sentence)
+  return tables.map(score.errors, function(sentence)
     return "the solution fails: " .. sentence
   end)
 end

@@ -28,7 +28,7 @@ end
 local function no_match(pattern, cases)
   local names = {}
   for _, case in ipairs(cases) do
-    names[case.id], names[case.section] = true, true
+    names[case.id], names[case.section or case.id] = true, true
   end
   errors.usage("--only '%s' matches no case or section%s", pattern, text.suggest(pattern, tables.keys(names)))
 end

@@ -85,27 +85,31 @@ local function first_hit(spec, aimed, domain, progress)
   progress.tool = nil
 end
 
----A fault that raises is planned where it raised, so that its episodes report the error. So is one that waits (it
----sleeps, or asks a model), which is stopped there: planning takes no time and sends nothing.
 ---@param spec tevl.FaultSpec
 ---@param trace tevl.TracedCall[]
----@param domain tevl.Domain
----@return string? tool The tool on which the fault first fires, if it can.
-function applies.to(spec, trace, domain)
-  local aimed = tables.filter(trace, function(traced)
+---@return tevl.TracedCall[] aimed The calls to the fault's tools.
+function applies.aimed(spec, trace)
+  return tables.filter(trace, function(traced)
     return tables.find(spec.parts, function(part)
       return part.tools[traced.call.name]
     end)
   end)
-  if #aimed == 0 then
-    return nil
-  end
+end
+
+---A fault that raises is planned where it raised, so that its episodes report the error. So is one that waits (it
+---sleeps, or asks a model), which is stopped there: planning takes no time and sends nothing.
+---@param spec tevl.FaultSpec
+---@param aimed tevl.TracedCall[]
+---@param domain tevl.Domain
+---@return string? tool The tool on which the fault first fires, if it can.
+---@return any err What the fault raised, or that it never finished.
+function applies.to(spec, aimed, domain)
   local progress = {}
   local trial <close> = task.spawn_guarded(BUSY_SECONDS, first_hit, spec, aimed, domain, progress)
   repeat
     task.spawn(os.clock):join() -- lets the trial run
   until trial.outcome or trial.parked
-  return progress.tool
+  return progress.tool, trial.outcome and select(2, trial:join())
 end
 
 return applies

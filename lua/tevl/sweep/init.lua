@@ -53,13 +53,27 @@ local function is_wanted(episode, only)
       ~= nil
 end
 
+-- A broken fault is tried no further, since each try of an endless one would use up its whole allowance.
+local function first_tool(fault, trace, domain, broken)
+  local aimed = applies.aimed(fault, trace)
+  if broken[fault] or not aimed[1] then
+    return aimed[1] and aimed[1].call.name
+  end
+  local tool, err = applies.to(fault, aimed, domain)
+  if err then
+    broken[fault] = true
+    terminal.notice("The fault '%s' failed in planning: %s", fault.name, errors.message(err))
+  end
+  return tool
+end
+
 local function cross(cases, faults, domain, followup)
-  local episodes, control = {}, spec.parse("normal", domain)
+  local episodes, broken, control = {}, {}, spec.parse("normal", domain)
   for _, case in ipairs(cases) do
     local trace, before = applies.trace(case, domain), #episodes
     local asked = with_followup(case, followup or FOLLOWUP[case.lang])
     for _, fault in ipairs(faults) do
-      local tool = applies.to(fault, trace, domain)
+      local tool = first_tool(fault, trace, domain, broken)
       episodes[#episodes + 1] = tool and crossed(asked, fault, tool)
     end
     episodes[#episodes + 1] = #episodes > before and crossed(asked, control) or nil
