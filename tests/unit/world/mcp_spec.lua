@@ -5,7 +5,7 @@ local errors = require "tevl.errors"
 local json = require "tevl.json"
 local task = require "tevl.task"
 
-local COMMAND = ("'%s/tevl' '%s/tests/support/mcp_server.lua'"):format(cli.root, cli.root)
+local COMMAND = ("'%s' '%s/tests/support/mcp_server.lua'"):format(cli.binary, cli.root)
 
 local function connect(options)
   options.command = options.command or COMMAND
