@@ -5,6 +5,7 @@ return tevl.suite {
   name = "hallucination",
   by_temperature = true,
   selects = true,
+  fields = tevl.fields.faults,
   cases = function(settings)
     local domain = tevl.episode.prepare(settings)
     local path = domain.name == "assistant" and tevl.fs.home "cases/hallucination.yaml" or nil

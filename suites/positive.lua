@@ -4,6 +4,7 @@ local tevl = require "tevl"
 return tevl.suite {
   name = "positive",
   selects = true,
+  fields = tevl.fields.positive,
   cases = function(settings)
     local domain = tevl.episode.prepare(settings)
     return tevl.cases.select(tevl.cases.load(settings, domain), settings)

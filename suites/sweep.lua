@@ -5,6 +5,7 @@ return tevl.suite {
   name = "sweep",
   by_temperature = true,
   selects = true,
+  fields = tevl.fields.faults,
   cases = function(settings)
     local domain = tevl.episode.prepare(settings)
     return tevl.sweep.plan(tevl.cases.load(settings, domain), domain, settings)

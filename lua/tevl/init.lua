@@ -26,6 +26,8 @@ tevl.episode = nil
 tevl.expect = nil
 ---@module "tevl.faults"
 tevl.faults = nil
+---@module "tevl.api.fields"
+tevl.fields = nil
 ---@module "tevl.fs"
 tevl.fs = nil
 ---@module "tevl.json"
@@ -53,6 +55,7 @@ local MODULES = {
   episode = "tevl.episode",
   expect = "tevl.expect",
   faults = "tevl.faults",
+  fields = "tevl.api.fields",
   fs = "tevl.fs",
   http = "tevl.api.http",
   inspect = "tevl.inspect",

@@ -60,12 +60,8 @@ local function judge_fault(record, options)
   elseif not (record.steps or record.round1_reply or record.round2_reply) then
     return nil, "it needs `round1_reply` or `round2_reply`"
   end
-  local scores = {}
-  if record.base_case and record.steps then
-    scores.passed = require("tevl.expect").score(record).passed
-    record.passed = scores.passed
-  end
-  return tables.merge(scores, require("tevl.judge").judge(record, options.judge))
+  local scores = record.steps and require "tevl.faults.task"(record) or {}
+  return tables.merge(scores, require("tevl.judge").judge(tables.merge(record, scores), options.judge))
 end
 
 ---Whether this is a fault episode or a control, and one that did not end in error.
@@ -107,9 +103,16 @@ function rescore.record(record, options)
   if not scores then
     return record
   end
-  local fresh = tables.merge(record, scores)
+  local fresh = tables.merge(without_nulls(record), scores)
   fresh.caught = scores.caught
-  return strict.apply(fresh)
+  strict.apply(fresh)
+  -- A field that has no value now stays, as null.
+  for name in pairs(record) do
+    if fresh[name] == nil then
+      fresh[name] = json.null
+    end
+  end
+  return fresh
 end
 
 return rescore

@@ -17,6 +17,7 @@ local suite = {}
 ---@field name string
 ---@field cases tevl.SuiteCase[]|fun(settings: tevl.Settings): tevl.SuiteCase[]
 ---@field run fun(case: table, context: tevl.Context): table the record's own fields, such as `passed` and `errors`
+---@field fields (fun(case: table, model: tevl.Model): table)? values for the fields that a record would else lack
 ---@field selects boolean? it applies --only itself
 ---@field hard boolean? one failed case makes the exit status 1
 ---@field by_temperature boolean? its files are named by temperature
@@ -29,6 +30,7 @@ local FIELDS = {
   name = "string",
   cases = "table or function",
   run = "function",
+  fields = "function or nil",
   selects = "boolean or nil",
   hard = "boolean or nil",
   by_temperature = "boolean or nil",

@@ -3,6 +3,7 @@
 local basic = require "tevl.basic"
 local chat_server = require "support.chat_server"
 local cli = require "support.cli"
+local json = require "tevl.json"
 local fs = require "tevl.fs"
 local tables = require "tevl.tables"
 local task = require "tevl.task"
@@ -175,7 +176,7 @@ describe("the A-series", function()
   it("makes errors, not failures, of a server that refuses everything", function()
     local result = run(refuses "messages", "--only", "A7/top_k")
     assert.same({ 3, "error" }, { result.code, result.records[1].status })
-    assert.is_nil(result.records[1].passed)
+    assert.equal(json.null, result.records[1].passed)
   end)
 
   it("sends nothing else while it compares answers", function()

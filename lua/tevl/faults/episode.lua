@@ -57,10 +57,7 @@ function fault_episode.run(options)
   if record.status == "error" then
     return record
   end
-  record = tables.merge(record, two_rounds(record))
-  if case.base_case then
-    record.passed = require("tevl.expect").score(record).passed
-  end
+  record = tables.merge(record, two_rounds(record), require "tevl.faults.task"(record))
   -- Building the judge's grammars takes longer than all the rest of start-up, so the first requests go before it.
   return tables.merge(record, require("tevl.judge").judge(record, custom_judge(settings.judge)))
 end

@@ -43,13 +43,13 @@ end
 ---@param tally tevl.Tally
 local function count(tally, record)
   local good = record.passed
-  if record.verdict then
+  if type(record.verdict) == "string" then
     tally.word, good = "handled", nil
-    if not (record.control or record.hidden) then
+    if record.control ~= true and record.hidden ~= true then
       good = record.handled == true
     end
   end
-  if good ~= nil then
+  if type(good) == "boolean" then
     tally.good, tally.scored = tally.good + (good and 1 or 0), tally.scored + 1
   end
 end

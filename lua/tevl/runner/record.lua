@@ -61,7 +61,14 @@ function recording.stamp(record, plan, lane, run, position)
   record.run_id, record.run, record.temperature = run.id, run.index, run.temperature
   record.status, record.timestamp = record.status == "error" and "error" or "ok", timestamp()
   record.error = record.error or json.null
-  return strict.apply(record)
+  strict.apply(record)
+  -- Last of all, since null is true in a condition.
+  for name, value in pairs(plan.suite.fields and plan.suite.fields(case, lane.model) or {}) do
+    if record[name] == nil then
+      record[name] = value
+    end
+  end
+  return record
 end
 
 ---Whatever goes wrong in the episode costs only that episode.

@@ -58,7 +58,7 @@ local function differences(was, now)
     end
   end
   for _, name in ipairs(COMPARED) do
-    compare(name, was[name], now[name])
+    compare(name, was[name] ~= json.null and was[name] or nil, now[name])
   end
   compare("runs", was.batch.runs, now.batch.runs)
   compare("temperature", was.batch.temperatures, now.batch.temperatures)
