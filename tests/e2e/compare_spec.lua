@@ -39,6 +39,34 @@ describe("tevl compare", function()
     assert.equal(1, compare("old", partial, "--max-drop", "5").code)
   end)
 
+  it("takes the newest group of a label that ran with several prompts, and says so", function()
+    local function with(prompt, letters, label)
+      return run(letters, { label = label, hashes = { plan = "plan", prompt = prompt } })
+    end
+    for _, earlier in ipairs { "first", "second" } do
+      local out =
+        results.folder(with("first", "PPPP", "old"), with(earlier, "PPPP", "new"), with("third", "PFFF", "new"))
+      local result = cli.run { "compare", "old", "new", "--out", out, "--max-drop", "1" }
+      assert.equal(1, result.code)
+      assert.matches("taking the newest, 'new (prompt third)'", result.err, 1, true)
+      assert.equal(
+        0,
+        cli.run({ "compare", "old", ("new (prompt %s)"):format(earlier), "--out", out, "--max-drop", "1" }).code
+      )
+    end
+  end)
+
+  it("pairs temperatures where it can, and else takes the newest", function()
+    local function at(temperature, label)
+      return run("PF", { label = label, temperature = temperature })
+    end
+    local out = results.folder(at(0.1, "old"), at(0.1, "new"), at(0.7, "new"), at(1, "other"))
+    for baseline, name in pairs { old = "new (t=0.1)", other = "new (t=0.7)" } do
+      local result = cli.run { "compare", baseline, "new", "--out", out, "--json" }
+      assert.equal(name, json.decode(result.out).comparisons[1].b.name)
+    end
+  end)
+
   it("says why two sides cannot be compared", function()
     for message, other in pairs {
       ["did you mean 'new'"] = "nwe",

@@ -13,6 +13,9 @@ local selection = require "tevl.cli.selection"
 local tables = require "tevl.tables"
 local terminal = require "tevl.terminal"
 
+local SAME_SUITE = { "model", "suite", "kind" }
+local SAME_TEST = { "model", "suite", "kind", "temperature", "lang", "field" }
+
 -- A name may be a group's whole name, as reports print it: "m (t=0.7)".
 local function groups_named(word, args)
   local folder = selection.results_folder(args)
@@ -45,13 +48,31 @@ local function listing(groups)
   return names[1] and table.concat(names, ", ") or "nothing"
 end
 
-local function matched(args)
-  local function wanted(groups)
-    return tables.filter(groups, function(group)
-      return not args.metric or tables.contains(metrics.of_kind[group.kind], args.metric)
-    end)
+-- A label outlives changes to its prompt, tools or server, and means what it was last run with.
+local function newest_of(word, groups, aspects)
+  if fs.kind(word) then
+    return groups
   end
-  local matches, left, right = pairing.match(wanted(groups_of(args.a, args)), wanted(groups_of(args.b, args)))
+  local kept, choices = pairing.newest(groups, aspects)
+  for _, choice in ipairs(choices) do
+    local words = "%s has runs with several set-ups: taking the newest, %s, and not %s"
+    terminal.notice(words, word, listing { choice.newest }, listing(choice.older))
+  end
+  return kept
+end
+
+local function side_of(word, args)
+  local groups = tables.filter(groups_of(word, args), function(group)
+    return not args.metric or tables.contains(metrics.of_kind[group.kind], args.metric)
+  end)
+  return newest_of(word, groups, SAME_TEST)
+end
+
+local function matched(args)
+  local matches, left, right = pairing.match(side_of(args.a, args), side_of(args.b, args))
+  if #matches == 0 then
+    matches, left, right = pairing.match(newest_of(args.a, left, SAME_SUITE), newest_of(args.b, right, SAME_SUITE))
+  end
   if #matches == 0 then
     local words = "cannot tell what to compare%s: A holds %s; B holds %s. Name one model, label or file on each side"
     errors.usage(words, args.metric and " on " .. args.metric or "", listing(left), listing(right))

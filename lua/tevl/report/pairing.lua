@@ -1,4 +1,5 @@
 -- Decides which group on one side of a comparison goes with which on the other.
+local json = require "tevl.json"
 local tables = require "tevl.tables"
 
 local pairing = {}
@@ -17,6 +18,38 @@ local function closest(group, candidates)
     candidates = alike[1] and alike or candidates
   end
   return #candidates == 1 and candidates[1] or nil
+end
+
+local function last_run(group)
+  return group.run_details[group.runs].timestamp or ""
+end
+
+---Of the groups that agree on these aspects, keeps the one that ran last.
+---@param groups tevl.Group[]
+---@param aspects string[]
+---@return tevl.Group[] kept
+---@return {newest: tevl.Group, older: tevl.Group[]}[] choices one for each group that displaced others
+function pairing.newest(groups, aspects)
+  local families, by_key = {}, {}
+  for _, group in ipairs(groups) do
+    local key = json.encode(tables.map(aspects, function(aspect)
+      return group[aspect] or false
+    end))
+    if not by_key[key] then
+      by_key[key] = {}
+      families[#families + 1] = by_key[key]
+    end
+    table.insert(by_key[key], group)
+  end
+  local kept, choices = {}, {}
+  for i, family in ipairs(families) do
+    table.sort(family, function(a, b)
+      return last_run(a) < last_run(b) or last_run(a) == last_run(b) and a.name < b.name
+    end)
+    kept[i] = table.remove(family)
+    choices[#choices + 1] = family[1] and { newest = kept[i], older = family }
+  end
+  return kept, choices
 end
 
 ---Pairs the groups that are each other's closest match.
