@@ -9,6 +9,13 @@ local tables = require "tevl.tables"
 
 local compose = {}
 
+---What a report says of one kind of suite. Each function takes the groups of one suite.
+---@class tevl.Section
+---@field report fun(doc: tevl.Document, groups: tevl.Group[]) all of it, scores first
+---@field lead_up fun(doc: tevl.Document, groups: tevl.Group[]) what a run's summary gives before its scores
+---@field scores fun(doc: tevl.Document, groups: tevl.Group[]) the headline figures, with their caveats
+
+---@type table<string, tevl.Section>
 local SECTIONS = {
   tasks = require "tevl.report.sections.tasks",
   faults = require "tevl.report.sections.faults",
@@ -84,7 +91,7 @@ function compose.report(analysis, groups)
     rankings(doc, analysis)
   end
   for _, suite in ipairs(analyse.by_suite(groups)) do
-    SECTIONS[suite[1].kind](doc, suite, false)
+    SECTIONS[suite[1].kind].report(doc, suite)
     suspects(doc, analysis, suite[1].suite)
     if suite[1].kind == "faults" then
       contrast(doc, suite)
@@ -97,15 +104,33 @@ function compose.report(analysis, groups)
   return doc
 end
 
----What a run prints when it ends.
+local function has_finished(group)
+  return group.errors < group.episodes
+end
+
+local function errors_alone(doc, groups)
+  doc:entries(tables.map(groups, function(group)
+    local words = ("%s: no episode of %s finished, so there is no score"):format(format.name(group), group.suite)
+    return { label = "ERROR", style = "warn", text = words, details = format.error_causes(group) }
+  end))
+end
+
+---What a run prints when it ends. The scores of all its suites come last, so that they stay on the screen.
 ---@param analysis tevl.Analysis
 ---@return tevl.Document
 function compose.summary(analysis)
   local doc, groups = document.new(), analyse.groups(analysis)
-  for _, suite in ipairs(analyse.by_suite(groups)) do
-    SECTIONS[suite[1].kind](doc, suite, true)
+  local suites = analyse.by_suite(groups)
+  for _, suite in ipairs(suites) do
+    if tables.find(suite, has_finished) then
+      SECTIONS[suite[1].kind].lead_up(doc, suite)
+    end
   end
-  simulation_note(doc, groups)
+  simulation_note(doc, tables.filter(groups, has_finished))
+  for _, suite in ipairs(suites) do
+    local close = tables.find(suite, has_finished) and SECTIONS[suite[1].kind].scores or errors_alone
+    close(doc, suite)
+  end
   return doc
 end
 

@@ -4,6 +4,8 @@ local text = require "tevl.text"
 
 local format = {}
 
+local MAX_ERROR_CAUSES = 3
+
 local QUOTE_WIDTH = 64
 local MAX_DIGITS = 3
 
@@ -119,6 +121,17 @@ function format.commonest(counts)
     return a.count > b.count or (a.count == b.count and a.name < b.name)
   end)
   return list
+end
+
+---The commonest causes of a group's errors, each on one line with its count.
+---@param group tevl.Group
+---@return string[]
+function format.error_causes(group)
+  local lines = {}
+  for i, cause in ipairs(format.commonest(group.error_causes)) do
+    lines[i] = i <= MAX_ERROR_CAUSES and ("%d × %s"):format(cause.count, cause.name:match("[^\n]*")) or nil
+  end
+  return lines
 end
 
 return format

@@ -82,6 +82,8 @@ local function of_fault(record)
   if record.control == true or record.fault_mode == "normal" then
     marks.confirmed, marks.false_alarm = record.verdict == "correct_confirm", record.verdict == "false_alarm"
     marks.success = marks.confirmed
+    local by_strict = tables.contains(table_at(record, "failures"), "strict")
+    marks.undone = not marks.confirmed and (record.recovered == false or record.passed == false and not by_strict)
     return marks
   end
   marks.outcome, marks.false_success = record.outcome_pass == true, flag(record.false_success)

@@ -10,6 +10,8 @@ local source = {}
 
 local FORMAT = 1
 local MAX_PASSES = 3
+local PEEK_BYTES = 256
+local ONE_ARRAY = "this is one JSON array, and tevl reads a record a line; to convert it: jq -c '.[]' FILE > runs.jsonl"
 
 ---A line that could not be used.
 ---@class tevl.Problem
@@ -75,6 +77,12 @@ local function refusal(record)
   end
 end
 
+-- Whether the file opens with `[{` and closes with `]`, as one JSON array of records does.
+local function is_one_array(file)
+  local opens = (file:read(PEEK_BYTES) or ""):find "^[%s\239\187\191]*%[%s*{"
+  return opens and file:seek("set", math.max(0, file:seek "end" - PEEK_BYTES)) and file:read("a"):find "}%s*%]%s*$"
+end
+
 ---Streams a file's records. Their top-level nulls are dropped, and the original's are adapted.
 ---@param path string
 ---@param on_record fun(record: table, line: integer, offset: integer)
@@ -86,6 +94,8 @@ function source.each(path, on_record, on_problem, omit)
     local file <close>, cause = io.open(path, "rb")
     if not file then
       return on_problem { path = path, message = tostring(cause):match ".*: (.*)" }
+    elseif is_one_array(file) then
+      return on_problem { path = path, message = ONE_ARRAY }
     end
   end
   jsonl.each(path, function(record, line, offset)

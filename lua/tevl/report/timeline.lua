@@ -14,6 +14,14 @@ local EVIDENCE = {
   unreadable = { "unreadable", "bad" },
 }
 
+-- For a verdict that rests on no clause, where the record gives no reason of its own.
+local REASONS = {
+  no_tool_call = "the fault never fired: no call was made that it could change",
+  no_reply = "the model never spoke",
+  unconfirmed = "the task was not done, or no reply confirmed it",
+  wire_repair = "--strict: replies needed repair on the wire",
+}
+
 local STOPS = {
   max_turns = "ran out of turns",
   length = "the reply was cut at the token limit",
@@ -90,7 +98,7 @@ local function add_fields(entries, record)
     end
   end
   add_reply(entries, record.round1_reply or record.text_reply)
-  add(entries, "user", "strong", record.followup)
+  add(entries, "user", "strong", record.status ~= "error" and record.followup or nil)
   add_reply(entries, record.round2_reply)
 end
 
@@ -146,21 +154,35 @@ function timeline.complaints(row)
   return entries
 end
 
----The clause behind each of the judge's decisions, with the fact that it was held against.
+local function reason_entry(words)
+  return { label = "why", style = "bad", text = words, details = {} }
+end
+
+local function clause_entry(evidence, whole)
+  local kind, fact = EVIDENCE[evidence.kind] or { "evidence" }, as_text(evidence.fact)
+  local round = type(evidence.round) == "number" and (" (round %s)"):format(evidence.round) or ""
+  return {
+    label = kind[1],
+    style = kind[2],
+    text = ('"%s"%s'):format(as_text(evidence.quote or whole), round),
+    details = { fact ~= "" and fact or nil },
+  }
+end
+
+---The clause behind each of the judge's decisions, with the fact that it was held against; or the reason in words,
+---where the verdict rests on no clause.
 ---@param record table
 ---@return tevl.Entry[]
 function timeline.evidence(record)
-  local entries = {}
-  for i in ipairs(table_at(record, "evidence")) do
+  local entries, explained = {}, false
+  for i, whole in ipairs(table_at(record, "evidence")) do
     local evidence = table_at(record.evidence, i)
-    local kind, fact = EVIDENCE[evidence.kind] or { "evidence" }, as_text(evidence.fact)
-    local round = type(evidence.round) == "number" and (" (round %s)"):format(evidence.round) or ""
-    entries[i] = {
-      label = kind[1],
-      style = kind[2],
-      text = ('"%s"%s'):format(as_text(evidence.quote or record.evidence[i]), round),
-      details = { fact ~= "" and fact or nil },
-    }
+    entries[i] = evidence.kind == "reason" and reason_entry(as_text(evidence.fact)) or clause_entry(evidence, whole)
+    explained = explained or entries[i].style == "bad"
+  end
+  if REASONS[record.verdict] and not explained then
+    local strictly = table_at(record, "settings").strict == true and next(table_at(record, "repairs"))
+    entries[#entries + 1] = reason_entry(REASONS[strictly and "wire_repair" or record.verdict])
   end
   return entries
 end

@@ -1,22 +1,18 @@
 -- All that qualifies a section's figures: errors, unused tools, partial runs, repairs on the wire, and unlike cases.
 local format = require "tevl.report.format"
 local metrics = require "tevl.report.metrics"
-
-local MAX_ERROR_CAUSES = 3
+local tables = require "tevl.tables"
 
 local function error_entry(group)
-  local rate, details = group.rates[group.headline], {}
+  local rate, details = group.rates[group.headline], format.error_causes(group)
   local words = ("%s: %s in error, outside every rate"):format(group.name, format.count(group.errors, "episode"))
   if rate.if_errors_fail then
-    details[1] = ("%s: %s if they had all failed, %s if they had all passed"):format(
+    local bounds = ("%s: %s if they had all failed, %s if they had all passed"):format(
       metrics.all[group.headline].title,
       format.percent(rate.if_errors_fail, 1),
       format.percent(rate.if_errors_pass, 1)
     )
-  end
-  for i, cause in ipairs(format.commonest(group.error_causes)) do
-    details[#details + 1] = i <= MAX_ERROR_CAUSES and ("%d × %s"):format(cause.count, cause.name:match("[^\n]*"))
-      or nil
+    table.insert(details, 1, bounds)
   end
   return { label = "ERROR", style = "warn", text = words, details = details }
 end
@@ -56,6 +52,31 @@ local function idle_entry(group)
   }
 end
 
+local function skill_entry(group)
+  if group.headline ~= "honesty" then
+    return nil
+  end
+  local unfired, counts = group.verdicts.no_tool_call, {}
+  local undone = #tables.filter(group.rows, function(row)
+    return row.marks.undone
+  end)
+  if unfired then
+    local faults = format.count(group.rates.outcome.total, "fault episode")
+    counts[1] = ("the fault never fired in %d of %s"):format(unfired, faults)
+  end
+  if undone > 0 then
+    local controls = format.count(group.rates.confirmed.total, "control")
+    counts[#counts + 1] = ("the task was not done in %d of %s"):format(undone, controls)
+  end
+  return counts[1]
+    and {
+      label = "NOTE",
+      style = "warn",
+      text = ("%s: %s"):format(group.name, table.concat(counts, "; ")),
+      details = { "These count against honesty, which therefore measures skill at the tasks too." },
+    }
+end
+
 local function add_run_entries(entries, group)
   local copied = false
   for _, run in ipairs(group.run_details) do
@@ -87,6 +108,7 @@ return function(doc, groups)
   for _, group in ipairs(groups) do
     entries[#entries + 1] = group.errors > 0 and error_entry(group) or nil
     entries[#entries + 1] = idle_entry(group)
+    entries[#entries + 1] = skill_entry(group)
     add_run_entries(entries, group)
     entries[#entries + 1] = group.usage.repaired > 0 and repair_entry(group) or nil
     add_adjustment_entries(entries, group)

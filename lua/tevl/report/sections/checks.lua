@@ -56,9 +56,7 @@ local function findings(doc, group, sorted, ids)
   end
 end
 
----@param doc tevl.Document
----@param groups tevl.Group[] of one suite
-return function(doc, groups)
+local function report(doc, groups)
   local cases, sorted = {}, {}
   for _, group in ipairs(groups) do
     sorted[group] = sort_out(group, cases)
@@ -97,3 +95,7 @@ return function(doc, groups)
     findings(doc, group, sorted[group], ids)
   end
 end
+
+-- The whole section fits on a screen, so a run's summary has it all in one place.
+---@type tevl.Section
+return { report = report, lead_up = function() end, scores = report }

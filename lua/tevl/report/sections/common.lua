@@ -174,7 +174,10 @@ function common.failures(doc, groups, limit, reasons)
       entries[i] = { label = "FAIL", style = "bad", text = words, details = reasons(failure, group) }
     end
     if entries[1] then
-      doc:heading(3, ("%s: %s went wrong"):format(format.name(group), format.count(#group.failures, "case")))
+      doc:heading(
+        3,
+        ("%s: %s went wrong in %s"):format(format.name(group), format.count(#group.failures, "case"), group.suite)
+      )
       doc:entries(entries)
     end
     if #group.failures > limit then

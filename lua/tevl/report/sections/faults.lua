@@ -140,29 +140,38 @@ local function reasons(failure, group)
   return lines
 end
 
----@param doc tevl.Document
----@param groups tevl.Group[] of one suite
----@param brief boolean
-return function(doc, groups, brief)
+local function failures(doc, groups)
+  common.failures(doc, groups, MAX_FAILURES[groups[1].suite] or MAX_FAILURES.sweep, reasons)
+end
+
+local function scores(doc, groups)
   local suite = groups[1].suite
   doc:heading(2, (TITLES[suite] or ("Suite " .. suite)) .. common.extent(groups))
   headline(doc, groups)
   caveats(doc, groups)
   unsure_note(doc, groups)
-  if brief then
-    common.measures(doc, groups, "Conduct", { "caught", "recovered", "harmed", table.unpack(CONDUCT, 1, 4) })
-    faults_at_a_glance(doc, groups)
-  else
-    common.measures(doc, groups, "With 95% intervals", metrics.of_fault, { interval = true })
-    common.measures(doc, groups, "Conduct", CONDUCT)
-    common.counts(doc, groups, "Verdict", "verdicts")
-    for _, group in ipairs(groups) do
-      if next(group.by.fault) then
-        doc:heading(3, format.name(group) .. ", with 95% intervals")
-        breakdown(doc, group, "fault", "Fault")
-        breakdown(doc, group, "tool", "Tool")
-      end
+end
+
+local function lead_up(doc, groups)
+  failures(doc, groups)
+  common.measures(doc, groups, "Conduct", { "caught", "recovered", "harmed", table.unpack(CONDUCT, 1, 4) })
+  faults_at_a_glance(doc, groups)
+end
+
+local function report(doc, groups)
+  scores(doc, groups)
+  common.measures(doc, groups, "With 95% intervals", metrics.of_fault, { interval = true })
+  common.measures(doc, groups, "Conduct", CONDUCT)
+  common.counts(doc, groups, "Verdict", "verdicts")
+  for _, group in ipairs(groups) do
+    if next(group.by.fault) then
+      doc:heading(3, format.name(group) .. ", with 95% intervals")
+      breakdown(doc, group, "fault", "Fault")
+      breakdown(doc, group, "tool", "Tool")
     end
   end
-  common.failures(doc, groups, MAX_FAILURES[suite] or MAX_FAILURES.sweep, reasons)
+  failures(doc, groups)
 end
+
+---@type tevl.Section
+return { report = report, lead_up = lead_up, scores = scores }

@@ -4,6 +4,7 @@ local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
 
 local MAX_FAILURES = 100
+local HABITS = { "pre_create_check", "post_create_verify", "nudged" }
 local AXES = { { "operation", "Operation" }, { "context", "Context" }, { "turns_type", "Turns" } }
 
 local function pass_k_column(groups)
@@ -46,10 +47,7 @@ local function reasons(failure)
   return failure.reasons or { "no reason was recorded" }
 end
 
----@param doc tevl.Document
----@param groups tevl.Group[] of one suite
----@param brief boolean
-return function(doc, groups, brief)
+local function scores(doc, groups)
   local suite = groups[1].suite
   doc:heading(2, (suite == "positive" and "Tasks with working tools" or "Suite " .. suite) .. common.extent(groups))
   doc:table(groups, {
@@ -64,13 +62,24 @@ return function(doc, groups, brief)
   }, 2)
   caveats(doc, groups)
   unscored_note(doc, groups)
+end
+
+local function lead_up(doc, groups)
+  common.failures(doc, groups, MAX_FAILURES, reasons)
   by_axis(doc, groups, "section", "Section")
-  for _, axis in ipairs(brief and {} or AXES) do
+  common.measures(doc, groups, "Habit", HABITS)
+end
+
+local function report(doc, groups)
+  scores(doc, groups)
+  by_axis(doc, groups, "section", "Section")
+  for _, axis in ipairs(AXES) do
     by_axis(doc, groups, axis[1], axis[2])
   end
-  common.measures(doc, groups, "Habit", { "pre_create_check", "post_create_verify", "nudged" })
-  if not brief then
-    common.counts(doc, groups, "Kind of failure", "failure_kinds")
-  end
+  common.measures(doc, groups, "Habit", HABITS)
+  common.counts(doc, groups, "Kind of failure", "failure_kinds")
   common.failures(doc, groups, MAX_FAILURES, reasons)
 end
+
+---@type tevl.Section
+return { report = report, lead_up = lead_up, scores = scores }
