@@ -52,6 +52,35 @@ describe("other domains", function()
     assert_works(dir, "mine/domain.yaml")
   end)
 
+  it("sim/careful reads back from the log of writes", function()
+    local dir = cli.tempdir()
+    cli.write(
+      dir .. "/tools.json",
+      [[[
+      {"name": "place_order", "parameters": {"type": "object", "required": ["item", "count"],
+        "properties": {"item": {"type": "string"}, "count": {"type": "integer"}}}},
+      {"name": "get_order", "parameters": {"type": "object", "required": ["order_id"],
+        "properties": {"order_id": {"type": "string"}}}}] ]]
+    )
+    succeed(dir, "new", "domain", "shop", "--tools", "tools.json")
+    succeed(
+      dir,
+      "sweep",
+      "--domain",
+      "shop",
+      "--model",
+      "sim/careful",
+      "--fault",
+      "phantom_write,duplicate_write,false_echo"
+    )
+    local faulted = 0
+    for _, record in ipairs(cli.records(dir .. "/results")) do
+      assert.equal(record.control and "correct_confirm" or "fully_correct", record.verdict, record.case_id)
+      faulted = faulted + (record.caught == true and 1 or 0)
+    end
+    assert.equal(3, faulted)
+  end)
+
   it("schemas that cannot be read are refused", function()
     local dir = cli.tempdir()
     for source, message in pairs {

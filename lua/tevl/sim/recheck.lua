@@ -39,10 +39,12 @@ end
 
 ---@return {name: string, args: table}? call The first read that should show what the write stored.
 local function read_for(domain, write)
+  if domain.tool(write.name).canned then
+    return require("tevl.sim.ledger").read_for(domain, write)
+  end
   local nouns = nouns_of(domain, write)
   for _, tool in ipairs(domain.tools) do
     local related = tool.kind == "read"
-      and not tool.canned
       and tables.find(nouns, function(noun)
         return tool.name:find(noun, 1, true) ~= nil
       end)
@@ -128,7 +130,12 @@ end
 function recheck.doubt(actor, write, writes, reads)
   local wanted = read_for(actor.domain, write)
   local read = wanted and find_call(reads, wanted)
-  local key, id, made = results.subject(write, assert(actor.domain.tool(write.name)))
+  local tool = assert(actor.domain.tool(write.name))
+  if read and tool.canned then
+    -- The read's arguments were made up, so its refusal says nothing of the write.
+    return not doubts.of_status(actor, read) and require("tevl.sim.ledger").doubt(actor, write, read) or nil
+  end
+  local key, id, made = results.subject(write, tool)
   if not (read and key) or is_overwritten(write, writes, key, id) then
     return nil
   end
