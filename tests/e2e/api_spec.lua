@@ -161,6 +161,18 @@ describe("tevl repl", function()
     assert.matches("repl:1: oops\nrepl:1: unexpected symbol", result.err, 1, true)
   end)
 
+  it("knows help and exit, unless those names have values", function()
+    local out = cli.run({ "repl" }, { stdin = "help\nquit = 5\nquit\nexit\n6\n" }).out
+    assert.matches("^Lua, with `tevl` in scope.*\n5\n$", out)
+  end)
+
+  it("folds the bulk of a record, and says how to see it", function()
+    local out =
+      cli.run({ "repl" }, { stdin = 'tevl.agent "Remind me at 16:00 to stretch."\n_.conversation[2].role\n' }).out
+    assert.matches('conversation = <%d+ items>.*_%.conversation.*\n"user"\n$', out)
+    assert.is_true(select(2, out:gsub("\n", "")) < 40)
+  end)
+
   it("lets Ctrl-C cancel the request only", function()
     local asked = task.signal()
     local endpoint <close> = server.start(function()

@@ -38,6 +38,17 @@ describe("the manual", function()
     end
   end)
 
+  it("describes every name of the Lua API, and editors can complete each", function()
+    local page, source = fs.read(fs.home "docs/lua.md"), fs.read(fs.home "lua/tevl/init.lua")
+    for name in require "tevl.inspect"(require "tevl"):match("tevl: (.*)"):gmatch "%l+" do
+      assert.matches("tevl%." .. name .. "%f[%A]", page)
+      assert(
+        source:find("\n---@field " .. name .. " ", 1, true) or source:find('"\ntevl.' .. name .. " =", 1, true),
+        name
+      )
+    end
+  end)
+
   -- The other pages' examples need a server or files, and are run beside the tests of their subject.
   for _, name in ipairs { "README.md", "docs/cli.md" } do
     it("has commands in " .. name .. " that run", function()

@@ -3,6 +3,8 @@
 local errors = require "tevl.errors"
 local fs = require "tevl.fs"
 local inspect = require "tevl.inspect"
+local json = require "tevl.json"
+local tables = require "tevl.tables"
 local task = require "tevl.task"
 local terminal = require "tevl.terminal"
 local text = require "tevl.text"
@@ -12,10 +14,13 @@ local OPTIONS = text.split(
   "models base_url api_key_env api temperatures max_tokens max_turns stream domain mcp system lang judge seed workers retries timeout budget verbose",
   " "
 )
+local BULKY = { "by_round", "collections", "conversation", "evidence", "rounds", "steps", "world" }
+local HOW_TO_UNFOLD = "-- <...> is folded: see one field with _.conversation, or all with print(tevl.inspect(_))"
 local GREETING = [[
-Lua, with `tevl` in scope and the last value in `_`. Ctrl-C cancels a request; Ctrl-D leaves. Try:
+Lua, with `tevl` in scope and the last value in `_`. Ctrl-C cancels a request; `exit` or Ctrl-D leaves. Try:
   tevl.chat("Name one prime.").text
   tevl.agent { "Remind me at 16:00 to stretch.", fault = "silent_drop" }.verdict]]
+local HELP = GREETING .. "\n`tevl` lists its names, and docs/lua.md describes them."
 
 ---Reads an entry as an expression if it is one. A leading `local` is dropped, so that the name outlives the entry.
 ---@param source string
@@ -39,6 +44,15 @@ local function is_unfinished(source, problem)
   return problem:find "<eof>$" ~= nil or (as_expression or ""):find "near <eof>$" ~= nil
 end
 
+---`help`, `exit` or `quit`, alone or called, unless the user has given that name a value.
+---@param line string
+---@param scope table
+---@return string?
+local function command_in(line, scope)
+  local word = line:match "^%s*(%l+)%s*$" or line:match "^%s*(%l+)%(%)%s*$"
+  return (word == "help" or word == "exit" or word == "quit") and scope[word] == nil and word or nil
+end
+
 ---Reads lines until they are a whole entry, or can no longer become one.
 ---@param scope table
 ---@return function? chunk nil at the end of input
@@ -46,9 +60,14 @@ local function read_entry(scope)
   local source
   while true do
     local line, interrupted = terminal.read_line(source and CONTINUATION or PROMPT)
+    local command = line and not source and command_in(line, scope)
     if interrupted then
       source = nil
       print()
+    elseif command then
+      return command == "help" and function()
+        print(HELP)
+      end or nil
     elseif not line then
       if source then
         terminal.notice "repl: the input ended in the middle of an entry"
@@ -72,12 +91,37 @@ local function read_entry(scope)
   end
 end
 
+---@param value table
+---@return table stand_in that prints as the value's size
+local function folded(value)
+  local size = #tables.keys(value)
+  return setmetatable({}, {
+    __inspect = function()
+      return ("<%d %s%s>"):format(size, json.is_array(value) and "item" or "field", size == 1 and "" or "s")
+    end,
+  })
+end
+
+---An episode's record would fill several screens, so its bulk is folded.
+---@param value any
+---@return string
+local function shown(value)
+  if type(value) ~= "table" or not (rawget(value, "conversation") and rawget(value, "tool_calls")) then
+    return inspect(value)
+  end
+  local brief = tables.merge(value)
+  for _, name in ipairs(BULKY) do
+    brief[name] = type(value[name]) == "table" and folded(value[name]) or value[name]
+  end
+  return inspect(brief) .. "\n" .. HOW_TO_UNFOLD
+end
+
 ---@param scope table
 ---@param chunk function
 local function evaluate(scope, chunk)
   local values = table.pack(chunk())
   for index = 1, values.n do
-    print(inspect(values[index]))
+    print(shown(values[index]))
   end
   if values.n > 0 then
     scope._ = values[1]
