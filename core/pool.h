@@ -1,4 +1,4 @@
-/* Lua's allocator. An episode makes and drops thousands of small objects, which cost malloc a fifth of a run. */
+/* Lua's allocator. An episode makes and drops many small objects, which cost malloc a fifth of a run. */
 #ifndef TEVL_POOL_H
 #define TEVL_POOL_H
 

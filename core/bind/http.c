@@ -26,7 +26,7 @@ static int compare_lines(const void *a, const void *b) {
 /* Sorted, so that one request is always the same bytes. Leaves the lines on the stack. */
 static struct curl_slist *header_list(lua_State *L) {
     /* Waiting for a 100 Continue would add to the latency. */
-    const char *no_expect = "Expect:";
+    static const char no_expect[] = "Expect:";
     if (lua_getfield(L, REQUEST, "headers") != LUA_TTABLE)
         return curl_slist_append(NULL, no_expect);
     int headers = lua_gettop(L);
@@ -38,13 +38,14 @@ static struct curl_slist *header_list(lua_State *L) {
         lua_pop(L, 1);
     }
     buffer *lines = bind_scratch();
-    buffer_append(lines, &no_expect, sizeof no_expect);
+    const char *line = no_expect;
+    buffer_append(lines, &line, sizeof line);
     for (int i = headers + 1; i <= lua_gettop(L); i++) {
-        const char *line = lua_tostring(L, i);
+        line = lua_tostring(L, i);
         buffer_append(lines, &line, sizeof line);
     }
-    size_t count = lines->size / sizeof no_expect;
-    qsort(lines->data, count, sizeof no_expect, compare_lines);
+    size_t count = lines->size / sizeof line;
+    qsort(lines->data, count, sizeof line, compare_lines);
     struct curl_slist *list = NULL;
     for (size_t i = 0; i < count; i++)
         list = curl_slist_append(list, ((const char **)lines->data)[i]);

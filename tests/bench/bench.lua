@@ -110,10 +110,10 @@ end
 function parts.records()
   local folder, count = rig.records(100000)
   local report = rig.measure { core.binary, "report", folder }
-  say("Reporting on %d sweep records: %.1f s, %.0f MB", count, report.wall, report.megabytes)
+  say("Reporting on %d sweep records: %.1f s of CPU, %.0f MB", count, report.cpu, report.megabytes)
   local files = fs.walk(folder)
   local rescore = rig.measure(table.move(files, 1, #files, 3, { core.binary, "rescore" }))
-  say("Judging them afresh: %.1f s, %.0f MB", rescore.wall, rescore.megabytes)
+  say("Judging them afresh: %.1f s of CPU, %.0f MB", rescore.cpu, rescore.megabytes)
 end
 
 local _ <close> = task.defer(rig.clean_up)
