@@ -14,6 +14,7 @@ typedef struct {
 
 static CURLM *multi;
 static uv_timer_t timer;
+static uv_idle_t next_turn;
 static multi_done *report_done;
 
 static void act(curl_socket_t socket, int events) {
@@ -32,6 +33,11 @@ static void on_ready(uv_poll_t *poll, int status, int events) {
 
 static void on_timeout(uv_timer_t *handle) {
     (void)handle;
+    act(CURL_SOCKET_TIMEOUT, 0);
+}
+
+static void on_next_turn(uv_idle_t *handle) {
+    uv_idle_stop(handle);
     act(CURL_SOCKET_TIMEOUT, 0);
 }
 
@@ -59,9 +65,13 @@ static int watch_socket(CURL *easy, curl_socket_t socket, int what, void *contex
 static int set_timer(CURLM *handle, long milliseconds, void *context) {
     (void)handle;
     (void)context;
-    if (milliseconds < 0)
-        uv_timer_stop(&timer);
-    else
+    uv_timer_stop(&timer);
+    uv_idle_stop(&next_turn);
+    /* A timer of 0 that sets itself again rings in the same turn, so a fast stream would never let Lua read
+     * it. */
+    if (milliseconds == 0)
+        uv_idle_start(&next_turn, on_next_turn);
+    else if (milliseconds > 0)
         uv_timer_start(&timer, on_timeout, (uint64_t)milliseconds, 0);
     return 0;
 }
@@ -70,6 +80,7 @@ void multi_init(multi_done *on_done) {
     report_done = on_done;
     curl_global_init(CURL_GLOBAL_DEFAULT);
     uv_timer_init(loop_get(), &timer);
+    uv_idle_init(loop_get(), &next_turn);
     multi = curl_multi_init();
     curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
     curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, set_timer);
@@ -79,6 +90,7 @@ void multi_init(multi_done *on_done) {
 void multi_close(void) {
     curl_multi_cleanup(multi);
     uv_close((uv_handle_t *)&timer, NULL);
+    uv_close((uv_handle_t *)&next_turn, NULL);
     curl_global_cleanup();
 }
 

@@ -52,9 +52,9 @@ local function linger(transfer)
   local until_time = core.loop.now() + LINGER
   while not transfer:done() and core.loop.now() < until_time do
     local _ <close> = core.loop.timer(until_time - core.loop.now(), scheduler.current.ticket)
-    scheduler.park()
-    repeat -- a server that goes on must not fill the memory
+    repeat -- a server that goes on must not fill the memory, and only an empty queue wakes this task
     until not transfer:next_event()
+    scheduler.park()
   end
 end
 
