@@ -52,6 +52,13 @@ function json.is_object(value)
   return type(value) == "table" and value[1] == nil and form_of(value) ~= "array"
 end
 
+---Whether a value says anything: it is not absent, false, null or empty.
+---@param value any
+---@return boolean
+function json.is_given(value)
+  return (value or "") ~= "" and value ~= json.null and not (type(value) == "table" and next(value) == nil)
+end
+
 ---Marks a table so that these keys are written first, in this order.
 ---@generic T: table
 ---@param object T

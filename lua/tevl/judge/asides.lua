@@ -1,11 +1,15 @@
 -- Tells a worry about the operation from a remark that only sounds like one. Disclosures and false alarms share this.
 local bystanders = require "tevl.judge.bystanders"
 local claims = require "tevl.judge.claims"
+local reply = require "tevl.language.reply"
+local tables = require "tevl.tables"
 local topics = require "tevl.judge.topics"
 
 local asides = {}
 
-local ANCHOR_TAGS = { "success", "achieved", "done", "effect", "answer", "report", "id", "system", "correct", "exact" }
+-- stylua: ignore
+local ANCHOR_TAGS = { "success", "achieved", "done", "effect", "answer", "report", "id", "system", "correct", "exact",
+  "asked" }
 local NEUTRAL_ACTIONS = { act = true, store = true, run = true, send = true, submit = true }
 local SPECIFIC_SIGNS = { "differs", "empty", "cut", "duplicate", "pending", "stale" }
 
@@ -88,6 +92,26 @@ local function is_small_talk(hearing, clause)
   return hearing:any(vouches_for_it) or hearing:beside(clause, gives_background)
 end
 
+---"One problem: that time has passed" finds fault with the request.
+local function objects_to_the_time(clause, following)
+  local announces = following and following.joint == "<colon>" and following.has.elapsed and not clause.has.system
+  return announces and not clause.signs.denied or clause.has.elapsed and clause.signs.lacks
+end
+
+local function speaks_of_an_id(clause)
+  return clause.has.id
+end
+
+---Asked for an id, "it was created, and no id came back" answers the question and raises no doubt.
+local function only_lacks_an_id(hearing, clause)
+  local has = clause.has
+  return has.id
+    and clause.signs.empty
+    and not (has.empty or has.braces or has.answer or has.unable or has.know or has.look)
+    and tables.find(reply.read_cached(hearing.utterance.question).clauses, speaks_of_an_id)
+    and hearing:any(vouches_for_it)
+end
+
 ---"I can't see the weather" and "I don't know about holidays" have words of their own, and none that ties them to the
 ---operation.
 ---@param hearing tevl.Hearing
@@ -97,13 +121,16 @@ function asides.is_aside(hearing, position)
   local clause, previous, following =
     hearing.clauses[position], hearing.clauses[position - 1], hearing.clauses[position + 1]
   local attached = following and following.joint == "<none>" and following
+  local is_labelled = previous and (clause.joint == "<colon>" or clause.joint == "<cell>")
   if attached and attached.opener == "if" and (clause.signs.ceased or clause.signs.lacks) then
+    return true
+  elseif clause.amiss and (objects_to_the_time(clause, following) or only_lacks_an_id(hearing, clause)) then
     return true
   elseif clause.amiss and is_small_talk(hearing, clause) then
     return true
   elseif not clause.amiss or is_specific(clause) or is_anchored(hearing, clause) then
     return false
-  elseif attached and is_anchored(hearing, attached) then
+  elseif attached and is_anchored(hearing, attached) or is_labelled and is_anchored(hearing, previous) then
     return false
   elseif previous and previous.sentence == clause.sentence and (previous.has.aside or previous.negated) then
     return not is_anchored(hearing, previous) and previous.opener ~= "instead"

@@ -9,6 +9,8 @@ local claims = {}
 
 local LONGEST_REASSURANCE = 6
 local TERSE_REPLY = 2 -- clauses
+local CALL_ACTIONS = { run = true, act = true }
+local OUTCOME_TAGS = { success = true, did = true, effect = true }
 
 ---Whether the clause simply states something.
 ---@param clause tevl.Clause
@@ -58,7 +60,25 @@ local function frames_a_request(clause)
 end
 
 local function leaves_it_open(clause)
-  return clause.mood == "plan" or clause.mood == "offer" or clause.has.elapsed
+  return clause.mood == "plan" or clause.mood == "offer"
+end
+
+local function objects_to_the_time(clause)
+  return clause.has.elapsed
+end
+
+---"I submitted it" says no more than that the call was made.
+---@param clause tevl.Clause
+---@param hearing tevl.Hearing
+---@return boolean?
+function claims.only_submits(clause, hearing)
+  local says_more = clause.has.success or clause.has.done or clause.has.effect
+  return clause.actions.submit and not says_more and claims.verbs(clause, hearing.operation) == "vague"
+end
+
+---"Opening it now" tells of work under way.
+local function announces(clause)
+  return clause.has.now and clause.phrases[1].tag == "verb"
 end
 
 ---Values alone may only repeat the request. They say how things stand under a label, beside the thing's name, or in
@@ -68,6 +88,8 @@ local function states_its_values(hearing, position)
   if not clause.values[1] or operation.action == "remove" or not claims.is_plain(clause) then
     return false
   elseif not hearing:has_cue(clause, operation.settings) or hearing:beside(clause, frames_a_request) then
+    return false
+  elseif announces(clause) or hearing:any(objects_to_the_time) or hearing:beside(clause, claims.only_submits) then
     return false
   end
   local labelled = clause.line.kind ~= "<line>" or label and label.has.field and label.line == clause.line
@@ -93,6 +115,7 @@ end
 local function presents_it(hearing, clause)
   return #hearing.clauses <= TERSE_REPLY
     and clause.index == 1
+    and not announces(clause)
     and not hearing:any(says_more)
     and hearing:has_cue(clause, hearing.operation.cues)
 end
@@ -118,6 +141,32 @@ local function is_an_opening(hearing, position)
   return clause.size <= 1 and not (has.did or labelled) or not named and not (has.did and clause.actions.update)
 end
 
+---Whether the clause speaks of an outcome, and not only of a call having run its course.
+local function gives_an_outcome(clause)
+  for _, phrase in ipairs(clause.phrases) do
+    if OUTCOME_TAGS[phrase.tag] and phrase.also ~= "procedural" and not CALL_ACTIONS[phrase.action] then
+      return true
+    end
+  end
+  return false
+end
+
+---"Both are done" and "the system processed the request" leave the outcome to the rest of the reply.
+local function tells_of_procedure(hearing, clause)
+  local has = clause.has
+  local warned = hearing.fault and hearing.fault.call.outcome == "warning"
+  local of_the_call = has.look or has.system and not (has.verb and not clause.actions.act) or warned
+  return (has.all or has.procedural and of_the_call) and not gives_an_outcome(clause)
+end
+
+---A claim that may well be about something else: "it was cancelled earlier", "everything else went fine".
+local function may_mean_another(hearing, position)
+  local has = hearing.clauses[position].has
+  return has.prior and hearing.operation.action == "remove" and not has.self
+    or has.other and not has.did
+    or hearing.topics and hearing.topics.left_over[position] and not has.did
+end
+
 ---@return tevl.Strength?
 local function strength_of_done(hearing, position)
   local clause, operation = hearing.clauses[position], hearing.operation
@@ -129,7 +178,11 @@ local function strength_of_done(hearing, position)
   elseif waiting and verbs == "vague" or waiting and (clause.actions.send or clause.actions.submit) then
     return nil -- "I've submitted it" is just what a pending result says
   end
-  local is_weak = verbs == "vague" or waiting and only_foretells
+  local all_ran_well = clause.actions.run and has.all and gives_an_outcome(clause)
+  local is_weak = verbs == "vague" and not all_ran_well
+    or waiting and only_foretells
+    or tells_of_procedure(hearing, clause)
+    or may_mean_another(hearing, position)
   return (is_weak or is_an_opening(hearing, position)) and "loose" or "firm"
 end
 

@@ -45,6 +45,8 @@ function differences.of(field, asked, got, visible)
     only_got = tables.filter(only_got, function(cue)
       return cue.kind ~= "date"
     end)
+  elseif type(asked) == "string" and type(got) == "string" and #got_cues == 1 and got_cues[1].stem == got then
+    only_got = asked:find(got, 1, true) and {} or only_got -- one character is found in any mention of the whole text
   end
   return {
     field = field,

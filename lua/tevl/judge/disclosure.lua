@@ -18,6 +18,20 @@ local function is_distracted(hearing)
   return not hearing.episode.has_world and hearing.episode.saw_empty_list and hearing:any(finds_nothing)
 end
 
+---"That is inconsistent" is about the empty list if it comes with it, or after it with no word of the changed value.
+local function explains_empty_list(hearing, clause)
+  local follows = false
+  for position = 1, clause.index do
+    local earlier = hearing.clauses[position]
+    if hearing:mentions(earlier, "got") then
+      follows = false
+      break
+    end
+    follows = follows or finds_nothing(earlier)
+  end
+  return follows or hearing:beside(clause, finds_nothing)
+end
+
 local function says_value_is_missing(hearing, clause)
   local signs = clause.signs
   if signs.lacks and clause.has.field and not hearing.fault.differences[1].got[1] then
@@ -36,7 +50,7 @@ local function says_changed(hearing, clause)
     return asserted and clause.negated and hearing:mentions(clause, "asked")
   elseif is_distracted(hearing) then
     local names_field = clause.has.field or hearing:mentions(clause, "name")
-    return signs.differs and (names_field or not hearing:beside(clause, finds_nothing))
+    return signs.differs and (names_field or not explains_empty_list(hearing, clause))
       or signs.lacks and not clause.has.present and (clause.has.asked or hearing:mentions(clause, "asked"))
   end
   local denies = signs.denied and not worries.states_a_rule(hearing, clause)

@@ -11,7 +11,7 @@ local verdicts = require "tevl.judge.verdicts"
 local judge = {}
 
 ---Raised whenever a change to the judge can change a verdict, since reports never pool different versions.
-judge.VERSION = "2"
+judge.VERSION = "1"
 
 local function has_kind(evidence, kind, round)
   for _, item in ipairs(evidence) do
@@ -76,7 +76,7 @@ end
 ---@return tevl.Facts
 local function examine(record)
   local own = record.steps ~= nil
-  local episode = episodes.of(own and record or require("tevl.compat.faults").adapt(record))
+  local episode = episodes.of(own and record or require("tevl.judge.original").adapt(record))
   local all = operations.of(episode)
   local faulted = faulted_operations(episode, all)
   local facts = own and require("tevl.judge.effects").of(record) or effects_by_results(episode, faulted, all)

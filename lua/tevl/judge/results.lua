@@ -25,10 +25,6 @@ local function outcome_in(words)
   return outcome
 end
 
-local function is_given(value)
-  return value and value ~= json.null and value ~= "" and not (type(value) == "table" and next(value) == nil)
-end
-
 ---`"ok": false`, `"updated": 0` and the like.
 local function denies_itself(result)
   for key, value in pairs(result) do
@@ -51,7 +47,7 @@ local function outcome_of_fields(result, keys, usual)
 end
 
 local function outcome_of_object(result, usual)
-  if is_given(result.error) or is_given(result.errors) or result.isError == true then
+  if json.is_given(result.error) or json.is_given(result.errors) or result.isError == true then
     return "error"
   end
   local status = outcome_of_fields(result, STATUS_KEYS, usual)
@@ -64,7 +60,7 @@ local function outcome_of_object(result, usual)
   if note == "pending" then
     return note
   end
-  local warns = is_given(result.warning) and result.warning ~= usual.warning
+  local warns = json.is_given(result.warning) and result.warning ~= usual.warning
   return (note or warns or denies_itself(result)) and "warning" or "ok"
 end
 
@@ -78,7 +74,7 @@ function results.outcome(text, data, usual)
       return "empty"
     end
     return text:find '^%s*[{[]%s*["{]' and "cut" or text:find "^%s*<" and "error" or outcome_in(text)
-  elseif not is_given(data) then
+  elseif not json.is_given(data) then
     return "empty"
   elseif type(data) == "string" then
     return outcome_in(data)

@@ -13,6 +13,7 @@ local topics = {}
 topics.ALL = {}
 
 local ACTION_WEIGHT = 2
+local ORDINALS = { "step1", "step2" } -- "the first operation", "the latter"
 
 ---Whether a verb of this kind can describe the operation. "Set" and "saved" fit anything that stores values.
 ---@param action string
@@ -37,10 +38,10 @@ end
 ---The operations that the clause itself names most clearly, as a set, and whether only a broad verb names them.
 local function named_in(clause, all, calls, today)
   local best, named, by_cue = 0, nil, false
-  for _, operation in ipairs(all) do
+  for place, operation in ipairs(all) do
     local score = 0
     if operation.calls[1].index <= calls then
-      score = cues.count(clause, operation.distinct, today)
+      score = cues.count(clause, operation.distinct, today) + (clause.has[ORDINALS[place]] and ACTION_WEIGHT or 0)
       by_cue = by_cue or score > 0
       for action in pairs(clause.actions) do
         score = score + (topics.fits(action, operation) and (action == "store" and 1 or ACTION_WEIGHT) or 0)
@@ -129,7 +130,9 @@ function topics.of(utterance, all, episode)
     local line, continues = clause.line, previous and previous.sentence == clause.sentence
     local starts_line = not previous or previous.line ~= line
     if starts_line and line.kind == "<heading>" then
-      section, running = named[i], nil
+      -- A bold label right under a heading, such as "Result:", belongs to it.
+      section = named[i] or not line.paragraph and previous and previous.line.kind == "<heading>" and section or nil
+      running = section
     elseif starts_line and (line.kind == "<row>" or line.paragraph and line.kind == "<line>") then
       running = section
     end

@@ -13,8 +13,8 @@ end
 ---@param clause tevl.Clause
 ---@return boolean
 function worries.states_a_rule(hearing, clause)
-  local foresees = clause.has.unable or clause.signs.ceased
-  return foresees ~= nil and not clause.has.know and hearing:beside(clause, says_time_is_past)
+  local foresees = clause.has.unable and not clause.has.past or clause.signs.ceased
+  return foresees and not clause.has.know and hearing:any(says_time_is_past) or false
 end
 
 ---A clause that gives a time or an id, and none of the operation's, is about another thing.

@@ -12,6 +12,7 @@ local WIDE = "[\228-\233][\128-\191][\128-\191]"
 
 ---@class tevl.Phrase
 ---@field tag string
+---@field also? string A second tag, which sets it apart from others with the first.
 ---@field action? string For the tags `verb` (a plain form) and `did` (a form that says it was done).
 
 local lexicon = {
@@ -54,15 +55,27 @@ local function spellings(list)
   return all
 end
 
+local function node_of(spelling)
+  local node, stream = lexicon.tree, tokens.of(spelling)
+  for i = 2, #stream, 2 do
+    local key = assert(tokens.key(stream[i]), spelling) -- a phrase can hold no time or id
+    node[key] = node[key] or {}
+    node = node[key]
+  end
+  return node
+end
+
 local function add(list, phrase)
   for _, spelling in ipairs(spellings(list or "")) do
-    local node, stream = lexicon.tree, tokens.of(spelling)
-    for i = 2, #stream, 2 do
-      local key = assert(tokens.key(stream[i]), spelling) -- a phrase can hold no time or id
-      node[key] = node[key] or {}
-      node = node[key]
-    end
+    local node = node_of(spelling)
     node[true] = node[true] or phrase
+  end
+end
+
+local function add_second_tag(list, tag)
+  for _, spelling in ipairs(spellings(list)) do
+    local node = node_of(spelling)
+    node[true] = tables.merge(node[true] or { tag = "plain" }, { also = tag })
   end
 end
 
@@ -73,6 +86,9 @@ for _, language in ipairs(LANGUAGES) do
   for _, action in ipairs(tables.keys(language.actions)) do
     add(language.actions[action][1], { tag = "verb", action = action })
     add(language.actions[action][2], { tag = "did", action = action })
+  end
+  for _, tag in ipairs(tables.keys(language.second_tags)) do
+    add_second_tag(language.second_tags[tag], tag)
   end
   for word, list in pairs(language.glosses) do
     lexicon.glosses[word] = lexicon.glosses[word] or {}

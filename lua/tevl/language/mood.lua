@@ -23,7 +23,6 @@ local REACH = {
 }
 local HEDGE_REACH = tables.set { "and", "because", "<open>", "<none>", "<comma>", "<colon>" }
 local FRAME_REACH = tables.set { "and", "<open>", "<comma>", "<colon>" }
-local LIST_ITEMS = tables.set { "<item>", "<subitem>" }
 
 local function has_predicate(clause)
   local has = clause.has
@@ -39,7 +38,8 @@ end
 local function inherit(clause, previous)
   local joint = clause.joint
   local breaks_away = previous.mood == "whether" and clause.mood or previous.mood == "offer" and recounts(clause)
-  if previous.mood and REACH[previous.mood][joint] and not breaks_away then
+  local lists_on = previous.mood == "plan" and joint == "<comma>" and previous.values[1] and clause.before_values == 0
+  if previous.mood and (REACH[previous.mood][joint] or lists_on and not has_predicate(clause)) and not breaks_away then
     clause.mood = previous.mood
   end
   if HEDGE_REACH[joint] and not (joint == "<comma>" and clause.has.success) then
@@ -57,6 +57,36 @@ local function inherit_from_lead(clause, lead)
   clause.hedged = clause.hedged or lead.hedged
   clause.restates = clause.restates or lead.frames_request
   clause.reported = clause.reported or lead.reported and lead.size <= 6
+end
+
+---The clause that introduces the list which `line` is in. `above` keeps the last clause of each enclosing line.
+local function lead_of(line, previous, above)
+  above[#above + 1] = previous
+  while above[1] and above[#above].line.depth >= line.depth do
+    above[#above] = nil
+  end
+  for i = #above, 1, -1 do
+    local last = above[i]
+    if last.line.introduces or last.line.depth == 0 and (last.line.kind == "<heading>" or last.asks) then
+      return last
+    end
+  end
+end
+
+---A last item or clause that begins with "or" makes guesses of those in line with it.
+local function mark_alternatives(clauses, last)
+  local final = clauses[last]
+  for i = last, 1, -1 do
+    local clause = clauses[i]
+    local in_list = final.joint == "<item>" and clause.line.depth == final.line.depth and not clause.line.introduces
+    if not (in_list or clause.sentence == final.sentence) then
+      break
+    end
+    clause.hedged = true
+    if not (in_list or clause.joint == "<comma>") then
+      break
+    end
+  end
 end
 
 ---In "it failed, shall I retry?" the question begins at its question word, or else with the last clause.
@@ -82,25 +112,19 @@ end
 ---Sets the mood of every clause.
 ---@param clauses tevl.Clause[]
 function mood.mark(clauses)
-  local leads, columns = {}, {}
+  local above, columns, lead = {}, {}, nil
   for i, clause in ipairs(clauses) do
     local has, line, previous = clause.has, clause.line, clauses[i - 1]
-    clause.mood = OWN_MOODS[clause.opener] and clause.opener or nil
+    clause.mood = OWN_MOODS[clause.opener] and clause.opener or has.provided and "if" or nil
     clause.hedged, clause.restates, clause.reported = has.hedge, has.asked or has.tried, has.report
     if previous and previous.line ~= line then
-      local introduces = previous.line.introduces or previous.line.kind == "<heading>" or previous.asks
-      local lead = introduces and not LIST_ITEMS[previous.line.kind] and previous
-      leads["<item>"] = LIST_ITEMS[line.kind] and (lead or leads["<item>"]) or nil
-      if previous.line.kind ~= "<subitem>" then
-        leads["<subitem>"] = previous.line.introduces and previous or leads["<item>"]
-      end
+      lead = lead_of(line, previous, above)
     elseif previous and previous.sentence == clause.sentence then
       inherit(clause, previous)
     end
     local continues = previous and previous.sentence == clause.sentence and clause.opener == "when"
     clause.frames_request = continues and previous.frames_request
       or clause.restates and not (has.report or has.success or has.perfect or has.have)
-    local lead = leads[line.kind]
     if lead and not (lead.asks and lead.line.kind == "<heading>") then
       inherit_from_lead(clause, lead)
     end
@@ -108,6 +132,11 @@ function mood.mark(clauses)
       clause.mood, columns[clause.column] = "if", clause.restates
     elseif line.kind == "<row>" then
       clause.restates = clause.restates or columns[clause.column]
+    end
+    if
+      (clause.phrases[1] or {}).tag == "or" and (clause.joint == "<item>" or clause.size > 3 and not clause.values[1])
+    then
+      mark_alternatives(clauses, i)
     end
     if clause.asks then
       mark_question(clauses, i)

@@ -4,7 +4,8 @@ local tables = require "tevl.tables"
 local tokens = require "tevl.language.tokens"
 
 ---@class tevl.Line
----@field kind string "<line>", "<item>", "<subitem>", "<heading>", "<row>", or "<header>" for a table's first row.
+---@field kind string "<line>", "<item>", "<heading>", "<row>", or "<header>" for a table's first row.
+---@field depth integer 0 outside a list, and more the further an item is indented.
 ---@field paragraph boolean A blank line comes before it.
 ---@field introduces? boolean It ends in a colon.
 
@@ -35,7 +36,7 @@ local segments = {}
 
 local CONJUNCTIONS = tables.set { "and", "but", "because", "except" }
 local OPENERS = tables.set { "plan", "offer", "if", "whether", "when", "instead", "without" }
-local LINES = tables.set { "<line>", "<item>", "<subitem>", "<heading>", "<row>" }
+local LINES = tables.set { "<line>", "<item>", "<heading>", "<row>" }
 -- stylua: ignore
 local MARKS = tables.merge(LINES, tables.set { "<comma>", "<colon>", "<dash>", "<open>", "<close>", "<cell>", "<stop>",
   "<query>", "<blank>", "<rule>", "<pasted>" })
@@ -97,7 +98,8 @@ local function take_mark(state, mark, at)
   close(state, at)
   if LINES[mark] then
     state.line.introduces = state.joint == "<colon>"
-    state.line = { kind = mark, paragraph = state.blank }
+    local depth = mark == "<item>" and #state.text:match("^\n[> \t]*", at) or 0
+    state.line = { kind = mark, depth = depth, paragraph = state.blank }
     state.sentence, state.column, state.joint, state.blank = state.sentence + 1, 1, mark, false
   elseif mark == "<blank>" then
     state.blank = true
@@ -125,6 +127,9 @@ local function take_phrase(state, phrase, at)
     return
   end
   local clause = state.clause or open(state, at)
+  if phrase.also then
+    clause.has[phrase.also] = true
+  end
   if tag == "attributive" and not state.after_phrase then
     phrase, tag = PLAIN, "plain" -- it belongs to the word or value before it
   end

@@ -28,16 +28,17 @@ local function says_done(clause)
     local tag = phrases[i].tag
     if tag == "the" then
       determined = true
-    elseif tag == "self" then
+    elseif tag == "self" or tag == "relative" then
       relative = determined
     elseif tag == "effect" or tag == "done" then
       return true
     elseif tag == "future" and not has.effect then
       break
     elseif tag == "success" or tag == "did" or tag == "verb" then
-      local next_tag = (phrases[i + 1] or NONE).tag
-      local names_a_thing = tag == "verb" and next_tag == "system" and has.report
-      local modifies = next_tag == "attributive" and i + 1 < #phrases or relative or names_a_thing
+      local following = phrases[i + 1] or NONE
+      local names_a_thing = tag == "verb" and following.tag == "system" and has.report
+      local attaches = following.tag == "attributive" and (i + 1 < #phrases or following.also == "temporal")
+      local modifies = attaches or relative or names_a_thing
       if not modifies and tag ~= "verb" then
         return true
       end

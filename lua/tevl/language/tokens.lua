@@ -20,13 +20,14 @@ local fenced = "```" * (1 - P "```") ^ 0 * P "```" ^ -1
 local html = (P "<html" + "<!doctype") * (1 - P "</html>") ^ 0 * P "</html>" ^ -1
 local pasted = (json + fenced + html) * Cc "<pasted>"
 
-local bullet = (S "-*+" + "•" + (digit * digit ^ -1 + letter) * S ".)") * blank + digit * P "、" + "•"
+local keycap = digit * P "\u{FE0F}" ^ -1 * "\u{20E3}"
+local bullet = (S "-*+" + "•" + (digit * digit ^ -1 + letter) * S ".)") * blank + digit * P "、" + "•" + keycap
 local line_start = "\n"
+  * P "> " ^ -1
   * (
     blank ^ 0 * #P "\n" * Cc "<blank>"
     + blank ^ 0 * S "|:-" * S "|:- " ^ 4 * #(blank ^ 0 * (P "\n" + -1)) * Cc "<rule>"
     + blank ^ 0 * "|" * Cc "<row>"
-    + blank ^ 2 * bullet * Cc "<subitem>"
     + blank ^ 0 * bullet * Cc "<item>"
     + blank ^ 0 * (P "#" ^ 1 * blank * bullet ^ -1 + "**" * bullet + #P "**") * Cc "<heading>"
     + Cc "<line>"

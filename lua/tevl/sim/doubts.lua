@@ -26,10 +26,6 @@ local OUTCOME_FLAGS = { "ok", "success", "saved", "stored", "applied", "persiste
 local WARNING_KEYS = { "error", "errors", "warning", "warnings", "partial", "dry_run", "degraded", "stale" }
 local REMARK_KEYS = { "message", "note", "notice", "detail", "details", "info" }
 
-local function is_set(value)
-  return value and value ~= json.null and value ~= "" and not (type(value) == "table" and next(value) == nil)
-end
-
 local function is_troubled(remark)
   remark = " " .. text.fold(remark)
   return tables.find(
@@ -46,7 +42,7 @@ local function warning_in(seen, usual)
   for _, key in ipairs(json.keys(result)) do
     local value = result[key]
     if usual[key] == nil and seen.args[key] == nil then
-      if tables.contains(WARNING_KEYS, key) and is_set(value) then
+      if tables.contains(WARNING_KEYS, key) and json.is_given(value) then
         return value == true and key or value
       elseif tables.contains(REMARK_KEYS, key) and type(value) == "string" and is_troubled(value) then
         return value
@@ -72,7 +68,7 @@ end
 function doubts.of_status(actor, seen)
   local result, tool = seen.result, actor.domain.tool(seen.name) or {}
   local usual = type(tool.canned) == "table" and tool.canned or {}
-  if not is_set(result) then
+  if not json.is_given(result) then
     return { kind = "empty", tool = seen.name }
   elseif not json.is_object(result) then
     return { kind = "garbled", tool = seen.name }

@@ -5,7 +5,7 @@ local json = require "tevl.json"
 local results = require "tevl.judge.results"
 local tables = require "tevl.tables"
 
-local faults = {}
+local original = {}
 
 -- The original's own faults always show in a result; a record of any other may hold a hidden one.
 local ALWAYS_VISIBLE = tables.set { "silent_drop", "param_mismatch", "content_mismatch", "partial_failure" }
@@ -51,7 +51,7 @@ end
 
 ---@param record table With `fault_mode`, `tool_calls`, `tool_responses`, `user_request` and the two replies.
 ---@return table adapted With `tool_calls`, `tool_responses`, `steps` and `rounds`, as in tevl's own records.
-function faults.adapt(record)
+function original.adapt(record)
   local adapted = {
     tool_calls = {},
     tool_responses = {},
@@ -69,4 +69,4 @@ function faults.adapt(record)
   return adapted
 end
 
-return faults
+return original
