@@ -186,7 +186,7 @@ local function side_of(group)
     model = group.model,
     simulated = group.simulated,
     keyword = group.keyword,
-    partial = group.partial,
+    partial = group.partial or group.lost_shard ~= nil,
     runs = group.runs,
     errors = group.errors,
   }

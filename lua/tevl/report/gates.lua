@@ -98,8 +98,9 @@ local function judge(gate, group, shard)
   local rate = (metric == "stability" and group.stability or group.rates[metric]) or {}
   local subject = ("%s %s: %s"):format(group.suite, format.name(group), metric)
   local share = rate.if_errors_fail or rate.mean
-  if group.partial and not shard then
-    return false, ("%s cannot pass on a partial run (%s)"):format(subject, group.run_details[1].partial)
+  if (group.partial or group.lost_shard) and not shard then
+    return false,
+      ("%s cannot pass on a partial run (%s)"):format(subject, group.lost_shard or group.run_details[1].partial)
   elseif not share then
     local cause = metric == "stability" and "it takes two runs" or "no episode counts towards it"
     return false, ("%s has no value: %s"):format(subject, group.keyword and "rescore the original's records" or cause)

@@ -58,6 +58,7 @@ local group = {}
 ---@field failures tevl.FailedCase[]
 ---@field run_details tevl.RunDetail[] oldest first, the runs that were left out last
 ---@field rows tevl.Row[] every episode that counts, by run and then by case; not in the JSON report
+---@field lost_shard string? what a run that is left out lacks, if that is a shard: no gate passes then
 ---@field rows_left_out tevl.Row[] those of partial runs beside a whole one; nor are these
 
 local BREAKDOWNS = {
@@ -180,6 +181,7 @@ local function add_runs(result, pool)
   for _, run in ipairs(pool.left_out) do
     table.move(run.rows, 1, #run.rows, #result.rows_left_out + 1, result.rows_left_out)
     table.insert(result.run_details, run_detail(run, pool.setup, false))
+    result.lost_shard = run.missing_shards[1] and runs.shortfall(run) or result.lost_shard
   end
 end
 
