@@ -67,7 +67,7 @@ test-browser:
 $(PYTHON):
 	@$(NEEDS) install python
 	/usr/bin/python3 -m venv .build/python
-	$@ -m pip install --quiet openai anthropic mcp || { rm -rf .build/python; exit 1; }
+	$@ -m pip install --quiet openai anthropic "mcp>=2,<3" || { rm -rf .build/python; exit 1; }
 
 interop: $(PYTHON)
 	+@$(call prepare,test)

@@ -69,7 +69,8 @@ function rig.tevl(server, episodes, in_flight, stream, with_summary)
   local figures, passed, latency = rig.measure(command, cwd), 0, 0
   for _, path in ipairs(fs.walk(cwd)) do
     require("tevl.jsonl").each(path, function(record)
-      passed, latency = passed + (record.passed and record.turns == rig.TURNS and 1 or 0), latency + record.latency_ms
+      passed, latency =
+        passed + (record.passed == true and record.turns == rig.TURNS and 1 or 0), latency + record.latency_ms
     end)
     os.remove(path)
   end
