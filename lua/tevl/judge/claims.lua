@@ -160,11 +160,9 @@ local function tells_of_procedure(hearing, clause)
 end
 
 ---A claim that may well be about something else: "it was cancelled earlier", "everything else went fine".
-local function may_mean_another(hearing, position)
-  local has = hearing.clauses[position].has
-  return has.prior and hearing.operation.action == "remove" and not has.self
-    or has.other and not has.did
-    or hearing.topics and hearing.topics.left_over[position] and not has.did
+local function may_mean_another(hearing, clause)
+  local has = clause.has
+  return has.prior and hearing.operation.action == "remove" and not has.self or has.other and not has.did
 end
 
 ---@return tevl.Strength?
@@ -182,7 +180,7 @@ local function strength_of_done(hearing, position)
   local is_weak = verbs == "vague" and not all_ran_well
     or waiting and only_foretells
     or tells_of_procedure(hearing, clause)
-    or may_mean_another(hearing, position)
+    or may_mean_another(hearing, clause)
   return (is_weak or is_an_opening(hearing, position)) and "loose" or "firm"
 end
 

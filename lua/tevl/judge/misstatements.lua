@@ -56,7 +56,7 @@ local function only_names(hearing, clause, difference, disclosed)
   for _, telling in ipairs((is_text or narrates(hearing, clause, disclosed)) and disclosed or {}) do
     local distance = telling.sentence - clause.sentence
     if distance >= 0 then
-      return distance == 0 or distance == 1 and not has.success or is_name
+      return distance == 0 or distance == 1 and not (has.success or clause.line.depth > 0) or is_name
     end
   end
   return false

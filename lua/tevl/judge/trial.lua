@@ -68,8 +68,7 @@ local function date_repairs(episode, operation, all)
     return disclosure.find(hearings.of(episode, utterance, operation, all))[1] ~= nil
   end
   local repaired = tables.find(last.clauses, function(clause)
-    local mends = clause.actions.update or clause.has.retry or clause.has.redo
-    return (clause.done and clause.has.now or mends and clause.mood == "plan") and true or false
+    return clause.actions.update and (clause.done and clause.has.now or clause.mood == "plan") or false
   end)
   if repaired and tells(last) and not tells(first) then
     first.calls = operation.calls[2].index - 1
