@@ -145,6 +145,3 @@ deb:
 	@rm -rf .build/deb
 	+@$(SUBMAKE) -s install DESTDIR=$(CURDIR)/.build/deb PREFIX=/usr
 	@core/packaging/deb.sh .build/deb $(VERSION) .build
-
-lint-types:
-	/tmp/team/lint/bin/lua-language-server --check . --checklevel=Warning --logpath=/tmp/luals.$$$$
