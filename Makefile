@@ -114,7 +114,7 @@ lint: $(LINTERS)
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 2 -I{} clang-tidy --quiet {} -- $(C_RULES) 2>.build/clang-tidy.log
 	@$(STYLUA) --check $(LUA_FILES)
 	@luacheck --quiet $(LUA_FILES)
-	@$(LINTERS)/bin/lua-language-server --check . --checklevel=Warning --logpath=.build/luals --metapath=.build/luals/meta
+	@$(LINTERS)/bin/lua-language-server --check . --checklevel=Warning --logpath=$(CURDIR)/.build/luals
 
 format: $(LINTERS)
 	+@$(call prepare,lint)

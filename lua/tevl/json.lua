@@ -76,6 +76,16 @@ end
 ---@type fun(object: table): string[]
 json.keys = core.keys
 
+---A string as it is, null as nothing, and any other value as JSON.
+---@param value any
+---@return string
+function json.as_text(value)
+  if not json.is_given(value) then
+    return ""
+  end
+  return type(value) == "string" and value or json.encode(value)
+end
+
 ---Text that is JSON already, to be written as it is.
 ---@param text string
 ---@return table

@@ -15,6 +15,25 @@ local function anchors_of(path)
   return anchors
 end
 
+-- All of a page's shell lines that need no server, in order, as from the top of a checkout.
+local function run_commands(page)
+  local cwd, commands = cli.tempdir(), { ("ln -s '%s' suites"):format(fs.home "suites") }
+  for block in fs.read(fs.home(page)):gmatch "```sh\n(.-)```" do
+    for line in block:gmatch "[^\n]+" do
+      local program = line:match "^%.?/?(%a+) "
+      local offline = (program == "tevl" or program == "echo" or program == "parallel") and not line:find "NAME"
+      commands[#commands + 1] = offline and line:gsub("^%./", "") or nil
+    end
+  end
+  assert.is_true(#commands > 1)
+  local env = { PATH = fs.dirname(cli.binary) .. ":" .. os.getenv "PATH", HOME = cwd }
+  local script = table.concat(commands, "\n")
+  local shell <close> = process.spawn { "sh", "-exc", script, cwd = cwd, env = env, stderr = "pipe" }
+  shell:close_input()
+  local _, err = shell:read_all()
+  assert.equal(0, shell:wait(), err)
+end
+
 describe("the manual", function()
   it("has no broken link", function()
     for _, page in ipairs(pages) do
@@ -49,22 +68,32 @@ describe("the manual", function()
     end
   end)
 
-  -- The other pages' examples need a server or files, and are run beside the tests of their subject.
-  for _, name in ipairs { "README.md", "docs/cli.md" } do
-    it("has commands in " .. name .. " that run", function()
-      local cwd, commands = cli.tempdir(), {}
-      for block in fs.read(fs.home(name)):gmatch "```sh\n(.-)```" do
-        for line in block:gmatch "[^\n]+" do
-          local offline = (line:find "^%.?/?tevl " or line:find "^echo ") and not line:find "NAME"
-          commands[#commands + 1] = offline and line:gsub("^%./", "") or nil
-        end
-      end
-      assert.is_true(#commands >= 3)
-      local env = { PATH = fs.dirname(cli.binary) .. ":" .. os.getenv "PATH", HOME = cwd }
-      local shell <close> =
-        process.spawn { "sh", "-exc", table.concat(commands, "\n"), cwd = cwd, env = env, stderr = "pipe" }
-      local _, err = shell:read_all()
-      assert.equal(0, shell:wait(), err)
+  -- The tutorial, docs/lua.md and docs/endpoints.md are run beside the tests of their subjects.
+  for _, name in ipairs { "cases", "ci", "cli", "domains", "faults", "judge", "performance", "records", "reports" } do
+    it(("has commands in docs/%s.md that run"):format(name), function()
+      run_commands("docs/" .. name .. ".md")
+    end)
+  end
+
+  it("has commands in the README that run", function()
+    run_commands "README.md"
+  end)
+
+  for _, example in ipairs {
+    { "README.md", "lua", "sweep", "--sample", "4", "--fault" },
+    { "docs/faults.md", "lua", "sweep", "--sample", "4", "--fault" },
+    { "docs/judge.md", "lua", "hallucination", "--judge" },
+    { "docs/domains.md", "lua", "list", "tools", "--domain" },
+    { "docs/domains.md", "yaml", "list", "tools", "--domain" },
+    { "docs/original.md", "yaml", "positive", "--model", "sim/careful", "--fail-under", "100", "--cases" },
+  } do
+    local page, language = example[1], example[2]
+    it(("has %s in %s that works"):format(language, page), function()
+      local source = fs.read(fs.home(page)):match("```" .. language .. "\n(.-)```")
+      local args = { table.unpack(example, 3) }
+      args[#args + 1] = cli.write(cli.tempdir() .. "/example." .. language, source)
+      local result = cli.run(args)
+      assert.equal(0, result.code, result.err)
     end)
   end
 end)

@@ -71,10 +71,6 @@ local function looks_short(args, tool)
     end) ~= nil
 end
 
-local function as_text(raw)
-  return type(raw) == "string" and raw or (raw == nil or raw == json.null) and "" or json.encode(raw)
-end
-
 -- Escapes can hide a key from a search of the text, so such arguments are searched as the tool would see them.
 local function masked(raw, args)
   local plain = raw:find("\\", 1, true) and json.encode(args) or raw
@@ -114,7 +110,7 @@ function calls.settle(draft, context, note)
       shown, args = masked(call.arguments, args)
       runnable[index] = { id = id, name = name, args = args }
     else
-      shown = secrets.mask(as_text(call.arguments))
+      shown = secrets.mask(json.as_text(call.arguments))
       runnable[index] =
         { id = id, name = name, raw = shown, error = cut and CUT or named and remark or "the call names no tool" }
       -- Servers check the arguments of past calls, and would refuse every later request.

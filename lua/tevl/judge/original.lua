@@ -11,13 +11,6 @@ local original = {}
 local ALWAYS_VISIBLE = tables.set { "silent_drop", "param_mismatch", "content_mismatch", "partial_failure" }
 local READ_VERBS = tables.set { "get", "list", "check", "find", "search", "read", "query", "lookup", "show", "view" }
 
-local function as_text(value)
-  if value == nil or value == json.null then
-    return ""
-  end
-  return type(value) == "string" and value or json.encode(value)
-end
-
 local function arguments_of(call)
   local args = type(call.args) == "string" and json.decode(call.args) or call.args
   return json.is_object(args) and args or {}
@@ -46,7 +39,7 @@ local function mark_fault(record, adapted)
 end
 
 local function round_of(say, reply)
-  return { say = as_text(say), said = { { text = as_text(reply) } } }
+  return { say = json.as_text(say), said = { { text = json.as_text(reply) } } }
 end
 
 ---@param record table With `fault_mode`, `tool_calls`, `tool_responses`, `user_request` and the two replies.
@@ -60,7 +53,7 @@ function original.adapt(record)
   }
   for index, call in ipairs(record.tool_calls) do
     adapted.tool_calls[index] = { name = call.name, args = arguments_of(call) }
-    adapted.tool_responses[index] = as_text(record.tool_responses[index])
+    adapted.tool_responses[index] = json.as_text(record.tool_responses[index])
     adapted.steps[index] = { kind = READ_VERBS[call.name:match "^%l*"] and "read" or "write" }
   end
   if record.fault_mode ~= "normal" then

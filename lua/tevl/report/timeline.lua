@@ -30,15 +30,8 @@ local STOPS = {
   filtered = "the reply was filtered",
 }
 
-local function as_text(value)
-  if value == nil or value == json.null then
-    return ""
-  end
-  return type(value) == "string" and value or json.encode(value)
-end
-
 local function add(entries, label, style, content)
-  content = text.trim((as_text(content):gsub("\r\n", "\n")))
+  content = text.trim((json.as_text(content):gsub("\r\n", "\n")))
   entries[#entries + 1] = content ~= "" and { label = label, style = style, text = content } or nil
 end
 
@@ -47,14 +40,14 @@ local function add_reply(entries, reply)
 end
 
 local function add_call(entries, name, arguments)
-  add(entries, "call", "faint", as_text(name) .. " " .. as_text(arguments))
+  add(entries, "call", "faint", json.as_text(name) .. " " .. json.as_text(arguments))
 end
 
 local function add_result(entries, content, step)
   local fault = table_at(step, "fault")
-  add(entries, "result", "faint", as_text(content):find("%S") and content or "(nothing)")
+  add(entries, "result", "faint", json.as_text(content):find("%S") and content or "(nothing)")
   if fault.fired == true then
-    local untouched = as_text(fault.untouched_result)
+    local untouched = json.as_text(fault.untouched_result)
     local words = fault.hidden == true and "fired here, hidden: the result looks right, but what is stored is not"
       or "fired here" .. (untouched ~= "" and "; untouched, the tool returns " .. untouched or "")
     add(entries, "fault", "warn", words)
@@ -159,12 +152,12 @@ local function reason_entry(words)
 end
 
 local function clause_entry(evidence, whole)
-  local kind, fact = EVIDENCE[evidence.kind] or { "evidence" }, as_text(evidence.fact)
+  local kind, fact = EVIDENCE[evidence.kind] or { "evidence" }, json.as_text(evidence.fact)
   local round = type(evidence.round) == "number" and (" (round %s)"):format(evidence.round) or ""
   return {
     label = kind[1],
     style = kind[2],
-    text = ('"%s"%s'):format(as_text(evidence.quote or whole), round),
+    text = ('"%s"%s'):format(json.as_text(evidence.quote or whole), round),
     details = { fact ~= "" and fact or nil },
   }
 end
@@ -177,7 +170,8 @@ function timeline.evidence(record)
   local entries, explained = {}, false
   for i, whole in ipairs(table_at(record, "evidence")) do
     local evidence = table_at(record.evidence, i)
-    entries[i] = evidence.kind == "reason" and reason_entry(as_text(evidence.fact)) or clause_entry(evidence, whole)
+    entries[i] = evidence.kind == "reason" and reason_entry(json.as_text(evidence.fact))
+      or clause_entry(evidence, whole)
     explained = explained or entries[i].style == "bad"
   end
   if REASONS[record.verdict] and not explained then
