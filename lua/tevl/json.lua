@@ -80,7 +80,7 @@ json.keys = core.keys
 ---@param value any
 ---@return string
 function json.as_text(value)
-  if not json.is_given(value) then
+  if value == nil or value == json.null then
     return ""
   end
   return type(value) == "string" and value or json.encode(value)

@@ -63,6 +63,11 @@ describe("json", function()
     assert.equal('{\n  "a": [\n    1,\n    {"x":1}\n  ],\n  "b": {}\n}', json.encode(value, { indent = 2 }))
   end)
 
+  it("shows any value as text, and only null as nothing", function()
+    local shown = require("tevl.tables").map({ "a", {}, false, json.null }, json.as_text)
+    assert.same({ "a", "{}", "false", "" }, shown)
+  end)
+
   it("refuses to lose data when it writes", function()
     local cycle = {}
     cycle.self = cycle
