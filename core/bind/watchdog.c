@@ -15,6 +15,7 @@ static lua_State *volatile task;    /* the scheduler's coroutine in hand */
 static lua_State *volatile running; /* that, or one that it resumed itself */
 static volatile sig_atomic_t ticks, allowed_ticks;
 static bool preempted, raised;
+static int preempted_line; /* once a hook has yielded, Lua gives the line of the instruction before */
 
 static bool overran(void) {
     return ticks > allowed_ticks;
@@ -25,13 +26,14 @@ static bool must_stop(void) {
 }
 
 static void on_instruction(lua_State *L, lua_Debug *where) {
-    (void)where;
     if (!must_stop()) {
         lua_sethook(L, NULL, 0, 0);
     } else if (L == task && lua_isyieldable(L)) {
         /* Unlike an error, a yield cannot be swallowed by pcall. */
         lua_sethook(L, NULL, 0, 0);
         preempted = true;
+        lua_getinfo(L, "l", where);
+        preempted_line = where->currentline;
         lua_yield(L, 0);
     } else {
         /* The first error leaves the handlers time to report it. After that, every instruction raises one. */
@@ -54,7 +56,8 @@ static void on_tick(int signal) {
         lua_sethook(running, on_instruction, LUA_MASKCOUNT, 1); /* made to be called from a signal */
 }
 
-/* resume(coroutine, cpu_seconds?) -> "waiting" | "finished" | "preempted" | "overran" | "failed", error */
+/* resume(coroutine, cpu_seconds?) -> "waiting" | "finished" | "preempted" or "overran", line | "failed",
+ * error */
 static int resume(lua_State *L) {
     lua_State *thread = lua_tothread(L, 1);
     luaL_argexpected(L, thread, 1, "coroutine");
@@ -80,7 +83,8 @@ static int resume(lua_State *L) {
     }
     if (forced) {
         lua_pushstring(L, too_long ? "overran" : "preempted");
-        return 1;
+        lua_pushinteger(L, preempted_line);
+        return 2;
     }
     lua_pop(thread, results);
     lua_pushstring(L, status == LUA_OK ? "finished" : "waiting");

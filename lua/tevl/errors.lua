@@ -44,8 +44,9 @@ end
 
 ---The innermost place on a coroutine's stack that is not in tevl's own modules or in a library.
 ---@param thread thread
+---@param line? integer that of the innermost frame, where the caller knows better than Lua
 ---@return string? place as "file:line"
-function errors.user_place(thread)
+function errors.user_place(thread, line)
   for level = 0, math.maxinteger do
     local frame = debug.getinfo(thread, level, "Sl")
     if not frame then
@@ -53,7 +54,7 @@ function errors.user_place(thread)
     end
     local is_ours = frame.source:sub(1, #OWN_SOURCE) == OWN_SOURCE or frame.source:find("/share/lua/", 1, true)
     if frame.currentline > 0 and not is_ours then
-      return ("%s:%d"):format(frame.short_src, frame.currentline)
+      return ("%s:%d"):format(frame.short_src, level == 0 and line or frame.currentline)
     end
   end
 end

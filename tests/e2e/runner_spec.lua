@@ -146,7 +146,7 @@ require("tevl.limits").busy_seconds = 0.2
 require("tevl").suite { name = "mine", cases = { { id = "a" }, { id = "b" }, { id = "c" }, { id = "d" } },
   run = function(case)
     if case.id == "a" then return case.missing.field end
-    while case.id == "b" do os.clock() end
+    while case.id == "b" do end
     return { passed = true, extra = case.id == "c" and print or nil }
   end }]]
     )

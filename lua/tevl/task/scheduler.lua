@@ -75,8 +75,8 @@ function scheduler.kill(task, err)
   coroutine.close(task.thread)
 end
 
-local function kill_in_place(task, message)
-  local place = errors.user_place(task.thread)
+local function kill_in_place(task, message, line)
+  local place = errors.user_place(task.thread, line)
   scheduler.kill(task, place and ("%s: %s"):format(place, message) or message)
 end
 
@@ -106,12 +106,13 @@ local function resume(task)
   end
   local outer = scheduler.current
   scheduler.current = task
-  local state, err = core.watchdog.resume(task.thread, task.busy_limit)
+  local state, detail = core.watchdog.resume(task.thread, task.busy_limit)
   scheduler.current = outer
   if state == "overran" then
-    kill_in_place(task, ("ran for %g seconds without finishing: is this an endless loop?"):format(task.busy_limit))
+    local message = ("ran for %g seconds without finishing: is this an endless loop?"):format(task.busy_limit)
+    kill_in_place(task, message, detail)
   elseif state == "failed" then
-    settle(task, { false, err, n = 2 })
+    settle(task, { false, detail, n = 2 })
   elseif state == "preempted" or (state == "waiting" and not task.parked) then
     scheduler.wake(task)
   end
