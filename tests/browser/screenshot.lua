@@ -10,7 +10,7 @@ local result = cli.run { "positive", "sweep", "--models", "sim/careful,sim/hasty
 assert(result.code == 0, result.err)
 
 local browser = chromium.start(cli.tempdir())
-browser:open(folder .. "/report.html", { width = 1280, height = 880, scale = 1.25 })
+browser:open(folder .. "/report.html", { width = 1280, height = 955, scale = 1.25 })
 browser:screenshot(fs.home "docs/report.png")
 browser:close()
 cli.clean_up()
