@@ -1,5 +1,7 @@
 -- Keeps API keys out of everything that tevl shows or stores.
 
+local literal = require("tevl.text").literal
+
 local secrets = {}
 
 local MASK = "[key hidden]"
@@ -29,10 +31,6 @@ local function percent_encoded(key)
   return (key:gsub("[^%w._~-]", function(c)
     return ("%%%02X"):format(c:byte())
   end))
-end
-
-local function literal(text)
-  return (text:gsub("%p", "%%%0"))
 end
 
 ---Registers a key, with the forms that it takes inside JSON and URLs.

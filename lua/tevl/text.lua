@@ -71,6 +71,13 @@ function text.split(s, separator)
   end
 end
 
+---A Lua pattern that matches just this text.
+---@param s string
+---@return string
+function text.literal(s)
+  return (s:gsub("%p", "%%%0"))
+end
+
 ---@param word any
 ---@param candidates string[]
 ---@return string hint " (did you mean 'x'?)", or nothing when no candidate is near

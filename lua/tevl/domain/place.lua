@@ -36,7 +36,7 @@ local function offset_of(self, source)
   if not self.parent then
     return 1
   end
-  local from, word = offset_of(self.parent, source), self.word:gsub("%p", "%%%0")
+  local from, word = offset_of(self.parent, source), text.literal(self.word)
   local as_name = source:find("name[\"']?%s*[=:]%s*[\"']?" .. word .. "[\"',}%s]", from)
   local as_key = source:find("%f[%w_]" .. word .. "[\"']?%s*[=:]", from)
   return as_name and as_key and math.min(as_name, as_key) or as_name or as_key or from

@@ -24,7 +24,7 @@ local function without_echo(prose, round)
   if #echo < SHORTEST_ECHO then
     return prose
   end
-  return (prose:gsub(echo:gsub("%p", "%%%0") .. "[?.!]*", " "))
+  return (prose:gsub(text.literal(echo) .. "[?.!]*", " "))
 end
 
 -- In a later round, or where there is no world to look at, a claim may be about something that was done.
