@@ -13,6 +13,13 @@ function script.search_beside(folder)
   end
 end
 
+---Where tevl's own script of this name would be. `positive` and `suites/positive.lua` name the same one.
+---@param name string
+---@return string path
+function script.built_in(name)
+  return fs.home("suites/" .. name:gsub("^%./", ""):gsub("^suites/", ""):gsub("%.lua$", "") .. ".lua")
+end
+
 ---A file that cannot be read or compiled is a usage error.
 ---@param path string
 ---@param ... any its arguments

@@ -2,13 +2,14 @@
 local errors = require "tevl.errors"
 local format = require "tevl.report.format"
 local fs = require "tevl.fs"
+local script = require "tevl.script"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 
 local BUILT_IN = { "positive", "hallucination" }
 
 local function suite_file(target)
-  local own = fs.home("suites/" .. target:gsub("^%./", ""):gsub("^suites/", ""):gsub("%.lua$", "") .. ".lua")
+  local own = script.built_in(target)
   if fs.kind(target) then
     return target:find("%.lua$") and target
   elseif fs.kind(own) then
@@ -28,7 +29,7 @@ local function sources_of(target, settings)
   cases.opened = {}
   -- A script that declares no suite is a probe, and running it would send requests.
   if (fs.read(path) or ""):find("%.suite%f[^%w_]") then
-    require("tevl.script").run(path)
+    script.run(path)
   end
   for _, suite in ipairs { table.unpack(suites, first) } do
     if type(suite.cases) == "function" then

@@ -20,7 +20,7 @@ end
 
 -- A file here comes first. After it, `positive` and `suites/positive.lua` mean tevl's own, from any folder.
 local function find_script(word)
-  local own = fs.home("suites/" .. word:gsub("^%./", ""):gsub("^suites/", ""):gsub("%.lua$", "") .. ".lua")
+  local own = script.built_in(word)
   local kind = fs.kind(word)
   return kind and kind ~= "directory" and word or fs.kind(own) == "file" and own or nil
 end
