@@ -39,6 +39,13 @@ describe("the command line", function()
     end
   end)
 
+  it("refuses an --only that matches no case of a suite without sections", function()
+    local code = 'tevl.suite { name = "mine", cases = { { id = "a" } }, run = error }'
+    local result = cli.run { "-e", code, "--only", "zzz" }
+    assert.equal(2, result.code)
+    assert.matches("--only 'zzz' matches no case", result.err, 1, true)
+  end)
+
   it("says when an option or a file has no effect", function()
     assert.matches("%-%-fault has no effect here", cli.run({ "positive", "--fault", "timeout", "--dry-run" }).err)
     assert.matches("only defines a fault", cli.run({ "suites/examples/wrong_day.lua" }).err)
