@@ -17,19 +17,23 @@ void *allocate(size_t size);
 void buffer_grow(buffer *b, size_t extra);
 void buffer_free(buffer *b);
 
+/* Room for `count` bytes at the end. The caller adds to `size` what it writes there. */
+static inline char *buffer_room(buffer *b, size_t count) {
+    if (!b->data || count > b->capacity - b->size)
+        buffer_grow(b, count);
+    return b->data + b->size;
+}
+
 static inline void buffer_append(buffer *b, const void *bytes, size_t count) {
     if (count == 0)
         return;
-    if (!b->data || count > b->capacity - b->size)
-        buffer_grow(b, count);
-    memcpy(b->data + b->size, bytes, count);
+    memcpy(buffer_room(b, count), bytes, count);
     b->size += count;
 }
 
 static inline void buffer_append_byte(buffer *b, char byte) {
-    if (!b->data || b->size == b->capacity)
-        buffer_grow(b, 1);
-    b->data[b->size++] = byte;
+    *buffer_room(b, 1) = byte;
+    b->size++;
 }
 
 static inline void buffer_append_string(buffer *b, const char *string) {

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DIGITS_IN_A_DOUBLE = 15, ESCAPE_LENGTH = 6 };
+enum { DIGITS_IN_A_DOUBLE = 15, ESCAPE_LENGTH = 6, WORD = 8, STRETCH = 4096 };
 
 typedef struct {
     const char *at, *end;
@@ -18,18 +18,30 @@ typedef struct {
     json_screening result;
 } screener;
 
+static inline bool is_plain(char c) {
+    return (signed char)c >= 0x20 && c != '"' && c != '\\';
+}
+
+/* How many of the eight bytes at `at` come before the first that is not plain. */
+static inline size_t plain_in_word(const char *at) {
+    const uint64_t ones = 0x0101010101010101U, highs = ones * 0x80;
+    uint64_t word;
+    memcpy(&word, at, WORD);
+    word = le64toh(word); /* a borrow can raise a false flag, but only past a true one */
+    uint64_t quotes = (word ^ (ones * '"')) - ones, slashes = (word ^ (ones * '\\')) - ones;
+    uint64_t flags = (word | quotes | slashes | (word - ones * 0x20)) & highs;
+    return flags ? (size_t)__builtin_ctzll(flags) / 8 : WORD;
+}
+
 /* The first byte that a string cannot hold as it is. Most text has few, so eight are tested at a time. */
 static inline const char *skip_plain(const char *at, const char *end) {
-    const uint64_t ones = 0x0101010101010101U, highs = ones * 0x80;
-    for (uint64_t word; end - at >= 8; at += 8) {
-        memcpy(&word, at, sizeof word);
-        word = le64toh(word); /* a borrow can raise a false flag, but only past a true one */
-        uint64_t quotes = (word ^ (ones * '"')) - ones, slashes = (word ^ (ones * '\\')) - ones;
-        uint64_t flags = (word | quotes | slashes | (word - ones * 0x20)) & highs;
-        if (flags)
-            return at + __builtin_ctzll(flags) / 8;
+    while (end - at >= WORD) {
+        size_t plain = plain_in_word(at);
+        at += plain;
+        if (plain < WORD)
+            return at;
     }
-    while (at < end && (signed char)*at >= 0x20 && *at != '"' && *at != '\\')
+    while (at < end && is_plain(*at))
         at++;
     return at;
 }
@@ -176,32 +188,56 @@ json_screening json_screen(const char *text, size_t size, buffer *out) {
     return s.result;
 }
 
-static void append_escape(buffer *out, char c) {
-    char escape[ESCAPE_LENGTH + 1] = {'\\', c};
-    if (c == '\n' || c == '\r' || c == '\t')
-        escape[1] = (char)(c == '\n' ? 'n' : c == '\r' ? 'r' : 't');
-    else if (c != '"' && c != '\\')
-        snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)c);
-    buffer_append(out, escape, escape[1] == 'u' ? ESCAPE_LENGTH : 2);
+/* Writes the character at `*from`, which is not plain, and moves past it. Returns the end of what it wrote. */
+static char *write_special(char *to, const char **from, const char *end) {
+    int32_t c = (unsigned char)**from;
+    size_t length = c < 0x80 ? 1 : utf8_read(*from, end, &c);
+    const char *character = *from;
+    *from += length;
+    if (c >= 0x80) {
+        while (character < *from)
+            *to++ = *character++;
+        return to;
+    }
+    if (c < 0)
+        return stpcpy(to, UTF8_REPLACEMENT);
+    if (c < 0x20 && c != '\n' && c != '\r' && c != '\t')
+        return to + snprintf(to, ESCAPE_LENGTH + 1, "\\u%04x", c);
+    to[0] = '\\';
+    to[1] = (char)(c == '\n' ? 'n' : c == '\r' ? 'r' : c == '\t' ? 't' : c);
+    return to + 2;
+}
+
+/* Writes the characters that start before `stop`, and a few more. It may scribble on a word past them. */
+static char *write_stretch(char *to, const char **from, const char *stop, const char *end) {
+    const char *at = *from;
+    while (at < stop) {
+        if (end - at >= WORD) {
+            size_t plain = plain_in_word(at);
+            memcpy(to, at, WORD);
+            to += plain;
+            at += plain;
+            if (plain == WORD)
+                continue;
+        }
+        if (is_plain(*at))
+            *to++ = *at++;
+        else
+            to = write_special(to, &at, end);
+    }
+    *from = at;
+    return to;
 }
 
 void json_append_string(buffer *out, const char *text, size_t size) {
-    const char *end = text + size, *copied = text;
+    const char *end = text + size;
     buffer_append_byte(out, '"');
-    while ((text = skip_plain(text, end)) < end) {
-        int32_t codepoint = (unsigned char)*text;
-        size_t length = codepoint < 0x80 ? 1 : utf8_read(text, end, &codepoint);
-        if (codepoint < 0x80) {
-            buffer_append(out, copied, (size_t)(text - copied));
-            if (codepoint < 0)
-                buffer_append_string(out, UTF8_REPLACEMENT);
-            else
-                append_escape(out, *text);
-            copied = text + length;
-        }
-        text += length;
+    /* Room for the worst case saves a test at every byte, and a stretch at a time keeps that room small. */
+    while (text < end) {
+        size_t count = end - text < STRETCH ? (size_t)(end - text) : STRETCH;
+        char *to = buffer_room(out, ESCAPE_LENGTH * (count + 2 * (size_t)WORD));
+        out->size += (size_t)(write_stretch(to, &text, text + count, end) - to);
     }
-    buffer_append(out, copied, (size_t)(end - copied));
     buffer_append_byte(out, '"');
 }
 

@@ -9,12 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FEW_MEMBERS = 32 };
+enum { FEW_MEMBERS = 64, MEMBERS_A_CHECK = 16 };
 
 typedef struct {
     const char *key;
     size_t key_size;
-    lua_Integer rank;
+    uint64_t order; /* its rank if it has one, else a higher number that sorts as the key's first bytes do */
     int value; /* its place on the Lua stack */
 } member;
 
@@ -70,10 +70,8 @@ static void encode_array(encoder *e, int table) {
 
 static int compare_members(const void *left, const void *right) {
     const member *a = left, *b = right;
-    if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
-    if (a->key[0] != b->key[0])
-        return (unsigned char)a->key[0] - (unsigned char)b->key[0];
+    if (a->order != b->order)
+        return a->order < b->order ? -1 : 1;
     int order = memcmp(a->key, b->key, a->key_size < b->key_size ? a->key_size : b->key_size);
     return order ? order : (a->key_size > b->key_size) - (a->key_size < b->key_size);
 }
@@ -93,27 +91,34 @@ static void sort_members(member *list, size_t count) {
     }
 }
 
-/* `ranks` is the place of a table on the stack, or 0 for none. */
-static lua_Integer rank_of(lua_State *L, int key, int ranks) {
-    if (!ranks)
-        return LUA_MAXINTEGER;
-    lua_pushvalue(L, key);
-    lua_Integer rank = lua_rawget(L, ranks) == LUA_TNUMBER ? lua_tointeger(L, -1) : LUA_MAXINTEGER;
-    lua_pop(L, 1);
-    return rank;
+/* `key` and `ranks` are places on the stack, the latter 0 for none. */
+static uint64_t order_of(lua_State *L, int key, int ranks, const member *m) {
+    if (ranks) {
+        lua_pushvalue(L, key);
+        lua_Integer rank = lua_rawget(L, ranks) == LUA_TNUMBER ? lua_tointeger(L, -1) : -1;
+        lua_pop(L, 1);
+        if (rank >= 0)
+            return (uint64_t)rank;
+    }
+    uint64_t order = 1ULL << 63;
+    for (size_t i = 0; i < m->key_size && i < 4; i++)
+        order |= (uint64_t)(unsigned char)m->key[i] << (24 - 8 * i);
+    return order;
 }
 
 /* Leaves every key and value on the stack, and a member for each in `members`. */
 static void gather_members(lua_State *L, int table, int ranks) {
-    for (lua_pushnil(L); lua_next(L, table);) {
-        luaL_checkstack(L, 8, "object too large for JSON");
-        member m = {.value = lua_gettop(L)};
-        int key = m.value - 1, type = lua_type(L, key);
-        if (type != LUA_TSTRING && type != LUA_TNUMBER)
-            luaL_error(L, "cannot write as JSON a key that is a %s", lua_typename(L, type));
-        m.rank = rank_of(L, key, ranks);
+    int key = lua_gettop(L) + 1;
+    lua_pushnil(L);
+    for (int count = 0; lua_next(L, table); count++, key += 2) {
+        if (count % MEMBERS_A_CHECK == 0)
+            luaL_checkstack(L, 2 * MEMBERS_A_CHECK + 8, "object too large for JSON");
         lua_pushvalue(L, key); /* for lua_next, before a number turns into a string */
+        member m = {.value = key + 1};
         m.key = lua_tolstring(L, key, &m.key_size);
+        if (!m.key)
+            luaL_error(L, "cannot write as JSON a key that is a %s", luaL_typename(L, key));
+        m.order = order_of(L, key + 2, ranks, &m);
         buffer_append(&members, &m, sizeof m);
     }
 }
@@ -241,8 +246,9 @@ static int keys(lua_State *L) {
     lua_createtable(L, count, 0);
     members.size = 0;
     for (int key = base + 1; key < base + 2 * count; key += 2) {
-        member m = {.rank = rank_of(L, key, ranks), .value = key};
+        member m = {.value = key};
         m.key = lua_tolstring(L, key + 1, &m.key_size);
+        m.order = order_of(L, key, ranks, &m);
         buffer_append(&members, &m, sizeof m);
     }
     member *sorted = (member *)members.data;
