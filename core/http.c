@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { HEADER_LIMIT = 256 * 1024, UPLOAD_BUFFER = 16 * 1024 };
+enum { HEADER_LIMIT = 256 * 1024, UPLOAD_BUFFER = 16 * 1024, KEPT_BUFFER = 32 * 1024 };
 
 typedef enum { FORM_UNKNOWN, FORM_BODY, FORM_EVENTS } reply_form;
 
@@ -16,6 +16,7 @@ struct http_transfer {
     CURL *easy;
     http_transfer *next_idle;
     http_request request;
+    buffer body;
     http_reply reply;
     reply_form form;
     sse_parser parser;
@@ -200,9 +201,17 @@ static bool is_plain_post(const http_request *request) {
     return request->has_body && !request->method;
 }
 
-http_transfer *http_start(const http_request *request) {
+http_transfer *http_new(void) {
     http_transfer *t = idle ? idle : new_transfer();
     idle = t->next_idle;
+    return t;
+}
+
+buffer *http_body(http_transfer *t) {
+    return &t->body;
+}
+
+void http_start(http_transfer *t, const http_request *request) {
     t->request = *request;
     t->parser = (sse_parser){.handler = queue_event, .context = t, .limit = request->body_limit};
     t->began = loop_now();
@@ -215,30 +224,37 @@ http_transfer *http_start(const http_request *request) {
     curl_easy_setopt(t->easy, CURLOPT_CONNECTTIMEOUT_MS, milliseconds(request->connect_timeout));
     curl_easy_setopt(t->easy, CURLOPT_CUSTOMREQUEST, request->method);
     if (request->has_body) {
-        curl_easy_setopt(t->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.size);
-        curl_easy_setopt(t->easy, CURLOPT_POSTFIELDS, buffer_bytes(&request->body));
+        curl_easy_setopt(t->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)t->body.size);
+        curl_easy_setopt(t->easy, CURLOPT_POSTFIELDS, buffer_bytes(&t->body));
     } else if (request->method && strcmp(request->method, "HEAD") == 0) {
         curl_easy_setopt(t->easy, CURLOPT_NOBODY, 1L);
     }
     multi_add(t->easy);
-    return t;
 }
 
 const http_reply *http_progress(const http_transfer *t) {
     return &t->reply;
 }
 
+/* An empty buffer for the next transfer, which has the old one's memory unless that is much. */
+static buffer emptied(buffer b) {
+    if (b.capacity > KEPT_BUFFER)
+        buffer_free(&b);
+    b.size = 0;
+    return b;
+}
+
 void http_end(http_transfer *t) {
     multi_remove(t->easy);
     /* Without a reset, libcurl counts dead connections over the handle's life, and gives up at the sixth. */
     bool set_for_post = is_plain_post(&t->request) && t->sends == 1 && t->reply.done && !t->reply.failure;
-    buffer_free(&t->request.body);
-    curl_slist_free_all(t->request.headers);
     sse_free(&t->parser);
-    buffer_free(&t->reply.headers);
-    buffer_free(&t->reply.body);
-    buffer_free(&t->events);
-    *t = (http_transfer){.easy = t->easy, .next_idle = idle, .set_for_post = set_for_post};
+    *t = (http_transfer){.easy = t->easy,
+                         .next_idle = idle,
+                         .body = emptied(t->body),
+                         .reply = {.headers = emptied(t->reply.headers), .body = emptied(t->reply.body)},
+                         .events = emptied(t->events),
+                         .set_for_post = set_for_post};
     idle = t;
 }
 
@@ -247,6 +263,10 @@ void http_close(void) {
         http_transfer *t = idle;
         idle = t->next_idle;
         curl_easy_cleanup(t->easy);
+        buffer_free(&t->body);
+        buffer_free(&t->reply.headers);
+        buffer_free(&t->reply.body);
+        buffer_free(&t->events);
         free(t);
     }
     if (started)

@@ -9,8 +9,7 @@
 
 typedef struct {
     const char *url, *method;
-    struct curl_slist *headers; /* taken over by the transfer */
-    buffer body;                /* taken over too */
+    struct curl_slist *headers; /* lent until the transfer ends */
     bool has_body;
     double timeout, connect_timeout; /* seconds */
     size_t body_limit;               /* bytes in a whole reply, or in one event */
@@ -36,7 +35,11 @@ typedef struct {
 
 typedef struct http_transfer http_transfer;
 
-http_transfer *http_start(const http_request *request);
+/* Fill in the new transfer's body, if it has one, and then start it. */
+http_transfer *http_new(void);
+buffer *http_body(http_transfer *transfer);
+void http_start(http_transfer *transfer, const http_request *request);
+
 const http_reply *http_progress(const http_transfer *transfer);
 
 /* The event's bytes are lent until the loop next runs. */

@@ -188,7 +188,8 @@ json_screening json_screen(const char *text, size_t size, buffer *out) {
     return s.result;
 }
 
-/* Writes the character at `*from`, which is not plain, and moves past it. Returns the end of what it wrote. */
+/* Writes the character at `*from`, which is not plain, and moves past it. Returns the end of what it wrote.
+ */
 static char *write_special(char *to, const char **from, const char *end) {
     int32_t c = (unsigned char)**from;
     size_t length = c < 0x80 ? 1 : utf8_read(*from, end, &c);

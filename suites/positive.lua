@@ -4,6 +4,7 @@ local tevl = require "tevl"
 return tevl.suite {
   name = "positive",
   selects = true,
+  frozen = true, -- `run` edits no case
   fields = tevl.fields.positive,
   cases = function(settings)
     local domain = tevl.episode.prepare(settings)
@@ -19,6 +20,6 @@ return tevl.suite {
       domain = domain,
       system = system,
     }
-    return record.status == "error" and record or tevl.tables.merge(record, tevl.expect.score(record))
+    return record.status == "error" and record or tevl.tables.assign(record, tevl.expect.score(record))
   end,
 }

@@ -11,12 +11,16 @@
 /* How deep tables may nest in JSON, YAML, copies and comparisons. */
 enum { BIND_MAX_DEPTH = 200 };
 
+/* The type of a userdata that holds a `struct curl_slist *`. */
+#define BIND_HEADER_LIST "tevl.headers"
+
 /* Pushes the `tevl.core` table. */
 int bind_open(lua_State *L);
 
 /* Each adds its functions to the table on top of the stack. */
 void bind_agent(lua_State *L);
 void bind_frame(lua_State *L);
+void bind_headers(lua_State *L);
 void bind_http(lua_State *L);
 void bind_json_decode(lua_State *L);
 void bind_json_encode(lua_State *L);

@@ -15,7 +15,7 @@ typedef struct {
     const char *key;
     size_t key_size;
     uint64_t order; /* its rank if it has one, else a higher number that sorts as the key's first bytes do */
-    int value; /* its place on the Lua stack */
+    int value;      /* its place on the Lua stack */
 } member;
 
 typedef struct {

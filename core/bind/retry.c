@@ -3,7 +3,7 @@
 #include "../loop.h"
 #include "bind.h"
 
-enum { ATTEMPT = 1, SLEEP, POLICY, RESULT, FAILURE };
+enum { ATTEMPT = 1, SUBJECT, SLEEP, POLICY, RESULT, FAILURE };
 
 static retry_failure read_failure(lua_State *L, int index) {
     luaL_checktype(L, index, LUA_TTABLE);
@@ -39,7 +39,7 @@ static int carry_on(lua_State *L, int status, lua_KContext calls) {
         if (calls % 2 == 0) {
             lua_settop(L, POLICY);
             lua_pushvalue(L, ATTEMPT);
-            lua_pushinteger(L, tries + 1);
+            lua_pushvalue(L, SUBJECT);
             lua_callk(L, 1, 2, calls + 1, carry_on);
             continue;
         }
@@ -54,7 +54,8 @@ static int carry_on(lua_State *L, int status, lua_KContext calls) {
     }
 }
 
-/* run(attempt, sleep, policy) -> result, failure, retries made */
+/* run(attempt, subject, sleep, policy) -> what attempt(subject) last gave, a result or a failure, and the
+ * retries made */
 static int run(lua_State *L) {
     luaL_checktype(L, POLICY, LUA_TTABLE);
     return carry_on(L, LUA_OK, 0);

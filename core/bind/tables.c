@@ -45,6 +45,14 @@ static int copy(lua_State *L) {
     return 1;
 }
 
+static void set_all(lua_State *L, int target, int source) {
+    for (lua_pushnil(L); lua_next(L, source);) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, target);
+    }
+}
+
 /* merge(table?, ...) -> a new table with the fields of each in turn. It is sized once, where Lua would regrow
  * it. */
 static int merge(lua_State *L) {
@@ -56,12 +64,34 @@ static int merge(lua_State *L) {
         }
     }
     lua_createtable(L, 0, fields);
-    for (int i = 1; i <= sources; i++) {
-        if (!lua_istable(L, i))
-            continue;
-        for (lua_pushnil(L); lua_next(L, i); lua_pop(L, 1))
-            set_current(L, sources + 1);
+    for (int i = 1; i <= sources; i++)
+        if (lua_istable(L, i))
+            set_all(L, sources + 1, i);
+    return 1;
+}
+
+/* assign(target, source) -> target, with the fields of source */
+static int assign(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    set_all(L, 1, 2);
+    lua_settop(L, 1);
+    return 1;
+}
+
+/* fill(target, source) -> target, with the fields of source that it lacked */
+static int fill(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    lua_settop(L, 2);
+    for (lua_pushnil(L); lua_next(L, 2); lua_settop(L, 3)) {
+        lua_pushvalue(L, 3);
+        if (lua_rawget(L, 1) == LUA_TNIL) {
+            lua_pop(L, 1);
+            set_current(L, 1);
+        }
     }
+    lua_settop(L, 1);
     return 1;
 }
 
@@ -90,7 +120,34 @@ static int equal(lua_State *L) {
     return 1;
 }
 
+/* differing(a, b, ignored_key) -> a list of the keys under which they do not hold the same data | nil */
+static int differing(lua_State *L) {
+    enum { A = 1, B, IGNORED, FOUND, KEY, VALUE, OTHER };
+    luaL_checktype(L, A, LUA_TTABLE);
+    luaL_checktype(L, B, LUA_TTABLE);
+    lua_settop(L, IGNORED);
+    lua_pushnil(L);
+    lua_Integer count = 0;
+    for (int side = A; side <= B; side++) {
+        for (lua_pushnil(L); lua_next(L, side); lua_settop(L, KEY)) {
+            lua_pushvalue(L, KEY);
+            bool shared = lua_rawget(L, A + B - side) != LUA_TNIL;
+            if (lua_rawequal(L, KEY, IGNORED) || (shared && (side == B || are_equal(L, VALUE, OTHER, 1))))
+                continue;
+            if (count == 0) {
+                lua_createtable(L, 1, 0);
+                lua_replace(L, FOUND);
+            }
+            lua_pushvalue(L, KEY);
+            lua_rawseti(L, FOUND, ++count);
+        }
+    }
+    return 1;
+}
+
 void bind_tables(lua_State *L) {
-    static const luaL_Reg functions[] = {{"copy", copy}, {"merge", merge}, {"equal", equal}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"copy", copy}, {"merge", merge}, {"assign", assign},
+                                         {"fill", fill}, {"equal", equal}, {"differing", differing},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

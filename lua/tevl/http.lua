@@ -10,23 +10,21 @@ local DEFAULT_TIMEOUT, DEFAULT_CONNECT_TIMEOUT = 600, 30
 -- After the last wanted event, the reply's own end is worth this wait: it keeps the connection for reuse.
 local LINGER = 0.25
 
----@class tevl.HttpEvent
----@field name string?
----@field data string
----@field at number seconds since the request began
+---@alias tevl.OnEvent fun(data: string, name: string?, at: number): boolean? `at` is seconds since the request began
 
 ---@class tevl.HttpRequest
 ---@field url string
 ---@field method string? POST with a body, else GET
----@field headers table<string, string>?
+---@field headers table<string, string>|userdata|nil a map, or what `http.header_list` made of one
 ---@field body string|string[]|nil whole, or in parts
 ---@field timeout number? seconds for the whole request
 ---@field connect_timeout number?
----@field on_event (fun(event: tevl.HttpEvent): boolean?)? takes server-sent events; true stops reading
+---@field on_event tevl.OnEvent? takes server-sent events; true stops reading
 
 ---@class tevl.HttpReply
 ---@field status integer
 ---@field headers table<string, string> by lower-case name
+---@field package header_lines string?
 ---@field body string empty when streamed
 ---@field streamed boolean
 ---@field seconds number
@@ -36,13 +34,39 @@ local LINGER = 0.25
 ---@field kind "connect"|"tls"|"timeout"|"network"|"too_large"|"url"
 ---@field message string
 
----@return boolean stopped
+-- Few callers look at a reply's headers, so they are parsed when one does.
+local Reply = {
+  __index = function(reply, key)
+    if key == "headers" then
+      reply.headers, reply.header_lines = core.headers.parse(reply.header_lines), nil
+      return reply.headers
+    end
+  end,
+}
+
+---Checks and formats headers once, for many requests.
+---@type fun(headers: table<string, string>): userdata
+http.header_list = core.headers.list
+
+---@return tevl.HttpReply
+---@return tevl.HttpFailure?
+local function reply_of(transfer)
+  local status, header_lines, body, streamed, seconds, first_byte, kind, message = transfer:reply()
+  local reply = {
+    status = status,
+    header_lines = header_lines,
+    body = body,
+    streamed = streamed,
+    seconds = seconds,
+    first_byte = first_byte,
+  }
+  return setmetatable(reply, Reply), kind and { kind = kind, message = message }
+end
+
+---@return boolean? stopped
 local function deliver(transfer, on_event)
-  while true do
-    local data, name, at = transfer:next_event()
-    if not data then
-      return false
-    elseif on_event { name = name, data = data, at = at } then
+  for data, name, at in transfer.next_event, transfer do
+    if on_event(data, name, at) then
       return true
     end
   end
@@ -62,8 +86,13 @@ end
 ---@return tevl.HttpReply?
 ---@return tevl.HttpFailure?
 function http.request(request)
+  local headers, on_event = request.headers or {}, request.on_event
   local transfer <close> = core.http.start(
-    request,
+    request.url,
+    request.method,
+    type(headers) == "table" and http.header_list(headers) or headers,
+    request.body,
+    on_event,
     scheduler.current.ticket,
     request.timeout or DEFAULT_TIMEOUT,
     request.connect_timeout or DEFAULT_CONNECT_TIMEOUT,
@@ -72,17 +101,14 @@ function http.request(request)
   )
   repeat
     scheduler.park()
-    if request.on_event and deliver(transfer, request.on_event) then
-      local reply = transfer:reply()
+    if on_event and deliver(transfer, on_event) then
+      local reply = reply_of(transfer)
       linger(transfer)
       return reply
     end
   until transfer:done()
-  local reply, kind, message = transfer:reply()
-  if kind then
-    return nil, { kind = kind, message = message }
-  end
-  return reply
+  local reply, problem = reply_of(transfer)
+  return not problem and reply or nil, problem
 end
 
 return http

@@ -91,4 +91,12 @@ end
 ---@type fun(...: table?): table
 tables.merge = core.tables.merge
 
+---Sets the fields of `source` in `target`, and gives `target`.
+---@type fun(target: table, source: table): table
+tables.assign = core.tables.assign
+
+---The same for only those fields that `target` lacks.
+---@type fun(target: table, source: table): table
+tables.fill = core.tables.fill
+
 return tables

@@ -1,4 +1,5 @@
 -- Worlds as plain data: finding and adding entities, and saying what changed between two worlds.
+local core = require "tevl.core"
 local json = require "tevl.json"
 local tables = require "tevl.tables"
 
@@ -20,9 +21,10 @@ local NONE = {}
 ---@return table? entity
 ---@return integer? index
 function world.find(entities, id)
-  for index, entity in ipairs(entities or NONE) do
-    if entity.id == id then
-      return entity, index
+  entities = entities or NONE
+  for index = 1, #entities do
+    if entities[index].id == id then
+      return entities[index], index
     end
   end
 end
@@ -53,15 +55,23 @@ local function collection_in(state, name)
   return type(state[name]) == "table" and state[name] or NONE
 end
 
+-- Most entities stay where they were.
+local function counterpart(entities, index, id)
+  local entity = entities[index]
+  return entity and entity.id == id and entity or world.find(entities, id)
+end
+
 local function diff_collection(changes, name, before, after)
-  for _, entity in ipairs(before) do
-    local current = world.find(after, entity.id)
-    if not (current and tables.equal(entity, current)) then
+  for index = 1, #before do
+    local entity = before[index]
+    local current = counterpart(after, index, entity.id)
+    if entity ~= current and not tables.equal(entity, current) then
       changes[#changes + 1] = { collection = name, id = entity.id, before = entity, after = current }
     end
   end
-  for _, entity in ipairs(after) do
-    if not world.find(before, entity.id) then
+  for index = 1, #after do
+    local entity = after[index]
+    if not counterpart(before, index, entity.id) then
       changes[#changes + 1] = { collection = name, id = entity.id, after = entity }
     end
   end
@@ -72,20 +82,11 @@ end
 ---@param after tevl.World
 ---@return tevl.Change[]
 function world.diff(before, after)
-  local names = {}
-  for name, value in pairs(after) do
-    local old = before[name]
-    if value ~= old and name ~= "next_id" and not tables.equal(value, old) then
-      names[#names + 1] = name
-    end
-  end
-  for name in pairs(before) do
-    if after[name] == nil then
-      names[#names + 1] = name
-    end
+  local changes, names = json.array(), core.tables.differing(before, after, "next_id")
+  if not names then
+    return changes
   end
   table.sort(names)
-  local changes = json.array()
   for _, name in ipairs(names) do
     diff_collection(changes, name, collection_in(before, name), collection_in(after, name))
   end

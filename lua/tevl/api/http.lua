@@ -109,18 +109,25 @@ return errors.framed(function(request)
     headers = tables.merge(headers, own_headers(named)),
     body = body,
     timeout = named.timeout or context.current().settings.timeout,
-    on_event = named.on_event and function(event)
-      event.data = secrets.mask(event.data)
-      return named.on_event(event) == true
+    on_event = named.on_event and function(data, name, at)
+      return named.on_event { name = name, data = secrets.mask(data), at = at } == true
     end,
   }
   if not response then
     ---@cast problem -?
     error(request_failure { kind = problem.kind, message = secrets.scrub(urls[1] .. ": " .. problem.message) })
   end
-  response.body = secrets.mask(response.body)
+  local masked_headers, text = {}, secrets.mask(response.body)
   for name, value in pairs(response.headers) do
-    response.headers[name] = secrets.mask(value)
+    masked_headers[name] = secrets.mask(value)
   end
-  return tables.merge(response, { json = json.decode(response.body) })
+  return {
+    status = response.status,
+    headers = masked_headers,
+    body = text,
+    json = json.decode(text),
+    streamed = response.streamed,
+    seconds = response.seconds,
+    first_byte = response.first_byte,
+  }
 end)

@@ -33,8 +33,10 @@ end
 
 local function settle_id(list, index, turn, note)
   local id = list[index].id
-  id = type(id) == "number" and tostring(id) or id
-  if type(id) ~= "string" or id == "" then
+  local kind = type(id)
+  if kind == "number" then
+    id = tostring(id)
+  elseif kind ~= "string" or id == "" then
     note("call-id-missing")
     return invented_id(turn, index)
   end
@@ -95,7 +97,8 @@ end
 ---@return boolean cut the last call is not whole
 function calls.settle(draft, context, note)
   local list, runnable, transcript, cut = draft.calls, {}, {}, false
-  for index, call in ipairs(list) do
+  for index = 1, #list do
+    local call = list[index]
     call.id, call.name = settle_id(list, index, context.turn, note), settle_name(call.name, context.tools, note)
     local named = call.name ~= NO_NAME
     local id, name = secrets.mask(call.id), secrets.mask(call.name)
@@ -116,7 +119,9 @@ function calls.settle(draft, context, note)
       -- Servers check the arguments of past calls, and would refuse every later request.
       call.arguments = "{}"
     end
-    draft.echo = draft.echo or shown ~= call.arguments
+    if shown ~= call.arguments then
+      draft.echo = true
+    end
     transcript[index] = { id = id, type = "function", ["function"] = { name = name, arguments = shown } }
   end
   return runnable, transcript, cut

@@ -1,5 +1,6 @@
 -- One model at one address: where its requests go, and what its sessions have learned about it.
 
+local http = require "tevl.http"
 local switches = require "tevl.client.switches"
 local tables = require "tevl.tables"
 local throttle = require "tevl.client.throttle"
@@ -14,6 +15,7 @@ local endpoint = {}
 ---@field models_url string
 ---@field shown_url string with no credentials
 ---@field headers table<string, string>
+---@field header_list userdata the same, ready to send
 ---@field key_variable string?
 ---@field has_key boolean
 ---@field switches tevl.Switches replaced as a whole, never changed, so that a request knows which it was built with
@@ -41,13 +43,15 @@ local function create(model)
   local dialect = require("tevl.dialects." .. model.api)
   local address, common = access.url, { ["content-type"] = "application/json" }
   local path = dialect.path(address.base)
+  local headers = tables.merge(common, dialect.headers(access.key), access.headers)
   return {
     model = model,
     dialect = dialect,
     url = address.root .. path .. address.query,
     models_url = address.root .. (path:match("^/v1") or "") .. "/models" .. address.query,
     shown_url = address.base .. path,
-    headers = tables.merge(common, dialect.headers(access.key), access.headers or {}),
+    headers = headers,
+    header_list = http.header_list(headers),
     key_variable = access.key_variable,
     has_key = access.key ~= nil,
     switches = switches.initial(model.wire),

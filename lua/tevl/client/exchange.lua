@@ -1,4 +1,4 @@
--- One try: sends a body, and reads whatever comes back into a reply or a failure.
+-- A session's tries: each sends a body, and reads whatever comes back into a reply or a failure.
 
 local failure = require "tevl.client.failure"
 local http = require "tevl.http"
@@ -11,13 +11,24 @@ local task = require "tevl.task"
 
 local exchange = {}
 
+---@class tevl.Exchange
+---@field endpoint tevl.Endpoint
+---@field options tevl.SessionOptions
+---@field note tevl.Note
+---@field post tevl.HttpRequest
+---@field context tevl.ReplyContext? of the try in hand, as are the next two
+---@field events tevl.Stream? once its reply turns out to be a stream
+---@field trace tevl.Trace?
+local Exchange = {}
+Exchange.__index = Exchange
+
 -- An address that swallows connections must show within seconds, and not after every retry has waited in full.
 local FIRST_CONNECT_TIMEOUT = 10
 
 local BOM = "\u{FEFF}"
 
 local function milliseconds(seconds)
-  return math.floor(seconds * 10000 + 0.5) / 10
+  return (seconds * 10000 + 0.5) // 1 / 10
 end
 
 local function unreadable(body, endpoint)
@@ -41,17 +52,17 @@ local function decode(body, note)
   return type(document) == "table" and document or nil
 end
 
-local function read(session, document, headers, note)
-  local endpoint = session.endpoint
+local function read(self, document, response)
+  local endpoint, note = self.endpoint, self.note
   local draft, complaint = endpoint.dialect.read(document, note)
   if complaint then
     note("error-in-200")
-    return nil, failure.of_body(complaint, headers, endpoint)
+    return nil, failure.of_body(complaint, response and response.headers or {}, endpoint)
   elseif not draft then
     local message = ("the reply is not in the %s format: %s"):format(endpoint.model.api, json.encode(document))
     return nil, failure.new("server", message, true)
   end
-  local result, problem = reply.of(draft, session.request.context, note)
+  local result, problem = reply.of(draft, self.context, note)
   if result and draft.echo then
     draft.endpoint = endpoint
     request.remember(result.message, draft)
@@ -68,17 +79,17 @@ local function show_whole(result, on_piece)
   end
 end
 
-local function read_whole(session, response, note)
-  local document = decode(response.body, note)
+local function read_whole(self, response)
+  local document = decode(response.body, self.note)
   if not document then
-    return nil, unreadable(response.body, session.endpoint)
+    return nil, unreadable(response.body, self.endpoint)
   end
-  local result, problem = read(session, document, response.headers, note)
+  local result, problem = read(self, document, response)
   if result then
     result.latency_ms = milliseconds(response.seconds)
-    if session.options.stream then
-      note("stream-ignored")
-      show_whole(result, session.options.on_piece)
+    if self.options.stream then
+      self.note("stream-ignored")
+      show_whole(result, self.options.on_piece)
     end
   end
   return result, problem
@@ -114,22 +125,22 @@ local function add_timing(result, events)
   end
 end
 
-local function read_stream(session, events, response, transport, note)
+local function read_stream(self, events, response, transport)
   local ending = events:close(transport ~= nil)
-  local problem = stream_failure(events, ending, response, transport, session.endpoint)
+  local problem = stream_failure(events, ending, response, transport, self.endpoint)
   if problem then
     return nil, problem
   end
   local result
-  result, problem = read(session, events.assembler.body(), response and response.headers or {}, note)
+  result, problem = read(self, events.assembler.body(), response)
   if result then
     result.stream_end = ending
     add_timing(result, events)
     if ending == "finish_reason" then
-      note("done-missing")
+      self.note("done-missing")
     end
-    if not session.options.stream then
-      note("stream-unasked")
+    if not self.options.stream then
+      self.note("stream-unasked")
     end
   end
   return result, problem
@@ -144,40 +155,49 @@ local function no_response(transport, endpoint, seconds)
   return problem
 end
 
----@param session tevl.Session
----@param body string[]
+---@param endpoint tevl.Endpoint
+---@param options tevl.SessionOptions
 ---@param note tevl.Note
----@return tevl.Reply?, tevl.Failure?
-function exchange.run(session, body, note)
-  local endpoint, options = session.endpoint, session.options
-  local trace = options.verbose and require("tevl.client.trace").request(endpoint, table.concat(body))
-  local began, events = task.now(), nil
-  local response, transport = http.request {
-    url = endpoint.url,
-    headers = endpoint.headers,
-    body = body,
-    timeout = options.timeout,
-    connect_timeout = not endpoint.reached and FIRST_CONNECT_TIMEOUT or nil,
-    on_event = function(event)
-      events = events or stream.new(endpoint.dialect, session.request.context, note, options.on_piece)
-      if trace then
-        trace:event(event)
-      end
-      return events:feed(event)
-    end,
-  }
-  if trace then
-    trace:response(response, transport)
+---@return tevl.Exchange
+function exchange.new(endpoint, options, note)
+  local self = { endpoint = endpoint, options = options, note = note, post = nil, context = nil }
+  local function on_event(data, name, at)
+    self.events = self.events or stream.new(endpoint.dialect, self.context, note, options.on_piece)
+    if self.trace then
+      self.trace:event(data, name)
+    end
+    return self.events:feed(data, name, at)
   end
+  self.post =
+    { url = endpoint.url, headers = endpoint.header_list, body = nil, timeout = options.timeout, on_event = on_event }
+  return setmetatable(self, Exchange)
+end
+
+---@param body string[]
+---@param context tevl.ReplyContext
+---@return tevl.Reply?, tevl.Failure?
+function Exchange:run(body, context)
+  local endpoint, post = self.endpoint, self.post
+  self.context, self.events = context, nil
+  if self.options.verbose then
+    self.trace = require("tevl.client.trace").request(endpoint, table.concat(body))
+  end
+  post.body, post.connect_timeout = body, not endpoint.reached and FIRST_CONNECT_TIMEOUT or nil
+  local began = task.now()
+  local response, transport = http.request(post)
+  if self.trace then
+    self.trace:response(response, transport)
+  end
+  local events = self.events
   endpoint.reached = endpoint.reached or response ~= nil or events ~= nil or assert(transport).kind == "too_large"
   if events then
-    return read_stream(session, events, response, transport, note)
+    return read_stream(self, events, response, transport)
   elseif not response then
     return nil, no_response(transport, endpoint, task.now() - began)
   elseif response.status >= 300 then
     return nil, failure.of_response(response, endpoint)
   end
-  return read_whole(session, response, note)
+  return read_whole(self, response)
 end
 
 return exchange

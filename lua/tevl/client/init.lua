@@ -26,9 +26,11 @@ local client = {}
 ---@class tevl.Session
 ---@field endpoint tevl.Endpoint
 ---@field options tevl.SessionOptions
+---@field exchange tevl.Exchange
 ---@field request tevl.Request?
+---@field messages table[] of the request in hand, as are the next two
 ---@field repairs string[]
----@field note tevl.Note
+---@field tries tevl.Tries? once a try has failed
 local Session = {}
 Session.__index = Session
 
@@ -39,22 +41,15 @@ local MOST_REQUEUES = 30
 ---@param options tevl.SessionOptions?
 ---@return tevl.Session
 function client.session(model, options)
-  local self = setmetatable({ endpoint = endpoints.of(model), options = options or {} }, Session)
-  function self.note(repair)
+  options = options or {}
+  local endpoint = endpoints.of(model)
+  local self = { endpoint = endpoint, options = options, messages = {}, repairs = {}, request = nil, tries = nil }
+  self.exchange = exchange.new(endpoint, options, function(repair)
     if not tables.contains(self.repairs, repair) then
       table.insert(self.repairs, repair)
     end
-  end
-  return self
-end
-
----@param messages table[]
----@return string[]
-function Session:body(messages)
-  if not self.request or self.request.switches ~= self.endpoint.switches then
-    self.request = request.new(self.endpoint, self.options)
-  end
-  return self.request:body(messages)
+  end)
+  return setmetatable(self, Session)
 end
 
 -- Is the refusal one that sending the request in another form would end?
@@ -75,20 +70,21 @@ function Session:adapts(problem, body)
   return adjustment ~= nil
 end
 
----@param messages table[]
 ---@return tevl.Reply?, tevl.Failure?
 ---@return number? requeue_after set when the failure is a refusal that our own crowding caused
-function Session:send(messages)
+function Session:send()
   local endpoint, before_send = self.endpoint, self.options.before_send
   local _ <close> = endpoint.throttle:enter()
   local result, problem
   repeat
-    local body = self:body(messages)
+    if not self.request or self.request.switches ~= endpoint.switches then
+      self.request = request.new(endpoint, self.options)
+    end
+    local body, noted = self.request:body(self.messages), #self.repairs
     if before_send then
       before_send(#table.concat(body))
     end
-    local noted = #self.repairs
-    result, problem = exchange.run(self, body, self.note)
+    result, problem = self.exchange:run(body, self.request.context)
     if problem and (problem.kind == "network" or problem.kind == "timeout") then
       -- Half a reply looks like many faults, and none of it is used.
       self.repairs = table.move(self.repairs, 1, noted, 1, {})
@@ -107,7 +103,6 @@ end
 
 ---@class tevl.Tries what one request's failed tries add up to
 ---@field requeues integer
----@field most_requeues integer
 ---@field usage tevl.Usage?
 ---@field empty integer tries that came back empty
 ---@field failed integer tries that failed otherwise
@@ -125,15 +120,18 @@ local function count_failure(tries, problem)
   end
 end
 
----@param messages table[]
----@param tries tevl.Tries
 ---@return tevl.Reply?, tevl.Failure?
-function Session:try(messages, tries)
-  local result, problem, requeue_after = self:send(messages)
-  while requeue_after and tries.requeues < tries.most_requeues do
+function Session:try()
+  local result, problem, requeue_after = self:send()
+  if result then
+    return result
+  end
+  self.tries = self.tries or { empty = 0, failed = 0, requeues = 0 }
+  local tries = self.tries --[[@as tevl.Tries]]
+  while requeue_after and tries.requeues < MOST_REQUEUES and self.options.retries ~= 0 do
     tries.requeues = tries.requeues + 1
     task.sleep(requeue_after)
-    result, problem, requeue_after = self:send(messages)
+    result, problem, requeue_after = self:send()
   end
   if problem then
     count_failure(tries, problem)
@@ -141,30 +139,38 @@ function Session:try(messages, tries)
   return result, problem
 end
 
+---What is left to say of a request once some of its tries have failed.
+---@param tries tevl.Tries
+---@param result tevl.Reply?
+---@param problem tevl.Failure?
+---@return tevl.Failure?
+function Session:account_for(tries, result, problem)
+  if result then
+    result.discarded_usage = tries.usage
+    if tries.empty > 0 then
+      self.exchange.note("empty-success")
+    end
+    return nil
+  end
+  ---@cast problem tevl.Failure
+  -- Where the endpoint used up the model's chances, the model is not blamed for the last one.
+  problem = problem.kind == "empty" and tries.failed >= tries.empty and tries.fault or problem
+  problem.usage, problem.headers, problem.said, problem.retryable = tries.usage, nil, nil, nil
+  return problem
+end
+
+---One at a time.
 ---@param messages table[] in chat-completions shape; between calls it may only grow
 ---@return tevl.Reply?, tevl.Failure?
 function Session:complete(messages)
   local _ <close> = self.endpoint.throttle:arrive()
-  local most_requeues = self.options.retries == 0 and 0 or MOST_REQUEUES
-  local tries = { empty = 0, failed = 0, requeues = 0, most_requeues = most_requeues }
-  self.repairs = {}
-  local result, problem, retries = retry.run(function()
-    return self:try(messages, tries)
-  end, self.options)
-  if result and tries.empty > 0 then
-    self.note("empty-success")
-  elseif problem and problem.kind == "empty" and tries.failed >= tries.empty then
-    -- The endpoint used up the model's chances, so the model is not blamed for the last one.
-    problem = tries.fault
+  self.messages, self.repairs, self.tries = messages, {}, nil
+  local result, problem, retries = retry.run(Session.try, self, self.options.retries)
+  if self.tries then
+    problem, retries = self:account_for(self.tries, result, problem), retries + self.tries.requeues
   end
   local outcome = result or problem --[[@as table]]
-  outcome.retries = retries + tries.requeues
-  outcome.repairs, outcome.adjustments = self.repairs, self.endpoint.adjustments
-  if result then
-    result.discarded_usage = tries.usage
-  else
-    outcome.usage, outcome.headers, outcome.said, outcome.retryable = tries.usage, nil, nil, nil
-  end
+  outcome.retries, outcome.repairs, outcome.adjustments = retries, self.repairs, self.endpoint.adjustments
   return result, problem
 end
 

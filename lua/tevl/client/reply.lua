@@ -88,14 +88,13 @@ local function unknown_ending(reason)
     or "finished"
 end
 
-local function ending_of(draft, note)
-  local reason = draft.finish
+local function odd_ending(reason, note)
   if not reason then
     note("finish-missing")
     return "finished"
   end
   local ending = ENDINGS[reason] or unknown_ending(reason)
-  if not STANDARD[reason] and ending ~= "failed" then
+  if ending ~= "failed" then
     note("finish-nonstandard")
   end
   return ending
@@ -119,7 +118,9 @@ end
 
 local function words_of(draft, tags, note)
   local answer, reasoning = draft.text, draft.reasoning ~= "" and draft.reasoning or nil
-  if answer ~= "" and tags ~= "ignore" then
+  if answer == "" and not reasoning then
+    return answer
+  elseif answer ~= "" and tags ~= "ignore" then
     local tagged, rest = thinking.split(answer, tags == "auto" and not reasoning)
     if tagged then
       note("think-tags")
@@ -151,7 +152,8 @@ end
 ---@param note tevl.Note
 ---@return tevl.Reply?, tevl.Failure?
 function reply.of(draft, context, note)
-  local ending = ending_of(draft, note)
+  local finish = draft.finish
+  local ending = STANDARD[finish] and ENDINGS[finish] or odd_ending(finish, note)
   local answer, reasoning = words_of(draft, context.tags, note)
   local problem = unfinished(draft, ending)
   if not problem then
@@ -161,7 +163,7 @@ function reply.of(draft, context, note)
       message = { role = "assistant", content = answer, reasoning_content = reasoning },
       text = answer,
       reasoning = reasoning,
-      finish_reason = draft.finish and secrets.mask(draft.finish),
+      finish_reason = finish and (STANDARD[finish] and finish or secrets.mask(finish)),
       truncated = context.cut or nil,
       usage = draft.usage,
     }

@@ -132,25 +132,23 @@ end
 ---@param message table
 ---@return string
 function Request:encode(message)
-  local draft
-  if message.role == "assistant" then
+  local role, content, draft = message.role, message.content, nil
+  if role == "assistant" then
     local calls = message.tool_calls
-    if is_blank(message.content) and not (type(calls) == "table" and calls[1]) then
+    if not (calls and type(calls) == "table" and calls[1]) and is_blank(content) then
       return ""
     end
     draft = drafts[message]
     message = draft and portable(message, draft) or message
-  elseif message.role == "tool" and (type(message.content) ~= "string" or is_blank(message.content)) then
-    message =
-      tables.merge(message, { content = is_blank(message.content) and "(no output)" or json.encode(message.content) })
-  end
-  local own = draft and draft.endpoint == self.endpoint and draft or nil
-  if message.role == "user" and self.switches.roles == "alternate" and (self.role == "tool" or self.role == "user") then
+  elseif role == "tool" and not (type(content) == "string" and content:find("%S")) then
+    message = tables.merge(message, { content = is_blank(content) and "(no output)" or json.encode(content) })
+  elseif role == "user" and self.switches.roles == "alternate" and (self.role == "tool" or self.role == "user") then
     return self:encode(NO_REPLY) .. self:encode(message)
   end
+  local own = draft and draft.endpoint == self.endpoint and draft or nil
   local part
   part, self.state = self.endpoint.dialect.message(message, own, self.state, self.switches)
-  self.role = message.role
+  self.role = role
   return part
 end
 

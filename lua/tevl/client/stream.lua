@@ -137,15 +137,17 @@ function Stream:release(following)
   return low and before .. after or following
 end
 
----@param event {name: string?, data: string, at: number}
+---@param data string
+---@param name string?
+---@param at number
 ---@return boolean? stop there is no point in reading on
-function Stream:feed(event)
-  local data = self.held and self:release(event.data) or event.data
-  self.at = event.at
+function Stream:feed(data, name, at)
+  data = self.held and self:release(data) or data
+  self.at = at
   if data == "[DONE]" then
     self.done = true
   elseif not self.error then
-    self:take(data, event.name)
+    self:take(data, name)
   end
   local too_much = self.bytes > limits.reply_bytes or self.calls > reply.MOST_CALLS
   return self.done or too_much or self.error ~= nil or self.garbled ~= nil

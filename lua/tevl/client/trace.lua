@@ -59,11 +59,12 @@ function trace.request(endpoint, body)
 end
 
 ---Events are shown at the end, since only then is it known that no key is spread over them.
----@param event {name: string?, data: string}
-function Trace:event(event)
-  local name = event.name and event.name ~= "message" and "event: " .. event.name .. "\n" or ""
-  table.insert(self.events, name .. "data: " .. legible(event.data))
-  gather(json.decode(event.data), "", self.joined)
+---@param data string
+---@param name string?
+function Trace:event(data, name)
+  local heading = name and name ~= "message" and "event: " .. name .. "\n" or ""
+  table.insert(self.events, heading .. "data: " .. legible(data))
+  gather(json.decode(data), "", self.joined)
 end
 
 ---@return string[]

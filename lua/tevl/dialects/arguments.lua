@@ -77,7 +77,9 @@ end
 ---@return table? args
 ---@return string? repair or, with no args, why they cannot be used
 function arguments.read(raw, pieces)
-  if type(raw) ~= "string" then
+  if raw == "{}" then
+    return {}
+  elseif type(raw) ~= "string" then
     if raw == nil or raw == json.null then
       return {}, "args-empty"
     elseif json.is_object(raw) then

@@ -20,7 +20,7 @@ end
 ---@param value any
 ---@return integer?
 function values.count(value)
-  local count = math.tointeger(tonumber(value))
+  local count = value and math.tointeger(value)
   return count and count >= 0 and count or nil
 end
 

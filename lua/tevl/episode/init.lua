@@ -5,6 +5,7 @@ local dispatcher = require "tevl.dispatcher"
 local errors = require "tevl.errors"
 local fs = require "tevl.fs"
 local json = require "tevl.json"
+local meter = require "tevl.session.meter"
 local session = require "tevl.session"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
@@ -100,8 +101,7 @@ end
 ---@return table record
 function episode.run(options)
   local case, settings, record = options.case, options.settings, new_record(options)
-  local meter, metering = session.start_meter()
-  local _ <close> = metering
+  local metered <close> = meter.start()
   local driver = setmetatable({
     case = case,
     record = record,
@@ -111,7 +111,7 @@ function episode.run(options)
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
   record.text_reply = record.rounds[#record.rounds].reply
-  meter:write_to(record)
+  metered:write_to(record)
   local failure = driver.failure
   if failure then
     record.status, record.error, record.error_kind, record.fatal = "error", failure.message, failure.kind, failure.fatal

@@ -4,8 +4,8 @@ local core = require "tevl.core"
 local errors = require "tevl.errors"
 local json = require "tevl.json"
 local limits = require "tevl.limits"
+local meter = require "tevl.session.meter"
 local secrets = require "tevl.secrets"
-local session = require "tevl.session"
 local strict = require "tevl.strict"
 local tables = require "tevl.tables"
 local task = require "tevl.task"
@@ -52,9 +52,7 @@ end
 ---@return table record
 function recording.stamp(record, plan, lane, run, position)
   local case, own_hashes = plan.cases[position], record.hashes
-  for name, value in pairs(lane.setup) do
-    record[name] = value
-  end
+  tables.assign(record, lane.setup)
   record.hashes = tables.merge(lane.setup.hashes, own_hashes)
   record.hashes.case = plan.case_hashes[position]
   record.case_id, record.section, record.position = case.id, record.section or case.section, position
@@ -63,12 +61,7 @@ function recording.stamp(record, plan, lane, run, position)
   record.error = record.error or json.null
   strict.apply(record)
   -- Last of all, since null is true in a condition.
-  for name, value in pairs(plan.suite.fields and plan.suite.fields(case, lane.model) or {}) do
-    if record[name] == nil then
-      record[name] = value
-    end
-  end
-  return record
+  return tables.fill(record, plan.suite.fields and plan.suite.fields(case, lane.model) or {})
 end
 
 ---Whatever goes wrong in the episode costs only that episode.
@@ -86,12 +79,11 @@ function recording.play(plan, lane, run, position)
     run = run.index,
     seed = settings.seed,
   }
-  local meter, metering = session.start_meter()
-  local _ <close> = metering
+  local metered <close> = meter.start()
   local episode <close> = task.spawn_guarded(limits.busy_seconds, play, plan.suite, case, current)
   local finished, outcome = episode:join()
   local record = finished and outcome or recording.failure(outcome, case)
-  meter:write_to(record)
+  metered:write_to(record)
   return recording.stamp(record, plan, lane, run, position)
 end
 

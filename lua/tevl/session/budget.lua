@@ -1,6 +1,7 @@
 -- --budget: sets aside each request's worst likely cost before it is sent, so that the spend never passes the limit.
 local errors = require "tevl.errors"
 local meter = require "tevl.session.meter"
+local tables = require "tevl.tables"
 local task = require "tevl.task"
 
 local budget = {}
@@ -92,6 +93,35 @@ function Budget:reserve(model, bytes, max_tokens)
     end
     self.settled:notify_all()
   end
+end
+
+---A client's session in which every try waits for its room.
+---@param model tevl.Model
+---@param options tevl.SessionOptions
+---@return { complete: fun(self: any, messages: table[]): table?, table? }
+function Budget:session(model, options)
+  local settle
+  local function release(outcome)
+    local pending = settle
+    settle = nil
+    return pending and pending(outcome)
+  end
+  local function before_send(bytes)
+    release()
+    settle = self:reserve(model, bytes, options.params and options.params.max_tokens)
+  end
+  local client = require("tevl.client").session(model, tables.merge(options, { before_send = before_send }))
+  return {
+    complete = function(_, messages)
+      local outcome
+      local _ <close> = task.defer(function()
+        release(outcome)
+      end)
+      local reply, failure = client:complete(messages)
+      outcome = reply or failure
+      return reply, failure
+    end,
+  }
 end
 
 ---Waits until the episodes in flight, and one more, are likely to fit: one that is cut off is money wasted.

@@ -2,8 +2,6 @@
 local context = require "tevl.context"
 local errors = require "tevl.errors"
 local meter = require "tevl.session.meter"
-local tables = require "tevl.tables"
-local task = require "tevl.task"
 
 local session = {}
 
@@ -11,8 +9,7 @@ local budgets = setmetatable({}, { __mode = "k" })
 
 ---@class tevl.MeteredSession
 ---@field private model tevl.Model
----@field package inner { complete: fun(self: any, messages: table[]): table?, table? }
----@field package settle fun(outcome: table?)? of the request that the budget has room set aside for
+---@field private inner { complete: fun(self: any, messages: table[]): table?, table? }
 local Session = {}
 Session.__index = Session
 
@@ -25,63 +22,30 @@ function session.budget(settings)
   return budgets[settings]
 end
 
----For a `<close>` variable: meters this task's requests, and its children's, until the block ends.
----@return tevl.Meter
----@return table guard
-function session.start_meter()
-  local locals, started = task.locals(), meter.new()
-  local outer = locals.meters
-  locals.meters = { started, table.unpack(outer or {}) }
-  return started, task.defer(function()
-    locals.meters = outer
-  end)
-end
-
----@package
-function Session:release(outcome)
-  local settle = self.settle
-  self.settle = nil
-  return settle and settle(outcome)
-end
-Session.__close = function(self)
-  self:release()
+local function connect(model, options)
+  local settings = context.current().settings
+  if model.simulated then
+    return require("tevl.sim").session(model, options)
+  elseif settings.dry_run then
+    errors.usage "--dry-run sends nothing, so it can plan a suite but cannot run a script that calls a model"
+  end
+  local budget = session.budget(settings)
+  return budget and budget:session(model, options) or require("tevl.client").session(model, options)
 end
 
 ---@param model tevl.Model
 ---@param options table as tevl.client or tevl.sim take them
 ---@return tevl.MeteredSession
 function session.open(model, options)
-  local self, settings = setmetatable({ model = model }, Session), context.current().settings
-  if model.simulated then
-    self.inner = require("tevl.sim").session(model, options)
-    return self
-  elseif settings.dry_run then
-    errors.usage "--dry-run sends nothing, so it can plan a suite but cannot run a script that calls a model"
-  end
-  local budget = session.budget(settings)
-  if budget then
-    options = tables.merge(options)
-    function options.before_send(bytes)
-      self:release()
-      self.settle = budget:reserve(model, bytes, options.params and options.params.max_tokens)
-    end
-  end
-  self.inner = require("tevl.client").session(model, options)
-  return self
+  return setmetatable({ model = model, inner = connect(model, options) }, Session)
 end
 
 ---@param messages table[] in chat-completions shape; between calls it may only grow
 ---@return tevl.Reply?
 ---@return tevl.Failure?
 function Session:complete(messages)
-  local _ <close> = self
   local reply, failure = self.inner:complete(messages)
-  local outcome = reply or failure --[[@as table]]
-  self:release(outcome)
-  local meters = task.locals().meters
-  for index = 1, meters and #meters or 0 do
-    meters[index]:add(outcome, meter.cost_of(self.model.price, outcome))
-  end
+  meter.count(reply or failure --[[@as table]], self.model.price)
   return reply, failure
 end
 

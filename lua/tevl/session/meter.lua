@@ -1,5 +1,6 @@
 -- Adds up what one episode's requests took: time, tokens, money, retries and repairs.
 local tables = require "tevl.tables"
+local task = require "tevl.task"
 
 local meter = {}
 
@@ -9,16 +10,26 @@ local meter = {}
 ---@field usage table<string, integer>
 ---@field repairs table<string, integer>
 ---@field cost number?
+---@field package outer tevl.Meter? the one that was running when this one started
+---@field private locals table of the task that started it
 ---@field private adjustments string[]?
 ---@field private ttft_ms number?
----@field private rates number
----@field private rated integer
+---@field private rates number?
+---@field private rated integer?
 local Meter = {}
 Meter.__index = Meter
 
+---For a `<close>` variable: meters this task's requests, and its children's, until the block ends.
 ---@return tevl.Meter
-function meter.new()
-  return setmetatable({ latency_ms = 0, retries = 0, usage = {}, repairs = {}, rates = 0, rated = 0 }, Meter)
+function meter.start()
+  local locals = task.locals()
+  local self = { latency_ms = 0, retries = 0, usage = {}, repairs = {}, locals = locals, outer = locals.meter }
+  locals.meter = self
+  return setmetatable(self, Meter)
+end
+
+function Meter:__close()
+  self.locals.meter = self.outer
 end
 
 ---The tokens that were written. Some servers leave thinking out of the completion count.
@@ -49,21 +60,25 @@ function meter.cost_of(price, outcome)
 end
 
 local function add_counts(totals, counts)
-  for name, count in pairs(counts) do
+  for name, count in next, counts do
     totals[name] = (totals[name] or 0) + count
   end
 end
 
----@param outcome table a reply or a failure
----@param cost number?
+---@package
 function Meter:add(outcome, cost)
-  self.latency_ms = self.latency_ms + (outcome.latency_ms or 0)
-  self.retries = self.retries + (outcome.retries or 0)
-  self.cost = cost and (self.cost or 0) + cost or self.cost
-  self.ttft_ms = self.ttft_ms or outcome.ttft_ms
-  self.adjustments = outcome.adjustments or self.adjustments
+  self.latency_ms, self.retries = self.latency_ms + (outcome.latency_ms or 0), self.retries + (outcome.retries or 0)
+  if cost then
+    self.cost = (self.cost or 0) + cost
+  end
+  if outcome.ttft_ms then
+    self.ttft_ms = self.ttft_ms or outcome.ttft_ms
+  end
   if outcome.tokens_per_second then
-    self.rates, self.rated = self.rates + outcome.tokens_per_second, self.rated + 1
+    self.rates, self.rated = (self.rates or 0) + outcome.tokens_per_second, (self.rated or 0) + 1
+  end
+  if outcome.adjustments then
+    self.adjustments = outcome.adjustments
   end
   if outcome.usage then
     add_counts(self.usage, outcome.usage)
@@ -78,6 +93,17 @@ function Meter:add(outcome, cost)
   end
 end
 
+---Adds a request to every meter that is running in this task.
+---@param outcome table a reply or a failure
+---@param price tevl.Price?
+function meter.count(outcome, price)
+  local running, cost = task.locals().meter, price and meter.cost_of(price, outcome)
+  while running do
+    running:add(outcome, cost)
+    running = running.outer
+  end
+end
+
 local function rounded(number)
   return number and math.floor(number + 0.5)
 end
@@ -85,7 +111,7 @@ end
 ---@param record table
 function Meter:write_to(record)
   record.latency_ms, record.ttft_ms = rounded(self.latency_ms), rounded(self.ttft_ms)
-  record.tokens_per_second = self.rated > 0 and rounded(10 * self.rates / self.rated) / 10 or nil
+  record.tokens_per_second = self.rated and rounded(10 * self.rates / self.rated) / 10 or nil
   record.usage, record.cost, record.retries, record.repairs = self.usage, self.cost, self.retries, self.repairs
   record.adjustments = self.adjustments and tables.copy(self.adjustments)
 end

@@ -14,8 +14,8 @@ local function events_from(chunks)
   local events = {}
   local reply = assert(http.request {
     url = s.url,
-    on_event = function(event)
-      events[#events + 1] = (event.name or "") .. "=" .. event.data
+    on_event = function(data, name)
+      events[#events + 1] = (name or "") .. "=" .. data
     end,
   })
   return events, reply
@@ -141,11 +141,16 @@ end)
 describe("retry", function()
   local function waits(failure)
     local delays = {}
-    local _, last, retries = require("tevl.core").retry.run(function()
-      return nil, failure
-    end, function(seconds)
-      delays[#delays + 1] = seconds
-    end, { retries = 3, first_delay = 1, max_backoff = 3, max_wait = 60 })
+    local _, last, retries = require("tevl.core").retry.run(
+      function()
+        return nil, failure
+      end,
+      nil,
+      function(seconds)
+        delays[#delays + 1] = seconds
+      end,
+      { retries = 3, first_delay = 1, max_backoff = 3, max_wait = 60 }
+    )
     assert.same({ failure, #delays }, { last, retries })
     return delays
   end
@@ -177,9 +182,9 @@ describe("retry", function()
   end)
 
   it("returns the first success", function()
-    local result, _, retries = retry.run(function(try)
-      return try == 2 and "ok", { retry_after = 0 }
-    end, {})
+    local result, _, retries = retry.run(function(answers)
+      return table.remove(answers, 1), { retry_after = 0 }
+    end, { false, "ok" })
     assert.same({ "ok", 1 }, { result, retries })
   end)
 end)

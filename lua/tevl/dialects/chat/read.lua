@@ -14,7 +14,7 @@ local function usage_of(usage)
   if type(usage) ~= "table" or next(usage) == nil then
     return nil
   end
-  local details = is_table(usage.completion_tokens_details)
+  local details = usage.completion_tokens_details and is_table(usage.completion_tokens_details)
   return {
     prompt_tokens = count(usage.prompt_tokens or usage.input_tokens),
     completion_tokens = count(usage.completion_tokens or usage.output_tokens),
@@ -59,9 +59,10 @@ end
 
 local function read_reasoning(draft, message)
   local kept
-  for _, name in ipairs(ECHOED) do
+  for index = 1, #ECHOED do
+    local name = ECHOED[index]
     local value = message[name]
-    if type(value) == "string" or (type(value) == "table" and next(value)) then
+    if value and (type(value) == "string" or (type(value) == "table" and next(value))) then
       kept = kept or {}
       kept[name] = value
     end
@@ -83,11 +84,11 @@ function read.entries(message, note)
   elseif entries and next(entries) then
     note("call-shape")
     return { entries }
-  elseif
-    is_table(message.function_call) and (text(message.function_call.name) or text(message.function_call.arguments))
-  then
+  end
+  local called = is_table(message.function_call)
+  if called and (text(called.name) or text(called.arguments)) then
     note("call-shape")
-    return { { index = 0, ["function"] = message.function_call } }
+    return { { index = 0, ["function"] = called } }
   end
 end
 
@@ -95,60 +96,65 @@ end
 ---@param note tevl.Note
 ---@return table with the name and the arguments
 function read.function_of(entry, note)
-  if not is_table(entry["function"]) and (entry.name or entry.arguments) then
+  local called = entry["function"]
+  if type(called) == "table" then
+    return called
+  elseif entry.name or entry.arguments then
     note("call-shape")
   end
-  return is_table(entry["function"]) or entry
+  return entry
 end
 
 local function read_calls(draft, entries, note)
-  for _, entry in ipairs(entries) do
-    local called = is_table(entry) and read.function_of(entry, note)
+  local calls = draft.calls
+  for index = 1, #entries do
+    local entry = entries[index]
+    local called = type(entry) == "table" and read.function_of(entry, note)
     if called and (text(entry.id) or text(called.name) or text(called.arguments)) then
-      local extra = entry.extra_content ~= json.null and entry.extra_content or nil
-      draft.echo = draft.echo or extra ~= nil
-      table.insert(draft.calls, {
-        id = entry.id,
-        name = called.name,
-        arguments = called.arguments,
-        pieces = called[values.PIECES],
-        extra = extra,
-      })
+      local call = { id = entry.id, name = called.name, arguments = called.arguments, pieces = called[values.PIECES] }
+      if entry.extra_content ~= nil and entry.extra_content ~= json.null then
+        call.extra, draft.echo = entry.extra_content, true
+      end
+      calls[#calls + 1] = call
     end
   end
+end
+
+local function stand_in_message(choice, note)
+  if is_table(choice.delta) or text(choice.text) then
+    note("message-shape")
+  end
+  return is_table(choice.delta) or { content = choice.text }
 end
 
 ---@param body table
 ---@param note tevl.Note
 ---@return tevl.Draft?, table? error
 function read.body(body, note)
-  local choice = is_table(body.choices) and is_table(body.choices[1])
+  local choice = type(body.choices) == "table" and body.choices[1]
   if body.error and values.has_error(body) then
     return nil, body
-  elseif not choice then
+  elseif type(choice) ~= "table" then
     local complains = body.choices == nil and (body.message or body.detail or body.msg or is_table(body[1]))
     return nil, complains and body or nil
   elseif choice.error and values.has_error(choice) then
     return nil, { error = choice.error }
   end
-  local message = is_table(choice.message)
-  if not message and (is_table(choice.delta) or text(choice.text)) then
-    note("message-shape")
-  end
-  message = message or is_table(choice.delta) or { content = choice.text }
+  local message = type(choice.message) == "table" and choice.message or stand_in_message(choice, note)
+  local content = message.content
   local draft = {
-    text = text(message.content) or text(message.refusal) or "",
+    text = text(content) or message.refusal and text(message.refusal) or "",
     calls = {},
     finish = text(choice.finish_reason),
     usage = usage_of(body.usage) or usage_of(choice.usage),
   }
   read_reasoning(draft, message)
-  if is_table(message.content) then
+  if type(content) == "table" then
     note("content-parts")
-    read_parts(draft, json.is_array(message.content) and message.content or { message.content })
+    read_parts(draft, json.is_array(content) and content or { content })
   end
-  draft.echo = draft.kept ~= nil
-  local entries = read.entries(message, note)
+  draft.echo = draft.kept and true
+  local entries = (message.tool_calls or message.function_call) and read.entries(message, note)
   if entries then
     read_calls(draft, entries, note)
   elseif draft.finish == "tool_calls" then
