@@ -27,7 +27,7 @@ function schema.resolve(node, root)
   for _ = 1, MAX_DEPTH do
     if type(node) ~= "table" then
       break
-    elseif type(node["$ref"]) == "string" then
+    elseif node["$ref"] and type(node["$ref"]) == "string" then
       local pointer = node["$ref"]
       node = pointer:sub(1, 1) == "#" and root or nil
       for key in pointer:gmatch "/([^/]*)" do

@@ -10,7 +10,7 @@ local meter = {}
 ---@field usage table<string, integer>
 ---@field repairs table<string, integer>
 ---@field cost number?
----@field package outer tevl.Meter? the one that was running when this one started
+---@field private outer tevl.Meter? the one that was running when this one started
 ---@field private locals table of the task that started it
 ---@field private adjustments string[]?
 ---@field private ttft_ms number?
@@ -26,10 +26,6 @@ function meter.start()
   local self = { latency_ms = 0, retries = 0, usage = {}, repairs = {}, locals = locals, outer = locals.meter }
   locals.meter = self
   return setmetatable(self, Meter)
-end
-
-function Meter:__close()
-  self.locals.meter = self.outer
 end
 
 ---The tokens that were written. Some servers leave thinking out of the completion count.
@@ -66,6 +62,8 @@ local function add_counts(totals, counts)
 end
 
 ---@package
+---@param outcome table a reply, a failure or an inner meter
+---@param cost number?
 function Meter:add(outcome, cost)
   self.latency_ms, self.retries = self.latency_ms + (outcome.latency_ms or 0), self.retries + (outcome.retries or 0)
   if cost then
@@ -93,14 +91,25 @@ function Meter:add(outcome, cost)
   end
 end
 
----Adds a request to every meter that is running in this task.
+---Adds a request to this task's innermost meter, which passes it on when it ends.
 ---@param outcome table a reply or a failure
 ---@param price tevl.Price?
 function meter.count(outcome, price)
-  local running, cost = task.locals().meter, price and meter.cost_of(price, outcome)
-  while running do
-    running:add(outcome, cost)
-    running = running.outer
+  local running = task.locals().meter
+  if running then
+    running:add(outcome, price and meter.cost_of(price, outcome))
+  end
+end
+
+function Meter:__close()
+  local outer = self.outer
+  self.locals.meter = outer
+  if outer then
+    outer:add(self, self.cost)
+    add_counts(outer.repairs, self.repairs)
+    if self.rated then
+      outer.rates, outer.rated = (outer.rates or 0) + self.rates, (outer.rated or 0) + self.rated
+    end
   end
 end
 

@@ -15,6 +15,7 @@ local scheduler = {}
 ---@field watchers tevl.Task[]? woken when it ends
 ---@field ended tevl.Task[]? a list to add it to when it ends
 ---@field queued boolean?
+---@field behind tevl.Task? the next in the queue
 ---@field parked boolean? it yielded in order to wait
 ---@field nested boolean? it waits without having yielded
 ---@field doomed any the error to end it with, once it can be closed
@@ -24,7 +25,7 @@ local POLL_INTERVAL = 0.001
 
 local now = core.loop.now
 local tasks, listeners = {}, setmetatable({}, { __mode = "v" })
-local queue, first, last = {}, 1, 0
+local first, last ---@type tevl.Task?, tevl.Task? the ends of the queue of tasks that are ready
 local tickets, last_ticket, polled_at = {}, 0, 0
 
 ---@type tevl.Task
@@ -36,10 +37,14 @@ scheduler.on_interrupt = nil
 
 ---@param task tevl.Task
 function scheduler.wake(task)
-  if not task.queued and not task.outcome then
-    last = last + 1
-    task.queued, queue[last] = true, task
+  if task.queued or task.outcome then
+    return
+  elseif last then
+    last.behind = task
+  else
+    first = task
   end
+  task.queued, last = true, task
 end
 
 ---A ticket whose news goes to `listener:notify_all()`, for as long as someone else holds the listener.
@@ -86,10 +91,13 @@ end
 function scheduler.start(fn, ...)
   local parent, arguments = scheduler.current or {}, table.pack(...)
   last_ticket = last_ticket + 1
-  local task = { ticket = last_ticket, locals = {}, busy_limit = parent.busy_limit }
-  for key, value in pairs(parent.locals or task.locals) do
-    task.locals[key] = value
-  end
+  local task = {
+    ticket = last_ticket,
+    locals = core.tables.merge(parent.locals),
+    busy_limit = parent.busy_limit,
+    queued = false,
+    parked = false,
+  }
   task.thread = coroutine.create(function()
     settle(task, table.pack(xpcall(fn, errors.locate, table.unpack(arguments, 1, arguments.n))))
   end)
@@ -136,12 +144,13 @@ local function poll(block)
 end
 
 local function step()
-  if first > last or now() - polled_at > POLL_INTERVAL then
-    poll(first > last)
+  if not first or now() - polled_at > POLL_INTERVAL then
+    poll(not first)
   end
-  if first <= last then
-    local task = queue[first]
-    queue[first], first, task.queued = nil, first + 1, false
+  local task = first
+  if task then
+    first, last = task.behind, task.behind and last
+    task.queued, task.behind = false, nil
     if task.nested then
       task.nested = false
     elseif not task.outcome then
