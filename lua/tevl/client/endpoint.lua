@@ -33,6 +33,7 @@ local endpoint = {}
 ---@field message fun(message: table, draft: tevl.Draft?, state: any, switches: tevl.Switches): string, any
 ---@field close fun(state: any): string
 ---@field read fun(body: table, note: tevl.Note): tevl.Draft?, any
+---@field piece_of tevl.PieceOf?
 ---@field stream fun(emit: tevl.Emit, note: tevl.Note, context: tevl.ReplyContext): tevl.Assembler
 
 ---@type table<tevl.Model, tevl.Endpoint>

@@ -1,6 +1,6 @@
 -- Takes one reply's events as they arrive: decodes and times them, and hands them to the dialect.
 
-local json = require "tevl.json"
+local events = require "tevl.client.events"
 local limits = require "tevl.limits"
 local reply = require "tevl.client.reply"
 local secrets = require "tevl.secrets"
@@ -17,10 +17,11 @@ local stream = {}
 
 ---@class tevl.Stream
 ---@field assembler tevl.Assembler
+---@field decode fun(data: string): any, string?, boolean?
 ---@field note tevl.Note
 ---@field bytes integer of text, reasoning and arguments
 ---@field calls integer
----@field events integer?
+---@field events integer
 ---@field increments integer
 ---@field at number seconds from the request to the latest event
 ---@field first_at number?
@@ -70,10 +71,22 @@ end
 ---@return tevl.Stream
 function stream.new(dialect, context, note, on_piece)
   local show = on_piece and presenter(on_piece, context.tags)
-  local self = setmetatable({ note = note, bytes = 0, calls = 0, increments = 0, at = 0, show = show }, Stream)
+  local self = setmetatable({
+    decode = events.decoder(dialect.piece_of),
+    note = note,
+    bytes = 0,
+    calls = 0,
+    events = 0,
+    increments = 0,
+    at = 0,
+    show = show,
+    done = false,
+  }, Stream)
   local counted
   self.assembler = dialect.stream(function(text, kind)
-    self.calls = kind == "new call" and self.calls + 1 or self.calls
+    if kind == "new call" then
+      self.calls = self.calls + 1
+    end
     self.bytes = self.bytes + #text + PIECE_OVERHEAD
     if counted ~= self.events then
       counted, self.increments, self.first_at = self.events, self.increments + 1, self.first_at or self.at
@@ -106,7 +119,7 @@ end
 ---@param data string
 ---@param name string?
 function Stream:take(data, name)
-  local event, _, mended = json.decode(data)
+  local event, _, mended = self.decode(data)
   if name == "error" then
     self.error = event or data
   elseif type(event) ~= "table" then
@@ -117,7 +130,7 @@ function Stream:take(data, name)
     if mended then
       self.note("broken-unicode")
     end
-    self.events = (self.events or 0) + 1
+    self.events = self.events + 1
     self.done, self.error = self.assembler.feed(event, name)
   end
 end

@@ -5,6 +5,7 @@ local values = require "tevl.dialects.values"
 
 local anthropic = {
   read = require("tevl.dialects.anthropic.read").body,
+  piece_of = require("tevl.dialects.anthropic.stream").piece_of,
   stream = require("tevl.dialects.anthropic.stream").new,
 }
 

@@ -95,6 +95,14 @@ local function body_of(events)
   return { content = events.blocks, stop_reason = events.stop_reason, usage = events.usage }
 end
 
+---@type tevl.PieceOf
+function stream.piece_of(event)
+  local form = event.type == "content_block_delta" and is_table(event.delta) and DELTAS[event.delta.type]
+  if form and text(event.delta[form.field]) then
+    return event.delta, form.field
+  end
+end
+
 ---@param emit tevl.Emit
 ---@param note tevl.Note
 ---@return tevl.Assembler

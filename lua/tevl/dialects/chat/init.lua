@@ -5,6 +5,7 @@ local tables = require "tevl.tables"
 
 local chat = {
   read = require("tevl.dialects.chat.read").body,
+  piece_of = require("tevl.dialects.chat.stream").piece_of,
   stream = require("tevl.dialects.chat.stream").new,
 }
 

@@ -172,6 +172,24 @@ local function body_of(chunks)
   return { choices = { { message = message, finish_reason = chunks.finish } }, usage = chunks.usage }
 end
 
+---@type tevl.PieceOf
+function stream.piece_of(chunk)
+  local choice = is_table(chunk.choices) and chunk.choices[1]
+  local delta = type(choice) == "table" and choice.delta
+  if type(delta) ~= "table" then
+    return nil
+  elseif delta.content and text(delta.content) then
+    return delta, "content"
+  elseif delta.reasoning_content and text(delta.reasoning_content) then
+    return delta, "reasoning_content"
+  elseif delta.reasoning and text(delta.reasoning) then
+    return delta, "reasoning"
+  end
+  local entry = delta.tool_calls and is_table(delta.tool_calls) and delta.tool_calls[1]
+  local called = entry and is_table(entry) and is_table(entry["function"])
+  return called and text(called.arguments) and called or nil, "arguments"
+end
+
 ---@param emit tevl.Emit
 ---@param note tevl.Note
 ---@param context tevl.ReplyContext
