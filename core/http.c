@@ -45,6 +45,10 @@ static void queue_event(void *context, const buffer *name, const buffer *data) {
     buffer_append(&t->events, data->data, data->size);
 }
 
+bool http_drained(const http_transfer *t) {
+    return t->reply.done && t->events_read == t->events.size;
+}
+
 bool http_next_event(http_transfer *t, http_event *event) {
     if (t->events_read == t->events.size)
         return false;

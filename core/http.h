@@ -42,6 +42,9 @@ void http_start(http_transfer *transfer, const http_request *request);
 
 const http_reply *http_progress(const http_transfer *transfer);
 
+/* Whether it has ended, and all its events have been taken. */
+bool http_drained(const http_transfer *transfer);
+
 /* The event's bytes are lent until the loop next runs. */
 bool http_next_event(http_transfer *transfer, http_event *event);
 

@@ -61,12 +61,27 @@ int jsonl_truncate(jsonl_file *file, off_t size) {
     return 0;
 }
 
-int jsonl_close(jsonl_file *file) {
-    if (file->fd < 0)
-        return 0;
+static int sync_data(int fd) {
     /* EINVAL: a pipe or a terminal, which has nothing to sync. */
-    int error = file->written && fdatasync(file->fd) != 0 && errno != EINVAL ? errno : 0;
-    close(file->fd);
+    return fdatasync(fd) != 0 && errno != EINVAL ? errno : 0;
+}
+
+int jsonl_close(jsonl_file *file) {
+    int unsynced = file->fd >= 0 && file->written ? sync_data(file->fd) : 0, unclosed = jsonl_release(file);
+    return unsynced ? unsynced : unclosed;
+}
+
+int jsonl_release(jsonl_file *file) {
+    int error = file->fd >= 0 && close(file->fd) != 0 && errno != EINTR ? errno : 0;
     file->fd = -1;
+    return error;
+}
+
+int jsonl_sync(const char *path) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return errno == ENOENT ? 0 : errno; /* a finished file may have been moved away */
+    int error = sync_data(fd);
+    close(fd);
     return error;
 }

@@ -20,4 +20,8 @@ int jsonl_write(jsonl_file *file, const char *line, size_t size);
 int jsonl_truncate(jsonl_file *file, off_t size);
 int jsonl_close(jsonl_file *file);
 
+/* The two halves of `jsonl_close`, for a caller that cannot wait for the disk just now. */
+int jsonl_release(jsonl_file *file);
+int jsonl_sync(const char *path);
+
 #endif

@@ -69,6 +69,10 @@ bool loop_run(bool block, const loop_ticket **tickets, size_t *count) {
     return alive || *count > 0;
 }
 
+void loop_catch_up(void) {
+    uv_run(&loop, UV_RUN_NOWAIT);
+}
+
 bool loop_interrupt_pending(void) {
     return interrupted;
 }

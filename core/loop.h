@@ -23,6 +23,9 @@ void loop_announce(loop_ticket ticket);
  */
 bool loop_run(bool block, const loop_ticket **tickets, size_t *count);
 
+/* Does the input and output that is ready. Its news is kept for `loop_run`. */
+void loop_catch_up(void);
+
 /* SIGINT and SIGTERM wake the loop and stay pending until taken. Two in a row, untaken, end the process. */
 bool loop_interrupt_pending(void);
 bool loop_take_interrupt(void);

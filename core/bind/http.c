@@ -68,8 +68,8 @@ static http_transfer *self(lua_State *L) {
     return *box;
 }
 
-static int done(lua_State *L) {
-    lua_pushboolean(L, http_progress(self(L))->done);
+static int drained(lua_State *L) {
+    lua_pushboolean(L, http_drained(self(L)));
     return 1;
 }
 
@@ -112,7 +112,7 @@ static int end_transfer(lua_State *L) {
 
 void bind_http(lua_State *L) {
     static const luaL_Reg methods[] = {
-        {"done", done}, {"next_event", next_event}, {"reply", reply}, {NULL, NULL}};
+        {"drained", drained}, {"next_event", next_event}, {"reply", reply}, {NULL, NULL}};
     bind_class(L, TRANSFER, methods, end_transfer);
     lua_pushcfunction(L, start);
     lua_setfield(L, -2, "start");

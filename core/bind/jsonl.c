@@ -40,9 +40,18 @@ static int end_writer(lua_State *L) {
     return outcome(L, jsonl_close(luaL_checkudata(L, 1, WRITER)));
 }
 
+static int release(lua_State *L) {
+    return outcome(L, jsonl_release(luaL_checkudata(L, 1, WRITER)));
+}
+
+/* sync(path) -> true | nil, cause */
+static int sync_file(lua_State *L) {
+    return outcome(L, jsonl_sync(luaL_checkstring(L, 1)));
+}
+
 void bind_jsonl(lua_State *L) {
-    static const luaL_Reg methods[] = {{"write", write_line}, {"truncate", truncate_file}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"write", write_line}, {"truncate", truncate_file}, {"release", release}, {NULL, NULL}};
     bind_class(L, WRITER, methods, end_writer);
-    lua_pushcfunction(L, open_writer);
-    lua_setfield(L, -2, "open");
+    luaL_setfuncs(L, (const luaL_Reg[]){{"open", open_writer}, {"sync", sync_file}, {NULL, NULL}}, 0);
 }

@@ -1,19 +1,23 @@
 /*
- * Takes control back from Lua code that never waits. A CPU-time signal counts ticks, and sets a hook only
- * once a task has overrun, so code that behaves pays nothing.
+ * Looks after Lua code that does not wait. At each tick of a CPU-time signal, a hook lets the event loop
+ * catch up, so that a busy task adds no more than a tick to the latency of the others. A task that has
+ * overrun is stopped.
  */
 #include "../loop.h"
 #include "bind.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/time.h>
 
-enum { TICKS_PER_SECOND = 10, TICKS_BEFORE_INTERRUPT = 2 };
+/* No kernel counts CPU time more coarsely than this, so no tick is lost. */
+enum { TICKS_PER_SECOND = 100, TICKS_BEFORE_INTERRUPT = 20 };
 
 static lua_State *volatile task;    /* the scheduler's coroutine in hand */
 static lua_State *volatile running; /* that, or one that it resumed itself */
 static volatile sig_atomic_t ticks, allowed_ticks;
+static pthread_t lua_thread;
 static bool preempted, raised;
 static int preempted_line; /* once a hook has yielded, Lua gives the line of the instruction before */
 
@@ -28,6 +32,7 @@ static bool must_stop(void) {
 static void on_instruction(lua_State *L, lua_Debug *where) {
     if (!must_stop()) {
         lua_sethook(L, NULL, 0, 0);
+        loop_catch_up();
     } else if (L == task && lua_isyieldable(L)) {
         /* Unlike an error, a yield cannot be swallowed by pcall. */
         lua_sethook(L, NULL, 0, 0);
@@ -49,10 +54,10 @@ static void on_instruction(lua_State *L, lua_Debug *where) {
 
 static void on_tick(int signal) {
     (void)signal;
-    if (!running)
+    if (!running || !pthread_equal(pthread_self(), lua_thread))
         return;
     ticks++;
-    if (must_stop())
+    if (must_stop() || !lua_gethook(running))                   /* a debugger keeps its hook */
         lua_sethook(running, on_instruction, LUA_MASKCOUNT, 1); /* made to be called from a signal */
 }
 
@@ -128,6 +133,7 @@ static void track(lua_State *L, const char *name, lua_CFunction tracker) {
 void bind_watchdog(lua_State *L) {
     track(L, "resume", call_tracked);
     track(L, "wrap", wrap_tracked);
+    lua_thread = pthread_self();
     struct sigaction action = {.sa_handler = on_tick, .sa_flags = SA_RESTART};
     sigaction(SIGVTALRM, &action, NULL);
     const struct timeval tick = {.tv_usec = 1000000 / TICKS_PER_SECOND};

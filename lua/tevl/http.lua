@@ -72,12 +72,16 @@ local function deliver(transfer, on_event)
   end
 end
 
+-- Events are dropped as they come: a server that goes on must not fill the memory.
 local function linger(transfer)
   local until_time = core.loop.now() + LINGER
-  while not transfer:done() and core.loop.now() < until_time do
-    local _ <close> = core.loop.timer(until_time - core.loop.now(), scheduler.current.ticket)
-    repeat -- a server that goes on must not fill the memory, and only an empty queue wakes this task
+  while true do
+    repeat
     until not transfer:next_event()
+    if transfer:drained() or core.loop.now() >= until_time then
+      return
+    end
+    local _ <close> = core.loop.timer(until_time - core.loop.now(), scheduler.current.ticket)
     scheduler.park()
   end
 end
@@ -106,7 +110,7 @@ function http.request(request)
       linger(transfer)
       return reply
     end
-  until transfer:done()
+  until transfer:drained()
   local reply, problem = reply_of(transfer)
   return not problem and reply or nil, problem
 end

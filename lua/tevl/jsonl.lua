@@ -13,6 +13,7 @@ local BLOCK_BYTES = 65536
 ---@class tevl.Writer
 ---@field write fun(self: tevl.Writer, record: any): true?, string? one whole line, or nothing
 ---@field truncate fun(self: tevl.Writer, size: integer): true?, string?
+---@field release fun(self: tevl.Writer): true?, string? closes it without waiting for the disk
 ---@field close fun(self: tevl.Writer): true?, string?
 
 ---An iterator over a file's bytes as blocks of UTF-8.

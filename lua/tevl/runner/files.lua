@@ -1,4 +1,5 @@
 -- Where a run's file goes. None is ever overwritten, and no model's name leads out of the results folder.
+local core = require "tevl.core"
 local fs = require "tevl.fs"
 local json = require "tevl.json"
 local jsonl = require "tevl.jsonl"
@@ -60,13 +61,24 @@ function files.open(plan, lane, run)
   end
 end
 
+local function problem_of(run, _, cause)
+  return cause and ("%s: %s"):format(run.path, cause)
+end
+
+---Lets go of a finished run's file. Waiting for the disk now would add to the latency of the requests in flight.
+---@param run tevl.Run
+---@return string? problem
+function files.release(run)
+  local writer = run.writer
+  run.writer = nil
+  return writer and problem_of(run, writer:release())
+end
+
+---Waits until all that the run wrote is on the disk.
 ---@param run tevl.Run
 ---@return string? problem
 function files.close(run)
-  local writer = run.writer
-  run.writer = nil
-  local cause = writer and select(2, writer:close())
-  return cause and ("%s: %s"):format(run.path, cause)
+  return files.release(run) or run.path and problem_of(run, core.jsonl.sync(run.path))
 end
 
 return files

@@ -83,7 +83,7 @@ function lanes.run(plan, lane, progress)
     end
     recorded[run] = (recorded[run] or 0) + 1
     if recorded[run] == #run.order then
-      lanes.check_written(files.close(run))
+      lanes.check_written(files.release(run))
     end
   end
 

@@ -1,3 +1,4 @@
+local core = require "tevl.core"
 local http = require "tevl.http"
 local retry = require "tevl.retry"
 local server = require "support.server"
@@ -61,6 +62,60 @@ describe("http", function()
       assert.equal(200, assert(http.request { url = s.url, body = "x" }).status)
     end
     assert.equal(10, s.connections)
+  end)
+
+  it("goes on with a transfer while a task is too busy to wait", function()
+    local stopped = server.start(error)
+    stopped.stop()
+    local transfer <close> = core.http.start(stopped.url, nil, http.header_list {}, nil, false, 0, 60, 60, 100, 100)
+    local give_up = os.clock() + 20
+    repeat
+    until transfer:drained() or os.clock() > give_up
+    assert.equal("connect", (select(7, transfer:reply())))
+  end)
+
+  it("gives every event of a stream that ends while its reader is busy or waiting", function()
+    local function spin(seconds)
+      local until_time = os.clock() + seconds
+      repeat
+      until os.clock() > until_time
+    end
+    for _, dawdle in ipairs { spin, task.sleep } do
+      local s <close> = server.start(function(_, response)
+        response:start()
+        for number = 1, 3 do
+          response:write(("data: %d\n\n"):format(number))
+          task.sleep(0.002)
+        end
+        response:finish()
+      end)
+      local seen = {}
+      assert(http.request {
+        url = s.url,
+        timeout = 20,
+        on_event = function(data)
+          seen[#seen + 1] = data
+          dawdle(0.03)
+        end,
+      })
+      assert.same({ "1", "2", "3" }, seen)
+    end
+  end)
+
+  it("sleeps though the server has closed a kept connection", function()
+    local s <close> = server.start(function(_, response)
+      response:send(200)
+    end)
+    assert(http.request { url = s.url })
+    s.stop()
+    local turns, run = 0, core.loop.run
+    core.loop.run = function(...)
+      turns = turns + 1
+      return run(...)
+    end
+    task.sleep(0.05)
+    core.loop.run = run
+    assert.is_true(turns < 100, "the loop spun")
   end)
 
   it("follows no redirect", function()
@@ -141,7 +196,7 @@ end)
 describe("retry", function()
   local function waits(failure)
     local delays = {}
-    local _, last, retries = require("tevl.core").retry.run(
+    local _, last, retries = core.retry.run(
       function()
         return nil, failure
       end,
