@@ -61,6 +61,23 @@ function parts.cpu()
   end
 end
 
+-- What a reply's length adds: the difference between streams that think for a while and streams that do not.
+function parts.tokens()
+  local tokens, episodes = 200, EPISODES // 5
+  local short <close> = rig.serve(0)
+  local long <close> = rig.serve(0, tokens)
+  local function extra(client)
+    local function with(server)
+      return function()
+        return client(server, episodes, 64, true)
+      end
+    end
+    local without, thinking = side_by_side({ with(short), with(long) }, "cpu", REPEATS)
+    return 1e6 * (thinking.cpu - without.cpu) / (episodes * rig.TURNS * tokens)
+  end
+  say("CPU a streamed token: floor %.2f us, tevl %.2f us", extra(rig.floor), extra(rig.tevl))
+end
+
 function parts.wall()
   local server <close> = rig.serve(200)
   for _, stream in ipairs { false, true } do
@@ -117,6 +134,6 @@ function parts.records()
 end
 
 local _ <close> = task.defer(rig.clean_up)
-for _, name in ipairs(... and { ... } or { "cpu", "wall", "scale", "start", "records", "python" }) do
+for _, name in ipairs(... and { ... } or { "cpu", "tokens", "wall", "scale", "start", "records", "python" }) do
   assert(parts[name], "no part is called " .. name)()
 end

@@ -15,9 +15,9 @@ local function built(name)
   return fs.home(".build/bench/" .. name)
 end
 
-function rig.serve(delay_ms)
+function rig.serve(delay_ms, extra_tokens)
   require("tevl.core").system.allow_open_files(8192)
-  local server = assert(process.spawn { built "server", tostring(delay_ms) })
+  local server = assert(process.spawn { built "server", tostring(delay_ms), tostring(extra_tokens or 0) })
   server.url = ("http://127.0.0.1:%s/v1"):format(server:read_line())
   return server
 end
@@ -95,8 +95,8 @@ local function bodies_file(server, stream)
 end
 
 function rig.floor(server, episodes, in_flight, stream)
-  local bodies = bodies_file(server, stream)
-  return rig.measure { built "floor", server.url, tostring(episodes), tostring(in_flight), bodies }
+  local url, bodies = server.url .. "/chat/completions", bodies_file(server, stream)
+  return rig.measure { built "floor", url, tostring(episodes), tostring(in_flight), bodies }
 end
 
 function rig.python(server, episodes, in_flight, stream)

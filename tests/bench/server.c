@@ -1,6 +1,7 @@
 /*
- * A scripted model that costs next to nothing: server DELAY_MS. It prints its port, and answers each
- * conversation with three tool calls and then a sentence, streamed if asked.
+ * A scripted model that costs next to nothing: server DELAY_MS EXTRA_TOKENS. It prints its port, and answers
+ * each conversation with three tool calls and then a sentence, streamed if asked. A stream thinks first, for
+ * EXTRA_TOKENS events.
  */
 #include "../../core/buffer.h"
 #include "../../core/loop.h"
@@ -37,7 +38,7 @@ typedef struct {
 } client;
 
 static buffer replies[2][TURNS]; /* by streaming, then by turn */
-static uint64_t delay_ms;
+static uint64_t delay_ms, extra_tokens;
 
 static void whole_body(buffer *b, int turn) {
     APPEND(b, HEAD
@@ -52,6 +53,8 @@ static void whole_body(buffer *b, int turn) {
 
 static void streamed_body(buffer *b, int turn) {
     APPEND(b, CHUNK "{\"index\":0,\"delta\":{\"role\":\"assistant\"}}]}\n\n");
+    for (uint64_t token = 0; token < extra_tokens; token++)
+        APPEND(b, CHUNK "{\"index\":0,\"delta\":{\"reasoning_content\":\" w%d\"}}]}\n\n", (int)token);
     if (turn < TURNS - 1) {
         APPEND(b, CHUNK "{\"index\":0,\"delta\":{\"tool_calls\":[{\"index\":0," CALL "}]}}]}\n\n", turn,
                TOOLS[turn][0], "");
@@ -143,6 +146,7 @@ static void on_connection(uv_stream_t *listener, int status) {
 
 int main(int argc, char **argv) {
     delay_ms = argc > 1 ? strtoul(argv[1], NULL, 10) : 0;
+    extra_tokens = argc > 2 ? strtoul(argv[2], NULL, 10) : 0;
     signal(SIGPIPE, SIG_IGN);
     prepare_replies();
     uv_tcp_t listener;

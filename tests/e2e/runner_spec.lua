@@ -39,6 +39,47 @@ describe("an episode", function()
     assert.same({ "case", "plan", "prompt", "tools" }, tables.keys(record.hashes))
   end)
 
+  it("holds the world that it began with, in a suite that edits its case", function()
+    local cwd = scripted.workspace(1)
+    cli.write(
+      cwd .. "/mine.lua",
+      [[local tevl = require "tevl"
+      tevl.suite {
+        name = "mine",
+        cases = function(settings) return tevl.cases.load(settings, (tevl.episode.prepare(settings))) end,
+        run = function(case, context)
+          case.world.now = ("2026-04-1%d 09:00"):format(context.run)
+          local domain = tevl.episode.prepare(context.settings)
+          return tevl.episode.run { model = context.model, settings = context.settings, case = case, domain = domain }
+        end,
+      }]]
+    )
+    cli.run({ "mine.lua", "--cases", "cases.yaml", "--model", "sim/careful", "--runs", "2", "-j", "1" }, { cwd = cwd })
+    local clocks = {}
+    for _, record in ipairs(cli.records(cwd .. "/results")) do
+      clocks[record.run] = record.world.now
+    end
+    assert.same({ "2026-04-11 09:00", "2026-04-12 09:00" }, clocks)
+  end)
+
+  it("counts the requests of the episodes within it, which count only their own", function()
+    local served <close> = scripted.serve(function(request, response)
+      scripted.solve(request, response, { 10, 5 })
+    end)
+    local cwd = cli.tempdir()
+    cli.write(
+      cwd .. "/mine.lua",
+      [[local tevl = require "tevl"
+      tevl.suite { name = "mine", cases = { { id = "one" } }, run = function()
+        tevl.chat "Hello."
+        return { within = tevl.map({ "a", "b" }, function(say) return tevl.agent(say).usage.total_tokens end) }
+      end }]]
+    )
+    cli.run({ "mine.lua", "--model", "m", "--base-url", served.url }, { cwd = cwd })
+    local record = cli.records(cwd .. "/results")[1]
+    assert.same({ 5, 75, { 30, 30 } }, { #served.requests, record.usage.total_tokens, record.within })
+  end)
+
   it("runs several calls in order, and fails when the turns run out", function()
     local record, result, requests = play(function(request, response)
       wire.respond(request, response, { calls = { { name = "list_todos", args = {} }, { name = "nope", args = {} } } })

@@ -1,5 +1,6 @@
 local json = require "tevl.json"
 local random = require "tevl.random"
+local tables = require "tevl.tables"
 
 describe("json", function()
   it("keeps empty lists, empty objects, null, integers and floats apart", function()
@@ -56,6 +57,29 @@ describe("json", function()
     local object = json.ordered({ a = 1, z = 2, m = 3, b = 4 }, { "z", "gone", "m" })
     assert.equal('{"z":2,"m":3,"a":1,"b":4}', json.encode(object))
     assert.same({ "z", "m", "a", "b" }, json.keys(object))
+  end)
+
+  it("sorts keys by all their bytes, however many there are", function()
+    for _, count in ipairs { 9, 64, 65, 300 } do
+      local object = { [""] = 0, ["\0"] = 0, same = 0, ["same\0"] = 0, ["好"] = 0 }
+      for number = 6, count do
+        object["same" .. number] = 0
+      end
+      local members = tables.map(tables.keys(object), function(key)
+        return json.encode(key) .. ":0"
+      end)
+      assert.equal("{" .. table.concat(members, ",") .. "}", json.encode(object))
+    end
+  end)
+
+  it("writes a long string whole, wherever its special characters fall", function()
+    for _, special in ipairs { "\1", '"', "好", "😀", "\255" } do
+      local written = json.encode(special):sub(2, -2)
+      for length = 4085, 4100 do
+        local plain = ("x"):rep(length)
+        assert.equal('"' .. plain .. written:rep(4200) .. '"', json.encode(plain .. special:rep(4200)))
+      end
+    end
   end)
 
   it("indents, and takes encoded fragments", function()

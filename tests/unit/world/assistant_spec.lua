@@ -203,6 +203,42 @@ describe("the assistant", function()
   end)
 end)
 
+describe("a world that is copied only where a tool may edit it", function()
+  local function play(case, backend)
+    local tools, seen = dispatcher.new(assistant, case.world, { backend = backend }), {}
+    local function call(name, args)
+      local result, step = tools:call(name, args)
+      seen[#seen + 1] = { name = name, result = result, step = step }
+    end
+    local function read_all()
+      for _, tool in ipairs(assistant.tools) do
+        if tool.kind == "read" then
+          call(tool.name, tool.name == "find_program" and { keyword = "git" } or {})
+        end
+      end
+    end
+    read_all()
+    for _, round in ipairs(case.rounds) do
+      for _, written in ipairs(round.solution and round.solution.calls or {}) do
+        call(written.name, require("tevl.cases.solution").resolve(written.args, seen))
+        read_all()
+      end
+    end
+    return seen
+  end
+
+  it("behaves as a whole copy does, and leaves the case as it was", function()
+    for _, case in ipairs(require("tevl.cases").load({}, assistant)) do
+      local before = json.encode(case.world)
+      local whole = play(case, function(call, proceed)
+        return proceed(call)
+      end)
+      assert.same(whole, play(case), case.id)
+      assert.equal(before, json.encode(case.world), case.id)
+    end
+  end)
+end)
+
 describe("a backend", function()
   it("changes what is stored, but not the model's arguments", function()
     local call = session(nil, "en", function(faulty, proceed)
