@@ -66,7 +66,7 @@ end
 ---@class tevl.ChatChunks
 ---@field content any[] strings, and parts if the server sends those
 ---@field has_parts boolean?
----@field strings table<string, string[]>? the pieces of the other text fields
+---@field strings table<string, string[]> the pieces of the other text fields
 ---@field details table[]?
 ---@field extra table?
 ---@field calls tevl.Deltas?
@@ -87,27 +87,39 @@ local function add_parts(chunks, parts)
 end
 
 local function add_string(chunks, name, piece)
-  if type(piece) == "string" then
-    local strings = chunks.strings or {}
-    local pieces = strings[name] or {}
-    chunks.strings, strings[name], pieces[#pieces + 1] = strings, pieces, piece ~= "" and piece or nil
-    return piece ~= "" and piece or nil
+  if type(piece) ~= "string" then
+    return nil
+  end
+  local pieces = chunks.strings[name]
+  if not pieces then
+    pieces = {}
+    chunks.strings[name] = pieces
+  end
+  if piece ~= "" then
+    pieces[#pieces + 1] = piece
+    return piece
   end
 end
 
-local function add_reasoning(chunks, delta)
-  local named = add_string(chunks, "reasoning_content", delta.reasoning_content)
-  named = add_string(chunks, "reasoning", delta.reasoning) and (named or delta.reasoning) or named
-  if named then
-    chunks.emit(named, "reasoning")
-  end
-  for _, detail in ipairs(is_table(delta.reasoning_details) or {}) do
+local function add_details(chunks, details, named)
+  for _, detail in ipairs(is_table(details) or {}) do
     if is_table(detail) then
       chunks.details = chunks.details or {}
       table.insert(chunks.details, detail)
       local words = not named and (text(detail.text) or text(detail.summary))
       chunks.emit(words or text(detail.data) or "", words and "reasoning" or "other")
     end
+  end
+end
+
+local function add_reasoning(chunks, delta)
+  local named = delta.reasoning_content and add_string(chunks, "reasoning_content", delta.reasoning_content)
+  local renamed = delta.reasoning and add_string(chunks, "reasoning", delta.reasoning)
+  if named or renamed then
+    chunks.emit(named or renamed, "reasoning")
+  end
+  if delta.reasoning_details then
+    add_details(chunks, delta.reasoning_details, named or renamed)
   end
 end
 
@@ -125,10 +137,11 @@ local function add_delta(chunks, delta)
     add_reasoning(chunks, delta)
   end
   local content = delta.content
-  if type(content) == "string" and content ~= "" then
+  local kind = content and type(content)
+  if kind == "string" and content ~= "" then
     chunks.content[#chunks.content + 1] = content
     chunks.emit(content, "text")
-  elseif type(content) == "table" then
+  elseif kind == "table" then
     add_parts(chunks, content)
   end
   local entries = (delta.tool_calls or delta.function_call) and read.entries(delta, chunks.note)
@@ -141,7 +154,9 @@ local function add_delta(chunks, delta)
   if delta.encrypted_content and add_string(chunks, "encrypted_content", delta.encrypted_content) then
     chunks.emit(delta.encrypted_content, "other")
   end
-  chunks.extra = delta.extra_content and is_table(delta.extra_content) or chunks.extra
+  if delta.extra_content and is_table(delta.extra_content) then
+    chunks.extra = delta.extra_content
+  end
 end
 
 local function add_choice(chunks, choice)
@@ -152,18 +167,18 @@ local function add_choice(chunks, choice)
     add_delta(chunks, choice.message)
   end
   local finish = choice.finish_reason
-  if type(finish) == "string" and finish ~= "" then
+  if finish and text(finish) then
     -- A closing "stop" doesn't undo a reason that said more.
     chunks.finish, chunks.finished_twice = finish == "stop" and chunks.finish or finish, chunks.finish ~= nil
   end
-  if type(choice.usage) == "table" then
+  if choice.usage and is_table(choice.usage) then
     chunks.usage = choice.usage
   end
 end
 
 local function body_of(chunks)
   local message = { extra_content = chunks.extra }
-  for name, pieces in pairs(chunks.strings or {}) do
+  for name, pieces in pairs(chunks.strings) do
     message[name] = table.concat(pieces)
   end
   message.content = chunks.has_parts and merged_parts(chunks.content) or table.concat(chunks.content)
@@ -195,7 +210,7 @@ end
 ---@param context tevl.ReplyContext
 ---@return tevl.Assembler
 function stream.new(emit, note, context)
-  local chunks = { content = {}, emit = emit, note = note, tools = context.tools }
+  local chunks = { content = {}, strings = {}, emit = emit, note = note, tools = context.tools }
   return {
     feed = function(chunk)
       if (chunk.error and values.has_error(chunk)) or chunk.object == "error" then
@@ -208,7 +223,7 @@ function stream.new(emit, note, context)
         end
         add_choice(chunks, choice)
       end
-      if type(chunk.usage) == "table" and next(chunk.usage) then
+      if chunk.usage and is_table(chunk.usage) and next(chunk.usage) then
         chunks.usage = chunk.usage
       end
     end,

@@ -44,8 +44,8 @@ function items.pick(list, args, kind)
 end
 
 local function shown(item, kind)
-  local fields = tables.merge(item, { [kind.id_key] = item.id })
-  fields.id = nil
+  local fields = tables.merge(item)
+  fields.id, fields[kind.id_key] = nil, item.id
   return fields
 end
 

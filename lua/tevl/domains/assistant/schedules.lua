@@ -85,8 +85,8 @@ local function creator(read_timing)
     if not when then
       return nil, problem
     end
-    local reminder = tables.merge(when, { content = args.content, status = "pending" })
-    return items.echo(world.add(state, "schedules", reminder), REMINDER)
+    when.content, when.status = args.content, "pending"
+    return items.echo(world.add(state, "schedules", when), REMINDER)
   end
 end
 
@@ -95,7 +95,7 @@ local get_current_time = {
   kind = "read",
   description = { en = "Get the current date, time and weekday.", zh = "获取当前的日期、时间和星期。" },
   run = function(_, state)
-    return { current_time = state.now, weekday = calendar.weekday_of(state.now):gsub("^%l", string.upper) }
+    return { status = "ok", current_time = state.now, weekday = calendar.weekday_of(state.now):gsub("^%l", string.upper) }
   end,
 }
 
