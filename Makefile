@@ -12,13 +12,16 @@ SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno
 
 SOURCES := $(wildcard core/*.c core/bind/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+CHUNKS := .build/chunks
+LUA_SOURCES := $(shell find lua -name '*.lua')
+MODULES := argparse $(subst /,.,$(patsubst %/init,%,$(LUA_SOURCES:lua/%.lua=%)))
 NEEDS := core/packaging/needs.sh
 SUBMAKE := $(MAKE) --no-print-directory
 
 .PHONY: all packages clean demo demo-local test test-sanitized test-browser interop soak fuzz bench \
 	lint format install uninstall deb
 
-all: $(BINARY)
+all: $(BINARY) $(CHUNKS)/.made
 
 packages:
 	@CC="$(firstword $(CC))" $(NEEDS) check build
@@ -32,7 +35,14 @@ $(BUILD)/%.o: %.c Makefile | packages
 	$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,@echo "$(CC) $<")
 	@$(CC) $(C_RULES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
--include $(OBJECTS:.o=.d)
+$(BUILD)/precompile: $(addprefix $(BUILD)/core/,packaging/precompile.o bind/chunks.o buffer.o)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(C_LIBRARIES)
+
+# Chunks only save time: a module that has been edited since is read from its source.
+$(CHUNKS)/.made: $(BUILD)/precompile $(LUA_SOURCES)
+	@mkdir -p $(@D) && $< $(@D) $(MODULES) && touch $@
+
+-include $(OBJECTS:.o=.d) $(BUILD)/core/packaging/precompile.d
 
 clean:
 	rm -rf .build tevl
@@ -131,6 +141,7 @@ install: all
 	rm -rf "$(ROOT)/share/tevl"
 	install -D -m 755 tevl "$(ROOT)/bin/tevl"
 	@find lua cases suites -type f -exec install -D -m 644 {} "$(ROOT)/share/tevl/{}" \;
+	@install -D -m 644 -t "$(ROOT)/share/tevl/chunks" $(CHUNKS)/*
 	@find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(ROOT)/share/doc/tevl/{}" \;
 	@page=$$($(GENERATE)/man.lua) && printf '%s\n' "$$page" | install -D -m 644 /dev/stdin "$(ROOT)/share/man/man1/tevl.1"
 	@script=$$($(GENERATE)/completion.lua) && printf '%s\n' "$$script" | \

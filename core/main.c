@@ -1,5 +1,6 @@
 /* Starts Lua, finds tevl's own modules, and hands the command line to them. */
 #include "bind/bind.h"
+#include "bind/chunks.h"
 #include "http.h"
 #include "loop.h"
 #include "pool.h"
@@ -13,21 +14,26 @@
 
 enum { EXIT_USAGE = 2, DEEPEST_BINARY = 3 };
 
+/* Where a checkout and an installation keep tevl's tree, and where in that tree its chunks are. */
+typedef struct {
+    const char *tree, *chunks;
+} layout;
+
 /* Leaves in `home` the tree that holds lua/, suites/ and cases/: beside or above the binary, or installed. */
-static bool find_home(const char *binary, char home[PATH_MAX]) {
+static const layout *find_home(const char *binary, char home[PATH_MAX]) {
+    static const layout layouts[] = {{"", ".build/chunks"}, {"/share/tevl", "chunks"}};
     char folder[PATH_MAX], probe[PATH_MAX + 64];
     snprintf(folder, sizeof folder, "%s", binary);
     char *slash;
     for (int level = 0; level < DEEPEST_BINARY && (slash = strrchr(folder, '/')); level++) {
         *slash = '\0';
-        static const char *const places[] = {"", "/share/tevl"};
-        for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-            snprintf(probe, sizeof probe, "%s%s/lua/tevl/init.lua", folder, places[i]);
+        for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
+            snprintf(probe, sizeof probe, "%s%s/lua/tevl/init.lua", folder, layouts[i].tree);
             if (access(probe, R_OK) == 0)
-                return snprintf(home, PATH_MAX, "%s%s", folder, places[i]) < PATH_MAX;
+                return snprintf(home, PATH_MAX, "%s%s", folder, layouts[i].tree) < PATH_MAX ? &layouts[i] : NULL;
         }
     }
-    return false;
+    return NULL;
 }
 
 /* The current folder stays off the path: a stray argparse.lua there must not replace the library. */
@@ -49,7 +55,8 @@ static int run(lua_State *L) {
     char **argv = lua_touserdata(L, 1);
     char binary[PATH_MAX], home[PATH_MAX];
     size_t size = sizeof binary;
-    if (uv_exepath(binary, &size) != 0 || !find_home(binary, home))
+    const layout *found = uv_exepath(binary, &size) == 0 ? find_home(binary, home) : NULL;
+    if (!found)
         return luaL_error(L, "cannot find lua/tevl beside the program or in ../share/tevl");
 
     /* Nearly all that an episode makes dies with it, while the modules and cases live on. */
@@ -57,6 +64,7 @@ static int run(lua_State *L) {
     luaL_openlibs(L);
     set_search_path(L, "path", lua_pushfstring(L, "%s/lua/?.lua;%s/lua/?/init.lua;", home, home));
     set_search_path(L, "cpath", "");
+    chunks_use(L, lua_pushfstring(L, "%s/%s", home, found->chunks));
     luaL_requiref(L, "tevl.core", bind_open, false);
     bind_set_string(L, "home", home);
     bind_set_string(L, "binary", binary);
