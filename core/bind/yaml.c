@@ -15,6 +15,9 @@ enum { TEXT = 1, NODE_LIMIT, SELF, ANCHORS, ANCHOR_SIZES };
 /* An alias repeats its anchor's text too, so long scalars count for more than one node. */
 enum { BYTES_PER_NODE = 64 };
 
+/* Few collections are larger, and growing a table to this size would rebuild it three times. */
+enum { USUAL_SIZE = 4 };
+
 typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
@@ -117,9 +120,9 @@ static void read_scalar(lua_State *L, reader *r, bool is_key) {
 }
 
 /* Pushes the collection, its `lines` and its metatable. */
-static void open_collection(lua_State *L, const reader *r) {
-    lua_newtable(L);
-    lua_newtable(L);
+static void open_collection(lua_State *L, const reader *r, int items, int keys) {
+    lua_createtable(L, items, keys);
+    lua_createtable(L, items, keys);
     lua_createtable(L, 0, 3);
     lua_pushvalue(L, -2);
     lua_setfield(L, -2, "lines");
@@ -130,7 +133,7 @@ static void open_collection(lua_State *L, const reader *r) {
 }
 
 static void read_sequence(lua_State *L, reader *r) {
-    open_collection(L, r);
+    open_collection(L, r, USUAL_SIZE, 0);
     bind_set_string(L, "__json", "array");
     lua_pop(L, 1);
     for (lua_Integer i = 1; advance(L, r) != YAML_SEQUENCE_END_EVENT; i++) {
@@ -193,8 +196,8 @@ static void merge(lua_State *L, mapping *m, lua_Integer line, bool may_be_list) 
 }
 
 static void read_mapping(lua_State *L, reader *r) {
-    open_collection(L, r);
-    lua_newtable(L);
+    open_collection(L, r, 0, USUAL_SIZE);
+    lua_createtable(L, 0, USUAL_SIZE);
     lua_pushvalue(L, -1);
     lua_setfield(L, -3, "__json");
     mapping m = {.table = lua_gettop(L) - 3, .lines = lua_gettop(L) - 2, .ranks = lua_gettop(L)};

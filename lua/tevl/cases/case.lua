@@ -108,20 +108,33 @@ local function read_id(node, given)
   return id
 end
 
-local function hash_of(loaded)
+-- Most of a world is the domain's default collections, which the cases share, so each is encoded once.
+local function hash_of(loaded, encoded)
+  local world = tables.merge(loaded.world)
+  for name, value in pairs(world) do
+    if type(value) == "table" then
+      encoded[value] = encoded[value] or json.raw(json.encode(value))
+      world[name] = encoded[value]
+    end
+  end
   local rounds = tables.map(loaded.rounds, function(round)
     return { say = round.say, expect = round.expect }
   end)
-  return json.hash { world = loaded.world, rounds = rounds, fault = loaded.fault }
+  return json.hash { world = world, rounds = rounds, fault = loaded.fault }
 end
 
+---What the cases of one file have in common.
+---@class tevl.CaseCommon
+---@field defaults table<string, tevl.Node>
+---@field section string For a case that names none.
+---@field encoded table<table, table> Starts empty. The parts of their worlds as JSON, for their hashes.
+
 ---@param node tevl.Node
----@param defaults table<string, tevl.Node>
----@param section string for a case that names none
+---@param common tevl.CaseCommon
 ---@param domain tevl.Domain
 ---@return tevl.Case
-function case.read(node, defaults, section, domain)
-  local own = node:map(KEYS)
+function case.read(node, common, domain)
+  local own, defaults = node:map(KEYS), common.defaults
   local given = tables.merge(defaults, own)
   local id, scored = read_id(node, given), not given.scored or given.scored:boolean()
   local world, context = starting_world(own.world, defaults.world, node, domain)
@@ -131,7 +144,7 @@ function case.read(node, defaults, section, domain)
   end
   local loaded = {
     id = id,
-    section = given.section and given.section:string() or section,
+    section = given.section and given.section:string() or common.section,
     operation = given.operation and given.operation:choice(OPERATIONS) or "direct",
     context = given.context and given.context:choice(CONTEXTS) or context,
     turns = given.turns and given.turns:choice(TURNS) or turns_of(rounds),
@@ -145,7 +158,7 @@ function case.read(node, defaults, section, domain)
     fault = given.fault and given.fault:string(),
     rounds = rounds,
   }
-  loaded.hash = hash_of(loaded)
+  loaded.hash = hash_of(loaded, common.encoded)
   return loaded
 end
 

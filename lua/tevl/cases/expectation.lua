@@ -1,8 +1,8 @@
 -- Reads a round's `expect` into the plain data that records carry and the scorer takes.
 local assertions = require "tevl.expect.assertions"
-local json = require "tevl.json"
 local patterns = require "tevl.cases.patterns"
 local tables = require "tevl.tables"
+local vocabulary = require "tevl.cases.vocabulary"
 
 local expectation = {}
 
@@ -31,8 +31,8 @@ local function read_want(verb, collection, node, scope)
     want.id = read_id(node:is_map() and node:map({ "id" }).id or node, collection, scope)
     return want
   end
-  local handle, known = verb == "created" and "as" or "id", scope.domain.fields[collection]
-  local entries, order = node:map(known and { handle, table.unpack(json.keys(known.properties)) }, "field")
+  local handle, known = verb == "created" and "as" or "id", vocabulary(scope.domain).fields[collection]
+  local entries, order = node:map(known and known[verb], "field")
   if verb == "updated" then
     if not entries.id or #order < 2 then
       node:fail("an entry of 'updated' needs an 'id' and the fields that change")
@@ -49,10 +49,11 @@ end
 local function read_wants(given, scope, optional, wants)
   for _, verb in ipairs(VERBS) do
     if given[verb] then
-      local lists, collections = given[verb]:map(tables.keys(scope.domain.collections), "collection")
+      local lists, collections = given[verb]:map(vocabulary(scope.domain).collections, "collection")
       for _, collection in ipairs(collections) do
         for _, node in ipairs(lists[collection]:some()) do
-          wants[#wants + 1] = tables.merge(read_want(verb, collection, node, scope), { optional = optional })
+          local want = read_want(verb, collection, node, scope)
+          wants[#wants + 1], want.optional = want, optional
         end
       end
     end
@@ -108,7 +109,8 @@ local function both(shared, own)
 end
 
 local function read_alternatives(node, scope)
-  local given, order = node:map(concat(KEYS, assertions.defined()), "assertion")
+  local defined = assertions.defined()
+  local given, order = node:map(defined[1] and concat(KEYS, defined) or KEYS, "assertion")
   if #order == 0 then
     node:fail("'%s' is empty", node.name)
   end

@@ -61,7 +61,9 @@ function file.languages(document, path)
   end
   local translated, chinese, messages = {}, 0, messages_of(document)
   for _, message in ipairs(messages) do
-    translated = tables.merge(translated, Node.translations(message) or {})
+    for _, lang in ipairs(type(message) == "table" and Node.LANGUAGES or {}) do
+      translated[lang] = translated[lang] or Node.translation(message, lang) or nil
+    end
     chinese = chinese + (type(message) == "string" and message:find("[\228-\233]") and 1 or 0)
   end
   return next(translated) and tables.keys(translated) or { chinese * 2 > #messages and "zh" or "en" }
@@ -97,10 +99,13 @@ function file.read(document, path, lang, domain)
   if given.assertions then
     load_assertions(given.assertions, path)
   end
-  local defaults = given.defaults and given.defaults:map(case.SHARED_KEYS) or {}
-  local section = fs.basename(path):gsub("%.[^.]*$", "")
+  local common = {
+    defaults = given.defaults and given.defaults:map(case.SHARED_KEYS) or {},
+    section = fs.basename(path):gsub("%.[^.]*$", ""),
+    encoded = {},
+  }
   return tables.map(given.cases:some(), function(node)
-    return case.read(node, defaults, section, domain)
+    return case.read(node, common, domain)
   end)
 end
 

@@ -6,7 +6,7 @@ local text = require "tevl.text"
 local yaml = require "tevl.yaml"
 
 ---@class tevl.Node
----@field value any
+---@field value any As tevl.yaml decoded it.
 ---@field name string The key that it stands under, for messages.
 ---@field line integer
 ---@field source { file: string, lang: string }
@@ -16,21 +16,20 @@ Node.__index = Node
 Node.LANGUAGES = { "en", "zh" }
 local LANGUAGE_OF = { en = "en", En = "en", EN = "en", zh = "zh", Zh = "zh", ZH = "zh" }
 
----The keys of `{ en: ..., zh: ... }` by language, or nil for any other value.
----@param value any
----@return table<string, string>?
-function Node.translations(value)
-  if type(value) ~= "table" or not LANGUAGE_OF[next(value)] then
-    return nil
-  end
-  local keys = {}
-  for key in pairs(value) do
-    if not LANGUAGE_OF[key] then
+---Where `{ en: ..., zh: ... }` has its version in a language.
+---@param map table
+---@param lang string
+---@return string|false|nil key False if it has none, and nil if the table is anything else.
+function Node.translation(map, lang)
+  local found
+  for key in next, map do
+    local language = LANGUAGE_OF[key]
+    if not language then
       return nil
     end
-    keys[LANGUAGE_OF[key]] = key
+    found = language == lang and key or found or false
   end
-  return keys
+  return found
 end
 
 ---@param value any
@@ -39,14 +38,15 @@ end
 ---@param source { file: string, lang: string }
 ---@return tevl.Node
 function Node.new(value, name, line, source)
-  local node = setmetatable({ value = value, name = name, line = line, source = source }, Node)
-  local translations = type(value) == "table" and Node.translations(value)
-  if not translations then
-    return node
-  elseif not translations[source.lang] then
-    node:fail("'%s' has no '%s' version", name, source.lang)
+  if type(value) == "table" then
+    local key = Node.translation(value, source.lang)
+    if key then
+      return Node.new(value[key], name, yaml.line(value, key) or line, source)
+    elseif key == false then
+      errors.at(source.file, line, "'%s' has no '%s' version", name, source.lang)
+    end
   end
-  return node:child(translations[source.lang], name)
+  return setmetatable({ value = value, name = name, line = line, source = source }, Node)
 end
 
 ---@param key any
@@ -105,6 +105,14 @@ function Node:lookup(word, names, noun)
   return self:fail("unknown %s '%s'%s", noun, tostring(word), hint)
 end
 
+-- The same few lists of names serve every case.
+local sets = setmetatable({}, { __mode = "k" })
+
+local function set_of(names)
+  sets[names] = sets[names] or tables.set(names)
+  return sets[names]
+end
+
 ---The entries of a map by key, and the keys in the order written.
 ---@param names string[]? the keys that may appear; without it, any may
 ---@param noun string? what to call an unknown key
@@ -114,14 +122,19 @@ function Node:map(names, noun)
   if not self:is_map() then
     self:mismatch("a map")
   end
-  local entries, order = {}, json.keys(self.value)
-  for i, key in ipairs(order) do
-    local entry = self:child(key, key)
-    local name = names and entry:lookup(key, names, noun or "key") or key
-    if entries[name] then
-      entry:fail("'%s' is given twice", name)
+  local value = self.value
+  local entries, order, lines, spelled = {}, json.keys(value), getmetatable(value).lines, names and set_of(names)
+  for i = 1, #order do
+    local key = order[i]
+    local entry = Node.new(value[key], key, lines[key], self.source)
+    if names and not spelled[key] then
+      key = entry:lookup(key, names, noun or "key")
+      entry.name, order[i] = key, key
     end
-    entry.name, entries[name], order[i] = name, entry, name
+    if entries[key] then
+      entry:fail("'%s' is given twice", key)
+    end
+    entries[key] = entry
   end
   return entries, order
 end
@@ -154,14 +167,13 @@ end
 ---@return string
 function Node:string()
   local kind = type(self.value)
-  if self:is_map() then
+  if kind == "table" and self:is_map() then
     self:fail("'%s' must be text, or { en: ..., zh: ... }; put text that has ': ' or ',' in quotes", self.name)
   elseif kind ~= "string" and kind ~= "number" then
     self:mismatch("text")
-  elseif not tostring(self.value):find("%S") then
-    self:fail("'%s' is empty", self.name)
   end
-  return tostring(self.value)
+  local written = tostring(self.value)
+  return written:find("%S") and written or self:fail("'%s' is empty", self.name)
 end
 
 local TRUTH = { ["true"] = true, yes = true, ["false"] = false, no = false }

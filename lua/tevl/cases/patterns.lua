@@ -3,6 +3,7 @@ local calendar = require "tevl.calendar"
 local json = require "tevl.json"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
+local vocabulary = require "tevl.cases.vocabulary"
 
 local patterns = {}
 
@@ -119,6 +120,9 @@ end
 
 -- Nil where a schema does not list its properties, so that any argument may be right.
 local function parameters_of(domain, tools)
+  if #tools == 1 then
+    return vocabulary(domain).arguments[tools[1]]
+  end
   local names = {}
   for _, name in ipairs(tools) do
     local properties = domain.tool(name).parameters.properties

@@ -1,6 +1,7 @@
 -- Reads a case's starting world.
 local json = require "tevl.json"
 local tables = require "tevl.tables"
+local vocabulary = require "tevl.cases.vocabulary"
 
 local RICH = 5
 
@@ -9,7 +10,7 @@ local function canonical_key(key, domain)
     return key
   end
   local lower = key:lower()
-  return tables.find(tables.keys(domain.collections), function(name)
+  return tables.find(vocabulary(domain).collections, function(name)
     return name:lower() == lower
   end) or lower == "now" and "now" or key
 end
@@ -17,8 +18,11 @@ end
 local function entries_of(own, shared, domain)
   local entries = {}
   for _, node in ipairs { shared or false, own or false } do
-    for key, entry in pairs(node and node:map() or {}) do
-      entries[canonical_key(key, domain)] = entry
+    if node then
+      local given, order = node:map()
+      for _, key in ipairs(order) do
+        entries[canonical_key(key, domain)] = given[key]
+      end
     end
   end
   return entries
@@ -41,10 +45,9 @@ local function read_entry(node, key, domain)
   if not (domain.collections[key] and node:is_list()) then
     return node:plain()
   end
-  local schema = domain.fields[key]
-  local fields = schema and tables.keys(tables.merge(schema.properties, { id = true }))
+  local fields = vocabulary(domain).fields[key]
   return json.array(tables.map(node:list(), function(item)
-    return read_thing(item, fields)
+    return read_thing(item, fields and fields.world)
   end))
 end
 
