@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2, DEEPEST_BINARY = 3 };
+enum { EXIT_USAGE = 2, DEEPEST_BINARY = 3, START_UP_KILOBYTES = 5 * 1024 };
 
 /* Where a checkout and an installation keep tevl's tree, and where in that tree its chunks are. */
 typedef struct {
@@ -61,6 +61,8 @@ static int run(lua_State *L) {
 
     /* Nearly all that an episode makes dies with it, while the modules and cases live on. */
     lua_gc(L, LUA_GCGEN, 80, 200);
+    /* Most of what start-up makes is kept, so the first collection is put off until that much is in use. */
+    lua_gc(L, LUA_GCSTEP, -START_UP_KILOBYTES);
     luaL_openlibs(L);
     set_search_path(L, "path", lua_pushfstring(L, "%s/lua/?.lua;%s/lua/?/init.lua;", home, home));
     set_search_path(L, "cpath", "");
