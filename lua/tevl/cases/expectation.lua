@@ -31,7 +31,7 @@ local function read_want(verb, collection, node, scope)
     want.id = read_id(node:is_map() and node:map({ "id" }).id or node, collection, scope)
     return want
   end
-  local handle, known = verb == "created" and "as" or "id", vocabulary(scope.domain).fields[collection]
+  local handle, known = verb == "created" and "as" or "id", vocabulary.fields(scope.domain.fields[collection])
   local entries, order = node:map(known and known[verb], "field")
   if verb == "updated" then
     if not entries.id or #order < 2 then
@@ -49,7 +49,7 @@ end
 local function read_wants(given, scope, optional, wants)
   for _, verb in ipairs(VERBS) do
     if given[verb] then
-      local lists, collections = given[verb]:map(vocabulary(scope.domain).collections, "collection")
+      local lists, collections = given[verb]:map(vocabulary.keys(scope.domain.collections), "collection")
       for _, collection in ipairs(collections) do
         for _, node in ipairs(lists[collection]:some()) do
           local want = read_want(verb, collection, node, scope)

@@ -123,7 +123,8 @@ function Node:map(names, noun)
     self:mismatch("a map")
   end
   local value = self.value
-  local entries, order, lines, spelled = {}, json.keys(value), getmetatable(value).lines, names and set_of(names)
+  local entries, order, lines = {}, json.keys(value), getmetatable(value).lines
+  local spelled = names and set_of(names) or {}
   for i = 1, #order do
     local key = order[i]
     local entry = Node.new(value[key], key, lines[key], self.source)

@@ -121,7 +121,7 @@ end
 -- Nil where a schema does not list its properties, so that any argument may be right.
 local function parameters_of(domain, tools)
   if #tools == 1 then
-    return vocabulary(domain).arguments[tools[1]]
+    return vocabulary.keys(domain.tool(tools[1]).parameters.properties)
   end
   local names = {}
   for _, name in ipairs(tools) do

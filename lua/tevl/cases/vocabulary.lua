@@ -1,33 +1,32 @@
--- The names that a domain gives its cases to use. Every case asks for them, so each list is made once: do not edit it.
+-- The names that a domain gives its cases to use. Many cases ask for each list, so it is made once: do not edit it.
 local json = require "tevl.json"
 local tables = require "tevl.tables"
 
----@class tevl.Vocabulary
----@field collections string[]
----@field fields table<string, table<"world"|"created"|"updated", string[]>> By collection, where it declares them.
----@field arguments table<string, string[]> By tool, where its schema lists them.
+local vocabulary = {}
 
-local made = setmetatable({}, { __mode = "k" })
-
-local function make(domain)
-  local names = { collections = tables.keys(domain.collections), fields = {}, arguments = {} }
-  for collection, schema in pairs(domain.fields) do
-    local declared = json.keys(schema.properties)
-    names.fields[collection] = {
-      world = tables.keys(tables.merge(schema.properties, { id = true })),
-      created = { "as", table.unpack(declared) },
-      updated = { "id", table.unpack(declared) },
-    }
+local function once(make)
+  local made = setmetatable({}, { __mode = "k" })
+  return function(source)
+    if source and not made[source] then
+      made[source] = make(source)
+    end
+    return made[source]
   end
-  for _, tool in ipairs(domain.tools) do
-    names.arguments[tool.name] = tool.parameters.properties and tables.keys(tool.parameters.properties)
-  end
-  return names
 end
 
----@param domain tevl.Domain
----@return tevl.Vocabulary
-return function(domain)
-  made[domain] = made[domain] or make(domain)
-  return made[domain]
-end
+---The sorted keys of a domain's `collections`, or of the `properties` of a schema that has any.
+---@type fun(map: table?): string[]?
+vocabulary.keys = once(tables.keys)
+
+---What an entry of a collection may have, by where it stands. Nil for a collection that declares no fields.
+---@type fun(schema: table?): table<"world"|"created"|"updated", string[]>?
+vocabulary.fields = once(function(schema)
+  local declared = json.keys(schema.properties)
+  return {
+    world = tables.keys(tables.merge(schema.properties, { id = true })),
+    created = { "as", table.unpack(declared) },
+    updated = { "id", table.unpack(declared) },
+  }
+end)
+
+return vocabulary

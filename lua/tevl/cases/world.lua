@@ -10,7 +10,7 @@ local function canonical_key(key, domain)
     return key
   end
   local lower = key:lower()
-  return tables.find(vocabulary(domain).collections, function(name)
+  return tables.find(tables.keys(domain.collections), function(name)
     return name:lower() == lower
   end) or lower == "now" and "now" or key
 end
@@ -45,7 +45,7 @@ local function read_entry(node, key, domain)
   if not (domain.collections[key] and node:is_list()) then
     return node:plain()
   end
-  local fields = vocabulary(domain).fields[key]
+  local fields = vocabulary.fields(domain.fields[key])
   return json.array(tables.map(node:list(), function(item)
     return read_thing(item, fields and fields.world)
   end))

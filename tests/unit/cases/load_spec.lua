@@ -53,6 +53,11 @@ describe("cases.load", function()
     end)
   end
 
+  it("takes the later of a world's keys that differ only in letter case", function()
+    local source = changed("    say:", "      Schedules: [{ id: r1, content: Run, time: '11:00' }]\n    say:")
+    assert.equal("Run", support.load(source)[1].world.schedules[1].content)
+  end)
+
   -- stylua: ignore
   for _, mistake in ipairs {
     { "expect:", "expct:", ":8: unknown key 'expct' (did you mean 'expect'?)" },
