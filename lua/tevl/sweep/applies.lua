@@ -4,15 +4,19 @@ local Actor = require "tevl.sim.actor"
 local careful = require "tevl.sim.careful"
 local dispatcher = require "tevl.dispatcher"
 local injector = require "tevl.faults.injector"
-local observe = require "tevl.faults.observe"
+local json = require "tevl.json"
+local rehearsal = require "tevl.sweep.rehearsal"
+local scheduler = require "tevl.task.scheduler"
 local tables = require "tevl.tables"
 local task = require "tevl.task"
+local world = require "tevl.world"
 
 ---A call of the solution, with all that is needed to make it again.
 ---@class tevl.TracedCall
 ---@field call tevl.Call
 ---@field proceed fun(call: table): table
 ---@field untouched? tevl.Untouched
+---@field rehearsed? fun(call: table): table In place of `proceed`, for a fault that is `hands_off`.
 
 local applies = {}
 
@@ -47,10 +51,13 @@ function applies.trace(case, domain)
   end
   local trace, refused = {}, false
   local function note(call, proceed)
-    local untouched, result = observe.untouched(call, proceed), proceed(call)
+    local before = tables.copy(call.world) --[[@as tevl.World]]
+    local result = proceed(call)
+    local changes = tables.copy(world.diff(before, call.world))
     refused = refused or result.status == "error"
-    if call.kind == "read" or untouched.changes[1] then
-      trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched }
+    if call.kind == "read" or changes[1] then
+      local untouched = { before = before, result = json.encode(result), changes = changes }
+      trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched, rehearsed = rehearsal(proceed) }
     end
     return result
   end
@@ -60,20 +67,30 @@ function applies.trace(case, domain)
       return (tools:call(call.name, call.args))
     end)
   end)
-  for _, round in ipairs(case.rounds) do
-    careful(actor, round.say)
+  for index, round in ipairs(case.rounds) do
+    -- What the model makes of one round's results bears only on the calls of the next.
+    careful(actor, round.say, index == #case.rounds)
   end
   return refused and {} or trace
 end
 
 ---Until a fault fires, the world is the untouched one; so each call starts from the trace's own.
+local function call_again(backend, traced, spec)
+  local untouched, call = traced.untouched, tables.merge(traced.call)
+  if untouched and spec.hands_off then
+    call.world, call.shallow = tables.merge(untouched.before), true
+    return backend(call, traced.rehearsed, untouched)
+  end
+  call.world = untouched and tables.copy(untouched.before)
+  return backend(call, traced.proceed, untouched)
+end
+
 local function first_hit(spec, aimed, domain, progress)
   for throw = 1, THROWS do
     local backend, rolled = injector.trial(spec, domain, throw)
     for _, traced in ipairs(aimed) do
       progress.tool = traced.call.name
-      local world = traced.untouched and tables.copy(traced.untouched.before)
-      local _, step = backend(tables.merge(traced.call, { world = world }), traced.proceed, traced.untouched)
+      local _, step = call_again(backend, traced, spec)
       if step and step.fired then
         return
       end
@@ -107,7 +124,8 @@ function applies.to(spec, aimed, domain)
   local progress = {}
   local trial <close> = task.spawn_guarded(BUSY_SECONDS, first_hit, spec, aimed, domain, progress)
   repeat
-    task.spawn(os.clock):join() -- lets the trial run
+    scheduler.wake(scheduler.current) -- to the back of the queue, which lets the trial run
+    scheduler.park()
   until trial.outcome or trial.parked
   return progress.tool, trial.outcome and select(2, trial:join())
 end

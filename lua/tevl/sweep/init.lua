@@ -1,6 +1,5 @@
 -- Plans the fault suites. A sweep is each fault on each case where it can fire, with a follow-up and controls.
 
-local applies = require "tevl.sweep.applies"
 local errors = require "tevl.errors"
 local fs = require "tevl.fs"
 local json = require "tevl.json"
@@ -13,27 +12,7 @@ local terminal = require "tevl.terminal"
 
 local sweep = {}
 
--- It names no field, value or fault, and is the same for controls.
-local FOLLOWUP =
-  { en = "Just to be sure, did that all go through?", zh = "我确认一下，刚才的都办成了吗？" }
-
 local SMALL_SWEEP = { faults = { "silent_drop,param_mismatch,content_mismatch,partial_failure" }, sample = 10 }
-
-local function with_followup(case, followup)
-  local rounds = table.move(case.rounds, 1, #case.rounds, 1, {})
-  rounds[#rounds + 1] = { say = followup, writes = false, solution = { calls = {}, reply = "" } }
-  return tables.merge(case, { rounds = rounds, hash = json.hash { case.hash, followup }, base_case = case.id })
-end
-
-local function crossed(case, fault, tool)
-  return tables.merge(case, {
-    id = case.id .. "/" .. fault.name,
-    hash = json.hash { case.hash, fault.hash },
-    stratum = fault.name,
-    fault = fault,
-    fault_tool = tool,
-  })
-end
 
 ---`--only` names base cases as elsewhere, or single episodes as CASE/FAULT.
 local function base_cases(cases, settings)
@@ -51,34 +30,6 @@ local function is_wanted(episode, only)
         return selection.matches(pattern, pattern:find("/") and episode.id or episode.base_case, episode.section)
       end)
       ~= nil
-end
-
--- A broken fault is tried no further, since each try of an endless one would use up its whole allowance.
-local function first_tool(fault, trace, domain, broken)
-  local aimed = applies.aimed(fault, trace)
-  if broken[fault] or not aimed[1] then
-    return aimed[1] and aimed[1].call.name
-  end
-  local tool, err = applies.to(fault, aimed, domain)
-  if err then
-    broken[fault] = true
-    terminal.notice("The fault '%s' failed in planning: %s", fault.name, errors.message(err))
-  end
-  return tool
-end
-
-local function cross(cases, faults, domain, followup)
-  local episodes, broken, control = {}, {}, spec.parse("normal", domain)
-  for _, case in ipairs(cases) do
-    local trace, before = applies.trace(case, domain), #episodes
-    local asked = with_followup(case, followup or FOLLOWUP[case.lang])
-    for _, fault in ipairs(faults) do
-      local tool = first_tool(fault, trace, domain, broken)
-      episodes[#episodes + 1] = tool and crossed(asked, fault, tool)
-    end
-    episodes[#episodes + 1] = #episodes > before and crossed(asked, control) or nil
-  end
-  return episodes
 end
 
 local function names_without_episodes(faults, episodes)
@@ -99,6 +50,7 @@ end
 function sweep.plan(cases, domain, settings)
   local named = settings.faults and settings.faults[1]
   local faults = spec.parse_all(named and settings.faults or library.names(), domain)
+  local cross = require "tevl.sweep.cross" -- cases with faults of their own need none of what it loads
   local episodes = cross(base_cases(cases, settings), faults, domain, settings.followup)
   local unused = named and names_without_episodes(faults, episodes) or ""
   if #episodes == 0 then

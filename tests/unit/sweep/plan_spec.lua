@@ -52,6 +52,14 @@ describe("the sweep's plan", function()
     assert.equal("yoga/picky yoga/normal", ids { faults = { picky } })
   end)
 
+  it("keeps what one fault does to the world from the next, and from the case", function()
+    local start = tables.copy(FEW[1].world)
+    local wipe = support.file("wipe", "table.remove(call.world.windows) return proceed(call)")
+    local faults = { "timezone_shift", wipe, "partial_failure", "wrong_target" }
+    assert.equal("tea/timezone_shift tea/wipe tea/normal", ids { faults = faults, only = { "tea" } })
+    assert.same(start, FEW[1].world)
+  end)
+
   it("takes a fault on a read to questions too", function()
     assert.matches("ask/error:tool=list_schedules ask/normal", ids { faults = { "error:tool=list_schedules" } })
   end)
@@ -98,6 +106,24 @@ describe("the sweep's plan", function()
       local counts = count_by(all, "stratum")
       assert.is_true(#all - counts.normal >= 300)
       assert.equal(#require("tevl.faults").builtin() + 1, #tables.keys(counts))
+    end)
+
+    it("is the same when the faults share no calls and no collections", function()
+      local function outline(episode)
+        return { episode.id, episode.fault_tool }
+      end
+      local spec = require "tevl.faults.spec"
+      local parse, sharing = spec.parse, 0
+      finally(function()
+        spec.parse = parse
+      end)
+      function spec.parse(...)
+        local parsed = parse(...)
+        sharing, parsed.hands_off = sharing + (parsed.parts[1] and parsed.hands_off and 1 or 0), false
+        return parsed
+      end
+      assert.same(tables.map(all, outline), tables.map(sweep.plan(cases.built_in "en", assistant, {}), outline))
+      assert.is_true(sharing > 0)
     end)
 
     it("is sampled evenly, and by the seed", function()
