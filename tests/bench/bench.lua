@@ -115,12 +115,15 @@ function parts.scale()
 end
 
 function parts.start()
-  for _, suite in ipairs { "positive", "hallucination", "basic", "sweep" } do
-    local samples = {}
-    for index = 1, 9 do
-      samples[index] = { seconds = rig.first_request(suite) }
+  local names = { "floor", "basic", "hallucination", "positive", "sweep" }
+  local clients = tables.map(names, function(name)
+    return function()
+      return { seconds = rig.first_request(name) }
     end
-    say("First request of %s: %.0f ms", suite, 1000 * median(samples, "seconds").seconds)
+  end)
+  say "From the start of the process to its first request"
+  for index, run in ipairs { side_by_side(clients, "seconds", 21) } do
+    say("  %-13s %5.1f ms", names[index], 1000 * run.seconds)
   end
 end
 

@@ -104,17 +104,28 @@ function rig.python(server, episodes, in_flight, stream)
   return rig.measure { python, script, server.url, tostring(episodes), tostring(in_flight), bodies_file(server, stream) }
 end
 
--- Seconds from starting a built-in suite to its first request's arrival.
+-- Seconds from the exec of a built-in suite, or of the floor, to the arrival of its first request. A shell waits to
+-- become the program, so that forking this process is not timed; and the socket blocks, so that no polling is.
 function rig.first_request(suite)
-  local task, arrived = require "tevl.task", nil
-  local listener <close> = recorder.start(function(_, response)
-    arrived = arrived or task.now()
-    response:send(401)
-  end)
-  local cwd = cli.tempdir()
-  local began = task.now()
-  cli.run({ suite, "--model", "bench", "--base-url", listener.url, "--no-analyze" }, { cwd = cwd })
-  return arrived - began
+  local now, cwd = require("tevl.task").now, cli.tempdir()
+  local listener = assert(require("socket").bind("127.0.0.1", 0))
+  local url = ("http://127.0.0.1:%d/v1"):format((select(2, listener:getsockname())))
+  local command = suite == "floor" and { built "floor", url, "1", "1", cli.write(cwd .. "/bodies", "{}") }
+    or { cli.binary, suite, "--model", "bench", "--base-url", url, "--no-analyze" }
+  local shell = { "sh", "-c", 'echo ready && read go && exec "$@"', "sh", cwd = cwd, env = { PATH = os.getenv "PATH" } }
+  local child <close> = assert(process.spawn(table.move(command, 1, #command, #shell + 1, shell)))
+  assert(child:read_line() == "ready")
+  listener:settimeout(30)
+  local began = now()
+  child:write "go\n"
+  local connection = assert(listener:accept())
+  local line = connection:receive "*l"
+  local seconds = now() - began
+  child:close()
+  connection:close()
+  listener:close()
+  assert(line and line:find "^POST ", suite .. " sent no request")
+  return seconds
 end
 
 -- A folder with this many records of the sweep on the scripted models, as copies of one run under new ids.
