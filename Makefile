@@ -38,9 +38,9 @@ $(BUILD)/%.o: %.c Makefile | packages
 $(BUILD)/precompile: $(addprefix $(BUILD)/core/,packaging/precompile.o bind/chunks.o buffer.o)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(C_LIBRARIES)
 
-# Chunks only save time: a module that has been edited since is read from its source.
+# Chunks only save time: a module that has none, or has been edited since, is read from its source.
 $(CHUNKS)/.made: $(BUILD)/precompile $(LUA_SOURCES)
-	@mkdir -p $(@D) && $< $(@D) $(MODULES) && touch $@
+	-@mkdir -p $(@D) && $< $(@D) $(MODULES) && touch $@
 
 -include $(OBJECTS:.o=.d) $(BUILD)/core/packaging/precompile.d
 

@@ -30,7 +30,8 @@ static const layout *find_home(const char *binary, char home[PATH_MAX]) {
         for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
             snprintf(probe, sizeof probe, "%s%s/lua/tevl/init.lua", folder, layouts[i].tree);
             if (access(probe, R_OK) == 0)
-                return snprintf(home, PATH_MAX, "%s%s", folder, layouts[i].tree) < PATH_MAX ? &layouts[i] : NULL;
+                return snprintf(home, PATH_MAX, "%s%s", folder, layouts[i].tree) < PATH_MAX ? &layouts[i]
+                                                                                            : NULL;
         }
     }
     return NULL;

@@ -16,7 +16,10 @@ typedef struct {
 } header;
 
 /* A dump of Lua 5.4 has this many bytes before its name: signature, versions, number formats, upvalues. */
-enum { BEFORE_NAME = 16 + sizeof(lua_Integer) + sizeof(lua_Number), AFTER_NAME = BEFORE_NAME + sizeof NO_NAME };
+enum {
+    BEFORE_NAME = 16 + sizeof(lua_Integer) + sizeof(lua_Number),
+    AFTER_NAME = BEFORE_NAME + sizeof NO_NAME
+};
 
 static uint64_t mixed(uint64_t state, const char *bytes, size_t size) {
     for (uint64_t word; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {

@@ -142,7 +142,7 @@ describe("an installed tevl", function()
     local out = shell(
       [[
       cd "$(mktemp -d -p "$PWD")"
-      ../opt/bin/tevl -e 'require("tevl.core").home'
+      ../opt/bin/tevl -e 'require("tevl.core").home, package.searchers[2] "tevl.inspect" and "precompiled"'
       ../opt/bin/tevl positive --only direct-01 --model sim/careful --fail-under 100
       . ../opt/share/bash-completion/completions/tevl
       COMP_WORDS=(tevl compare --max-d) COMP_CWORD=2
@@ -151,7 +151,7 @@ describe("an installed tevl", function()
       cat ../opt/share/man/man1/tevl.1]],
       root
     )
-    assert.matches(root .. "/opt/share/tevl\n", out, 1, true)
+    assert.matches(root .. "/opt/share/tevl\nprecompiled\n", out, 1, true)
     assert.matches("\n%-%-max%-drop\n.TH TEVL.*%.SS tevl rescore", out)
     shell(make .. "uninstall")
     assert.same({}, fs.walk(root .. "/opt"))
