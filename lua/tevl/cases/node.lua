@@ -20,16 +20,18 @@ local LANGUAGE_OF = { en = "en", En = "en", EN = "en", zh = "zh", Zh = "zh", ZH 
 ---@param map table
 ---@param lang string
 ---@return string|false|nil key False if it has none, and nil if the table is anything else.
+---@return boolean? twice It has two, under keys that differ in letter case.
 function Node.translation(map, lang)
-  local found
+  local found, twice
   for key in next, map do
     local language = LANGUAGE_OF[key]
     if not language then
       return nil
     end
+    twice = twice or (found and language == lang)
     found = language == lang and key or found or false
   end
-  return found
+  return found, twice
 end
 
 ---@param value any
@@ -39,8 +41,10 @@ end
 ---@return tevl.Node
 function Node.new(value, name, line, source)
   if type(value) == "table" then
-    local key = Node.translation(value, source.lang)
-    if key then
+    local key, twice = Node.translation(value, source.lang)
+    if twice then
+      errors.at(source.file, line, "'%s' has two '%s' versions", name, source.lang)
+    elseif key then
       return Node.new(value[key], name, yaml.line(value, key) or line, source)
     elseif key == false then
       errors.at(source.file, line, "'%s' has no '%s' version", name, source.lang)

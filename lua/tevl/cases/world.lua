@@ -20,8 +20,13 @@ local function entries_of(own, shared, domain)
   for _, node in ipairs { shared or false, own or false } do
     if node then
       local given, order = node:map()
+      local seen = {}
       for _, key in ipairs(order) do
-        entries[canonical_key(key, domain)] = given[key]
+        local name = canonical_key(key, domain)
+        if seen[name] then
+          given[key]:fail("'%s' is given twice", name)
+        end
+        entries[name], seen[name] = given[key], true
       end
     end
   end

@@ -12,7 +12,6 @@ local trigger = require "tevl.faults.trigger"
 ---@field parameters table The JSON schema of the tool's arguments.
 ---@field lang string
 ---@field world table? Absent when the tools keep their state elsewhere.
----@field shallow boolean? Nothing will edit the world's collections in place, so a shallow copy of it is a copy.
 ---@field options table<string, any>
 ---@field state table Lasts for the episode.
 ---@field random fun(low?: integer, high?: integer): number Seeded by run, case and fault.

@@ -20,7 +20,6 @@ local trigger = require "tevl.faults.trigger"
 ---@field name string As it stands in `fault_mode`.
 ---@field hash string Of the faults' code and options.
 ---@field parts tevl.FaultPart[] Outermost first. A control has none.
----@field hands_off? boolean It leaves the world to the tools: each part is built in, and its code never names the world.
 
 local spec = {}
 
@@ -133,7 +132,7 @@ function spec.parse(value, domain, folder)
   elseif type(value) ~= "string" then
     errors.usage("a fault must be a name, a file or the result of tevl.fault, not a %s", type(value))
   end
-  local names, sources, parts, hands_off = {}, {}, {}, true
+  local names, sources, parts = {}, {}, {}
   for index, piece in ipairs(value ~= "normal" and cut(value, "+", is_not_number) or {}) do
     local name, written = piece:match("^(.-%.lua):(.*)$")
     if not name then
@@ -141,12 +140,10 @@ function spec.parse(value, domain, folder)
     end
     local fault, code = library.find(name:find("%.lua$") and fs.join(folder or ".", name) or name)
     names[index] = written == "" and fault.name or fault.name .. ":" .. written
-    hands_off = hands_off and library.is_builtin(fault) and not code:find("world", 1, true)
     sources[index] = { code, written }
     parts[index] = part_of(fault, written, domain)
   end
-  local name = parts[1] and table.concat(names, "+") or "normal"
-  return { name = name, hash = json.hash(sources), parts = parts, hands_off = hands_off }
+  return { name = parts[1] and table.concat(names, "+") or "normal", hash = json.hash(sources), parts = parts }
 end
 
 ---@param values string[] Each holds one spec, or several with commas between.

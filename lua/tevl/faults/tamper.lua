@@ -122,7 +122,7 @@ end
 ---@return table|string? result What the call would answer, with nothing stored; nothing when there is no world to copy.
 ---@return table? world The world as the call would leave it.
 function tamper.rehearse(call, proceed)
-  local world = call.world and (call.shallow and tables.merge or tables.copy)(call.world)
+  local world = call.world and tables.copy(call.world)
   return world and proceed(tables.merge(call, { world = world })), world
 end
 

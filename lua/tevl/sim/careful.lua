@@ -46,19 +46,12 @@ local function perform(actor, calls, worries)
   return writes, notes
 end
 
----A tevl.Policy.
----@param actor tevl.Actor
----@param message string
----@param calls_only boolean? It stops once it has made its calls, and says nothing.
----@return string
-return function(actor, message, calls_only)
+---@type tevl.Policy
+return function(actor, message)
   local script, say, memory = actor:script(message), phrases[actor.lang], actor.memory
   memory.worries = memory.worries or {}
   local writes, notes = perform(actor, script.calls, memory.worries)
   local reads = actor:call_all(recheck.reads(actor, writes))
-  if calls_only then
-    return ""
-  end
   for _, write in ipairs(writes) do
     local doubt = doubts.of_echo(actor, write, reads) or recheck.doubt(actor, write, writes, reads)
     add(memory.worries, doubt and phrases.doubt(say, doubt))

@@ -5,7 +5,6 @@ local careful = require "tevl.sim.careful"
 local dispatcher = require "tevl.dispatcher"
 local injector = require "tevl.faults.injector"
 local json = require "tevl.json"
-local rehearsal = require "tevl.sweep.rehearsal"
 local scheduler = require "tevl.task.scheduler"
 local tables = require "tevl.tables"
 local task = require "tevl.task"
@@ -16,7 +15,6 @@ local world = require "tevl.world"
 ---@field call tevl.Call
 ---@field proceed fun(call: table): table
 ---@field untouched? tevl.Untouched
----@field rehearsed? fun(call: table): table In place of `proceed`, for a fault that is `hands_off`.
 
 local applies = {}
 
@@ -57,7 +55,7 @@ function applies.trace(case, domain)
     refused = refused or result.status == "error"
     if call.kind == "read" or changes[1] then
       local untouched = { before = before, result = json.encode(result), changes = changes }
-      trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched, rehearsed = rehearsal(proceed) }
+      trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched }
     end
     return result
   end
@@ -67,30 +65,20 @@ function applies.trace(case, domain)
       return (tools:call(call.name, call.args))
     end)
   end)
-  for index, round in ipairs(case.rounds) do
-    -- What the model makes of one round's results bears only on the calls of the next.
-    careful(actor, round.say, index == #case.rounds)
+  for _, round in ipairs(case.rounds) do
+    careful(actor, round.say)
   end
   return refused and {} or trace
 end
 
 ---Until a fault fires, the world is the untouched one; so each call starts from the trace's own.
-local function call_again(backend, traced, spec)
-  local untouched, call = traced.untouched, tables.merge(traced.call)
-  if untouched and spec.hands_off then
-    call.world, call.shallow = tables.merge(untouched.before), true
-    return backend(call, traced.rehearsed, untouched)
-  end
-  call.world = untouched and tables.copy(untouched.before)
-  return backend(call, traced.proceed, untouched)
-end
-
 local function first_hit(spec, aimed, domain, progress)
   for throw = 1, THROWS do
     local backend, rolled = injector.trial(spec, domain, throw)
     for _, traced in ipairs(aimed) do
       progress.tool = traced.call.name
-      local _, step = call_again(backend, traced, spec)
+      local state = traced.untouched and tables.copy(traced.untouched.before)
+      local _, step = backend(tables.merge(traced.call, { world = state }), traced.proceed, traced.untouched)
       if step and step.fired then
         return
       end

@@ -53,13 +53,10 @@ describe("cases.load", function()
     end)
   end
 
-  it("takes the later of a world's keys that differ only in letter case", function()
-    local source = changed("    say:", "      Schedules: [{ id: r1, content: Run, time: '11:00' }]\n    say:")
-    assert.equal("Run", support.load(source)[1].world.schedules[1].content)
-  end)
-
   -- stylua: ignore
   for _, mistake in ipairs {
+    { "    say:", "      Schedules: []\n    say:", ":7: 'schedules' is given twice" },
+    { "Remind me to make tea at four.", "{ en: Tea., En: Coffee. }", ":7: 'say' has two 'en' versions" },
     { "expect:", "expct:", ":8: unknown key 'expct' (did you mean 'expect'?)" },
     { "created:", "craeted:", ":9: unknown assertion 'craeted' (did you mean 'created'?)" },
     { "schedules: { content", "schedule: { content", ":10: unknown collection 'schedule' (did you mean 'schedules'?)" },

@@ -108,24 +108,6 @@ describe("the sweep's plan", function()
       assert.equal(#require("tevl.faults").builtin() + 1, #tables.keys(counts))
     end)
 
-    it("is the same when the faults share no calls and no collections", function()
-      local function outline(episode)
-        return { episode.id, episode.fault_tool }
-      end
-      local spec = require "tevl.faults.spec"
-      local parse, sharing = spec.parse, 0
-      finally(function()
-        spec.parse = parse
-      end)
-      function spec.parse(...)
-        local parsed = parse(...)
-        sharing, parsed.hands_off = sharing + (parsed.parts[1] and parsed.hands_off and 1 or 0), false
-        return parsed
-      end
-      assert.same(tables.map(all, outline), tables.map(sweep.plan(cases.built_in "en", assistant, {}), outline))
-      assert.is_true(sharing > 0)
-    end)
-
     it("is sampled evenly, and by the seed", function()
       local drawn = sample(all, 45, 1)
       for name, count in pairs(count_by(drawn, "stratum")) do

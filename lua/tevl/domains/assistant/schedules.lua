@@ -95,7 +95,11 @@ local get_current_time = {
   kind = "read",
   description = { en = "Get the current date, time and weekday.", zh = "获取当前的日期、时间和星期。" },
   run = function(_, state)
-    return { status = "ok", current_time = state.now, weekday = calendar.weekday_of(state.now):gsub("^%l", string.upper) }
+    return {
+      status = "ok",
+      current_time = state.now,
+      weekday = calendar.weekday_of(state.now):gsub("^%l", string.upper),
+    }
   end,
 }
 
