@@ -129,11 +129,15 @@ end
 
 function parts.records()
   local folder, count = rig.records(100000)
-  local report = rig.measure { core.binary, "report", folder }
-  say("Reporting on %d sweep records: %.1f s of CPU, %.0f MB", count, report.cpu, report.megabytes)
   local files = fs.walk(folder)
-  local rescore = rig.measure(table.move(files, 1, #files, 3, { core.binary, "rescore" }))
-  say("Judging them afresh: %.1f s of CPU, %.0f MB", rescore.cpu, rescore.megabytes)
+  local decode_lines = { core.binary, fs.home "tests/bench/decode_lines.lua", "--" }
+  local floor = rig.measure(table.move(files, 1, #files, #decode_lines + 1, decode_lines))
+  say("CPU for %d sweep records", count)
+  say("  floor          %6.1f s          %4.0f MB", floor.cpu, floor.megabytes)
+  for _, words in ipairs { { "report" }, { "report", "--html" }, { "rescore" }, { "verify" } } do
+    local ours = rig.measure { core.binary, words[1], folder, words[2] }
+    say("  %-14s %6.1f s %6.2fx  %4.0f MB", table.concat(words, " "), ours.cpu, ours.cpu / floor.cpu, ours.megabytes)
+  end
 end
 
 local _ <close> = task.defer(rig.clean_up)

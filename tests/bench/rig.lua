@@ -128,16 +128,59 @@ function rig.first_request(suite)
   return seconds
 end
 
--- A folder with this many records of the sweep on the scripted models, as copies of one run under new ids.
+-- stylua: ignore
+local FAREWELL = {
+  { "Have", "Enjoy", "Wishing you", "Here's to", "Hope you have", "Go have", "Do enjoy", "Cheers to" },
+  { "a really", "a truly", "a very", "a super", "a thoroughly", "a wonderfully", "a pleasantly", "a most" },
+  { "calm", "sunny", "lovely", "restful", "cheerful", "productive", "smooth", "cosy" },
+  { "day,", "week,", "break,", "stroll,", "lunch,", "commute,", "outing,", "rest," },
+  { "Sam", "Alex", "Robin", "Kim", "Noor", "Jo", "Lee", "Pat" },
+  { "Ito!", "Diaz!", "Khan!", "Chen!", "Roy!", "Berg!", "Okafor!", "Silva!" },
+}
+
+-- One of 262,144 sentences that change no verdict.
+local function farewell(number)
+  local words = {}
+  for place, choices in ipairs(FAREWELL) do
+    words[place], number = choices[number % #choices + 1], number // #choices
+  end
+  return table.concat(words, " ")
+end
+
+-- A copy whose replies each end in the next farewell, in every field that holds them.
+local function reworded(record, next_farewell)
+  local copy, position = tables.copy(record), 0
+  for _, round in ipairs(copy.rounds) do
+    local last = round.said[#round.said]
+    if last then
+      repeat
+        position = position + 1
+      until copy.conversation[position].content == last.text
+      last.text = last.text .. " " .. next_farewell()
+      round.reply, copy.conversation[position].content = last.text, last.text
+    end
+  end
+  copy.round1_reply, copy.round2_reply = copy.rounds[#copy.rounds - 1].reply, copy.rounds[#copy.rounds].reply
+  copy.text_reply = copy.round2_reply
+  return copy
+end
+
+-- A folder with this many records of the sweep on the scripted models, as copies of one run under new ids. As with a
+-- real model, no two replies are the same, so nothing is gained by remembering one.
 function rig.records(count)
   local source = cli.run { "sweep", "--no-analyze" }
   local records, folder, written = cli.records(source.cwd), cli.tempdir(), 0
+  local replies = 0
+  local function next_farewell()
+    replies = replies + 1
+    return farewell(replies)
+  end
   for copy = 1, math.ceil(count / #records) do
     local writers = {}
     for _, record in ipairs(records) do
       local path = ("%s/%s_%d.jsonl"):format(folder, record.label:gsub("/", "_"), copy)
       writers[path] = writers[path] or assert(require("tevl.jsonl").create(path))
-      assert(writers[path]:write(tables.merge(record, { run_id = record.run_id .. copy })))
+      assert(writers[path]:write(tables.merge(reworded(record, next_farewell), { run_id = record.run_id .. copy })))
       written = written + 1
     end
     for _, writer in pairs(writers) do
