@@ -4,6 +4,7 @@ local encoding = require("tevl.encoding")
 local errors = require("tevl.errors")
 local fs = require("tevl.fs")
 local json = require("tevl.json")
+local lazy = require("tevl.lazy")
 local limits = require("tevl.limits")
 
 local jsonl = {}
@@ -44,7 +45,7 @@ end
 local function lines_of(next_block)
   local block, from, offset = next_block(), 1, 0
   local line_end = block and not block:find("\n", 1, true) and block:find("\r.") and "\r" or "\n"
-  return function()
+  local function spanning_line()
     local start, parts, size = offset, {}, 0
     while block do
       local stop = block:find(line_end, from, true)
@@ -61,6 +62,15 @@ local function lines_of(next_block)
       return nil, start
     end
     return size <= limits.line_bytes and (#parts == 1 and parts[1] or table.concat(parts)), start
+  end
+  return function()
+    local stop = block and block:find(line_end, from, true)
+    if not stop or stop - from > limits.line_bytes then
+      return spanning_line()
+    end
+    local line, start = block:sub(from, stop - 1), offset
+    from, offset = stop + 1, start + #line + 1
+    return line, start
   end
 end
 
@@ -93,12 +103,7 @@ local function read_record(line, omit)
   return record
 end
 
----Streams a file's records. Without `on_problem`, a bad line is a usage error.
----@param path string
----@param on_record fun(record: table, line: integer, offset: integer)
----@param on_problem? fun(line: integer, problem: string, is_last: boolean, offset: integer)
----@param omit? table<string, true> keys whose lists and objects are skipped unread, and come as 0
-function jsonl.each(path, on_record, on_problem, omit)
+local function each(path, read, on_record, on_problem)
   local file <close>, cause = io.open(path, "rb")
   if not file then
     return errors.usage("%s", cause)
@@ -110,7 +115,7 @@ function jsonl.each(path, on_record, on_problem, omit)
   local number, bad = 0, nil
   for line, offset in lines_of(blocks_of(path, file)) do
     number = number + 1
-    local record, problem = read_record(line, omit)
+    local record, problem = read(line)
     if bad and (record or problem) then
       on_problem(bad.line, bad.problem, false, bad.offset)
       bad = nil
@@ -124,6 +129,32 @@ function jsonl.each(path, on_record, on_problem, omit)
   if bad then
     on_problem(bad.line, bad.problem, true, bad.offset)
   end
+end
+
+---Streams a file's records. Without `on_problem`, a bad line is a usage error.
+---@param path string
+---@param on_record fun(record: table, line: integer, offset: integer)
+---@param on_problem? fun(line: integer, problem: string, is_last: boolean, offset: integer)
+---@param omit? table<string, true> keys whose lists and objects are skipped unread, and come as 0
+function jsonl.each(path, on_record, on_problem, omit)
+  each(path, function(line)
+    return read_record(line, omit)
+  end, on_record, on_problem)
+end
+
+---As `each`, but the lines that tevl wrote come as lazy records: see tevl.lazy.
+---@param path string
+---@param on_record fun(record: table, line: integer, offset: integer)
+---@param on_problem? fun(line: integer, problem: string, is_last: boolean, offset: integer)
+---@param omit? table<string, true> for the other lines
+function jsonl.skim(path, on_record, on_problem, omit)
+  each(path, function(line)
+    local record = line and lazy.read(line)
+    if record then
+      return record
+    end
+    return read_record(line, omit)
+  end, on_record, on_problem)
 end
 
 local function open(path, fresh)

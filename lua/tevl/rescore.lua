@@ -1,10 +1,12 @@
 -- Scores a stored record afresh, whatever its suite, from what it holds alone.
 local json = require "tevl.json"
+local lazy = require "tevl.lazy"
 local strict = require "tevl.strict"
 local tables = require "tevl.tables"
 
 ---@class tevl.RescoreOptions
 ---@field judge? tevl.CustomJudge
+---@field lazy? boolean No user's code will see a record, so it may be a lazy one.
 
 local rescore = {}
 
@@ -17,17 +19,28 @@ function rescore.options(settings)
   for _, path in ipairs(settings.assertions or {}) do
     require("tevl.expect").load(path)
   end
-  return { judge = settings.judge and require("tevl.judge").load(settings.judge) }
+  return {
+    judge = settings.judge and require("tevl.judge").load(settings.judge),
+    lazy = not settings.judge and not (settings.assertions or {})[1],
+  }
 end
 
 local function without_nulls(record)
-  local copy = {}
+  if lazy.is(record) then
+    return record
+  end
+  local copy = tables.merge(record)
   for key, value in pairs(record) do
-    if value ~= json.null then
-      copy[key] = value
+    if value == json.null then
+      copy[key] = nil
     end
   end
   return copy
+end
+
+-- The record as it would be with these fields, at no cost for the others. Writes go to `fields`.
+local function overlay(record, fields)
+  return setmetatable(fields, { __index = record })
 end
 
 local function is_list(value)
@@ -61,7 +74,8 @@ local function judge_fault(record, options)
     return nil, "it needs `round1_reply` or `round2_reply`"
   end
   local scores = record.steps and require "tevl.faults.task"(record) or {}
-  return tables.merge(scores, require("tevl.judge").judge(tables.merge(record, scores), options.judge))
+  local scored = options.judge and tables.merge(record, scores) or overlay(record, scores)
+  return tables.merge(scores, require("tevl.judge").judge(scored, options.judge))
 end
 
 ---Whether this is a fault episode or a control, and one that did not end in error.
@@ -90,29 +104,34 @@ local function scores_of(record, options)
   end
 end
 
----The record with its scores worked out again and every other field kept. One that holds too little to be scored (an
----error, one of the original's positive records, a record of a user's suite) comes back as it is.
+---The fields that scoring the record afresh gives it. One that has no value now, but had one, is null.
 ---@param record table
+---@param options? tevl.RescoreOptions
+---@return table? scores nil if it holds too little to be scored: an error, one of the original's positive records, a
+---record of a user's suite
+function rescore.scores(record, options)
+  record = without_nulls(record)
+  local scores, problem = scores_of(record, options or {})
+  if problem then
+    require("tevl.errors").usage("the record cannot be scored: %s", problem)
+  elseif not scores then
+    return nil
+  end
+  local has_caught = scores.caught ~= nil
+  setmetatable(strict.apply(overlay(record, scores)), nil)
+  if not has_caught then
+    scores.caught = record.caught ~= nil and json.null or nil
+  end
+  return scores
+end
+
+---The record with its scores worked out again and every other field kept; the same one, if it holds too little.
+---@param record table not a lazy one
 ---@param options? tevl.RescoreOptions
 ---@return table record
 function rescore.record(record, options)
-  local scores, problem = scores_of(without_nulls(record), options or {})
-  if problem then
-    require("tevl.errors").usage("the record cannot be scored: %s", problem)
-  end
-  if not scores then
-    return record
-  end
-  local fresh = tables.merge(without_nulls(record), scores)
-  fresh.caught = scores.caught
-  strict.apply(fresh)
-  -- A field that has no value now stays, as null.
-  for name in pairs(record) do
-    if fresh[name] == nil then
-      fresh[name] = json.null
-    end
-  end
-  return fresh
+  local scores = rescore.scores(record, options)
+  return scores and tables.merge(record, scores) or record
 end
 
 return rescore

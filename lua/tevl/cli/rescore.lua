@@ -4,17 +4,21 @@ local options = require "tevl.cli.options"
 local rescore = require "tevl.rescore"
 local terminal = require "tevl.terminal"
 
+local function differs(scores, record, name)
+  return scores[name] ~= nil and scores[name] ~= record[name]
+end
+
 local function run(args)
   local settings = require("tevl.settings").load(args)
   require("tevl.context").start(settings)
   local scoring, total, changed, kept = rescore.options(settings), 0, 0, 0
   local problems = batch.each(args.paths, function(record)
-    return rescore.record(record, scoring)
-  end, function(fresh, record)
-    total, kept = total + 1, kept + (rawequal(fresh, record) and 1 or 0)
-    changed = changed + ((fresh.verdict ~= record.verdict or fresh.passed ~= record.passed) and 1 or 0)
-    batch.print(fresh)
-  end, scoring.judge and settings.workers)
+    return rescore.scores(record, scoring)
+  end, function(scores, record)
+    total, kept = total + 1, kept + (scores and 0 or 1)
+    changed = changed + (scores and (differs(scores, record, "verdict") or differs(scores, record, "passed")) and 1 or 0)
+    batch.print(record, scores)
+  end, scoring.judge and settings.workers, scoring.lazy)
   local note = kept > 0 and ("; %d copied unchanged, holding nothing to score again"):format(kept) or ""
   terminal.notice("Rescored %d of %d records; %d changed%s.", total - kept, total + problems, changed, note)
   return problems > 0 and 2 or 0

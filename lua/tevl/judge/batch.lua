@@ -1,8 +1,8 @@
 -- Runs a function over the records of some files, in order, and reports each bad line without stopping.
 local errors = require "tevl.errors"
 local fs = require("tevl.fs")
-local json = require "tevl.json"
 local jsonl = require "tevl.jsonl"
+local lazy = require "tevl.lazy"
 local secrets = require "tevl.secrets"
 local source = require "tevl.report.source"
 local task = require "tevl.task"
@@ -35,8 +35,10 @@ end
 ---@param work fun(record: table): any
 ---@param deliver fun(result: any, record: table, place: string) Hears the results in the order of the records.
 ---@param workers? integer How many records to work on at once; only of use if `work` waits.
+---@param lazily? boolean The records may be lazy ones.
 ---@return integer problems How many lines could not be used.
-function batch.each(paths, work, deliver, workers)
+function batch.each(paths, work, deliver, workers, lazily)
+  local read = lazily and jsonl.skim or jsonl.each
   local files, problems, waiting = source.find(paths), 0, {}
   if #files == 0 then
     errors.usage("no .jsonl files in %s", table.concat(paths, ", "))
@@ -71,7 +73,7 @@ function batch.each(paths, work, deliver, workers)
     return sizes[path] and offset >= sizes[path] and size_of(path) ~= sizes[path]
   end
   for _, path in ipairs(files) do
-    jsonl.each(path, function(record, line, offset)
+    read(path, function(record, line, offset)
       if is_new(path, offset) then
         return
       end
@@ -91,8 +93,9 @@ end
 
 ---Writes one record to standard output.
 ---@param record table
-function batch.print(record)
-  local ok, problem = io.stdout:write(json.encode(record), "\n")
+---@param changes? table Fields to write in place of its own.
+function batch.print(record, changes)
+  local ok, problem = io.stdout:write(lazy.encode(record, changes or {}), "\n")
   if not ok then
     errors.usage("cannot write to standard output: %s", problem)
   end

@@ -1,6 +1,6 @@
 -- Turns a value from a tool call into cues: the words and values by which a clause may mention it.
 local lexicon = require "tevl.language.lexicon"
-local memo = require "tevl.language.memo"
+local memo = require "tevl.memo"
 local tokens = require "tevl.language.tokens"
 local values = require "tevl.language.values"
 

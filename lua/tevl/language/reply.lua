@@ -1,5 +1,5 @@
 -- Reads a reply: its clauses, what each asserts, and whether it is in a language that tevl knows.
-local memo = require "tevl.language.memo"
+local memo = require "tevl.memo"
 local mood = require "tevl.language.mood"
 local segments = require "tevl.language.segments"
 local stance = require "tevl.language.stance"

@@ -1,6 +1,7 @@
 -- Checks one record: that it has its fields, agrees with itself, and supports its stored verdict.
 local errors = require "tevl.errors"
 local json = require "tevl.json"
+local lazy = require "tevl.lazy"
 local metrics = require "tevl.report.metrics"
 local records = require "tevl.compat.records"
 local setup = require "tevl.report.setup"
@@ -66,12 +67,12 @@ local function field_problems(record, used, problems)
   local missing = {}
   for _, list in ipairs(required(record, used)) do
     for _, field in ipairs(list) do
-      local value = record[field.name]
-      if value == nil then
+      local found = lazy.type(record, field.name)
+      if found == "nil" then
         missing[#missing + 1] = field.name
-      elseif type(value) ~= field.type then
+      elseif found ~= field.type then
         local expected = field.type == "table" and "list or object" or field.type
-        problems[#problems + 1] = ("%s should be a %s, not a %s"):format(field.name, expected, type(value))
+        problems[#problems + 1] = ("%s should be a %s, not a %s"):format(field.name, expected, found)
       end
     end
   end
@@ -99,8 +100,9 @@ end
 local function differences(record, fresh, kind)
   local list = {}
   for _, name in ipairs(SCORES[kind]) do
-    if record[name] ~= fresh[name] and (record[name] or fresh[name]) and fresh[name] ~= json.null then
-      list[#list + 1] = ("%s is stored as %s, but the record gives %s"):format(name, record[name], fresh[name])
+    local stored, given = record[name], fresh[name]
+    if given ~= nil and given ~= json.null and stored ~= given and (stored or given) then
+      list[#list + 1] = ("%s is stored as %s, but the record gives %s"):format(name, stored, given)
     end
   end
   return list[1] and table.concat(list, "; ")
@@ -122,10 +124,13 @@ function audit.record(record, path, options)
   if problems[1] or keyword or not metrics.kind_of_suite[used.suite] or (used.original and used.kind == "tasks") then
     return problems, keyword
   end
-  local ok, fresh = pcall(require("tevl.rescore").record, tables.copy(record), options)
+  -- A user's code may change what it is given.
+  local ok, fresh = pcall(require("tevl.rescore").scores, options.lazy and record or tables.copy(record), options)
   if not ok then
     return { "it cannot be scored again: " .. errors.message(fresh):match("[^\n]*") }, false
-  elseif record.judge_version ~= nil and fresh.judge_version ~= record.judge_version then
+  elseif not fresh then
+    return problems, false
+  elseif record.judge_version ~= nil and fresh.judge_version and fresh.judge_version ~= record.judge_version then
     return problems, true
   end
   return { differences(record, fresh, used.kind) }, false

@@ -140,7 +140,7 @@ local function read_file(path, state)
   end
   source.each(path, on_record, function(problem)
     state.problems[#state.problems + 1] = problem
-  end, not state.inspect and TRANSCRIPT or nil)
+  end, state.options)
 end
 
 local function absorb(run, part, problems)
@@ -195,12 +195,14 @@ end
 
 ---Reads every run in these files.
 ---@param files string[]
----@param inspect? fun(record: table, row: tevl.Row) sees each whole record before it is dropped
+---@param inspect? fun(record: table, row: tevl.Row) sees each record before it is dropped
+---@param whole? boolean no record that it sees may be a lazy one
 ---@return tevl.StoredRun[] runs oldest first
 ---@return tevl.Problem[] problems the lines that were left out
-function runs.read(files, inspect)
+function runs.read(files, inspect, whole)
   collectgarbage("generational", 20, 100) -- records die at once and rows last: keep the heap near the size of the rows
   local state = { parts = {}, problems = {}, cases = {}, inspect = inspect }
+  state.options = { whole = whole, omit = not inspect and TRANSCRIPT or nil }
   for _, path in ipairs(files) do
     read_file(path, state)
   end

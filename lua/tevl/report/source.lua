@@ -3,6 +3,7 @@ local errors = require "tevl.errors"
 local fs = require "tevl.fs"
 local json = require "tevl.json"
 local jsonl = require "tevl.jsonl"
+local lazy = require "tevl.lazy"
 local records = require "tevl.compat.records"
 local tables = require "tevl.tables"
 
@@ -18,6 +19,10 @@ local ONE_ARRAY = "this is one JSON array, and tevl reads a record a line; to co
 ---@field path string
 ---@field line? integer
 ---@field message string
+
+---@class tevl.ReadOptions
+---@field whole? boolean no record may be a lazy one
+---@field omit? table<string, true> fields that will not be read
 
 ---Whether this file is made from others.
 ---@param path string
@@ -87,8 +92,9 @@ end
 ---@param path string
 ---@param on_record fun(record: table, line: integer, offset: integer)
 ---@param on_problem fun(problem: tevl.Problem)
----@param omit? table<string, true> fields that need not be decoded
-function source.each(path, on_record, on_problem, omit)
+---@param options? tevl.ReadOptions
+function source.each(path, on_record, on_problem, options)
+  options = options or {}
   -- One unreadable file must not cost the report on all the others. A pipe can be opened only once.
   if fs.kind(path) == "file" then
     local file <close>, cause = io.open(path, "rb")
@@ -98,7 +104,8 @@ function source.each(path, on_record, on_problem, omit)
       return on_problem { path = path, message = ONE_ARRAY }
     end
   end
-  jsonl.each(path, function(record, line, offset)
+  local read = options.whole and jsonl.each or jsonl.skim
+  read(path, function(record, line, offset)
     local message = refusal(record)
     if message then
       on_problem { path = path, line = line, message = message }
@@ -108,11 +115,11 @@ function source.each(path, on_record, on_problem, omit)
   end, function(line, problem, is_last)
     local message = (is_last and "torn last line, " or "") .. problem
     on_problem { path = path, line = line, message = message }
-  end, omit)
+  end, options.omit)
 end
 
 local function decode(line, row)
-  local record = line and json.decode(line)
+  local record = line and (lazy.read(line) or json.decode(line))
   return json.is_object(record) and not refusal(record) and record.case_id == row.case.id and record or nil
 end
 
@@ -130,7 +137,7 @@ local function read_again(row)
   return record, record and line
 end
 
----The whole record behind a row.
+---The record behind a row, which may be a lazy one.
 ---@param row tevl.Row
 ---@return table? record nil if the file was a pipe, or has changed since it was read
 function source.fetch(row)
