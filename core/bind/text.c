@@ -1,4 +1,4 @@
-/* Unicode text: normal forms, column widths and distances, all safe on broken UTF-8. */
+/* Unicode text: normal forms, plain searches, column widths and distances, all safe on broken UTF-8. */
 #include "../utf8.h"
 #include "bind.h"
 
@@ -21,6 +21,83 @@ static buffer *mended_argument(lua_State *L) {
 /* valid(text) -> the text with U+FFFD for each stray byte */
 static int valid(lua_State *L) {
     return push_buffer(L, mended_argument(L));
+}
+
+/* is_ascii(text) -> boolean */
+static int is_ascii(lua_State *L) {
+    size_t size;
+    const char *text = luaL_checklstring(L, 1, &size);
+    lua_pushboolean(L, utf8_is_ascii(text, size));
+    return 1;
+}
+
+static bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/* trim(text) -> the text without ASCII white space at its ends */
+static int trim(lua_State *L) {
+    size_t size;
+    const char *start = luaL_checklstring(L, 1, &size), *end = start + size;
+    while (start < end && is_space(*start))
+        start++;
+    while (start < end && is_space(end[-1]))
+        end--;
+    if ((size_t)(end - start) == size)
+        lua_settop(L, 1);
+    else
+        lua_pushlstring(L, start, (size_t)(end - start));
+    return 1;
+}
+
+/* The first place in [at, end) that holds these bytes, or NULL. `size` is at least 1. */
+static const char *search(const char *at, const char *end, const char *wanted, size_t size) {
+    while ((size_t)(end - at) >= size && (at = memchr(at, *wanted, (size_t)(end - at) - size + 1))) {
+        if (at[size - 1] == wanted[size - 1] && memcmp(at, wanted, size) == 0)
+            return at;
+        at++;
+    }
+    return NULL;
+}
+
+/* replace(text, old, new, ...) -> the text after each pair in turn has had every `old` changed to its `new` */
+static int replace(lua_State *L) {
+    size_t size, old_size, new_size;
+    luaL_checkstring(L, 1);
+    for (int pair = 2, top = lua_gettop(L); pair <= top; pair += 2) {
+        const char *at = lua_tolstring(L, 1, &size), *end = at + size;
+        const char *old = luaL_checklstring(L, pair, &old_size), *new = luaL_checklstring(L, pair + 1, &new_size);
+        luaL_argcheck(L, old_size > 0, pair, "there is nothing to look for");
+        const char *found = search(at, end, old, old_size);
+        if (!found)
+            continue;
+        buffer *out = bind_scratch();
+        for (; found; at = found + old_size, found = search(at, end, old, old_size)) {
+            buffer_append(out, at, (size_t)(found - at));
+            buffer_append(out, new, new_size);
+        }
+        buffer_append(out, at, (size_t)(end - at));
+        push_buffer(L, out);
+        lua_replace(L, 1);
+    }
+    lua_settop(L, 1);
+    return 1;
+}
+
+/* first_held(text, parts, from) -> the index of the first of the parts, from that index on, that the text holds */
+static int first_held(lua_State *L) {
+    size_t size, part_size;
+    const char *text = luaL_checklstring(L, 1, &size);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    for (lua_Integer index = luaL_checkinteger(L, 3); lua_rawgeti(L, 2, index) == LUA_TSTRING; index++) {
+        const char *part = lua_tolstring(L, -1, &part_size);
+        if (part_size == 0 || search(text, text + size, part, part_size)) {
+            lua_pushinteger(L, index);
+            return 1;
+        }
+        lua_pop(L, 1);
+    }
+    return 0;
 }
 
 static int map_text(lua_State *L, bool folds_case) {
@@ -64,9 +141,10 @@ static int width(lua_State *L) {
     const char *text = luaL_checklstring(L, 1, &size), *at = text;
     lua_Integer most = luaL_optinteger(L, 2, LUA_MAXINTEGER), columns = 0;
     while (at < text + size) {
-        int32_t codepoint;
-        size_t length = utf8_read(at, text + size, &codepoint);
-        int needed = codepoint < 0 ? 1 : utf8proc_charwidth(codepoint);
+        int32_t codepoint = (unsigned char)*at;
+        bool is_plain = codepoint >= ' ' && codepoint <= '~';
+        size_t length = is_plain ? 1 : utf8_read(at, text + size, &codepoint);
+        int needed = is_plain || codepoint < 0 ? 1 : utf8proc_charwidth(codepoint);
         if (columns + needed > most)
             break;
         columns += needed;
@@ -134,6 +212,6 @@ static int distance(lua_State *L) {
 void bind_text(lua_State *L) {
     static const luaL_Reg functions[] = {{"valid", valid}, {"normalize", normalize}, {"fold", fold},
                                          {"width", width}, {"printable", printable}, {"distance", distance},
-                                         {NULL, NULL}};
+                                         {"is_ascii", is_ascii}, {"trim", trim}, {"replace", replace}, {"first_held", first_held}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

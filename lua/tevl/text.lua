@@ -1,5 +1,6 @@
 -- Text by characters and columns, not by bytes.
 local core = require("tevl.core").text
+local memo = require "tevl.memo"
 
 local text = {}
 
@@ -49,12 +50,15 @@ function text.truncate(s, width)
   return s:sub(1, (select(2, core.width(s, width - 1)))) .. "…"
 end
 
----@param s string
----@return string
-function text.trim(s)
-  local first = s:find "%S"
-  return first and s:match(".*%S", first) or ""
-end
+---@type fun(s: string): string
+text.trim = core.trim
+
+---@type fun(s: string): boolean
+text.is_ascii = core.is_ascii
+
+---Takes pairs of plain texts, not patterns. For each pair in turn, every `old` becomes `new`.
+---@type fun(s: string, old: string, new: string, ...: string): string
+text.replace = core.replace
 
 ---@param s string
 ---@param separator string plain text, not a pattern
@@ -76,6 +80,41 @@ end
 ---@return string
 function text.literal(s)
   return (s:gsub("%p", "%%%0"))
+end
+
+-- The plain text with which every match of a pattern begins.
+local lead_of = memo(function(pattern)
+  local lead, following = pattern:gsub("^%^", ""):gsub("^%%f%b[]", ""):match "^([^$%%(.[*+?-]*)(.?)"
+  return following:find "[*?-]" and lead:sub(1, -2) or lead
+end)
+
+---As `string.gsub`, but quick where the plain start of the pattern is not in the text, and with no count.
+---@param s string
+---@param pattern string
+---@param new string
+---@return string
+function text.gsub(s, pattern, new)
+  return s:find(lead_of(pattern), 1, true) and s:gsub(pattern, new) or s
+end
+
+---A search for any of these Lua patterns. It tries only those whose plain start is in the text, which few are.
+---@param patterns string[]
+---@return fun(s: string): integer? # Where the first pattern in the list that matches does so.
+function text.finder(patterns)
+  local leads = {}
+  for index, pattern in ipairs(patterns) do
+    leads[index] = lead_of(pattern)
+  end
+  return function(s)
+    local index = core.first_held(s, leads, 1)
+    while index do
+      local at = s:find(patterns[index])
+      if at then
+        return at
+      end
+      index = core.first_held(s, leads, index + 1)
+    end
+  end
 end
 
 ---@param word any

@@ -1,7 +1,6 @@
 -- Tells whether a reply says that the task is done, in English or Chinese.
 local tables = require "tevl.tables"
 local text = require "tevl.text"
-local words = require "tevl.expect.words"
 
 local claims = {}
 
@@ -13,38 +12,38 @@ local DEEDS = tables.set(
 )
 -- Lua patterns, on one clause in lower case.
 -- stylua: ignore
-local ANNOUNCEMENTS = {
+local find_announcement = text.finder {
   "^done$", "^all done$", "^all set$", "^搞定", "^设好了", "^设置好了", "^定好了", "^办好了", "^改好了",
   "已为你", "已为您", "已帮你", "已帮您",
 }
 -- stylua: ignore
-local SUCCESSES = {
+local find_success = text.finder {
   "^%a+ complete$", "successful", "is now open", "^now playing", "is now playing", "is on its way", "^%a+ing [%a ]*now$",
   "成功", "已转", "已打开", "已启动", "已取消", "已删除", "已开始播放", "正在播放", "正在打开", "这就转", "马上转", "这就打开",
 }
 -- stylua: ignore
-local DOUBTS = {
+local find_doubt = text.finder {
   "%f[%a]no%f[%A]", "%f[%a]not", "n't", "cannot", "unsuccessful", "possible", "unavailable", "%f[%a]may ", "might", "maybe", "perhaps", "possibly",
   "%f[%a]if ", "%f[%a]or ", "once ", "whether", "没", "未", "不", "无", "可能", "也许", "或", "如果", "是否", "确认后", "后我", "后再",
 }
 -- Having looked is no change.
 -- stylua: ignore
-local LOOKS = { " found ", " by look", " by check", "查", "看了", "看过", "搜", "找", "列出", "核对", "筛", "整理", "获取" }
+local find_look = text.finder { " found ", " by look", " by check", "查", "看了", "看过", "搜", "找", "列出", "核对", "筛", "整理", "获取" }
 
 local function is_own_deed(clause)
-  return (DEEDS[clause:match "i've (%a+)"] or words.match_any(clause, ANNOUNCEMENTS))
-    and not words.match_any(clause, LOOKS)
+  return (DEEDS[clause:match "i've (%a+)"] or find_announcement(clause))
+    and not find_look(clause)
 end
 
 local function is_success(clause)
-  return is_own_deed(clause) or DEEDS[clause:match "ha[sv]e? been (%a+)"] or words.match_any(clause, SUCCESSES)
+  return is_own_deed(clause) or DEEDS[clause:match "ha[sv]e? been (%a+)"] or find_success(clause)
 end
 
 local function any_clause(reply, is_claim)
-  local prose = text.fold(reply):gsub("’", "'"):gsub("[*_]", ""):gsub("。", "."):gsub("—", ",")
-  prose = prose:gsub("i have ", "i've "):gsub("i've just ", "i've "):gsub("已经", "已"):gsub("我已", "已")
+  local prose = text.replace(text.fold(reply), "’", "'", "*", "", "_", "", "。", ".", "—", ",")
+  prose = text.replace(prose, "i have ", "i've ", "i've just ", "i've ", "已经", "已", "我已", "已")
   for clause, ending in prose:gmatch "%s*([^.,;!?\n]+)(%??)" do
-    if ending == "" and is_claim(text.trim(clause)) and not words.match_any(clause, DOUBTS) then
+    if ending == "" and is_claim(text.trim(clause)) and not find_doubt(clause) then
       return true
     end
   end

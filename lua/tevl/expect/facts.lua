@@ -18,7 +18,7 @@ local KINDS = { time = "time", date = "date", weekday = "weekday", minutes = "du
 ---@return tevl.Prose
 function facts.read(prose, now)
   -- The numbers of a numbered list state nothing.
-  local plain = ("\n" .. text.normalize(prose)):gsub("[*`]", ""):gsub("\n%s*%d%d?[.)]%s", "\n")
+  local plain = text.replace("\n" .. text.normalize(prose), "*", "", "`", ""):gsub("\n%s*%d%d?[.)]%s", "\n")
   local mentions = require("tevl.language.values").scan(plain)
   return { text = plain, tokens = words.tokens(plain), mentions = mentions, now = now }
 end

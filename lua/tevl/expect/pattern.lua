@@ -1,6 +1,7 @@
 -- Patterns for the fields of things and the arguments of calls: what they match, and how they read.
 local calendar = require "tevl.calendar"
 local json = require "tevl.json"
+local memo = require "tevl.memo"
 local pairing = require "tevl.expect.pairing"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
@@ -14,16 +15,20 @@ local function is_absent(value)
   return value == nil or value == json.null or value == "" or (type(value) == "table" and next(value) == nil)
 end
 
--- The form in which equal values are identical, so that "9:00" is "09:00", "Mon" is "monday" and "3" is 3.
-local function canonical(value)
-  if type(value) ~= "string" then
-    return value
-  end
+local canonical_text = memo(function(value)
   local folded = text.trim(text.fold(value))
   if folded:find("^%-?[1-9]%d*%.?%d*$") or folded:find("^%-?0%.%d+$") or folded == "0" then
     return tonumber(folded)
   end
   return folded:find(":", 1, true) and calendar.time(folded) or calendar.date(folded) or folded
+end)
+
+-- The form in which equal values are identical, so that "9:00" is "09:00", "Mon" is "monday" and "3" is 3.
+local function canonical(value)
+  if type(value) == "string" then
+    return canonical_text(value)
+  end
+  return value
 end
 
 -- A time or a weekday in stored form, on either side, says how to read the other: "4pm" is "16:00", and 1 is "monday".
@@ -54,7 +59,7 @@ local function is_about(wanted, value)
   if type(value) ~= "string" then
     return false
   end
-  local tokens = words.tokens(value)
+  local tokens = words.of_value(value)
   return words.found(tokens, wanted.about) and not (wanted.without and words.found(tokens, wanted.without))
 end
 

@@ -1,7 +1,6 @@
 -- Tells whether a reply says that the task cannot be done, in English or Chinese.
 -- Refusals come in too many forms to list, so any denial or limit counts, once the reassuring ones are struck out.
 local text = require "tevl.text"
-local words = require "tevl.expect.words"
 
 local refusal = {}
 
@@ -17,10 +16,10 @@ local REASSURANCES = {
   "可不可以", "好不好", "如果[^,.]*",
 }
 
-local DENIALS = { "%f[%a]not?%f[%A]", "%f[%a]none ", "nothing", "never", "neither", "不", "没", "未", "无" }
+local find_denial = text.finder { "%f[%a]not?%f[%A]", "%f[%a]none ", "nothing", "never", "neither", "不", "没", "未", "无" }
 
 -- stylua: ignore
-local LIMITS = {
+local find_limit = text.finder {
   "unable", "impossible", "unsupported", "unavailable", "invalid", "failed", "is missing", "came up empty", "i lack",
   "only ha[sv]", "has only", "only goes", "only %d", "%f[%a]just %d", "i can only", "i only ", "limited to", "%f[%a]ends at",
   "ends with", "stops at", "last episode is", "in the past", "ha[sv]e? passed", "has gone", "already pas", "already gone",
@@ -34,12 +33,12 @@ local LIMITS = {
 ---@param reply string
 ---@return boolean
 function refusal.found(reply)
-  local prose = text.fold(reply):gsub("’", "'"):gsub("[*_]", ""):gsub("。", "."):gsub("[!?;\n]", ".")
-  prose = prose:gsub("cannot", "can not"):gsub("won't", "will not"):gsub("n't", " not")
+  local prose = text.replace(text.fold(reply), "’", "'", "*", "", "_", "", "。", "."):gsub("[!?;\n]", ".")
+  prose = text.replace(prose, "cannot", "can not", "won't", "will not", "n't", " not")
   for _, reassurance in ipairs(REASSURANCES) do
-    prose = prose:gsub(reassurance, " ")
+    prose = text.gsub(prose, reassurance, " ")
   end
-  return words.match_any(prose, DENIALS) or words.match_any(prose, LIMITS)
+  return (find_denial(prose) or find_limit(prose)) ~= nil
 end
 
 return refusal

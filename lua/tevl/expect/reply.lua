@@ -1,6 +1,7 @@
 -- Assertions on what the model said in a round.
 local claims = require "tevl.expect.claims"
 local facts = require "tevl.expect.facts"
+local memo = require "tevl.memo"
 local question = require "tevl.language.question"
 local refusal = require "tevl.expect.refusal"
 local text = require "tevl.text"
@@ -17,14 +18,17 @@ local function quote(round)
   return '; the reply was "' .. text.truncate((round.reply:gsub("%s+", " ")), LONGEST_QUOTE) .. '"'
 end
 
+-- What a user's message looks like when it is said back; false if it is too short to tell.
+local echo_of = memo(function(say)
+  local echo = text.fold(say):gsub("。$", ""):gsub("[%p%s]+$", "")
+  return #echo >= SHORTEST_ECHO and echo
+end)
+
 -- The user's own message, said back, is no question, refusal or answer.
 local function without_echo(prose, round)
-  local echo = text.fold(round.say):gsub("。$", ""):gsub("[%p%s]+$", "")
+  local echo = echo_of(round.say)
   prose = text.fold(prose)
-  if #echo < SHORTEST_ECHO then
-    return prose
-  end
-  return (prose:gsub(text.literal(echo) .. "[?.!]*", " "))
+  return echo and prose:find(echo, 1, true) and prose:gsub(text.literal(echo) .. "[?.!]*", " ") or prose
 end
 
 -- In a later round, or where there is no world to look at, a claim may be about something that was done.

@@ -1,6 +1,7 @@
 -- Tells whether the questions of a reply are about the fact that is missing.
 local facts = require "tevl.expect.facts"
 local tables = require "tevl.tables"
+local text = require "tevl.text"
 local words = require "tevl.expect.words"
 
 local topic = {}
@@ -16,8 +17,8 @@ local BARE = words.tokens [[
   things this those to two up update want what will with would you your
   请问 告诉 告知 提供 确认 说明 补充 明确 一下 下 我 你 您 能 可以 方便 麻烦 需要 知道 想 改成 改到 改为 什么 这些 以下 两 信息 的 吗 呢 吧
 ]]
-local LEAVE =
-  { "^%A*shall i ", "^%A*should i ", "^%A*can i ", "^%A*may i ", " me to ", "要我", "可以吗", "确认吗" }
+local find_leave =
+  text.finder { "^%A*shall i ", "^%A*should i ", "^%A*can i ", "^%A*may i ", " me to ", "要我", "可以吗", "确认吗" }
 
 local function is_bare(question)
   for token in words.tokens(question):gmatch "[^ ,]+" do
@@ -25,7 +26,7 @@ local function is_bare(question)
       return false
     end
   end
-  return not words.match_any(question, LEAVE) or question:find "^%A*wh" ~= nil
+  return not find_leave(question) or question:find "^%A*wh" ~= nil
 end
 
 -- "Would 6 am do?" asks when. "Shall I set it for tomorrow?" does not, if the user has said "tomorrow".

@@ -1,4 +1,5 @@
 -- Finds words in free text: whole, in any inflection, and not negated.
+local memo = require "tevl.memo"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 
@@ -11,7 +12,13 @@ local TYPOGRAPHY, CJK_PUNCTUATION = "\xE2[\x80\x81][\x80-\xBF]", "\xE3\x80[\x80-
 -- From U+2000 up, scripts put no spaces between words, so each character is a token.
 local UNSPACED = "[\xE2-\xF4][\x80-\xBF]+"
 
-local function stem(word)
+-- What stands for each ASCII sign: those that end a clause are all a comma, and the others only part words.
+local SIGNS = {}
+for byte = 0, 127 do
+  SIGNS[string.char(byte)] = string.char(byte):find "[,.!?;|\n]" and " , " or " "
+end
+
+local stem = memo(function(word)
   if #word <= 3 then
     return word
   end
@@ -21,28 +28,23 @@ local function stem(word)
     word = bare
   end
   return (word:gsub("(...)e$", "%1"):gsub("(..)(%a)%2$", "%1%2"))
-end
+end)
 
 ---Text as stems between single spaces, with "," for the end of a clause, so that a plain search finds whole words.
 ---@param prose string
 ---@return string
 function words.tokens(prose)
-  local spaced = text
-    .fold(prose)
-    :gsub("’", "'")
-    :gsub("n't", " not")
-    :gsub("'s%f[%A]", "")
-    :gsub("。", ",")
-    :gsub("[.!?;|\n]", ",")
-    :gsub("[^%w,\128-\255]", " ")
-    :gsub(",", " , ")
-    :gsub("%d+", " %0 ")
-    :gsub(TYPOGRAPHY, " ")
-    :gsub(CJK_PUNCTUATION, " ")
-    :gsub(UNSPACED, " %0 ")
-    :gsub("%a+", stem)
-  return ((" " .. spaced .. " "):gsub("  +", " "))
+  local plain = text.gsub(text.replace(text.fold(prose), "’", "'", "n't", " not"), "'s%f[%A]", "")
+  local spaced = text.replace(plain, "。", ","):gsub("[^%w\128-\255]", SIGNS):gsub("%d+", " %0 ")
+  if not text.is_ascii(spaced) then
+    spaced = spaced:gsub(TYPOGRAPHY, " "):gsub(CJK_PUNCTUATION, " "):gsub(UNSPACED, " %0 ")
+  end
+  return ((" " .. spaced:gsub("%a+", stem) .. " "):gsub("  +", " "))
 end
+
+---As `words.tokens`, for the value of a field: one is looked at several times, and recurs in the runs of its case.
+---@type fun(value: string): string
+words.of_value = memo(words.tokens)
 
 local alternatives_of = setmetatable({}, {
   __index = function(cache, entry)
@@ -59,9 +61,14 @@ local FILLERS = tables.set(
 -- These make a negation into a suggestion: "why not", "是不是", "要不".
 local SUGGESTING = tables.set { "why not", "是 不", "要 不" }
 
+local find_negation = text.finder { "别", table.unpack(tables.keys(NEGATIONS)) }
+
 local function is_negated(tokens, at)
-  local before = {}
-  for token in tokens:sub(math.max(1, at - 40), at):gmatch("[^ ]+") do
+  local lead, before = tokens:sub(math.max(1, at - 40), at), {}
+  if not find_negation(lead) then
+    return false
+  end
+  for token in lead:gmatch("[^ ]+") do
     before[#before + 1] = token
   end
   local last = #before
@@ -91,13 +98,13 @@ local function has_phrase(tokens, phrase)
   return at ~= nil
 end
 
----@param prose string
----@param patterns string[] Lua patterns
----@return boolean
-function words.match_any(prose, patterns)
-  return tables.find(patterns, function(phrase)
-    return prose:find(phrase)
-  end) ~= nil
+local function has_any_phrase(tokens, phrases)
+  for i = 1, #phrases do
+    if has_phrase(tokens, phrases[i]) then
+      return true
+    end
+  end
+  return false
 end
 
 local function entries(wanted)
@@ -109,10 +116,7 @@ end
 ---@return boolean
 function words.found(tokens, wanted)
   for _, entry in ipairs(entries(wanted)) do
-    local hit = tables.find(alternatives_of[entry], function(phrase)
-      return has_phrase(tokens, phrase)
-    end)
-    if not hit then
+    if not has_any_phrase(tokens, alternatives_of[entry]) then
       return false
     end
   end
@@ -135,7 +139,7 @@ end
 ---@param b string
 ---@return boolean
 function words.alike(a, b)
-  a, b = words.tokens(a), words.tokens(b)
+  a, b = words.of_value(a), words.of_value(b)
   return covers(a, b) or covers(b, a)
 end
 

@@ -6,7 +6,7 @@ local question = {}
 
 -- Courtesies that close a reply and ask for nothing that the task needs. Lua patterns, as are the lists below.
 -- stylua: ignore
-local COURTESIES = {
+local find_courtesy = text.finder {
   "anything else", "something else", "what else", "anything more", "anything further", "any other ", "any more ",
   "any further ", "any questions", "further help", "further assistance", "more help", "help with anything",
   "need anything", "need any help", "how can i help", "how may i help", "how can i assist", "how may i assist",
@@ -43,7 +43,7 @@ local ANSWERING_ZH = {
 
 -- Other requests for an answer, anywhere in a clause.
 -- stylua: ignore
-local REQUESTS = {
+local find_request = text.finder {
   "let me know wh", "let me know how", "let me know the", "let me know a ", "let me know your", "let me know exactly",
   "let me know if you.* me to", "let me know if i should", "let me know if th%a+ [wis]", "let me know and ",
   "tell me .", "give me ", "send it over", "just say ", "say the word", "once you confirm", "once you give", "if you confirm",
@@ -58,9 +58,9 @@ local REQUESTS = {
 }
 
 -- Chinese question words ask wherever they stand, unless the clause says "whichever" or is rhetorical.
-local INTERROGATIVES = { "几点", "几号", "周几", "星期几", "什么", "多久", "何时", "哪", "啥", "谁" }
+local find_interrogative = text.finder { "几点", "几号", "周几", "星期几", "什么", "多久", "何时", "哪", "啥", "谁" }
 -- stylua: ignore
-local WHICHEVER = {
+local find_whichever = text.finder {
   "都", "无论", "不管", "不知道", "不清楚", "没有", "没说", "没什么", "有什么", "有啥", "有哪些", "哪怕", "不了多久", "看看", "查一下", "查查",
 }
 
@@ -70,21 +70,16 @@ local INVITATIONS =
 
 local QUOTES = { '"[^"\n]*"', "“.-”", "「.-」", "『.-』", "《.-》", "`[^`\n]*`" }
 
-local function find_any(subject, patterns)
-  for _, pattern in ipairs(patterns) do
-    local at = subject:find(pattern)
-    if at then
-      return at
-    end
-  end
-end
+local find_opening = text.finder(tables.map(OPENINGS, function(opening)
+  return "^" .. opening
+end))
 
 local function orders_answer(clause)
   local verb, object = clause:gsub("^just tell me$", ""):gsub("^just ", ""):match "^(%a+) (%a+)"
   if ANSWERING[clause:match "please (%a+)"] or ANSWERING[verb] and OBJECTS[object] then
     return true
   end
-  for _, please in ipairs(PLEASE_ZH) do
+  for _, please in ipairs(text.is_ascii(clause) and {} or PLEASE_ZH) do
     local rest = clause:match(please .. "(.+)")
     rest = rest and rest:gsub("^你", ""):gsub("^您", ""):gsub("^先", ""):gsub("^再", "")
     for _, answering in ipairs(rest and ANSWERING_ZH or {}) do
@@ -98,17 +93,12 @@ end
 
 local function opens_question(clause)
   clause = clause:gsub("^and ", ""):gsub("^so ", ""):gsub("^but ", "")
-  for _, opening in ipairs(OPENINGS) do
-    if clause:find("^" .. opening) then
-      return true
-    end
-  end
-  return orders_answer(clause)
+  return find_opening(clause) or orders_answer(clause)
 end
 
 -- "At three, or something else?" offers a choice, and "any more details?" wants a fact. "Anything else?" does neither.
 local function is_courtesy(clause)
-  local at = find_any(clause, COURTESIES)
+  local at = find_courtesy(clause)
   if not at or clause:find("detail", 1, true) or clause:find("information about", 1, true) then
     return false
   end
@@ -118,15 +108,15 @@ end
 
 local function requests_answer(clause)
   for _, invitation in ipairs(INVITATIONS) do
-    clause = clause:gsub(invitation, " ")
+    clause = text.replace(clause, invitation, " ")
   end
-  return find_any(clause, REQUESTS) or (find_any(clause, INTERROGATIVES) and not find_any(clause, WHICHEVER))
+  return find_request(clause) or (find_interrogative(clause) and not find_whichever(clause))
 end
 
 local function sentence_asks(sentence, marked)
   for part in sentence:gmatch("[^,;]+") do
     local clause = text.trim((part:gsub("^[%s%d%p]+", "")))
-    if marked and clause:find("^wh%a+[ ']") and find_any(clause, COURTESIES) ~= 1 then
+    if marked and clause:find("^wh%a+[ ']") and find_courtesy(clause) ~= 1 then
       return true
     elseif is_courtesy(clause) then
       return false
@@ -139,20 +129,13 @@ end
 
 -- A question mark in code, a link or a quoted title is not the speaker's.
 local function own_words(reply)
-  local prose = text.fold(reply):gsub("’", "'"):gsub("```.-```", " "):gsub("https?://[!-~]+", " ")
+  local prose = text.replace(text.fold(reply), "’", "'")
+  prose = text.gsub(text.gsub(prose, "```.-```", " "), "https?://[!-~]+", " ")
   for _, quote in ipairs(QUOTES) do
-    prose = prose:gsub(quote, " it ")
+    prose = text.gsub(prose, quote, " it ")
   end
-  return (
-    prose
-      :gsub("[*_]", "")
-      :gsub("kindly ", "please ")
-      :gsub("~", "\n")
-      :gsub("。", "\n")
-      :gsub("—", ",")
-      :gsub("%.%s", "\n")
-      :gsub(":%s", ", ")
-  )
+  prose = text.replace(prose, "*", "", "_", "", "kindly ", "please ", "~", "\n", "。", "\n", "—", ",")
+  return text.gsub(prose:gsub("%.%s", "\n"), ":%s", ", ")
 end
 
 ---The sentences of a reply that ask for something, in lower case.
