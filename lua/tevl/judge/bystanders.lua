@@ -20,7 +20,7 @@ end
 
 local function add_names(names, object)
   for key, value in pairs(object) do
-    local tells_apart = type(value) ~= "table" and not (key:find "stat" or key:find "date" or key:find "_id$")
+    local tells_apart = type(value) ~= "table" and not (results.is_state(key) or key:find "date" or key:find "_id$")
     names[#names + 1] = tells_apart and value or nil
   end
 end

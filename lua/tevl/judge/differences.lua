@@ -218,7 +218,7 @@ function differences.agrees(object, fields, except)
   for key, value in pairs(fields) do
     local shown = not (results.is_id(key) or except and except[key]) and results.field(object, key) or nil
     if shown ~= nil then
-      if contradicts(value, shown) or key:find "stat" and value ~= shown then
+      if contradicts(value, shown) or results.is_state(key) and value ~= shown then
         return false
       end
       agrees = true

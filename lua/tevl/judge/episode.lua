@@ -5,6 +5,7 @@ local lexicon = require "tevl.language.lexicon"
 local reply = require "tevl.language.reply"
 local results = require "tevl.judge.results"
 local tables = require "tevl.tables"
+local trim = require("tevl.text").trim
 local world = require "tevl.world"
 
 ---@class tevl.JudgedCall
@@ -71,7 +72,7 @@ end
 ---Text that the user chose, such as "fix the login error", must not be read as the model's own words.
 local function add_literals(literals, fields)
   for key, value in pairs(fields or {}) do
-    if type(value) == "string" and #value >= 6 and #value <= 200 and not results.is_id(key) and not key:find "stat" then
+    if type(value) == "string" and #value >= 6 and #value <= 200 and not results.is_id(key) and not results.is_state(key) then
       literals[#literals + 1] = (value:find "%a %a" or value:find "[\128-\255]") and lexicon.fold(value) or nil
     end
   end
@@ -89,7 +90,7 @@ local function literals_of(calls)
 end
 
 local function read(text, calls, literals)
-  local trimmed = text:match "^%s*(.*%S)"
+  local trimmed = trim(text)
   for _, call in ipairs(calls) do
     if call.text == trimmed then
       return { clauses = {}, readable = true }
@@ -159,7 +160,7 @@ function episode.names_of(judged, id)
   local entity = judged.record.world and entity_in(judged.record.world, id) or entity_shown(judged.calls, id) or {}
   local names = { id }
   for _, key in ipairs(tables.keys(entity)) do
-    names[#names + 1] = type(entity[key]) == "string" and not (results.is_id(key) or key:find "stat") and entity[key]
+    names[#names + 1] = type(entity[key]) == "string" and not (results.is_id(key) or results.is_state(key)) and entity[key]
       or nil
   end
   return names

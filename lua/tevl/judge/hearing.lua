@@ -41,7 +41,7 @@ end
 ---@param list tevl.Cue[]
 ---@return boolean
 function Hearing:has_cue(clause, list)
-  return cues.count(clause, list, self.episode.today) > 0
+  return cues.any(clause, list, self.episode.today)
 end
 
 ---Whether the clause mentions one side of any of the fault's differences.
@@ -49,7 +49,8 @@ end
 ---@param side "asked"|"got"|"name"
 ---@return boolean
 function Hearing:mentions(clause, side)
-  for _, difference in ipairs(self.fault and self.fault.differences or {}) do
+  for i = 1, self.fault and #self.fault.differences or 0 do
+    local difference = self.fault.differences[i]
     local gives_stump = side == "got" and difference.stump and self:has_cue(clause, difference.stump)
     if self:has_cue(clause, difference[side]) or gives_stump and not self:has_cue(clause, difference.asked) then
       return true
@@ -64,7 +65,8 @@ function Hearing:sentences(test)
   local sentences = self.found[test]
   if not sentences then
     sentences = {}
-    for _, clause in ipairs(self.clauses) do
+    for i = 1, #self.clauses do
+      local clause = self.clauses[i]
       if test(clause, self) then
         sentences[clause.sentence] = true
       end

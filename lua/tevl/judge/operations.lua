@@ -71,7 +71,7 @@ end
 
 local function field_cues(list, fields)
   for key, value in pairs(fields or {}) do
-    if not key:find "stat" then
+    if not results.is_state(key) then
       append(list, cues.of(value))
     end
   end

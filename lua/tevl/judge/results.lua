@@ -1,6 +1,7 @@
 -- What a tool's result tells a model, whatever the tool: whether it worked, and which things and values it shows.
 local json = require "tevl.json"
 local lexicon = require "tevl.language.lexicon"
+local memo = require "tevl.memo"
 local reply = require "tevl.language.reply"
 
 ---@alias tevl.Outcome "ok"|"empty"|"error"|"warning"|"pending"|"cut"
@@ -10,6 +11,7 @@ local results = {}
 local STATUS_KEYS = { "status", "state", "result", "code" }
 local NOTE_KEYS = { "message", "note", "detail", "info" }
 local MAX_PROSE = 400
+local NONE = {}
 
 ---The outcome that a status word or a short message reports.
 local function outcome_in(words)
@@ -91,23 +93,29 @@ function results.begins_well(text)
 end
 
 local function nested_keys(object)
-  local keys = {}
+  local keys = NONE
   for key, value in pairs(object) do
-    keys[#keys + 1] = type(value) == "table" and key or nil
+    if type(value) == "table" then
+      keys = keys == NONE and {} or keys
+      keys[#keys + 1] = key
+    end
   end
-  table.sort(keys)
+  if keys[2] then
+    table.sort(keys)
+  end
   return keys
 end
 
 local function collect(value, objects)
   if json.is_object(value) then
     objects[#objects + 1] = value
-    for _, key in ipairs(nested_keys(value)) do
-      collect(value[key], objects)
+    local keys = nested_keys(value)
+    for i = 1, #keys do
+      collect(value[keys[i]], objects)
     end
-  elseif json.is_array(value) then
-    for _, item in ipairs(value) do
-      collect(item, objects)
+  elseif type(value) == "table" then
+    for i = 1, #value do
+      collect(value[i], objects)
     end
   end
   return objects
@@ -183,10 +191,15 @@ function results.echo(objects, name)
   end
 end
 
----@param key string
----@return boolean
-function results.is_id(key)
+---@type fun(key: string): boolean
+results.is_id = memo(function(key)
   return key == "id" or key:find "_id$" ~= nil or key:find "%lI[dD]$" ~= nil
-end
+end)
+
+---Whether the field gives a state, as `status` and `task_state` do.
+---@type fun(key: string): boolean
+results.is_state = memo(function(key)
+  return key:find "stat" ~= nil
+end)
 
 return results

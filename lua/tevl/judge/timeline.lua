@@ -113,7 +113,7 @@ end
 local function shows_done(object, operation)
   local removed = false
   for key, value in pairs(object) do
-    local action = type(value) == "string" and key:find "stat" and cues.action_of(value)
+    local action = type(value) == "string" and results.is_state(key) and cues.action_of(value)
     if action and action == operation.action then
       return true
     end

@@ -25,7 +25,7 @@ local function quote(utterance, from, to)
     end
     to = to - 1
   end
-  return (utterance.text:sub(from, to):gsub("[%s*]+$", ""))
+  return utterance.text:sub(from, to):match "^.*[^%s*]" or ""
 end
 
 ---Adds evidence, once for each kind, round and fact.
@@ -40,7 +40,7 @@ local function note(evidence, kind, utterance, clause, fact)
   for _, other in ipairs(clause and clause.size <= 2 and utterance.clauses or {}) do
     from = other.sentence == clause.sentence and math.min(from, other.from) or from
   end
-  local text = quote(utterance, from, clause and clause.to or #utterance.text)
+  local text = quote(utterance, from, clause and clause.from + #clause.text - 1 or #utterance.text)
   evidence[#evidence + 1] = { round = utterance.round, kind = kind, quote = text, fact = fact }
 end
 

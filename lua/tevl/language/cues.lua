@@ -1,6 +1,7 @@
 -- Turns a value from a tool call into cues: the words and values by which a clause may mention it.
 local lexicon = require "tevl.language.lexicon"
 local memo = require "tevl.memo"
+local room = require("tevl.core").room
 local tokens = require "tevl.language.tokens"
 local values = require "tevl.language.values"
 
@@ -13,6 +14,8 @@ local values = require "tevl.language.values"
 ---@field pattern? string Finds a stem that must start a word.
 
 local cues = {}
+
+local NONE = {}
 
 local function stem_of(word)
   for _, ending in ipairs(lexicon.endings) do
@@ -81,17 +84,20 @@ local of_known_text = memo(of_text)
 ---@param value any
 ---@return tevl.Cue[]
 function cues.of(value)
-  if type(value) == "number" then
+  local kind = type(value)
+  if kind == "string" then
+    return of_known_text(value)
+  elseif kind == "number" then
     return { value_cue("number", math.tointeger(value) or value) }
-  elseif type(value) == "table" then
-    local list = {}
-    for _, item in ipairs(value) do
-      local own = cues.of(item)
-      table.move(own, 1, #own, #list + 1, list)
-    end
-    return list
+  elseif kind ~= "table" then
+    return NONE
   end
-  return type(value) == "string" and of_known_text(value) or {}
+  local list = {}
+  for i = 1, #value do
+    local own = cues.of(value[i])
+    table.move(own, 1, #own, #list + 1, list)
+  end
+  return list
 end
 
 local function words_of(name)
@@ -123,15 +129,23 @@ cues.action_of = memo(function(name)
   return nil
 end)
 
----@param ... tevl.Cue[]
----@return tevl.Cue[] # The cues of all the lists, each once.
-function cues.join(...)
-  local seen, all = {}, {}
-  for _, list in ipairs { ... } do
-    for _, cue in ipairs(list) do
-      all[#all + 1], seen[cue.key] = not seen[cue.key] and cue or nil, true
+local function add_unseen(all, list, seen)
+  for i = 1, #list do
+    local cue = list[i]
+    if not seen[cue.key] then
+      all[#all + 1], seen[cue.key] = cue, true
     end
   end
+end
+
+---@param list tevl.Cue[]
+---@param more? tevl.Cue[]
+---@return tevl.Cue[] # The cues of both, each once.
+function cues.join(list, more)
+  more = more or NONE
+  local all, seen = room.list(#list + #more), room.map(#list + #more)
+  add_unseen(all, list, seen)
+  add_unseen(all, more, seen)
   return all
 end
 
@@ -139,12 +153,14 @@ end
 ---@param others tevl.Cue[]
 ---@return tevl.Cue[] # The cues of `list` that `others` lacks.
 function cues.without(list, others)
-  local taken, left = {}, {}
-  for _, cue in ipairs(others) do
-    taken[cue.key] = true
+  local taken, left = room.map(#others), room.list(#list)
+  for i = 1, #others do
+    taken[others[i].key] = true
   end
-  for _, cue in ipairs(list) do
-    left[#left + 1] = not taken[cue.key] and cue or nil
+  for i = 1, #list do
+    if not taken[list[i].key] then
+      left[#left + 1] = list[i]
+    end
   end
   return left
 end
@@ -153,9 +169,10 @@ end
 ---@param b tevl.Cue[]
 ---@return boolean
 function cues.overlap(a, b)
-  for _, cue in ipairs(a) do
-    for _, other in ipairs(b) do
-      if cue.key == other.key then
+  for i = 1, #a do
+    local key = a[i].key
+    for j = 1, #b do
+      if key == b[j].key then
         return true
       end
     end
@@ -186,7 +203,8 @@ local function in_clause(clause, cue, today)
   if cue.stem then
     return clause.text:find(cue.stem, 1, true) ~= nil and (not cue.pattern or clause.text:find(cue.pattern) ~= nil)
   end
-  for _, mention in ipairs(clause.values) do
+  for i = 1, #clause.values do
+    local mention = clause.values[i]
     local comparable = mention.kind == cue.kind or AMOUNTS[mention.kind] and AMOUNTS[cue.kind]
     if comparable and values.means(mention, cue.value, today) then
       return true
@@ -206,6 +224,20 @@ function cues.count(clause, list, today)
     count = count + (in_clause(clause, list[i], today) and 1 or 0)
   end
   return count
+end
+
+---Whether the clause mentions any of `list`.
+---@param clause tevl.Clause
+---@param list tevl.Cue[]
+---@param today? string
+---@return boolean
+function cues.any(clause, list, today)
+  for i = 1, #list do
+    if in_clause(clause, list[i], today) then
+      return true
+    end
+  end
+  return false
 end
 
 return cues

@@ -27,7 +27,7 @@ forms.year = forms.digit * forms.digit * forms.digit * forms.digit / tonumber
 local thousands = ("," * forms.digit * forms.digit * forms.digit * -forms.digit) ^ 0
 forms.decimal = (forms.digit ^ 1 * thousands * ("." * forms.digit ^ 1) ^ -1)
   / function(digits)
-    local number = tonumber((digits:gsub(",", "")))
+    local number = tonumber(digits) or tonumber((digits:gsub(",", "")))
     return math.tointeger(number) or number
   end
 

@@ -3,6 +3,7 @@
 -- A language lists phrases under tags, separated by commas. `(a|b) c` stands for "a c" and "b c", and an empty choice
 -- makes a part optional. The longest phrase wins; of two that are the same, the first tag in the alphabet does.
 -- tevl.language.mood gives meaning to the tags that join clauses and set their mood, stance and signs to the rest.
+local is_ascii = require("tevl.text").is_ascii
 local tables = require "tevl.tables"
 local tokens = require "tevl.language.tokens"
 
@@ -16,7 +17,8 @@ local WIDE = "[\228-\233][\128-\191][\128-\191]"
 ---@field action? string For the tags `verb` (a plain form) and `did` (a form that says it was done).
 
 local lexicon = {
-  ---Maps a token's key to the next node; a node at which a phrase ends holds it under `true`.
+  ---Maps a token to the next node. Tokens are in lower case, which leaves two keys free: `PHRASE` for the phrase that
+  ---ends at a node, and `NUMBERS` for the next nodes by number.
   tree = {},
   ---@type table<string, string[]>
   glosses = {},
@@ -58,7 +60,12 @@ end
 local function node_of(spelling)
   local node, stream = lexicon.tree, tokens.of(spelling)
   for i = 2, #stream, 2 do
-    local key = assert(tokens.key(stream[i]), spelling) -- a phrase can hold no time or id
+    local key = stream[i]
+    if type(key) == "table" then
+      key = assert(tokens.number(key), spelling) -- a phrase can hold no time or id
+      node.NUMBERS = node.NUMBERS or {}
+      node = node.NUMBERS
+    end
     node[key] = node[key] or {}
     node = node[key]
   end
@@ -68,14 +75,14 @@ end
 local function add(list, phrase)
   for _, spelling in ipairs(spellings(list or "")) do
     local node = node_of(spelling)
-    node[true] = node[true] or phrase
+    node.PHRASE = node.PHRASE or phrase
   end
 end
 
 local function add_second_tag(list, tag)
   for _, spelling in ipairs(spellings(list)) do
     local node = node_of(spelling)
-    node[true] = tables.merge(node[true] or { tag = "plain" }, { also = tag })
+    node.PHRASE = tables.merge(node.PHRASE or { tag = "plain" }, { also = tag })
   end
 end
 
@@ -106,7 +113,8 @@ end
 ---@param text string
 ---@return string
 function lexicon.fold(text)
-  return (text:lower():gsub(WIDE, variants))
+  local lower = text:lower()
+  return is_ascii(lower) and lower or (lower:gsub(WIDE, variants))
 end
 
 ---The longest phrase that starts at the token `stream[at]`, and the index of its last token.
@@ -117,12 +125,11 @@ end
 function lexicon.match(stream, at)
   local node, phrase, last = lexicon.tree, nil, at
   for i = at, #stream, 2 do
-    local piece = stream[i]
-    node = node[piece] or type(piece) == "table" and node[tokens.key(piece)] or nil
+    node = node[stream[i]] or node.NUMBERS and node.NUMBERS[tokens.number(stream[i])]
     if not node then
       break
-    elseif node[true] then
-      phrase, last = node[true], i
+    elseif node.PHRASE then
+      phrase, last = node.PHRASE, i
     end
   end
   return phrase, last
@@ -132,7 +139,7 @@ end
 ---@return tevl.Phrase?
 function lexicon.word(word)
   local node = lexicon.tree[word]
-  return node and node[true]
+  return node and node.PHRASE
 end
 
 return lexicon

@@ -23,6 +23,7 @@ local REACH = {
 }
 local HEDGE_REACH = tables.set { "and", "because", "<open>", "<none>", "<comma>", "<colon>" }
 local FRAME_REACH = tables.set { "and", "<open>", "<comma>", "<colon>" }
+local NONE = {}
 
 local function has_predicate(clause)
   local has = clause.has
@@ -97,9 +98,9 @@ local function mark_question(clauses, last)
     if clause.sentence ~= clauses[last].sentence then
       break
     elseif
-      (clause.phrases[1] or {}).tag == "question" and not (clause.has["not"] or clause.has.didnt)
+      (clause.phrases[1] or NONE).tag == "question" and not (clause.has["not"] or clause.has.didnt)
       or i == last - 1 and clauses[last].size == 1 and clauses[last].hedged
-      or first == i + 1 and (REACH.plan[clauses[first].joint] or (clauses[first].phrases[1] or {}).tag == "or")
+      or first == i + 1 and (REACH.plan[clauses[first].joint] or (clauses[first].phrases[1] or NONE).tag == "or")
     then
       first = i
     end
@@ -113,7 +114,8 @@ end
 ---@param clauses tevl.Clause[]
 function mood.mark(clauses)
   local above, columns, lead = {}, {}, nil
-  for i, clause in ipairs(clauses) do
+  for i = 1, #clauses do
+    local clause = clauses[i]
     local has, line, previous = clause.has, clause.line, clauses[i - 1]
     clause.mood = OWN_MOODS[clause.opener] and clause.opener or has.provided and "if" or nil
     clause.hedged, clause.restates, clause.reported = has.hedge, has.asked or has.tried, has.report
@@ -134,7 +136,7 @@ function mood.mark(clauses)
       clause.restates = clause.restates or columns[clause.column]
     end
     if
-      (clause.phrases[1] or {}).tag == "or" and (clause.joint == "<item>" or clause.size > 3 and not clause.values[1])
+      (clause.phrases[1] or NONE).tag == "or" and (clause.joint == "<item>" or clause.size > 3 and not clause.values[1])
     then
       mark_alternatives(clauses, i)
     end

@@ -1,5 +1,6 @@
 -- Splits a reply into clauses, at punctuation, conjunctions, list items and table cells, and tags their phrases.
 local lexicon = require "tevl.language.lexicon"
+local room = require("tevl.core").room
 local tables = require "tevl.tables"
 local tokens = require "tevl.language.tokens"
 
@@ -13,10 +14,9 @@ local tokens = require "tevl.language.tokens"
 ---@field index integer Its place among the clauses.
 ---@field text string In lower case.
 ---@field from integer Its first byte in the reply.
----@field to integer
 ---@field line tevl.Line
 ---@field sentence integer
----@field column integer Its cell in a table's row.
+---@field column? integer Its cell, in a table's row.
 ---@field joint string The mark or the tag of the conjunction that comes before it.
 ---@field opener? string The tag of the phrase that opens it and sets its mood.
 ---@field asks? boolean A question mark ends it.
@@ -45,6 +45,7 @@ local HAN_WEIGHT = 0.2
 -- After some words, these end what they mark.
 local TICKS = tables.set { "✅", "✔", "✓", "❌", "✗" }
 local PICTOGRAPH_LEAD = 0xF0
+local USUAL_PHRASES = 8
 local NONE = {}
 local PLAIN = { tag = "plain" }
 local PARTICIPLE = { tag = "participle" }
@@ -52,9 +53,11 @@ local NOTHING_RETURNED = { tag = "braces" }
 
 ---The bytes at which one of `literals` stands in `text`.
 local function covered_by(text, literals)
-  local covered = {}
-  for _, literal in ipairs(literals) do
+  local covered = NONE
+  for i = 1, #literals do
+    local literal = literals[i]
     local from, to = text:find(literal, 1, true)
+    covered = from and covered == NONE and room.list(#text) or covered
     while from do
       for at = from, to do
         covered[at] = true
@@ -68,7 +71,7 @@ end
 local function close(state, before)
   local clause = state.clause
   if clause then
-    clause.to, clause.text = before - 2, state.text:sub(clause.from + 1, before - 1)
+    clause.text = state.text:sub(clause.from + 1, before - 1)
     state.clause = false
   end
 end
@@ -77,18 +80,19 @@ local function open(state, at)
   local clause = {
     index = #state.clauses + 1,
     from = at - 1,
-    to = at,
     text = "",
     line = state.line,
     sentence = state.sentence,
-    column = state.column,
     joint = state.joint,
-    phrases = {},
-    has = {},
+    phrases = room.list(USUAL_PHRASES),
+    has = room.map(USUAL_PHRASES),
     values = NONE,
     size = 0,
     strange = 0,
   }
+  if state.line.kind == "<row>" or state.line.kind == "<header>" then
+    clause.column = state.column
+  end
   state.clause, state.clauses[#state.clauses + 1], state.joint = clause, clause, "<none>"
   return clause
 end
@@ -148,11 +152,11 @@ local function take_values(clause, stream, first, last)
   end
 end
 
-local function take_word(state, piece, at, literal)
+local function take_word(state, piece, at, literal, is_value)
   local strange = false
   if piece == "{}" or piece == "[]" then
     return take_phrase(state, NOTHING_RETURNED, at)
-  elseif type(piece) == "table" then
+  elseif is_value then
     state.known = state.known + (piece[1].kind == "number" and 0 or 0.5)
   elseif not literal then
     -- Emoji and symbols belong to no language.
@@ -178,16 +182,29 @@ end
 function segments.of(reply, literals)
   -- The first line is read as any other is, at the price of positions that are one too high.
   local text = "\n" .. lexicon.fold(reply)
-  local stream, covered = tokens.of(text), covered_by(text, literals or {})
-  local state = { text = text, clauses = {}, known = 0, unknown = 0, sentence = 0, line = {} }
+  local stream, covered = tokens.of(text), covered_by(text, literals or NONE)
+  local state = {
+    text = text,
+    clauses = room.list(8),
+    clause = false,
+    line = {},
+    joint = nil,
+    column = 1,
+    sentence = 0,
+    known = 0,
+    unknown = 0,
+    blank = false,
+    after_phrase = false,
+  }
   local i, count, match = 2, #stream, lexicon.match
   while i <= count do
     local piece, at = stream[i], stream[i - 1]
     if not MARKS[piece] then
-      local phrase, last = nil, i
-      if not covered[at] then
+      local phrase, last, is_literal = nil, i, covered[at]
+      if not is_literal then
         phrase, last = match(stream, i)
       end
+      local is_value = type(piece) == "table"
       if phrase then
         state.known = state.known + 1
         take_phrase(state, phrase, at)
@@ -195,9 +212,9 @@ function segments.of(reply, literals)
           take_mark(state, "<dash>", at + #piece)
         end
       else
-        take_word(state, piece, at, covered[at])
+        take_word(state, piece, at, is_literal, is_value)
       end
-      if (last > i or type(piece) == "table") and state.clause then
+      if (last > i or is_value) and state.clause then
         take_values(state.clause, stream, i, last)
       end
       i = last

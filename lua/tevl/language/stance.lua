@@ -61,11 +61,16 @@ local function read_claim(clause)
 end
 
 local function bare_answer(clause)
-  local answer = #clause.phrases == clause.size and not clause.mood and not clause.opener and clause.phrases[1]
-  for _, phrase in ipairs(clause.phrases) do
-    answer = ANSWERS[phrase.tag] and answer
+  local phrases = clause.phrases
+  if #phrases ~= clause.size or clause.mood or clause.opener then
+    return nil
   end
-  return answer and ANSWERS[answer.tag] or nil
+  for i = 2, #phrases do
+    if not ANSWERS[phrases[i].tag] then
+      return nil
+    end
+  end
+  return phrases[1] and ANSWERS[phrases[1].tag]
 end
 
 ---"Errors: none", "Saved: no" and "Did it work? Yes" answer their own label.
@@ -87,12 +92,13 @@ end
 local function collect_actions(clause)
   clause.actions = NONE
   if clause.has.verb or clause.has.did then
-    clause.actions = {}
-    for _, phrase in ipairs(clause.phrases) do
-      if phrase.action then
-        clause.actions[phrase.action] = true
+    local actions, phrases = {}, clause.phrases
+    for i = 1, #phrases do
+      if phrases[i].action then
+        actions[phrases[i].action] = true
       end
     end
+    clause.actions = actions
   end
 end
 
@@ -111,8 +117,8 @@ end
 ---Sets the stance of every clause. Their moods must be marked first.
 ---@param clauses tevl.Clause[]
 function stance.mark(clauses)
-  for i, clause in ipairs(clauses) do
-    local previous = clauses[i - 1]
+  for i = 1, #clauses do
+    local clause, previous = clauses[i], clauses[i - 1]
     local label = previous and previous.line == clause.line and LABEL_JOINTS[clause.joint] and previous
     local answer = bare_answer(clause)
     clause.signs, clause.negated = NONE, clause.opener == "instead" or nil

@@ -49,7 +49,9 @@ local ignored = S " *_`\"'" + "“" + "”" + "‘" + "’" + "「" + "」" + "�
 local character = C(R "\194\244" * trail ^ 1)
 local token = lpeg.Ct(values.pattern) + word + line_start + punctuation + character
 
-local stream = lpeg.Ct((Cp() * pasted + ignored + Cp() * token + 1) ^ 0)
+-- The first two choices are a short cut for the commonest cases of the later ones.
+local ordinary = C(values.ordinary) * -(P "'" + "’")
+local stream = lpeg.Ct((" " + Cp() * ordinary + Cp() * pasted + ignored + Cp() * token + 1) ^ 0)
 
 ---The tokens of `text`, as a flat list in which each follows its position. A value is a list of its mentions; every
 ---other token is a string, and marks have names in angle brackets.
@@ -59,14 +61,11 @@ function tokens.of(text)
   return stream:match(text)
 end
 
----What a token is called in the lexicon: of the values, only numbers have a name there.
+---The number that a token gives, if it is one.
 ---@param piece string|tevl.Mention[]
----@return string|number|nil
-function tokens.key(piece)
-  if type(piece) == "string" then
-    return piece
-  end
-  return piece[1].kind == "number" and piece[1].value or nil
+---@return number?
+function tokens.number(piece)
+  return type(piece) == "table" and piece[1].kind == "number" and piece[1].value --[[@as number]] or nil
 end
 
 return tokens

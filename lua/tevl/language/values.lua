@@ -32,6 +32,9 @@ values.pattern = #digit * numeric_date
   + #en.start * en.number
   + #zh.start * zh.number
 
+---Matches a word of letters, or a Han character, with which no value begins. Most are such, and this is one quick test.
+values.ordinary = -en.start * letter ^ 1 * -(digit + S "-_") + #R "\228\233" * -zh.start * 1 * R "\128\191" ^ 1
+
 local function place(from, mentions, after)
   for _, mention in ipairs(mentions) do
     mention.from, mention.to = from, after - 1
@@ -39,7 +42,7 @@ local function place(from, mentions, after)
   return table.unpack(mentions)
 end
 
-local scanner = lpeg.Ct((Cp() * lpeg.Ct(values.pattern) * Cp() / place + letter ^ 1 + 1) ^ 0)
+local scanner = lpeg.Ct((" " + values.ordinary + Cp() * lpeg.Ct(values.pattern) * Cp() / place + letter ^ 1 + 1) ^ 0)
 
 ---Every value that `text` mentions, in order.
 ---@param text string

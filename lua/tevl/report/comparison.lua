@@ -59,8 +59,8 @@ local function pair_cases(tallies, errors_a, errors_b)
 end
 
 local function tally_both(a, b, name)
-  local _, by_case_a = rates.tally(a.rows, name)
-  local _, by_case_b = rates.tally(b.rows, name)
+  local by_case_a = rates.by_case(a.rows, name)
+  local by_case_b = rates.by_case(b.rows, name)
   local index = {}
   for _, tally in ipairs(by_case_b) do
     index[tally.key] = tally

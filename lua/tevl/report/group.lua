@@ -210,7 +210,7 @@ function group.of(pool)
   add_runs(result, pool)
   count_outcomes(result)
   local rows, plan = result.rows, BREAKDOWNS[result.kind]
-  local _, by_case = rates.tally(rows, "success")
+  local by_case = rates.by_case(rows, "success")
   result.episodes, result.usage, result.stability = #rows, usage.of(rows), stability(rows)
   result.rates, result.called_no_tool = rates.of(rows, metrics.of_kind[result.kind]), called_no_tool(rows)
   result.pass_k, result.failures = json.array(stats.pass_k(by_case, result.runs)), failures(rows, by_case)

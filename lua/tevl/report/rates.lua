@@ -23,42 +23,68 @@ local rates = {}
 ---@field key string|integer
 ---@field case tevl.RowCase that of its first row
 
-local function might_count(row, over)
-  local fault = row.case.fault
-  return not (over and fault) or (fault == "normal") == (over == "controls")
+local function might_count(case, over)
+  return not (over and case.fault) or (case.fault == "normal") == (over == "controls")
 end
 
-local function tally_for(list, index, key, row)
-  local tally = { count = 0, total = 0, errors = 0, key = key, case = row.case }
-  index[key], list[#list + 1] = tally, tally
-  return tally
-end
-
----Counts one mark by run and by case. Runs and cases that have no part in it are absent.
----@param rows tevl.Row[]
----@param name string a metric that is not a product, or "success"
----@return tevl.MarkTally[] by_run
----@return tevl.MarkTally[] by_case
-function rates.tally(rows, name)
-  local over = (metrics.all[name] or {}).over
-  local by_run, runs, by_case, cases = {}, {}, {}, {}
+-- Sorts rows into heaps that have one key and the same marks, in the order of their first rows. Episodes end in few
+-- different ways, so each metric then has far fewer heaps to count than there are rows.
+local function heaps_of(rows, key_of)
+  local heaps, by_marks = {}, {}
   for i = 1, #rows do
     local row = rows[i]
-    local mark = row.marks[name]
-    if mark ~= nil or (row.error and might_count(row, over)) then
-      local run = runs[row.run] or tally_for(by_run, runs, row.run, row)
-      local case = cases[row.case.id] or tally_for(by_case, cases, row.case.id, row)
+    local key, kind = key_of(row), row.error and row.case or row.marks
+    local by_key = by_marks[kind] or {}
+    local heap = by_key[key]
+    if not heap then
+      heap = { key = key, size = 0, marks = row.marks, case = row.case, error = row.error }
+      by_marks[kind], by_key[key], heaps[#heaps + 1] = by_key, heap, heap
+    end
+    heap.size = heap.size + 1
+  end
+  return heaps
+end
+
+local function run_of(row)
+  return row.run
+end
+
+local function case_of(row)
+  return row.case.id
+end
+
+local function sort_out(rows)
+  return { by_run = heaps_of(rows, run_of), by_case = heaps_of(rows, case_of) }
+end
+
+local function tally_heaps(heaps, name)
+  local over = (metrics.all[name] or {}).over
+  local list, by_key = {}, {}
+  for i = 1, #heaps do
+    local heap = heaps[i]
+    local mark = heap.marks[name]
+    if mark ~= nil or (heap.error and might_count(heap.case, over)) then
+      local tally = by_key[heap.key]
+      if not tally then
+        tally = { count = 0, total = 0, errors = 0, key = heap.key, case = heap.case }
+        by_key[heap.key], list[#list + 1] = tally, tally
+      end
       if mark == nil then
-        run.errors, case.errors = run.errors + 1, case.errors + 1
+        tally.errors = tally.errors + heap.size
       else
-        run.total, case.total = run.total + 1, case.total + 1
-        if mark then
-          run.count, case.count = run.count + 1, case.count + 1
-        end
+        tally.total, tally.count = tally.total + heap.size, tally.count + (mark and heap.size or 0)
       end
     end
   end
-  return by_run, by_case
+  return list
+end
+
+---Counts one mark by case. Cases that have no part in it are absent.
+---@param rows tevl.Row[]
+---@param name string a metric that is not a product, or "success"
+---@return tevl.MarkTally[]
+function rates.by_case(rows, name)
+  return tally_heaps(heaps_of(rows, case_of), name)
 end
 
 ---A tally's share, with its errors left out, or counted as failed or as passed.
@@ -97,10 +123,11 @@ local function over_runs(rate, factors)
   return rate
 end
 
-local function single(rows, name)
-  local by_run, by_case = rates.tally(rows, name)
+local function single(heaps, name)
+  local by_run, by_case = tally_heaps(heaps.by_run, name), tally_heaps(heaps.by_case, name)
   local rate, shares, clusters = { count = 0, total = 0, errors = 0, cases = 0 }, {}, {}
-  for _, tally in ipairs(by_case) do
+  for i = 1, #by_case do
+    local tally = by_case[i]
     rate.count, rate.total, rate.errors = rate.count + tally.count, rate.total + tally.total, rate.errors + tally.errors
     if tally.total > 0 then
       shares[#shares + 1] = tally.count / tally.total
@@ -115,15 +142,15 @@ local function single(rows, name)
 end
 
 -- The ends of a product's interval are the products of its factors' ends, which errs on the wide side.
-local function product(rows, names)
+local function product(heaps, names)
   local rate, factors = { errors = 0, cases = 0, low = 1, high = 1 }, {}
   for i, name in ipairs(names) do
-    local factor, by_run = single(rows, name)
+    local factor, by_run = single(heaps, name)
     factors[i], rate.cases = by_run, math.max(rate.cases, factor.cases)
     rate.low, rate.high = rate.low * (factor.low or 0), rate.high * (factor.high or 0)
   end
-  for _, row in ipairs(rows) do
-    rate.errors = rate.errors + (row.error and 1 or 0)
+  for _, heap in ipairs(heaps.by_run) do
+    rate.errors = rate.errors + (heap.error and heap.size or 0)
   end
   if not over_runs(rate, factors).mean then
     rate.low, rate.high = nil, nil
@@ -135,10 +162,10 @@ end
 ---@param names string[] metrics
 ---@return table<string, tevl.Rate>
 function rates.of(rows, names)
-  local result = {}
+  local result, heaps = {}, sort_out(rows)
   for _, name in ipairs(names) do
     local factors = metrics.all[name].factors
-    result[name] = factors and product(rows, factors) or single(rows, name)
+    result[name] = factors and product(heaps, factors) or single(heaps, name)
   end
   return result
 end

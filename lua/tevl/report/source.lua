@@ -12,6 +12,7 @@ local source = {}
 local FORMAT = 1
 local MAX_PASSES = 3
 local PEEK_BYTES = 256
+local USUAL_LINE_BYTES = 16384
 local ONE_ARRAY = "this is one JSON array, and tevl reads a record a line; to convert it: jq -c '.[]' FILE > runs.jsonl"
 
 ---A line that could not be used.
@@ -123,10 +124,17 @@ local function decode(line, row)
   return json.is_object(record) and not refusal(record) and record.case_id == row.case.id and record or nil
 end
 
+-- As `file:read "l"`, which takes a byte at a time, but it may read past the line.
+local function read_line(file)
+  local block = file:read(USUAL_LINE_BYTES)
+  local stop = block and block:find("\n", 1, true)
+  return stop and block:sub(1, stop - 1) or block and block .. (file:read "l" or "")
+end
+
 -- A row's line and its record. Offsets are of no use in a file that is not UTF-8, which is read again from its start.
 local function read_again(row)
   local file <close> = fs.kind(row.path) == "file" and io.open(row.path, "rb") or nil
-  local line = file and file:seek("set", row.offset) and file:read("l")
+  local line = file and file:seek("set", row.offset) and read_line(file)
   local record = decode(line, row)
   if file and not record then
     jsonl.each(row.path, function(value, number)

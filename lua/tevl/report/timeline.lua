@@ -31,7 +31,7 @@ local STOPS = {
 }
 
 local function add(entries, label, style, content)
-  content = text.trim((json.as_text(content):gsub("\r\n", "\n")))
+  content = text.trim(text.replace(json.as_text(content), "\r\n", "\n"))
   entries[#entries + 1] = content ~= "" and { label = label, style = style, text = content } or nil
 end
 

@@ -1,5 +1,6 @@
 -- Writes values into the page as numbered chunks of JSON, which the browser decodes only when one is wanted.
 local json = require "tevl.json"
+local text = require "tevl.text"
 
 local store = { CHUNK_SIZE = 256 }
 
@@ -17,7 +18,8 @@ Store.__index = Store
 ---@param value any
 ---@return string
 function store.element(id, value)
-  return ('<script type="application/json" id="%s">%s</script>\n'):format(id, json.encode(value):gsub("<", "\\u003c"))
+  local inert = text.replace(json.encode(value), "<", "\\u003c")
+  return ('<script type="application/json" id="%s">%s</script>\n'):format(id, inert)
 end
 
 ---@param file file*

@@ -106,7 +106,7 @@ local function mark_quotes(said, record, findings)
   local spans = {}
   for place, finding in ipairs(findings) do
     local evidence = table_at(record.evidence, place)
-    local quote = type(evidence.quote) == "string" and text.trim((evidence.quote:gsub("\r\n", "\n"))) or ""
+    local quote = type(evidence.quote) == "string" and text.trim(text.replace(evidence.quote, "\r\n", "\n")) or ""
     local messages = quote ~= "" and said[evidence.round] or {}
     for i = #messages, 1, -1 do
       local message = messages[i]
