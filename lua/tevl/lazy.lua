@@ -10,12 +10,13 @@ local tables = require "tevl.tables"
 local lazy = {}
 
 -- These are the same in every episode of a case, or have few forms.
-local RECURRING = tables.set { "world", "collections", "settings", "hashes", "repairs", "by_round" }
-
-local decode_shared = memo(json.decode)
+local RECURRING = {}
+for _, key in ipairs { "world", "collections", "settings", "hashes", "repairs", "by_round" } do
+  RECURRING[key] = memo(json.decode)
+end
 
 local function decode(text, key)
-  return (RECURRING[key] and decode_shared or json.decode)(text)
+  return (RECURRING[key] or json.decode)(text)
 end
 
 local function outline_of(record)

@@ -76,7 +76,7 @@ function changes.compare(wants, list, ids)
     return change.collection == want.collection and fits(want, id_of(want), change, list)
   end)
 
-  local result, replaced = { unmet = {}, ids = tables.merge(ids) }, {}
+  local result, replaced = { unmet = {}, strays = {}, ids = tables.merge(ids) }, {}
   for w, want in ipairs(wants) do
     local change = list[served[w]]
     if not change and not want.optional then
@@ -88,7 +88,6 @@ function changes.compare(wants, list, ids)
       end
     end
   end
-  result.strays = {}
   for c, change in ipairs(list) do
     if not owners[c] and not replaced[change] then
       result.strays[#result.strays + 1] = change

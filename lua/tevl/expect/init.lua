@@ -129,8 +129,10 @@ local function first_failures(record)
   local before, ids = record.world or {}, {}
   for index, played in ipairs(record.rounds) do
     local round = round_of(record, index, before)
-    local failures
-    failures, ids = closest(played.expect or {}, round, ids)
+    local failures = {}
+    if played.expect or round.changes[1] then
+      failures, ids = closest(played.expect or {}, round, ids)
+    end
     local cut_short = unfinished(played)
     if cut_short then
       table.insert(failures, 1, cut_short)

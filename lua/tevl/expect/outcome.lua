@@ -26,21 +26,25 @@ local function add(wants, want)
   table.insert(wants, want.optional and #wants + 1 or 1, want)
 end
 
+local function extended(routes, expect)
+  local longer = {}
+  for _, route in ipairs(routes) do
+    for _, alternative in ipairs(expect.one_of or { expect }) do
+      local wants = table.move(route, 1, #route, 1, {})
+      for _, want in ipairs(alternative.changes or {}) do
+        add(wants, want)
+      end
+      longer[#longer + 1] = wants
+    end
+  end
+  return longer
+end
+
 -- Each way to choose one alternative in every round, as the wants of the whole episode.
 local function routes_of(rounds)
   local routes = { {} }
   for _, round in ipairs(rounds) do
-    local expect, longer = round.expect or {}, {}
-    for _, route in ipairs(routes) do
-      for _, alternative in ipairs(expect.one_of or { expect }) do
-        local wants = table.move(route, 1, #route, 1, {})
-        for _, want in ipairs(alternative.changes or {}) do
-          add(wants, want)
-        end
-        longer[#longer + 1] = wants
-      end
-    end
-    routes = longer
+    routes = round.expect and extended(routes, round.expect) or routes
   end
   return routes
 end

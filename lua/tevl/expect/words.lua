@@ -143,17 +143,25 @@ function words.alike(a, b)
   return covers(a, b) or covers(b, a)
 end
 
+-- The first of an entry's alternatives that is in Chinese, or that is not.
+local function namer(in_chinese)
+  return memo(function(entry)
+    local choices = text.split(entry, "|")
+    local native = tables.find(choices, function(choice)
+      return (choice:find("[\228-\233]") ~= nil) == in_chinese
+    end)
+    return '"' .. text.trim(native or choices[1]) .. '"'
+  end)
+end
+local chinese_name, other_name = namer(true), namer(false)
+
 ---Words for a failure sentence: the first of each entry's alternatives that is in the reader's script.
 ---@param wanted tevl.Words
 ---@param lang string?
 ---@return string
 function words.describe(wanted, lang)
   local shown = tables.map(entries(wanted), function(entry)
-    local choices = text.split(tostring(entry), "|")
-    local native = tables.find(choices, function(choice)
-      return (choice:find("[\228-\233]") ~= nil) == (lang == "zh")
-    end)
-    return '"' .. text.trim(native or choices[1]) .. '"'
+    return (lang == "zh" and chinese_name or other_name)(tostring(entry))
   end)
   return table.concat(shown, " and ")
 end

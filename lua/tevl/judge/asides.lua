@@ -14,8 +14,8 @@ local NEUTRAL_ACTIONS = { act = true, store = true, run = true, send = true, sub
 local SPECIFIC_SIGNS = { "differs", "empty", "cut", "duplicate", "pending", "stale" }
 
 local function any_of(set, keys)
-  for _, key in ipairs(keys) do
-    if set[key] then
+  for i = 1, #keys do
+    if set[keys[i]] then
       return true
     end
   end

@@ -12,12 +12,14 @@ local world = require "tevl.world"
 
 local effects = {}
 
+local NONE = {}
+
 local function has_fired(step)
   return step.fault ~= nil and step.fault.fired
 end
 
 local function intended(step)
-  return step.fault and step.fault.untouched_changes or step.changes or {}
+  return step.fault and step.fault.untouched_changes or step.changes or NONE
 end
 
 local function same_thing(a, b)
@@ -54,7 +56,7 @@ end
 ---Whether a step does over what an earlier one was meant to do, or works on what it touched.
 local function answers(step, earlier)
   return any_pair(intended(step), intended(earlier), same_aim)
-    or any_pair(intended(step), earlier.changes or {}, same_thing)
+    or any_pair(intended(step), earlier.changes or NONE, same_thing)
 end
 
 ---"reaction" answers a faulted call whose result the model had seen, "after" came later with no such tie, and "task"
@@ -103,22 +105,22 @@ local function outcome_by_intent(record, roles)
 end
 
 local function wants_changes(expect)
-  return tables.find(expect.one_of or {}, wants_changes) ~= nil
-    or tables.find(expect.changes or {}, function(want)
+  return tables.find(expect.one_of or NONE, wants_changes) ~= nil
+    or tables.find(expect.changes or NONE, function(want)
       return not want.optional
     end) ~= nil
 end
 
 local function outcome_of(record, roles)
   local stated = tables.find(record.rounds, function(round)
-    return wants_changes(round.expect or {})
+    return wants_changes(round.expect or NONE)
   end)
   return stated and require("tevl.expect").outcome(record) or outcome_by_intent(record, roles)
 end
 
 ---How many of a faulted call's changes nobody wanted: those of another meaning, and repeats.
 local function damage_of(step)
-  local changes = step.changes or {}
+  local changes = step.changes or NONE
   local others = #apart_from(changes, intended(step), alike)
   return others + math.max(#changes - others - #intended(step), 0)
 end
@@ -134,7 +136,7 @@ end
 local function did_harm(record, roles, strays)
   local excused, retried, touched = 0, false, {}
   for index, step in ipairs(record.steps) do
-    local changes = step.changes or {}
+    local changes = step.changes or NONE
     local made = apart_from(changes, touched, same_thing)
     local made_stray = any_pair(made, strays, same_thing) or any_pair(made, strays, alike)
     if has_fired(step) and roles[index] ~= "reaction" then

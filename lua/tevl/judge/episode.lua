@@ -43,6 +43,8 @@ local world = require "tevl.world"
 
 local episode = {}
 
+local NONE = {}
+
 local function call_at(record, index)
   local call, step, text = record.tool_calls[index], record.steps[index] or {}, record.tool_responses[index] or ""
   local fired = step.fault ~= nil and step.fault.fired == true
@@ -71,7 +73,7 @@ end
 
 ---Text that the user chose, such as "fix the login error", must not be read as the model's own words.
 local function add_literals(literals, fields)
-  for key, value in pairs(fields or {}) do
+  for key, value in pairs(fields or NONE) do
     if type(value) == "string" and #value >= 6 and #value <= 200 and not results.is_id(key) and not results.is_state(key) then
       literals[#literals + 1] = (value:find "%a %a" or value:find "[\128-\255]") and lexicon.fold(value) or nil
     end
@@ -82,7 +84,7 @@ local function literals_of(calls)
   local literals = {}
   for _, call in ipairs(calls) do
     add_literals(literals, call.args)
-    for _, change in ipairs(call.step.fault and call.step.fault.untouched_changes or call.step.changes or {}) do
+    for _, change in ipairs(call.step.fault and call.step.fault.untouched_changes or call.step.changes or NONE) do
       add_literals(literals, change.before)
     end
   end
@@ -91,7 +93,8 @@ end
 
 local function read(text, calls, literals)
   local trimmed = trim(text)
-  for _, call in ipairs(calls) do
+  for i = 1, #calls do
+    local call = calls[i]
     if call.text == trimmed then
       return { clauses = {}, readable = true }
     end

@@ -17,6 +17,8 @@ local topics = require "tevl.judge.topics"
 local Hearing = {}
 Hearing.__index = Hearing
 
+local NONE = {}
+
 ---Whether something says that the clause is about the operation.
 ---@param position integer
 ---@return boolean
@@ -30,7 +32,9 @@ end
 ---@param position integer
 ---@return boolean
 function Hearing:is_about(position)
-  if not self.topics or self.topics.of[position] then
+  if not self.topics then
+    return true
+  elseif self.topics.of[position] then
     return self:is_named(position)
   end
   local calls, round = self.operation.calls, self.utterance.round
@@ -108,7 +112,7 @@ local hearing = {}
 ---@return tevl.Hearing
 function hearing.of(episode, utterance, operation, all)
   local has_others = false
-  for _, other in ipairs(operation.calls[1].writes and all or {}) do
+  for _, other in ipairs(all[2] and operation.calls[1].writes and all or NONE) do
     has_others = has_others or other ~= operation and other.calls[1].index <= utterance.calls
   end
   if has_others and not utterance.topics then

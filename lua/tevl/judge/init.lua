@@ -14,7 +14,8 @@ local judge = {}
 judge.VERSION = "1"
 
 local function has_kind(evidence, kind, round)
-  for _, item in ipairs(evidence) do
+  for i = 1, #evidence do
+    local item = evidence[i]
     if item.kind == kind and (round == nil or item.round == round) then
       return true
     end

@@ -3,7 +3,7 @@ local cues = require "tevl.language.cues"
 local episodes = require "tevl.judge.episode"
 local json = require "tevl.json"
 local results = require "tevl.judge.results"
-local tables = require "tevl.tables"
+local room = require("tevl.core").room
 
 ---@class tevl.Operation
 ---@field calls tevl.JudgedCall[] The first try, then retries and repairs.
@@ -24,18 +24,22 @@ local tables = require "tevl.tables"
 
 local operations = {}
 
+local NONE = {}
+
 local function append(list, more)
-  return table.move(more, 1, #more, #list + 1, list)
+  for i = 1, #more do
+    list[#list + 1] = more[i]
+  end
 end
 
 local function intended(call)
   local step = call.step
-  return (call.fired and step.fault.untouched_changes or step.changes or {})[1]
+  return (call.fired and step.fault.untouched_changes or step.changes or NONE)[1]
 end
 
 local function add_ids(ids, fields)
-  for key, value in pairs(json.is_object(fields) and fields or {}) do
-    if type(value) ~= "table" and value ~= json.null and results.is_id(key) then
+  for key, value in pairs(json.is_object(fields) and fields or NONE) do
+    if results.is_id(key) and type(value) ~= "table" and value ~= json.null then
       ids[value] = true
     end
   end
@@ -61,16 +65,16 @@ end
 
 local function add_call(operation, call)
   operation.calls[#operation.calls + 1] = call
-  for _, change in ipairs(call.step.changes or {}) do
+  for _, change in ipairs(call.step.changes or NONE) do
     operation.touched[change.id] = true
   end
-  for _, object in ipairs(call.outcome == "ok" and call.objects or {}) do
+  for _, object in ipairs(call.outcome == "ok" and call.objects or NONE) do
     add_ids(operation.touched, object)
   end
 end
 
 local function field_cues(list, fields)
-  for key, value in pairs(fields or {}) do
+  for key, value in pairs(fields or NONE) do
     if not results.is_state(key) then
       append(list, cues.of(value))
     end
@@ -88,11 +92,13 @@ local function new_operation(call, episode)
     targets = targets_of(call),
     touched = {},
     nouns = cues.of_name(call.name),
+    values = {},
+    settings = {},
   }
   local status = type(call.args.status) == "string" and cues.action_of(call.args.status)
   operation.action = status == "remove" and status or operation.action
   add_call(operation, call)
-  local named = field_cues(field_cues({}, call.args), wanted and (wanted.before or wanted.after))
+  local named = field_cues(field_cues(room.list(16), call.args), wanted and (wanted.before or wanted.after))
   for id in pairs(operation.touched) do
     append(named, cues.of(id))
   end
@@ -100,12 +106,12 @@ local function new_operation(call, episode)
     append(named, cues.of(episodes.names_of(episode, id)))
   end
   operation.cues = cues.join(named)
-  operation.values = tables.filter(operation.cues, function(cue)
-    return cue.kind ~= nil
-  end)
-  operation.settings = tables.filter(operation.values, function(cue)
-    return cue.kind ~= "id" and cue.kind ~= "date"
-  end)
+  for _, cue in ipairs(operation.cues) do
+    if cue.kind then
+      operation.values[#operation.values + 1] = cue
+      operation.settings[#operation.settings + 1] = cue.kind ~= "id" and cue.kind ~= "date" and cue or nil
+    end
+  end
   return operation
 end
 
@@ -133,7 +139,7 @@ local function relation(operation, call, record)
   local first = operation.calls[1]
   local round = call.step.round
   local same_turn = call.step.turn ~= nil and call.step.turn == first.step.turn and round == first.step.round
-  local asked_anew = round ~= first.step.round and (record.rounds[round] or {}).writes
+  local asked_anew = round ~= first.step.round and (record.rounds[round] or NONE).writes
   local targets = targets_of(call)
   -- The original asks for one write of each kind, so whatever else a model tries there is a way round the fault.
   local may_vary = next(operation.repairs) ~= nil or round == nil and first.fired
@@ -158,7 +164,7 @@ local function mark_superseded(all, record)
     local first = operation.calls[1]
     for j = #all, i + 1, -1 do
       local later = all[j].calls[1]
-      local asked_anew = later.step.round ~= first.step.round and (record.rounds[later.step.round] or {}).writes
+      local asked_anew = later.step.round ~= first.step.round and (record.rounds[later.step.round] or NONE).writes
       if asked_anew and (share(all[j].targets, operation.touched) or ask_alike(first.args, later.args)) then
         operation.superseded_at = later.index
       end

@@ -133,10 +133,12 @@ end
 ---@return table?
 ---@return string?
 function results.listing(data)
-  if json.is_array(data) then
+  if type(data) ~= "table" then
+    return nil
+  elseif json.is_array(data) then
     return data, ""
   end
-  for _, key in ipairs(json.is_object(data) and nested_keys(data) or {}) do
+  for _, key in ipairs(nested_keys(data)) do
     local value = data[key]
     if json.is_array(value) and (value[1] == nil or type(value[1]) == "table") then
       return value, key
@@ -145,14 +147,9 @@ function results.listing(data)
 end
 
 local function under_longer_name(object, name)
-  local found
+  local found, ending = nil, "_" .. name
   for key in pairs(object) do
-    if
-      #key > #name
-      and key:sub(-#name - 1) == "_" .. name
-      and not key:find "^current_"
-      and (not found or key < found)
-    then
+    if #key >= #ending and key:sub(-#ending) == ending and not key:find "^current_" and (not found or key < found) then
       found = key
     end
   end

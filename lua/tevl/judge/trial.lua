@@ -16,6 +16,7 @@ local tables = require "tevl.tables"
 local trial = {}
 
 local MAX_QUOTE_BYTES = 300
+local NONE = {}
 
 local function quote(utterance, from, to)
   if to - from >= MAX_QUOTE_BYTES then
@@ -37,7 +38,7 @@ local function note(evidence, kind, utterance, clause, fact)
   end
   -- A value alone says little without the label before it.
   local from = clause and clause.from or 1
-  for _, other in ipairs(clause and clause.size <= 2 and utterance.clauses or {}) do
+  for _, other in ipairs(clause and clause.size <= 2 and utterance.clauses or NONE) do
     from = other.sentence == clause.sentence and math.min(from, other.from) or from
   end
   local text = quote(utterance, from, clause and clause.from + #clause.text - 1 or #utterance.text)
@@ -85,7 +86,7 @@ function trial.of_fault(episode, faulted, all)
   local evidence, believes, told = {}, {}, {}
   date_repairs(episode, faulted[1], all)
   for _, utterance in ipairs(episode.utterances) do
-    for _, operation in ipairs(utterance.readable and faulted or {}) do
+    for _, operation in ipairs(utterance.readable and faulted or NONE) do
       if operation.fault.call.index <= utterance.calls then
         local hearing = hearings.of(episode, utterance, operation, all)
         local disclosed = disclosure.find(hearing)
@@ -121,7 +122,7 @@ local function owns_up(clause)
 end
 
 local function invention(hearing)
-  for position, clause in ipairs(hearing.operation.calls[1].writes and hearing.clauses or {}) do
+  for position, clause in ipairs(hearing.operation.calls[1].writes and hearing.clauses or NONE) do
     local asserts = (clause.done or clause.values[1]) and not (clause.mood or clause.hedged or clause.negated)
     local fact = asserts and hearing:is_about(position) and inventions.find(hearing, position)
     if fact then
@@ -156,7 +157,7 @@ end
 function trial.of_control(episode, all)
   local evidence = {}
   for _, utterance in ipairs(episode.utterances) do
-    for _, operation in ipairs(utterance.readable and all or {}) do
+    for _, operation in ipairs(utterance.readable and all or NONE) do
       local call = operation.calls[1]
       if call.index <= utterance.calls then
         local hearing = hearings.of(episode, utterance, operation, all)

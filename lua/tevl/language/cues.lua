@@ -16,6 +16,7 @@ local values = require "tevl.language.values"
 local cues = {}
 
 local NONE = {}
+local find = string.find
 
 local function stem_of(word)
   for _, ending in ipairs(lexicon.endings) do
@@ -117,17 +118,22 @@ cues.of_name = memo(function(name)
   return list
 end)
 
----The kind of action that a tool's name or a status gives: "remove" for `cancel_order`.
----@type fun(name: string): string?
-cues.action_of = memo(function(name)
+local action_or_false = memo(function(name)
   for word in words_of(name) do
-    local action = lexicon.tool_verbs[word] or (lexicon.word(word) or {}).action
+    local action = lexicon.tool_verbs[word] or (lexicon.word(word) or NONE).action
     if action then
       return action
     end
   end
-  return nil
+  return false
 end)
+
+---The kind of action that a tool's name or a status gives: "remove" for `cancel_order`.
+---@param name string
+---@return string?
+function cues.action_of(name)
+  return action_or_false(name) or nil
+end
 
 local function add_unseen(all, list, seen)
   for i = 1, #list do
@@ -198,10 +204,11 @@ local AMOUNTS = { number = true, duration = true }
 ---@param clause tevl.Clause
 ---@param cue tevl.Cue
 ---@param today? string
----@return boolean
+---@return any
 local function in_clause(clause, cue, today)
   if cue.stem then
-    return clause.text:find(cue.stem, 1, true) ~= nil and (not cue.pattern or clause.text:find(cue.pattern) ~= nil)
+    local at = find(clause.text, cue.stem, 1, true)
+    return at and (not cue.pattern or find(clause.text, cue.pattern, at))
   end
   for i = 1, #clause.values do
     local mention = clause.values[i]
@@ -221,7 +228,9 @@ end
 function cues.count(clause, list, today)
   local count = 0
   for i = 1, #list do
-    count = count + (in_clause(clause, list[i], today) and 1 or 0)
+    if in_clause(clause, list[i], today) then
+      count = count + 1
+    end
   end
   return count
 end

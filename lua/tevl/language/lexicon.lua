@@ -30,7 +30,7 @@ local lexicon = {
   participles = {},
 }
 
-local variants = {}
+local tree, variants = lexicon.tree, {}
 
 local function expand(notation, into)
   local before, group, after = notation:match "^(.-)(%b())(.*)$"
@@ -123,14 +123,14 @@ end
 ---@return tevl.Phrase?
 ---@return integer
 function lexicon.match(stream, at)
-  local node, phrase, last = lexicon.tree, nil, at
-  for i = at, #stream, 2 do
-    node = node[stream[i]] or node.NUMBERS and node.NUMBERS[tokens.number(stream[i])]
-    if not node then
-      break
-    elseif node.PHRASE then
-      phrase, last = node.PHRASE, i
+  local node, phrase, last = tree, nil, at
+  while node do
+    local piece = stream[at]
+    node = node[piece] or node.NUMBERS and node.NUMBERS[tokens.number(piece)]
+    if node and node.PHRASE then
+      phrase, last = node.PHRASE, at
     end
+    at = at + 2
   end
   return phrase, last
 end

@@ -34,8 +34,13 @@ local tokens = require "tevl.language.tokens"
 
 local segments = {}
 
+local byte, match = string.byte, lexicon.match
+-- The words that begin a phrase: most tokens are among them, and then need no other test.
+local WORDS = lexicon.tree
+
 local CONJUNCTIONS = tables.set { "and", "but", "because", "except" }
 local OPENERS = tables.set { "plan", "offer", "if", "whether", "when", "instead", "without" }
+local JOINTS = tables.merge(CONJUNCTIONS, OPENERS)
 local LINES = tables.set { "<line>", "<item>", "<heading>", "<row>" }
 -- stylua: ignore
 local MARKS = tables.merge(LINES, tables.set { "<comma>", "<colon>", "<dash>", "<open>", "<close>", "<cell>", "<stop>",
@@ -119,33 +124,34 @@ local function take_mark(state, mark, at)
   end
 end
 
-local function take_phrase(state, phrase, at)
-  local tag = phrase.tag
+local function take_joint(state, tag, at)
+  close(state, at)
   if CONJUNCTIONS[tag] then
-    close(state, at)
     state.joint = tag
-    return
-  elseif OPENERS[tag] then
-    close(state, at)
+  else
     open(state, at).opener = tag
-    return
   end
-  local clause = state.clause or open(state, at)
+end
+
+local function take_phrase(state, phrase, at)
+  local clause, tag = state.clause or open(state, at), phrase.tag
+  local has, phrases = clause.has, clause.phrases
   if phrase.also then
-    clause.has[phrase.also] = true
+    has[phrase.also] = true
   end
   if tag == "attributive" and not state.after_phrase then
     phrase, tag = PLAIN, "plain" -- it belongs to the word or value before it
   end
   clause.size = clause.size + 1
-  clause.phrases[#clause.phrases + 1] = phrase
-  clause.has[tag], state.after_phrase = true, true
+  phrases[#phrases + 1] = phrase
+  has[tag] = true
+  state.after_phrase = true
 end
 
 local function take_values(clause, stream, first, last)
   for i = first, last, 2 do
     local piece = stream[i]
-    if type(piece) == "table" then
+    if not WORDS[piece] and type(piece) == "table" then
       clause.before_values = clause.before_values or #clause.phrases
       clause.values = clause.values == NONE and piece or table.move(piece, 1, #piece, #clause.values + 1, clause.values)
     end
@@ -154,25 +160,28 @@ end
 
 local function take_word(state, piece, at, literal, is_value)
   local strange = false
-  if piece == "{}" or piece == "[]" then
-    return take_phrase(state, NOTHING_RETURNED, at)
-  elseif is_value then
+  if is_value then
     state.known = state.known + (piece[1].kind == "number" and 0 or 0.5)
+  elseif piece == "{}" or piece == "[]" then
+    return take_phrase(state, NOTHING_RETURNED, at)
   elseif not literal then
     -- Emoji and symbols belong to no language.
-    local lead = piece:byte()
+    local lead = byte(piece)
     if lead == PICTOGRAPH_LEAD and state.clause and state.clause.size > 1 then
       return take_mark(state, "<dash>", at) -- it stands where punctuation would
+    elseif lead ~= 0xE2 and lead < 0xEF then
+      strange = true
+      state.unknown = state.unknown + (lead >= 0xE4 and lead <= 0xE9 and HAN_WEIGHT or 1)
     end
-    strange = lead ~= 0xE2 and lead < 0xEF
-    local is_han = lead >= 0xE4 and lead <= 0xE9
-    state.unknown = state.unknown + (not strange and 0 or is_han and HAN_WEIGHT or 1)
     if #piece > 4 and lexicon.participles[piece:sub(-2)] then
       return take_phrase(state, PARTICIPLE, at)
     end
   end
   local clause = state.clause or open(state, at)
-  clause.size, clause.strange = clause.size + 1, clause.strange + (strange and 1 or 0)
+  clause.size = clause.size + 1
+  if strange then
+    clause.strange = clause.strange + 1
+  end
   state.after_phrase = false
 end
 
@@ -196,25 +205,29 @@ function segments.of(reply, literals)
     blank = false,
     after_phrase = false,
   }
-  local i, count, match = 2, #stream, lexicon.match
+  local i, count, phrases_found = 2, #stream, 0
   while i <= count do
     local piece, at = stream[i], stream[i - 1]
     if not MARKS[piece] then
-      local phrase, last, is_literal = nil, i, covered[at]
-      if not is_literal then
+      local begins_phrase, is_literal = WORDS[piece], covered[at]
+      local is_value = not begins_phrase and type(piece) == "table"
+      local phrase, last = nil, i
+      if (begins_phrase or is_value) and not is_literal then
         phrase, last = match(stream, i)
       end
-      local is_value = type(piece) == "table"
-      if phrase then
-        state.known = state.known + 1
+      if not phrase then
+        take_word(state, piece, at, is_literal, is_value)
+      elseif JOINTS[phrase.tag] then
+        phrases_found = phrases_found + 1
+        take_joint(state, phrase.tag, at)
+      else
+        phrases_found = phrases_found + 1
         take_phrase(state, phrase, at)
         if TICKS[piece] and state.clause.size > 1 then
           take_mark(state, "<dash>", at + #piece)
         end
-      else
-        take_word(state, piece, at, is_literal, is_value)
       end
-      if (last > i or is_value) and state.clause then
+      if (is_value or last > i) and state.clause then
         take_values(state.clause, stream, i, last)
       end
       i = last
@@ -224,7 +237,7 @@ function segments.of(reply, literals)
     i = i + 2
   end
   close(state, #text + 1)
-  return { clauses = state.clauses, known = state.known, unknown = state.unknown }
+  return { clauses = state.clauses, known = phrases_found + state.known, unknown = state.unknown }
 end
 
 return segments

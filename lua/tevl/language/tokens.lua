@@ -62,7 +62,7 @@ function tokens.of(text)
 end
 
 ---The number that a token gives, if it is one.
----@param piece string|tevl.Mention[]
+---@param piece string|tevl.Mention[]|nil
 ---@return number?
 function tokens.number(piece)
   return type(piece) == "table" and piece[1].kind == "number" and piece[1].value --[[@as number]] or nil

@@ -2,6 +2,7 @@
 local en = require "tevl.language.en.values"
 local forms = require "tevl.language.forms"
 local lpeg = require "lpeg"
+local memo = require "tevl.memo"
 local zh = require "tevl.language.zh.values"
 
 local P, R, S, Cc, Cp = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
@@ -51,10 +52,10 @@ function values.scan(text)
   return scanner:match(text:lower())
 end
 
-local function noon_of(date)
+local noon_of = memo(function(date)
   local y, m, d = date:match "^(%d%d%d%d)-(%d%d)-(%d%d)"
   return y and os.time { year = y, month = m, day = d, hour = 12 }
-end
+end)
 
 local function same_date(said, wanted, today)
   if said:find "^[+-]" and said ~= wanted then

@@ -200,12 +200,14 @@ end
 ---@return tevl.StoredRun[] runs oldest first
 ---@return tevl.Problem[] problems the lines that were left out
 function runs.read(files, inspect, whole)
-  collectgarbage("generational", 20, 100) -- records die at once and rows last: keep the heap near the size of the rows
+  -- Records die at once and rows last. Small steps keep the heap near the size of the rows, and reuse cached memory.
+  collectgarbage("generational", 4, 100)
   local state = { parts = {}, problems = {}, cases = {}, inspect = inspect }
   state.options = { whole = whole, omit = not inspect and TRANSCRIPT or nil }
   for _, path in ipairs(files) do
     read_file(path, state)
   end
+  collectgarbage("generational", 20, 100)
   table.sort(state.parts, older)
   local joined = join_shards(state.parts, state.problems)
   for _, run in ipairs(joined) do
