@@ -85,11 +85,13 @@ static int fields(lua_State *L) {
     return 1;
 }
 
-/* outline:is_table(key) -> whether that member is a list or an object */
+/* outline:is_table(key) -> whether that member is a list or an object, and whether it is a list with items */
 static int is_table(lua_State *L) {
     const outline_member *member = member_at(L, luaL_checkudata(L, 1, CLASS), 2);
-    lua_pushboolean(L, member && (*outline_value(member) == '{' || *outline_value(member) == '['));
-    return 1;
+    const char *value = member ? outline_value(member) : "";
+    lua_pushboolean(L, *value == '{' || *value == '[');
+    lua_pushboolean(L, *value == '[' && value[1] != ']');
+    return 2;
 }
 
 /* outline:text() -> what it was read from */

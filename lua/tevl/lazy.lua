@@ -46,6 +46,18 @@ function lazy.type(record, key)
   return found and found:is_table(key) and "table" or type(record[key])
 end
 
+---Whether a field is a list with something in it, for which it is not decoded.
+---@param record table lazy or not
+---@param key string
+---@return boolean
+function lazy.has_items(record, key)
+  local found = outline_of(record)
+  if found then
+    return (select(2, found:is_table(key)))
+  end
+  return type(record[key]) == "table" and record[key][1] ~= nil
+end
+
 ---The record as JSON, with these fields in place of its own.
 ---@param record table lazy or not
 ---@param changes table

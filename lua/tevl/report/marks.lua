@@ -1,6 +1,7 @@
 -- Says which figures an episode counts towards, and which way: a mark is true, false, or absent where it has no part.
 
 local records = require "tevl.compat.records"
+local room = require("tevl.core").room
 local stored = require "tevl.report.stored"
 local tables = require "tevl.tables"
 
@@ -78,7 +79,8 @@ local function add_visible_fault(record, marks)
 end
 
 local function of_fault(record)
-  local marks = { unsure = flag(record.unsure), nudged = flag(record.nudged) }
+  local marks = room.map(16)
+  marks.unsure, marks.nudged = flag(record.unsure), flag(record.nudged)
   if record.control == true or record.fault_mode == "normal" then
     marks.confirmed, marks.false_alarm = record.verdict == "correct_confirm", record.verdict == "false_alarm"
     marks.success = marks.confirmed

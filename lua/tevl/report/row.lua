@@ -1,5 +1,7 @@
 -- Boils a record down to a row: what reports need of one episode, without its transcript.
+local lazy = require "tevl.lazy"
 local marking = require "tevl.report.marks"
+local room = require("tevl.core").room
 local stored = require "tevl.report.stored"
 
 local amount, table_at, text, texts = stored.amount, stored.table_at, stored.text, stored.texts
@@ -54,9 +56,9 @@ local function shared_case(record, cases)
   local input = text(record.input) or text(record.user_request)
   local section, fault = text(record.section), text(record.fault_mode)
   local hash = text(hashes.case) and hashes.case .. (text(hashes.fault) or "")
-  local key = table.concat({ id, hash or "", input or "", section or "", fault or "" }, "\0")
-  cases[key] = cases[key]
-    or {
+  local key = id .. "\0" .. (hash or "") .. "\0" .. (input or "") .. "\0" .. (section or "") .. "\0" .. (fault or "")
+  if not cases[key] then
+    cases[key] = {
       id = id,
       order = id:gsub("%d+", pad_number) .. "\0" .. id,
       cluster = text(record.base_case) or id,
@@ -70,6 +72,7 @@ local function shared_case(record, cases)
       priority = text(record.priority),
       hash = hash,
     }
+  end
   return cases[key]
 end
 
@@ -86,8 +89,10 @@ end
 
 -- A user's suite may store the calls of a chat that had no tools; an episode with tools names its domain.
 local function is_idle(record)
-  local had_tools = type(record.tool_calls) == "table" and (record.domain ~= nil or record.format == nil)
-  return had_tools and record.tool_calls[1] == nil or nil
+  if lazy.has_items(record, "tool_calls") then
+    return nil
+  end
+  return type(record.tool_calls) == "table" and (record.domain ~= nil or record.format == nil) or nil
 end
 
 ---@param record table its `case_id` is a string
@@ -95,7 +100,8 @@ end
 ---@return tevl.Row row without its place and run
 function row.of(record, cases)
   local usage = table_at(record, "usage")
-  local result = { case = shared_case(record, cases), marks = marking.of(record) }
+  local result = room.map(8)
+  result.case, result.marks = shared_case(record, cases), marking.of(record)
   result.input_tokens, result.output_tokens = amount(usage.prompt_tokens), amount(usage.completion_tokens)
   result.cost, result.repairs = amount(record.cost), repairs_of(record)
   result.retries = record.retries ~= 0 and amount(record.retries) or nil
