@@ -25,6 +25,7 @@ void bind_http(lua_State *L);
 void bind_json_decode(lua_State *L);
 void bind_json_encode(lua_State *L);
 void bind_jsonl(lua_State *L);
+void bind_lines(lua_State *L);
 void bind_loop(lua_State *L);
 void bind_outline(lua_State *L);
 void bind_process(lua_State *L);

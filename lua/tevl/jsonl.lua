@@ -17,60 +17,27 @@ local BLOCK_BYTES = 65536
 ---@field release fun(self: tevl.Writer): true?, string? closes it without waiting for the disk
 ---@field close fun(self: tevl.Writer): true?, string?
 
----An iterator over a file's bytes as blocks of UTF-8.
+---An iterator over a file's lines, as UTF-8, and their offsets. A line over the limit comes as false, and is never held
+---whole.
 ---@param path string
 ---@param file file*
----@return fun(): string?
-local function blocks_of(path, file)
-  local function read()
-    local block, cause = file:read(BLOCK_BYTES)
-    return cause and errors.at(path, nil, "%s", cause) or block
-  end
-  local held = read()
-  if held and encoding.utf16_order(held) then
+---@return fun(): (line: string|false|nil, offset: integer)
+local function lines_of(path, file)
+  local start, cause = file:read(BLOCK_BYTES)
+  start = cause and errors.at(path, nil, "%s", cause) or start or ""
+  if encoding.utf16_order(start) then
     local text, problem = fs.read(path, limits.utf16_bytes)
-    held = text or errors.usage("%s", problem)
+    start = text or errors.usage("%s", problem)
     file:seek("end")
   end
+  local line_end = not start:find("\n", 1, true) and start:find("\r.") and "\r" or "\n"
+  local reader = core.lines.open(file, start, line_end, limits.line_bytes)
   return function()
-    local block = held or read()
-    held = nil
-    return block
-  end
-end
-
----An iterator over lines and their offsets. A line over the limit comes as false, and is never held whole.
----@param next_block fun(): string?
----@return fun(): (line: string|false|nil, offset: integer)
-local function lines_of(next_block)
-  local block, from, offset = next_block(), 1, 0
-  local line_end = block and not block:find("\n", 1, true) and block:find("\r.") and "\r" or "\n"
-  local function spanning_line()
-    local start, parts, size = offset, {}, 0
-    while block do
-      local stop = block:find(line_end, from, true)
-      local part = block:sub(from, stop and stop - 1)
-      size = size + #part
-      parts[#parts + 1] = size <= limits.line_bytes and part or nil
-      if stop then
-        from, offset = stop + 1, start + size + 1
-        break
-      end
-      block, from = next_block(), 1
+    local line, offset, failure = reader:next()
+    if line == nil then
+      reader:close()
     end
-    if not block and size == 0 then
-      return nil, start
-    end
-    return size <= limits.line_bytes and (#parts == 1 and parts[1] or table.concat(parts)), start
-  end
-  return function()
-    local stop = block and block:find(line_end, from, true)
-    if not stop or stop - from > limits.line_bytes then
-      return spanning_line()
-    end
-    local line, start = block:sub(from, stop - 1), offset
-    from, offset = stop + 1, start + #line + 1
-    return line, start
+    return failure and errors.at(path, nil, "%s", failure) or line, offset
   end
 end
 
@@ -113,7 +80,7 @@ local function each(path, read, on_record, on_problem)
   end
   -- A bad line waits for the next, which shows whether it was the last.
   local number, bad = 0, nil
-  for line, offset in lines_of(blocks_of(path, file)) do
+  for line, offset in lines_of(path, file) do
     number = number + 1
     local record, problem = read(line)
     if bad and (record or problem) then
