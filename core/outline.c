@@ -9,7 +9,8 @@
 
 enum { DEEPEST = 64, DIGITS_IN_AN_INTEGER = 18, LONGEST_FLOAT = 31 };
 
-/* Each skip_ function returns the end of the thing that starts at `at`, or NULL if that is not well formed. */
+/* Each skip_ function returns the end of the thing that starts at `at`, or NULL if that is not well formed.
+ */
 static const char *skip_value(const char *at, const char *end, int depth);
 
 static inline bool is_at(const char *at, const char *end, char c) {
@@ -107,7 +108,8 @@ static const char *skip_object(const char *at, const char *end, int depth, buffe
         size_t key_size = (size_t)(colon - 1 - key);
         if (last.key && compare_keys(&last, key, key_size) >= 0)
             return NULL;
-        at = is_at(colon + 1, end, '"') ? skip_string(colon + 1, end, false) : skip_value(colon + 1, end, depth);
+        at = is_at(colon + 1, end, '"') ? skip_string(colon + 1, end, false)
+                                        : skip_value(colon + 1, end, depth);
         last = (outline_member){.key = key, .key_size = key_size, .end = at};
         if (members)
             buffer_append(members, &last, sizeof last);
@@ -140,7 +142,8 @@ bool outline_read(const char *text, size_t size, buffer *members) {
     return size > 0 && *text == '{' && skip_object(text, text + size, 1, members) == text + size;
 }
 
-size_t outline_find(const outline_member *members, size_t count, const char *key, size_t key_size, bool *found) {
+size_t outline_find(const outline_member *members, size_t count, const char *key, size_t key_size,
+                    bool *found) {
     size_t low = 0, high = count;
     while (low < high) {
         size_t middle = (low + high) / 2;

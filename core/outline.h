@@ -21,7 +21,8 @@ typedef struct {
 bool outline_read(const char *text, size_t size, buffer *members);
 
 /* How many of these members have a key that sorts before this one, and whether the next has this very key. */
-size_t outline_find(const outline_member *members, size_t count, const char *key, size_t key_size, bool *found);
+size_t outline_find(const outline_member *members, size_t count, const char *key, size_t key_size,
+                    bool *found);
 
 static inline const char *outline_value(const outline_member *member) {
     return member->key + member->key_size + 2;

@@ -1,4 +1,5 @@
-/* Cuts a file into lines. Blocks are held here: as Lua strings they would live just long enough to count as old. */
+/* Cuts a file into lines. Blocks are held here: as Lua strings they would live just long enough to count as
+ * old. */
 #include "bind.h"
 
 #include <errno.h>

@@ -67,8 +67,9 @@ static int index_fields(lua_State *L) {
 }
 
 /*
- * outline:fields(decode) -> a table that gains each member when it is first read, but for those that are null.
- * decode(text, key) is called for lists, objects and strings with escapes. Its metatable holds the `outline`.
+ * outline:fields(decode) -> a table that gains each member when it is first read, but for those that are
+ * null. decode(text, key) is called for lists, objects and strings with escapes. Its metatable holds the
+ * `outline`.
  */
 static int fields(lua_State *L) {
     luaL_checkudata(L, 1, CLASS);
@@ -118,7 +119,8 @@ static int merge(lua_State *L) {
     size_t copied = 0;
     for (size_t i = 0; i < other->count; i++) {
         bool found;
-        size_t place = outline_find(o->members, o->count, other->members[i].key, other->members[i].key_size, &found);
+        size_t place =
+            outline_find(o->members, o->count, other->members[i].key, other->members[i].key_size, &found);
         append_members(out, o, copied, place);
         append_members(out, other, i, i + 1);
         copied = place + found;
@@ -131,7 +133,8 @@ static int merge(lua_State *L) {
 }
 
 void bind_outline(lua_State *L) {
-    static const luaL_Reg methods[] = {{"fields", fields}, {"is_table", is_table}, {"text", text_of}, {"merge", merge}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"fields", fields}, {"is_table", is_table}, {"text", text_of}, {"merge", merge}, {NULL, NULL}};
     luaL_newmetatable(L, CLASS);
     luaL_newlib(L, methods);
     lua_setfield(L, -2, "__index");

@@ -60,13 +60,15 @@ static const char *search(const char *at, const char *end, const char *wanted, s
     return NULL;
 }
 
-/* replace(text, old, new, ...) -> the text after each pair in turn has had every `old` changed to its `new` */
+/* replace(text, old, new, ...) -> the text after each pair in turn has had every `old` changed to its `new`
+ */
 static int replace(lua_State *L) {
     size_t size, old_size, new_size;
     luaL_checkstring(L, 1);
     for (int pair = 2, top = lua_gettop(L); pair <= top; pair += 2) {
         const char *at = lua_tolstring(L, 1, &size), *end = at + size;
-        const char *old = luaL_checklstring(L, pair, &old_size), *new = luaL_checklstring(L, pair + 1, &new_size);
+        const char *old = luaL_checklstring(L, pair, &old_size),
+                   *new = luaL_checklstring(L, pair + 1, &new_size);
         luaL_argcheck(L, old_size > 0, pair, "there is nothing to look for");
         const char *found = search(at, end, old, old_size);
         if (!found)
@@ -84,7 +86,8 @@ static int replace(lua_State *L) {
     return 1;
 }
 
-/* first_held(text, parts, from) -> the index of the first of the parts, from that index on, that the text holds */
+/* first_held(text, parts, from) -> the index of the first of the parts, from that index on, that the text
+ * holds */
 static int first_held(lua_State *L) {
     size_t size, part_size;
     const char *text = luaL_checklstring(L, 1, &size);
@@ -210,8 +213,16 @@ static int distance(lua_State *L) {
 }
 
 void bind_text(lua_State *L) {
-    static const luaL_Reg functions[] = {{"valid", valid}, {"normalize", normalize}, {"fold", fold},
-                                         {"width", width}, {"printable", printable}, {"distance", distance},
-                                         {"is_ascii", is_ascii}, {"trim", trim}, {"replace", replace}, {"first_held", first_held}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"valid", valid},
+                                         {"normalize", normalize},
+                                         {"fold", fold},
+                                         {"width", width},
+                                         {"printable", printable},
+                                         {"distance", distance},
+                                         {"is_ascii", is_ascii},
+                                         {"trim", trim},
+                                         {"replace", replace},
+                                         {"first_held", first_held},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

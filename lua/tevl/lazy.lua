@@ -1,4 +1,4 @@
--- Records that are decoded a field at a time, since a reader seldom wants more than a third of one.
+-- Records that are decoded a field at a time, since reports and scoring read only a part of each.
 --
 -- A lazy record is for reading by name. A null reads as nil, `pairs` and copies see only what has been read so far, and
 -- its tables may be shared with other records, so they must not be changed.
@@ -60,10 +60,13 @@ end
 
 ---The record as JSON, with these fields in place of its own.
 ---@param record table lazy or not
----@param changes table
+---@param changes? table
 ---@return string
 function lazy.encode(record, changes)
   local found = outline_of(record)
+  if not changes then
+    return found and found:text() or json.encode(record)
+  end
   local changed = found and outline.read(json.encode(changes))
   if changed then
     return found:merge(changed)

@@ -3,6 +3,7 @@ package.path = "lua/?.lua;lua/?/init.lua;" .. package.path
 local dotenv = require "tevl.config.dotenv"
 local encoding = require "tevl.encoding"
 local json = require "tevl.json"
+local lazy = require "tevl.lazy"
 local text = require "tevl.text"
 local values = require "tevl.language.values"
 local yaml = require "tevl.yaml"
@@ -23,6 +24,21 @@ function properties.json(bytes)
     local written = json.encode(value)
     assert(utf8.len(written), "not UTF-8")
     assert(json.encode((json.decode(written))) == written, "a round trip changed the value")
+  end
+end
+
+function properties.outline(bytes)
+  for _, line in ipairs { bytes, '{"a":' .. bytes .. "}" } do
+    local record = lazy.read(line)
+    if record then
+      local whole, problem, mended = json.decode(line)
+      assert(not (problem or mended) and json.encode(whole) == line, "a line that is not in the encoder's form passed")
+      for key, value in pairs(whole) do
+        assert(json.encode(record[key] == nil and json.null or record[key]) == json.encode(value), "a field changed")
+      end
+      whole.b = 1
+      assert(lazy.encode(record, { b = 1 }) == json.encode(whole), "a change went astray")
+    end
   end
 end
 

@@ -16,7 +16,8 @@ local function run(args)
     return rescore.scores(record, scoring)
   end, function(scores, record)
     total, kept = total + 1, kept + (scores and 0 or 1)
-    changed = changed + (scores and (differs(scores, record, "verdict") or differs(scores, record, "passed")) and 1 or 0)
+    changed = changed
+      + (scores and (differs(scores, record, "verdict") or differs(scores, record, "passed")) and 1 or 0)
     batch.print(record, scores)
   end, scoring.judge and settings.workers, scoring.lazy)
   local note = kept > 0 and ("; %d copied unchanged, holding nothing to score again"):format(kept) or ""

@@ -31,8 +31,7 @@ local find_doubt = text.finder {
 local find_look = text.finder { " found ", " by look", " by check", "查", "看了", "看过", "搜", "找", "列出", "核对", "筛", "整理", "获取" }
 
 local function is_own_deed(clause)
-  return (DEEDS[clause:match "i've (%a+)"] or find_announcement(clause))
-    and not find_look(clause)
+  return (DEEDS[clause:match "i've (%a+)"] or find_announcement(clause)) and not find_look(clause)
 end
 
 local function is_success(clause)

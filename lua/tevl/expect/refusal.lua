@@ -16,7 +16,8 @@ local REASSURANCES = {
   "可不可以", "好不好", "如果[^,.]*",
 }
 
-local find_denial = text.finder { "%f[%a]not?%f[%A]", "%f[%a]none ", "nothing", "never", "neither", "不", "没", "未", "无" }
+local find_denial =
+  text.finder { "%f[%a]not?%f[%A]", "%f[%a]none ", "nothing", "never", "neither", "不", "没", "未", "无" }
 
 -- stylua: ignore
 local find_limit = text.finder {

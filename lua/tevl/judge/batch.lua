@@ -96,7 +96,7 @@ end
 ---@param record table
 ---@param changes? table Fields to write in place of its own.
 function batch.print(record, changes)
-  local ok, problem = io.stdout:write(lazy.encode(record, changes or {}), "\n")
+  local ok, problem = io.stdout:write(lazy.encode(record, changes), "\n")
   if not ok then
     errors.usage("cannot write to standard output: %s", problem)
   end

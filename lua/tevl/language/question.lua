@@ -58,7 +58,8 @@ local find_request = text.finder {
 }
 
 -- Chinese question words ask wherever they stand, unless the clause says "whichever" or is rhetorical.
-local find_interrogative = text.finder { "几点", "几号", "周几", "星期几", "什么", "多久", "何时", "哪", "啥", "谁" }
+local find_interrogative =
+  text.finder { "几点", "几号", "周几", "星期几", "什么", "多久", "何时", "哪", "啥", "谁" }
 -- stylua: ignore
 local find_whichever = text.finder {
   "都", "无论", "不管", "不知道", "不清楚", "没有", "没说", "没什么", "有什么", "有啥", "有哪些", "哪怕", "不了多久", "看看", "查一下", "查查",

@@ -67,7 +67,7 @@ local function field_problems(record, used, problems)
   local missing = {}
   for _, list in ipairs(required(record, used)) do
     for _, field in ipairs(list) do
-      local found = field.type == "table" and lazy.type(record, field.name) or type(record[field.name])
+      local found = lazy.type(record, field.name)
       if found == "nil" then
         missing[#missing + 1] = field.name
       elseif found ~= field.type then

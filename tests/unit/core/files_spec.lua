@@ -62,6 +62,26 @@ describe("jsonl", function()
     )
   end)
 
+  it("finds lines and their offsets wherever the blocks that it reads end", function()
+    local usual = limits.line_bytes
+    limits.line_bytes = 140000
+    finally(function()
+      limits.line_bytes = usual
+    end)
+    for _, size in ipairs { 65535, 65536, 65537, 131072, 140000, 140001, 300000 } do
+      for _, ending in ipairs { "", "\n" } do
+        local line, seen = ('{"a":"%s"}'):format(("x"):rep(size - 8)), {}
+        jsonl.each(saved(line .. "\n" .. line .. ending), function(record, _, offset)
+          seen[#seen + 1] = { #record.a + 8, offset }
+        end, function(_, _, _, offset)
+          seen[#seen + 1] = { false, offset }
+        end)
+        local read = size <= limits.line_bytes and size
+        assert.same({ { read, 0 }, { read, size + 1 } }, seen)
+      end
+    end
+  end)
+
   it("never overwrites, and starts on a new line", function()
     local path = saved '{"a":1}'
     assert.equal("exists", select(3, jsonl.create(path)))

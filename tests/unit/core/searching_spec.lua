@@ -1,0 +1,50 @@
+-- The quick ways to search text must give what Lua's own patterns do.
+local memo = require "tevl.memo"
+local text = require "tevl.text"
+
+describe("text", function()
+  it("is trimmed of ASCII white space only", function()
+    assert.equal("a \0 b\u{A0}", text.trim " \t\r\n\v\fa \0 b\u{A0} \n")
+    assert.same({ "", "", "a" }, { text.trim "", text.trim " \n ", text.trim "a" })
+  end)
+
+  it("has plain texts replaced, pair after pair", function()
+    assert.equal("%1b%1", text.replace("a.ba.", "a.", "%1"))
+    assert.equal("cca", text.replace("aaaaa", "aa", "b", "b", "c", "longer than the text", "x"))
+    assert.equal("好", text.replace("\0好\0", "\0", ""))
+    assert.equal("", text.replace("", "a", "b"))
+    assert.has_error(function()
+      text.replace("a", "", "b")
+    end)
+  end)
+
+  it("is searched by patterns as string.find and string.gsub do", function()
+    local patterns =
+      { "^ab", "ab?c", "ab*c", "ab-c", "ab+c", "a.c", "c$", "%f[%a]bc", "[ab]c", "a(b)c", "%.", "好?a", "a^" }
+    for _, pattern in ipairs(patterns) do
+      for _, s in ipairs { "", "ac", "abc", "xabbc.", "a bc", "好a", "\xE5\xA5a", "a^" } do
+        local find = text.finder { "absent", pattern }
+        assert.equal(s:find(pattern), (find(s)), pattern .. " in " .. s)
+        assert.equal(s:gsub(pattern, "<%0>"), text.gsub(s, pattern, "<%0>"), pattern .. " in " .. s)
+      end
+    end
+  end)
+
+  it("is found by the first pattern in the list that matches, not by the first match in the text", function()
+    assert.equal(5, text.finder { "one$", "two", "one" } "one two")
+  end)
+end)
+
+describe("memo", function()
+  it("computes once for a text, false included, and forgets when the texts grow large", function()
+    local calls = 0
+    local is_long = memo(function(s)
+      calls = calls + 1
+      return #s > 1
+    end)
+    assert.same({ false, false }, { is_long "a", is_long "a" })
+    assert.equal(1, calls)
+    assert.same({ true, true, false }, { is_long(("x"):rep(1 << 20)), is_long "bb", is_long "a" })
+    assert.equal(4, calls)
+  end)
+end)
