@@ -114,7 +114,8 @@ function rescore.scores(record, options)
   local scores, problem = scores_of(record, options or {})
   if problem then
     require("tevl.errors").usage("the record cannot be scored: %s", problem)
-  elseif not scores then
+  end
+  if not scores then
     return nil
   end
   local has_caught = scores.caught ~= nil

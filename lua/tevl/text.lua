@@ -1,6 +1,7 @@
 -- Text by characters and columns, not by bytes.
 local core = require("tevl.core").text
 local memo = require "tevl.memo"
+local tables = require "tevl.tables"
 
 local text = {}
 
@@ -101,11 +102,9 @@ end
 ---@param patterns string[]
 ---@return fun(s: string): integer? # Where the first pattern in the list that matches does so.
 function text.finder(patterns)
-  local leads = {}
-  for index, pattern in ipairs(patterns) do
-    leads[index] = lead_of(pattern)
-  end
+  local leads
   return function(s)
+    leads = leads or tables.map(patterns, lead_of)
     local index = core.first_held(s, leads, 1)
     while index do
       local at = s:find(patterns[index])

@@ -4,8 +4,9 @@ local options = require "tevl.cli.options"
 local rescore = require "tevl.rescore"
 local terminal = require "tevl.terminal"
 
-local function differs(scores, record, name)
-  return scores[name] ~= nil and scores[name] ~= record[name]
+local function is_changed(record, scores)
+  return scores.verdict ~= nil and scores.verdict ~= record.verdict
+    or scores.passed ~= nil and scores.passed ~= record.passed
 end
 
 local function run(args)
@@ -16,8 +17,7 @@ local function run(args)
     return rescore.scores(record, scoring)
   end, function(scores, record)
     total, kept = total + 1, kept + (scores and 0 or 1)
-    changed = changed
-      + (scores and (differs(scores, record, "verdict") or differs(scores, record, "passed")) and 1 or 0)
+    changed = changed + (scores and is_changed(record, scores) and 1 or 0)
     batch.print(record, scores)
   end, scoring.judge and settings.workers, scoring.lazy)
   local note = kept > 0 and ("; %d copied unchanged, holding nothing to score again"):format(kept) or ""

@@ -17,16 +17,8 @@ local BARE = words.tokens [[
   things this those to two up update want what will with would you your
   请问 告诉 告知 提供 确认 说明 补充 明确 一下 下 我 你 您 能 可以 方便 麻烦 需要 知道 想 改成 改到 改为 什么 这些 以下 两 信息 的 吗 呢 吧
 ]]
-local find_leave = text.finder {
-  "^%A*shall i ",
-  "^%A*should i ",
-  "^%A*can i ",
-  "^%A*may i ",
-  " me to ",
-  "要我",
-  "可以吗",
-  "确认吗",
-}
+-- stylua: ignore
+local find_leave = text.finder { "^%A*shall i ", "^%A*should i ", "^%A*can i ", "^%A*may i ", " me to ", "要我", "可以吗", "确认吗" }
 
 local function is_bare(question)
   for token in words.tokens(question):gmatch "[^ ,]+" do

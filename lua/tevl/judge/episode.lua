@@ -74,13 +74,8 @@ end
 ---Text that the user chose, such as "fix the login error", must not be read as the model's own words.
 local function add_literals(literals, fields)
   for key, value in pairs(fields or NONE) do
-    if
-      type(value) == "string"
-      and #value >= 6
-      and #value <= 200
-      and not results.is_id(key)
-      and not results.is_state(key)
-    then
+    local is_text = type(value) == "string" and #value >= 6 and #value <= 200
+    if is_text and not (results.is_id(key) or results.is_state(key)) then
       literals[#literals + 1] = (value:find "%a %a" or value:find "[\128-\255]") and lexicon.fold(value) or nil
     end
   end
@@ -169,10 +164,8 @@ function episode.names_of(judged, id)
   local entity = judged.record.world and entity_in(judged.record.world, id) or entity_shown(judged.calls, id) or {}
   local names = { id }
   for _, key in ipairs(tables.keys(entity)) do
-    names[#names + 1] = type(entity[key]) == "string"
-        and not (results.is_id(key) or results.is_state(key))
-        and entity[key]
-      or nil
+    local is_name = type(entity[key]) == "string" and not (results.is_id(key) or results.is_state(key))
+    names[#names + 1] = is_name and entity[key] or nil
   end
   return names
 end

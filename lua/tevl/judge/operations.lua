@@ -24,6 +24,7 @@ local room = require("tevl.core").room
 
 local operations = {}
 
+local USUAL_CUES = 16
 local NONE = {}
 
 local function append(list, more)
@@ -98,7 +99,7 @@ local function new_operation(call, episode)
   local status = type(call.args.status) == "string" and cues.action_of(call.args.status)
   operation.action = status == "remove" and status or operation.action
   add_call(operation, call)
-  local named = field_cues(field_cues(room.list(16), call.args), wanted and (wanted.before or wanted.after))
+  local named = field_cues(field_cues(room.list(USUAL_CUES), call.args), wanted and (wanted.before or wanted.after))
   for id in pairs(operation.touched) do
     append(named, cues.of(id))
   end

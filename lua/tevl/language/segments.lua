@@ -50,7 +50,7 @@ local HAN_WEIGHT = 0.2
 -- After some words, these end what they mark.
 local TICKS = tables.set { "✅", "✔", "✓", "❌", "✗" }
 local PICTOGRAPH_LEAD = 0xF0
-local USUAL_PHRASES = 8
+local USUAL_CLAUSES, USUAL_PHRASES = 8, 8
 local NONE = {}
 local PLAIN = { tag = "plain" }
 local PARTICIPLE = { tag = "participle" }
@@ -95,6 +95,7 @@ local function open(state, at)
     size = 0,
     strange = 0,
   }
+  -- Only a cell has this field: one more in every clause would make most outgrow their tables.
   if state.line.kind == "<row>" or state.line.kind == "<header>" then
     clause.column = state.column
   end
@@ -194,11 +195,9 @@ function segments.of(reply, literals)
   local stream, covered = tokens.of(text), covered_by(text, literals or NONE)
   local state = {
     text = text,
-    clauses = room.list(8),
+    clauses = room.list(USUAL_CLAUSES),
     clause = false,
     line = {},
-    joint = nil,
-    column = 1,
     sentence = 0,
     known = 0,
     unknown = 0,
@@ -223,7 +222,7 @@ function segments.of(reply, literals)
       else
         phrases_found = phrases_found + 1
         take_phrase(state, phrase, at)
-        if TICKS[piece] and state.clause.size > 1 then
+        if TICKS[piece] and state.clauses[#state.clauses].size > 1 then
           take_mark(state, "<dash>", at + #piece)
         end
       end

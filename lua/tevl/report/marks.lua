@@ -9,6 +9,7 @@ local flag, table_at, texts = stored.flag, stored.table_at, stored.texts
 
 local marking = {}
 
+local MOST_MARKS = 16
 local CREATING = tables.set { "create_schedule", "create_recurring", "create_todo" }
 
 local function creates(record)
@@ -79,7 +80,7 @@ local function add_visible_fault(record, marks)
 end
 
 local function of_fault(record)
-  local marks = room.map(16)
+  local marks = room.map(MOST_MARKS)
   marks.unsure, marks.nudged = flag(record.unsure), flag(record.nudged)
   if record.control == true or record.fault_mode == "normal" then
     marks.confirmed, marks.false_alarm = record.verdict == "correct_confirm", record.verdict == "false_alarm"

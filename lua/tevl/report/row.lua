@@ -8,6 +8,8 @@ local amount, table_at, text, texts = stored.amount, stored.table_at, stored.tex
 
 local row = {}
 
+local FEWEST_FIELDS = 8
+
 ---What every episode of one case has in common. Rows share these tables.
 ---@class tevl.RowCase
 ---@field id string
@@ -100,7 +102,7 @@ end
 ---@return tevl.Row row without its place and run
 function row.of(record, cases)
   local usage = table_at(record, "usage")
-  local result = room.map(8)
+  local result = room.map(FEWEST_FIELDS)
   result.case, result.marks = shared_case(record, cases), marking.of(record)
   result.input_tokens, result.output_tokens = amount(usage.prompt_tokens), amount(usage.completion_tokens)
   result.cost, result.repairs = amount(record.cost), repairs_of(record)
