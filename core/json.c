@@ -1,15 +1,15 @@
 /* JSON at the level of bytes: quoting for the encoder, and screening for lua-cjson's decoder. */
 #include "json.h"
 
+#include "plain.h"
 #include "utf8.h"
 
-#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DIGITS_IN_A_DOUBLE = 15, ESCAPE_LENGTH = 6, WORD = 8, STRETCH = 4096 };
+enum { DIGITS_IN_A_DOUBLE = 15, ESCAPE_LENGTH = 6, STRETCH = 4096 };
 
 typedef struct {
     const char *at, *end;
@@ -17,34 +17,6 @@ typedef struct {
     buffer *out;
     json_screening result;
 } screener;
-
-static inline bool is_plain(char c) {
-    return (signed char)c >= 0x20 && c != '"' && c != '\\';
-}
-
-/* How many of the eight bytes at `at` come before the first that is not plain. */
-static inline size_t plain_in_word(const char *at) {
-    const uint64_t ones = 0x0101010101010101U, highs = ones * 0x80;
-    uint64_t word;
-    memcpy(&word, at, WORD);
-    word = le64toh(word); /* a borrow can raise a false flag, but only past a true one */
-    uint64_t quotes = (word ^ (ones * '"')) - ones, slashes = (word ^ (ones * '\\')) - ones;
-    uint64_t flags = (word | quotes | slashes | (word - ones * 0x20)) & highs;
-    return flags ? (size_t)__builtin_ctzll(flags) / 8 : WORD;
-}
-
-/* The first byte that a string cannot hold as it is. Most text has few, so eight are tested at a time. */
-static inline const char *skip_plain(const char *at, const char *end) {
-    while (end - at >= WORD) {
-        size_t plain = plain_in_word(at);
-        at += plain;
-        if (plain < WORD)
-            return at;
-    }
-    while (at < end && is_plain(*at))
-        at++;
-    return at;
-}
 
 static const char *skip_space(const char *at, const char *end) {
     while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))

@@ -2,9 +2,9 @@
 #include "outline.h"
 
 #include "json.h"
+#include "plain.h"
 #include "utf8.h"
 
-#include <endian.h>
 #include <stdlib.h>
 
 enum { DEEPEST = 64, DIGITS_IN_AN_INTEGER = 18, LONGEST_FLOAT = 31 };
@@ -15,22 +15,6 @@ static const char *skip_value(const char *at, const char *end, int depth);
 
 static inline bool is_at(const char *at, const char *end, char c) {
     return at && at < end && *at == c;
-}
-
-/* Up to a quote, a backslash, a control character or a byte that is not ASCII, eight bytes at a time. */
-static inline const char *skip_plain(const char *at, const char *end) {
-    const uint64_t ones = 0x0101010101010101U, highs = ones * 0x80;
-    for (uint64_t word; end - at >= 8; at += 8) {
-        memcpy(&word, at, sizeof word);
-        word = le64toh(word); /* a borrow can raise a false flag, but only past a true one */
-        uint64_t quotes = (word ^ (ones * '"')) - ones, slashes = (word ^ (ones * '\\')) - ones;
-        uint64_t flags = (word | quotes | slashes | (word - ones * 0x20)) & highs;
-        if (flags)
-            return at + __builtin_ctzll(flags) / 8;
-    }
-    while (at < end && (signed char)*at >= 0x20 && *at != '"' && *at != '\\')
-        at++;
-    return at;
 }
 
 static const char *skip_wide(const char *at, const char *end) {

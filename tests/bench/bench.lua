@@ -5,7 +5,7 @@ local rig = require "rig"
 local tables = require "tevl.tables"
 local task = require "tevl.task"
 
-local EPISODES, REPEATS = 2100, 5
+local EPISODES, REPEATS = 2100, 11
 
 local function say(format, ...)
   print(format:format(...))

@@ -54,11 +54,10 @@ int main(int argc, char **argv) {
     fclose(file);
     loop_init();
     multi_init(on_done);
-    static const char *const lines[] = {"User-Agent: tevl/" TEVL_VERSION, "Accept-Encoding: identity",
-                                        "content-type: application/json", "Expect:"};
-    struct curl_slist *headers = NULL;
-    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
-        headers = curl_slist_append(headers, lines[i]);
+    struct curl_slist *headers = curl_slist_append(NULL, "User-Agent: tevl/" TEVL_VERSION);
+    headers = curl_slist_append(headers, "Accept-Encoding: identity");
+    headers = curl_slist_append(headers, "content-type: application/json");
+    headers = curl_slist_append(headers, "Expect:");
     episodes_left = strtol(argv[2], NULL, 10);
     for (long wanted = strtol(argv[3], NULL, 10); in_flight < wanted && episodes_left > 0; in_flight++) {
         CURL *easy = curl_easy_init();
