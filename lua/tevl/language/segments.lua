@@ -56,12 +56,12 @@ local PLAIN = { tag = "plain" }
 local PARTICIPLE = { tag = "participle" }
 local NOTHING_RETURNED = { tag = "braces" }
 
----The bytes at which one of `literals` stands in `text`.
+---The bytes at which one of `literals` stands in `text`, whose first byte is not the reply's own.
 local function covered_by(text, literals)
   local covered = NONE
   for i = 1, #literals do
     local literal = literals[i]
-    local from, to = text:find(literal, 1, true)
+    local from, to = text:find(literal, 2, true)
     covered = from and covered == NONE and room.list(#text) or covered
     while from do
       for at = from, to do
