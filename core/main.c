@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2, DEEPEST_BINARY = 3, START_UP_KILOBYTES = 5 * 1024 };
+enum { EXIT_USAGE = 2, DEEPEST_BINARY = 3, HEAP_GROWTH_PERCENT = 300, START_UP_KILOBYTES = 5 * 1024 };
 
 /* Where a checkout and an installation keep tevl's tree, and where in that tree its chunks are. */
 typedef struct {
@@ -60,8 +60,8 @@ static int run(lua_State *L) {
     if (!found)
         return luaL_error(L, "cannot find lua/tevl beside the program or in ../share/tevl");
 
-    /* Nearly all that an episode makes dies with it, while the modules and cases live on. */
-    lua_gc(L, LUA_GCGEN, 80, 200);
+    /* Episodes in flight outlive a generation, and no reply can be timed during a whole collection. */
+    lua_gc(L, LUA_GCINC, HEAP_GROWTH_PERCENT, 0, 0);
     /* Most of what start-up makes is kept, so the first collection is put off until that much is in use. */
     lua_gc(L, LUA_GCSTEP, -START_UP_KILOBYTES);
     luaL_openlibs(L);

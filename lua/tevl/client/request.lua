@@ -1,6 +1,7 @@
 -- Builds a session's request bodies. Each part is encoded once, and a body is the list of the parts.
 
 local json = require "tevl.json"
+local room = require("tevl.core").room
 local tables = require "tevl.tables"
 
 local request = {}
@@ -16,7 +17,7 @@ local request = {}
 local Request = {}
 Request.__index = Request
 
-local HEAD = 2
+local HEAD, USUAL_PARTS = 2, 16
 local WEAK_KEYS = { __mode = "k" }
 
 -- Kept beside the message and not in it, so that signatures and the like stay out of records.
@@ -101,8 +102,9 @@ function request.new(endpoint, options)
     tags = switches.think_tags,
   }
   dialect.fields(fields, switches)
-  local parts = { json.encode(fields):sub(1, -2) .. ",", encoded_tools(set, dialect) }
-  local self = { endpoint = endpoint, switches = switches, parts = parts, messages = {}, context = context }
+  local parts, known = room.list(USUAL_PARTS), room.list(USUAL_PARTS)
+  parts[1], parts[2] = json.encode(fields):sub(1, -2) .. ",", encoded_tools(set, dialect)
+  local self = { endpoint = endpoint, switches = switches, parts = parts, messages = known, context = context }
   return setmetatable(self, Request)
 end
 
@@ -156,7 +158,7 @@ end
 ---@return string[] parts valid until the next call
 function Request:body(messages)
   local parts, known = self.parts, self.messages
-  if messages[#known] ~= known[#known] or messages[1] ~= known[1] then
+  if known[1] and (messages[#known] ~= known[#known] or messages[1] ~= known[1]) then
     parts, known = table.move(parts, 1, HEAD, 1, {}), {}
     self.parts, self.messages, self.state, self.role = parts, known, nil, nil
   end
