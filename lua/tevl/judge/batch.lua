@@ -1,4 +1,5 @@
 -- Runs a function over the records of some files, in order, and reports each bad line without stopping.
+local collector = require "tevl.collector"
 local errors = require "tevl.errors"
 local fs = require("tevl.fs")
 local jsonl = require "tevl.jsonl"
@@ -38,7 +39,7 @@ end
 ---@param lazily? boolean The records may be lazy ones.
 ---@return integer problems How many lines could not be used.
 function batch.each(paths, work, deliver, workers, lazily)
-  collectgarbage("generational", 4, 100) -- a record's garbage is freed, and its memory reused, while still in the cache
+  collector.for_streaming()
   local read = lazily and jsonl.skim or jsonl.each
   local files, problems, waiting = source.find(paths), 0, {}
   if #files == 0 then

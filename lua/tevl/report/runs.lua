@@ -1,4 +1,5 @@
 -- Reads results files into runs: one row for each case, with shards joined.
+local collector = require "tevl.collector"
 local json = require "tevl.json"
 local records = require "tevl.compat.records"
 local row_of = require("tevl.report.row").of
@@ -200,14 +201,13 @@ end
 ---@return tevl.StoredRun[] runs oldest first
 ---@return tevl.Problem[] problems the lines that were left out
 function runs.read(files, inspect, whole)
-  -- Records die at once and rows last. Small steps keep the heap near the size of the rows, and reuse cached memory.
-  collectgarbage("generational", 4, 100)
+  collector.for_streaming()
   local state = { parts = {}, problems = {}, cases = {}, inspect = inspect }
   state.options = { whole = whole, omit = not inspect and TRANSCRIPT or nil }
   for _, path in ipairs(files) do
     read_file(path, state)
   end
-  collectgarbage("generational", 20, 100)
+  collector.for_working()
   table.sort(state.parts, older)
   local joined = join_shards(state.parts, state.problems)
   for _, run in ipairs(joined) do
