@@ -4,24 +4,18 @@
 #include "buffer.h"
 #include "loop.h"
 
-#include <unistd.h>
-
 /* By default the pool shrinks with the transfers in hand, and closes connections between two turns. */
 enum { KEPT_CONNECTIONS = 65536 };
 
 typedef struct {
     uv_poll_t poll;
     curl_socket_t socket;
-    int events;  /* those that the loop is polling for */
-    bool wanted; /* libcurl has a use for them */
-    bool kept;   /* it lasts until its socket is closed */
 } watcher;
 
 static CURLM *multi;
 static uv_timer_t timer;
 static uv_idle_t next_turn;
 static multi_done *report_done;
-static buffer watchers; /* a pointer for each socket number */
 
 static void act(curl_socket_t socket, int events) {
     int count;
@@ -32,15 +26,9 @@ static void act(curl_socket_t socket, int events) {
 }
 
 static void on_ready(uv_poll_t *poll, int status, int events) {
-    watcher *w = poll->data;
-    if (!w->wanted || status < 0) {
-        uv_poll_stop(poll);
-        w->events = 0;
-    }
     int flags = (events & UV_READABLE ? CURL_CSELECT_IN : 0) | (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0);
     /* After an error, let libcurl read and write, so that it learns the cause. */
-    if (w->wanted)
-        act(w->socket, status < 0 ? CURL_CSELECT_IN | CURL_CSELECT_OUT : flags);
+    act(((watcher *)poll->data)->socket, status < 0 ? CURL_CSELECT_IN | CURL_CSELECT_OUT : flags);
 }
 
 static void on_timeout(uv_timer_t *handle) {
@@ -53,61 +41,25 @@ static void on_next_turn(uv_idle_t *handle) {
     act(CURL_SOCKET_TIMEOUT, 0);
 }
 
-static watcher **slot_of(curl_socket_t socket) {
-    static const watcher *const none;
-    while (watchers.size <= (size_t)socket * sizeof(watcher *))
-        buffer_append(&watchers, &none, sizeof(watcher *));
-    return (watcher **)watchers.data + socket;
-}
-
-static watcher *watcher_of(curl_socket_t socket) {
-    watcher **slot = slot_of(socket);
-    if (!*slot) {
-        watcher *w = *slot = allocate(sizeof *w);
+static int watch_socket(CURL *easy, curl_socket_t socket, int what, void *context, void *assigned) {
+    (void)easy;
+    (void)context;
+    watcher *w = assigned;
+    if (what == CURL_POLL_REMOVE) {
+        if (w)
+            uv_close((uv_handle_t *)&w->poll, loop_free_data);
+        return 0;
+    }
+    if (!w) {
+        w = allocate(sizeof *w);
         w->socket = socket;
         uv_poll_init_socket(loop_get(), &w->poll, socket);
         w->poll.data = w;
+        curl_multi_assign(multi, socket, w);
     }
-    return *slot;
-}
-
-static void forget(curl_socket_t socket) {
-    watcher **slot = slot_of(socket);
-    if (*slot)
-        uv_close((uv_handle_t *)&(*slot)->poll, loop_free_data);
-    *slot = NULL;
-}
-
-static int watch_socket(CURL *easy, curl_socket_t socket, int what, void *context, void *assigned) {
-    (void)easy, (void)context, (void)assigned;
-    if (what == CURL_POLL_REMOVE) {
-        watcher *w = *slot_of(socket);
-        if (w && w->kept) {
-            w->wanted = false;
-            uv_unref((uv_handle_t *)&w->poll);
-        } else {
-            forget(socket);
-        }
-        return 0;
-    }
-    watcher *w = watcher_of(socket);
     int events = (what & CURL_POLL_IN ? UV_READABLE : 0) | (what & CURL_POLL_OUT ? UV_WRITABLE : 0);
-    if (events != w->events)
-        uv_poll_start(&w->poll, events, on_ready);
-    w->events = events;
-    w->wanted = true;
-    uv_ref((uv_handle_t *)&w->poll);
+    uv_poll_start(&w->poll, events, on_ready);
     return 0;
-}
-
-void multi_keep_watching(curl_socket_t socket) {
-    watcher_of(socket)->kept = true;
-}
-
-int multi_close_socket(void *context, curl_socket_t socket) {
-    (void)context;
-    forget(socket);
-    return close(socket);
 }
 
 static int set_timer(CURLM *handle, long milliseconds, void *context) {
@@ -139,7 +91,6 @@ void multi_close(void) {
     curl_multi_cleanup(multi);
     uv_close((uv_handle_t *)&timer, NULL);
     uv_close((uv_handle_t *)&next_turn, NULL);
-    buffer_free(&watchers);
     curl_global_cleanup();
 }
 

@@ -9,13 +9,6 @@ typedef void multi_done(CURL *easy, CURLcode code);
 void multi_init(multi_done *on_done);
 void multi_close(void);
 
-/*
- * libcurl drops a connection's socket between two requests, and to watch it afresh takes five system calls.
- * These two save them, for a socket that is closed by no other means.
- */
-void multi_keep_watching(curl_socket_t socket);
-int multi_close_socket(void *context, curl_socket_t socket);
-
 /* A transfer stays added, finished or not, until it is removed. */
 void multi_add(CURL *easy);
 void multi_remove(CURL *easy);

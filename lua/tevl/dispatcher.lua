@@ -23,9 +23,9 @@ local world = require "tevl.world"
 ---@alias tevl.Backend fun(call: tevl.Call, proceed: fun(call: tevl.Call): table): table|string, table?
 
 ---@class tevl.Dispatcher
----@field world tevl.World the live world, which reads from `start` what no tool has needed to edit yet
----@field private settled tevl.World the rest, as the last call left it
----@field private start tevl.World? until all of it is open
+---@field world tevl.World the live world, without the collections that no tool has needed yet
+---@field private settled tevl.World the same as the last call left it
+---@field private unopened tevl.World those collections, as they start
 ---@field private domain tevl.Domain
 ---@field private lang string
 ---@field private backend tevl.Backend?
@@ -33,8 +33,6 @@ local Dispatcher = {}
 Dispatcher.__index = Dispatcher
 
 local dispatcher = {}
-
-local NONE = {}
 
 local function failure(message)
   return { status = "error", error = message }
@@ -61,19 +59,15 @@ local function run(tool, args, call)
   return result.status == nil and tables.merge(result, { status = "ok" }) or result
 end
 
----Copying and comparing collections is most of what a call costs, so each is copied only when a call may edit it.
+---Copying and comparing collections is most of what a call costs, so each joins the world when it is first needed.
 ---@private
 ---@param names string[]? all of them by default
 function Dispatcher:open(names)
-  local live, settled, collections = self.world, self.settled, self.domain.collections
-  for name, value in next, self.start or NONE do
-    if settled[name] == nil and (not (names and collections[name]) or tables.contains(names, name)) then
-      live[name], settled[name] = tables.copy(value), value
+  local unopened = self.unopened
+  for _, name in ipairs(names or tables.keys(unopened)) do
+    if unopened[name] then
+      self.world[name], self.settled[name], unopened[name] = tables.copy(unopened[name]), unopened[name], nil
     end
-  end
-  if not names then
-    self.start = nil
-    setmetatable(live, nil)
   end
 end
 
@@ -105,14 +99,10 @@ function Dispatcher:call(name, args)
   if not tool or problem then
     return json.encode(failure(problem)), { kind = tool and tool.kind, rejected = true }
   end
-  local uses = not self.backend and tool.uses or nil
-  local may_edit = not uses or uses[1]
-  if may_edit then
-    self:open(uses)
-  end
+  self:open(not self.backend and tool.uses or nil)
   local state = not self.domain.stateless and self.world or nil
   local call = { name = name, args = checked, world = state, kind = tool.kind, lang = self.lang }
-  local step = { kind = tool.kind, round = nil, turn = nil, changes = nil } -- with room for what is set later
+  local step = { kind = tool.kind }
   local result
   if self.backend then
     result = self:through_backend(call, step)
@@ -120,8 +110,8 @@ function Dispatcher:call(name, args)
     result = run(tool, checked, call)
     step.rejected = result.status == "error" or nil
   end
-  local changes = may_edit and world.diff(self.settled, self.world)
-  if changes and changes[1] then
+  local changes = world.diff(self.settled, self.world)
+  if changes[1] then
     step.changes, step.rejected = tables.copy(changes), nil
     world.apply(self.settled, changes)
   end
@@ -129,16 +119,22 @@ function Dispatcher:call(name, args)
 end
 
 ---@param domain tevl.Domain
----@param start tevl.World? the starting world, which is left untouched
+---@param start tevl.World? the starting world, which is copied
 ---@param options { lang: string?, backend: tevl.Backend? }?
 ---@return tevl.Dispatcher
 function dispatcher.new(domain, start, options)
-  options, start = options or NONE, start or NONE
+  options = options or {}
+  local unopened, rest = tables.merge(start), {}
+  for name, value in pairs(unopened) do
+    if not domain.collections[name] then
+      rest[name], unopened[name] = value, nil
+    end
+  end
   return setmetatable({
     domain = domain,
-    world = setmetatable({}, { __index = start }),
-    settled = {},
-    start = start,
+    world = tables.copy(rest),
+    settled = rest,
+    unopened = unopened,
     lang = options.lang or "en",
     backend = options.backend,
   }, Dispatcher)

@@ -1,7 +1,9 @@
 local core = require "tevl.core"
 local http = require "tevl.http"
+local process = require "tevl.process"
 local retry = require "tevl.retry"
 local server = require "support.server"
+local socket = require "socket"
 local task = require "tevl.task"
 
 local function events_from(chunks)
@@ -102,20 +104,19 @@ describe("http", function()
     end
   end)
 
-  it("sleeps though the server has closed a kept connection", function()
-    local s <close> = server.start(function(_, response)
-      response:send(200)
+  it("leaves nothing behind of connections that timed out, for whatever gets their descriptors", function()
+    -- Once a listener's queue is full, the next connection is neither accepted nor refused.
+    local full = assert(socket.bind("127.0.0.1", 0, 0))
+    local port = select(2, full:getsockname())
+    local queued = assert(socket.connect("127.0.0.1", port))
+    local kinds = task.map({ 1, 2, 3, 4 }, function()
+      return select(2, http.request { url = "http://127.0.0.1:" .. port, timeout = 0.2 }).kind
     end)
-    assert(http.request { url = s.url })
-    s.stop()
-    local turns, run = 0, core.loop.run
-    core.loop.run = function(...)
-      turns = turns + 1
-      return run(...)
-    end
-    task.sleep(0.05)
-    core.loop.run = run
-    assert.is_true(turns < 100, "the loop spun")
+    local child <close> = assert(process.spawn { "echo", "hi" })
+    local line = child:read_line(20)
+    queued:close()
+    full:close()
+    assert.same({ "connect", "hi" }, { kinds[4], line })
   end)
 
   it("follows no redirect", function()

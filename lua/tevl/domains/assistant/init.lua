@@ -7,7 +7,7 @@ local tools, collections = {}, {}
 for _, name in ipairs { "schedules", "todos", "media", "desktop", "shell" } do
   local group = require("tevl.domains.assistant." .. name)
   for _, tool in ipairs(group.tools) do
-    tools[#tools + 1] = tables.merge(tool, { uses = tool.kind == "write" and tables.keys(group.collections) or {} })
+    tools[#tools + 1] = tables.merge(tool, { uses = tables.keys(group.collections) })
   end
   collections = tables.merge(collections, group.collections)
 end
