@@ -102,7 +102,7 @@ function Dispatcher:call(name, args)
   self:open(not self.backend and tool.uses or nil)
   local state = not self.domain.stateless and self.world or nil
   local call = { name = name, args = checked, world = state, kind = tool.kind, lang = self.lang }
-  local step = { kind = tool.kind }
+  local step = { kind = tool.kind, round = nil, turn = nil, changes = nil } -- with room for what is set later
   local result
   if self.backend then
     result = self:through_backend(call, step)

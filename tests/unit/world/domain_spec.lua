@@ -137,3 +137,23 @@ describe("a domain's file", function()
     assert.same({ "feed" }, domain.load({ domain = path }).tool_names)
   end)
 end)
+
+describe("a tool that lists what it uses", function()
+  it("cannot edit the starting world, whatever else it touches", function()
+    local shop = load(
+      "d.lua",
+      [[return require("tevl").domain {
+        world = { stock = { { left = 5 } }, config = { calls = 0 } },
+        tools = { { name = "ping", kind = "read", uses = {}, run = function(_, world)
+          world.config.calls = world.config.calls + 1
+          for _, item in ipairs(world.stock or {}) do item.left = 0 end
+          return { calls = world.config.calls }
+        end } },
+      }]]
+    )
+    local start = assert(shop:world())
+    local before = json.encode(start)
+    assert.equal('{"calls":1,"status":"ok"}', (dispatcher.new(shop, start):call("ping", {})))
+    assert.equal(before, json.encode(start))
+  end)
+end)
