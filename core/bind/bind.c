@@ -79,11 +79,6 @@ void bind_set_string(lua_State *L, const char *key, const char *value) {
     lua_setfield(L, -2, key);
 }
 
-void bind_set_number(lua_State *L, const char *key, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, key);
-}
-
 int bind_fail(lua_State *L, const char *message) {
     lua_pushnil(L);
     lua_pushstring(L, message);

@@ -55,9 +55,8 @@ const char *bind_string_field(lua_State *L, int index, const char *key);
 double bind_number_field(lua_State *L, int index, const char *key, double otherwise);
 bool bind_flag_field(lua_State *L, int index, const char *key);
 
-/* Set a field of the table on top of the stack. */
+/* Sets a field of the table on top of the stack. */
 void bind_set_string(lua_State *L, const char *key, const char *value);
-void bind_set_number(lua_State *L, const char *key, double value);
 
 /* Pushes nil and the message, and returns 2. */
 int bind_fail(lua_State *L, const char *message);

@@ -29,10 +29,21 @@ static bool must_stop(void) {
     return overran() || (ticks >= TICKS_BEFORE_INTERRUPT && loop_interrupt_pending());
 }
 
+/* The time that this takes is other tasks', so it is given back. */
+static void catch_up(void) {
+    static double owed;
+    double began = loop_now();
+    loop_catch_up();
+    owed += (loop_now() - began) * TICKS_PER_SECOND;
+    int whole = (int)owed;
+    ticks -= whole;
+    owed -= whole;
+}
+
 static void on_instruction(lua_State *L, lua_Debug *where) {
     if (!must_stop()) {
+        catch_up();
         lua_sethook(L, NULL, 0, 0);
-        loop_catch_up();
     } else if (L == task && lua_isyieldable(L)) {
         /* Unlike an error, a yield cannot be swallowed by pcall. */
         lua_sethook(L, NULL, 0, 0);

@@ -21,10 +21,9 @@ local NONE = {}
 ---@return table? entity
 ---@return integer? index
 function world.find(entities, id)
-  entities = entities or NONE
-  for index = 1, #entities do
-    if entities[index].id == id then
-      return entities[index], index
+  for index, entity in ipairs(entities or NONE) do
+    if entity.id == id then
+      return entity, index
     end
   end
 end

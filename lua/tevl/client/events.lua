@@ -17,12 +17,13 @@ local MOST_UNUSED_MOULDS = 4
 ---@field before string
 ---@field after string
 
----Where the key's name appears just once, the string after it can only be the piece.
+---Where the key's name appears just once, and no escape could spell it again, the string after it can only be the piece.
 ---@return tevl.Mould?
 local function mould_of(data, event, holder, key)
   local name = '"' .. key .. '"'
   local _, named = data:find(name, 1, true)
-  local from = named and not data:find(name, named, true) and data:match('^%s*:%s*()"', named + 1)
+  local is_sole = named and not data:find(name, named, true) and not data:find("\\u00[5-7]")
+  local from = is_sole and data:match('^%s*:%s*()"', named + 1)
   local to = from and data:match('[^\\]()"', from)
   if to and json.decode(data:sub(from, to)) == holder[key] then
     return { event = event, holder = holder, key = key, before = data:sub(1, from - 1), after = data:sub(to + 1) }

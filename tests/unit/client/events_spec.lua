@@ -52,6 +52,7 @@ describe("a stream's events", function()
     for _, form in ipairs {
       '{"x":{"content":%s},"choices":[{"delta":{"content":"a"}}]}',
       '{"x":{"content":%s},"choices":[{"delta":{"content" :"a"}}]}',
+      '{"content":%s,"choices":[{"delta":{"\\u0063ontent":"a"}}]}',
       '{"choices":[{"delta":{"content":%s,"content":"a"}}]}',
       '{"choices":[{"delta":{"role":%s,"content":"a"}}]}',
       '{"choices":[{"delta":{"reasoning":%s,"reasoning_content":%s}}]}',
