@@ -1,6 +1,7 @@
 -- A value of a case file with its place, in one language. Whatever reads through it can name the line of a mistake.
 local errors = require "tevl.errors"
 local json = require "tevl.json"
+local once = require "tevl.once"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 local yaml = require "tevl.yaml"
@@ -110,12 +111,7 @@ function Node:lookup(word, names, noun)
 end
 
 -- The same few lists of names serve every case.
-local sets = setmetatable({}, { __mode = "k" })
-
-local function set_of(names)
-  sets[names] = sets[names] or tables.set(names)
-  return sets[names]
-end
+local set_of = once(tables.set)
 
 ---The entries of a map by key, and the keys in the order written.
 ---@param names string[]? the keys that may appear; without it, any may

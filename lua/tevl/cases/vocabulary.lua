@@ -1,18 +1,9 @@
 -- The names that a domain gives its cases to use. Many cases ask for each list, so it is made once: do not edit it.
 local json = require "tevl.json"
+local once = require "tevl.once"
 local tables = require "tevl.tables"
 
 local vocabulary = {}
-
-local function once(make)
-  local made = setmetatable({}, { __mode = "k" })
-  return function(source)
-    if source and not made[source] then
-      made[source] = make(source)
-    end
-    return made[source]
-  end
-end
 
 ---The sorted keys of a domain's `collections`, or of the `properties` of a schema that has any.
 ---@type fun(map: table?): string[]?

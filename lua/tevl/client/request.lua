@@ -1,6 +1,7 @@
 -- Builds a session's request bodies. Each part is encoded once, and a body is the list of the parts.
 
 local json = require "tevl.json"
+local once = require "tevl.once"
 local room = require("tevl.core").room
 local tables = require "tevl.tables"
 
@@ -18,12 +19,10 @@ local Request = {}
 Request.__index = Request
 
 local HEAD, USUAL_PARTS = 2, 16
-local WEAK_KEYS = { __mode = "k" }
 
 -- Kept beside the message and not in it, so that signatures and the like stay out of records.
 ---@type table<table, tevl.Draft>
-local drafts = setmetatable({}, WEAK_KEYS)
-local toolsets = setmetatable({}, WEAK_KEYS)
+local drafts = setmetatable({}, { __mode = "k" })
 
 local NONE = {}
 
@@ -43,19 +42,16 @@ local function valid_parameters(parameters)
   return mended
 end
 
-local function toolset(tools)
-  if not toolsets[tools] then
-    local set = { list = {}, by_name = {}, encoded = {} }
-    for index, schema in ipairs(tools) do
-      local declared = schema["function"] or schema
-      local tool = tables.merge(declared, { parameters = valid_parameters(declared.parameters) })
-      tool.type = nil
-      set.list[index], set.by_name[tool.name] = json.ordered(tool, { "name", "description" }), tool
-    end
-    toolsets[tools] = set
+local toolset = once(function(tools)
+  local set = { list = {}, by_name = {}, encoded = {} }
+  for index, schema in ipairs(tools) do
+    local declared = schema["function"] or schema
+    local tool = tables.merge(declared, { parameters = valid_parameters(declared.parameters) })
+    tool.type = nil
+    set.list[index], set.by_name[tool.name] = json.ordered(tool, { "name", "description" }), tool
   end
-  return toolsets[tools]
-end
+  return set
+end)
 
 local function encoded_tools(set, dialect)
   if not set.encoded[dialect] then

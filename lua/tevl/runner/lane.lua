@@ -1,6 +1,7 @@
 -- Works through one model's episodes, -j at a time, and writes each record the moment that it is finished.
 local files = require "tevl.runner.files"
 local json = require "tevl.json"
+local once = require "tevl.once"
 local planning = require "tevl.runner.plan"
 local recording = require "tevl.runner.record"
 local session = require "tevl.session"
@@ -35,14 +36,9 @@ local function episodes_of(lane)
   end
 end
 
-local encodings = setmetatable({}, { __mode = "k" })
-
-local function encoded_once(value)
-  if value and not encodings[value] then
-    encodings[value] = json.raw(json.encode(value))
-  end
-  return encodings[value]
-end
+local encoded_once = once(function(value)
+  return json.raw(json.encode(value))
+end)
 
 -- Half of a record is its case's starting world and its domain's collections.
 local function append(writer, record, frozen)

@@ -3,6 +3,7 @@
 local Actor = require "tevl.sim.actor"
 local errors = require "tevl.errors"
 local json = require "tevl.json"
+local once = require "tevl.once"
 local tables = require "tevl.tables"
 local text = require "tevl.text"
 
@@ -31,7 +32,9 @@ local BYTES_A_TOKEN = 4
 local Session = {}
 Session.__index = Session
 
-local tool_bytes = setmetatable({}, { __mode = "k" })
+local tool_bytes = once(function(tools)
+  return #json.encode(tools)
+end)
 
 local function bytes_of(message)
   local bytes = type(message.content) == "string" and #message.content or 0
@@ -42,8 +45,7 @@ local function bytes_of(message)
 end
 
 local function usage_of(messages, tools, reply)
-  tool_bytes[tools] = tool_bytes[tools] or #json.encode(tools)
-  local bytes = tool_bytes[tools]
+  local bytes = tool_bytes(tools)
   for _, message in ipairs(messages) do
     bytes = bytes + bytes_of(message)
   end
