@@ -37,6 +37,18 @@ function lazy.is(record)
   return outline_of(record) ~= nil
 end
 
+---Takes a decoded record's nulls out, in place, so that it reads as a lazy one does.
+---@param record table lazy or not
+---@return table record
+function lazy.drop_nulls(record)
+  for key, value in pairs(record) do
+    if value == json.null then
+      record[key] = nil
+    end
+  end
+  return record
+end
+
 ---The type of a field, for which no list or object is decoded.
 ---@param record table lazy or not
 ---@param key string

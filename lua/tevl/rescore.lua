@@ -25,19 +25,6 @@ function rescore.options(settings)
   }
 end
 
-local function without_nulls(record)
-  if lazy.is(record) then
-    return record
-  end
-  local copy = tables.merge(record)
-  for key, value in pairs(record) do
-    if value == json.null then
-      copy[key] = nil
-    end
-  end
-  return copy
-end
-
 -- The record as it would be with these fields, at no cost for the others. Writes go to `fields`.
 local function overlay(record, fields)
   return setmetatable(fields, { __index = record })
@@ -110,7 +97,7 @@ end
 ---@return table? scores nil if it holds too little to be scored: an error, one of the original's positive records, a
 ---record of a user's suite
 function rescore.scores(record, options)
-  record = without_nulls(record)
+  record = lazy.is(record) and record or lazy.drop_nulls(tables.merge(record))
   local scores, problem = scores_of(record, options or {})
   if problem then
     require("tevl.errors").usage("the record cannot be scored: %s", problem)

@@ -65,19 +65,9 @@ function source.find(paths)
   end)
 end
 
-local function drop_nulls(record)
-  for key, value in pairs(record) do
-    if value == json.null then
-      record[key] = nil
-    end
-  end
-end
-
 -- Makes a decoded line a record that reports can rely on; else says why it is none.
 local function refusal(record)
-  if not lazy.is(record) then
-    drop_nulls(record)
-  end
+  lazy.drop_nulls(record)
   if record.format ~= nil and record.format ~= FORMAT then
     return ("the record has format %s, and this tevl reads format %d"):format(json.encode(record.format), FORMAT)
   end
