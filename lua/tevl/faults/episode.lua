@@ -57,9 +57,10 @@ function fault_episode.run(options)
   if record.status == "error" then
     return record
   end
-  record = tables.merge(record, two_rounds(record), require "tevl.faults.task"(record))
+  tables.assign(record, require "tevl.faults.task"(record))
+  tables.assign(record, two_rounds(record))
   -- Building the judge's grammars takes longer than all the rest of start-up, so the first requests go before it.
-  return tables.merge(record, require("tevl.judge").judge(record, custom_judge(settings.judge)))
+  return tables.assign(record, require("tevl.judge").judge(record, custom_judge(settings.judge)))
 end
 
 return fault_episode
