@@ -5,23 +5,20 @@ CFLAGS ?= -O2 -g
 
 BUILD := .build/release
 BINARY := tevl
-LIBRARIES := lua5.4 libcurl yaml-0.1 libuv libutf8proc libedit
-C_RULES = -std=c11 -D_DEFAULT_SOURCE -DTEVL_VERSION='"$(VERSION)"' -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES))
+LIBRARIES := lua5.4 libcurl yaml-0.1 libuv libutf8proc icu-uc libedit
+C_RULES = -std=c11 -D_GNU_SOURCE -DTEVL_VERSION='"$(VERSION)"' -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES))
 C_LIBRARIES = $(shell pkg-config --libs $(LIBRARIES)) -lm
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(wildcard core/*.c core/bind/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-CHUNKS := .build/chunks
-LUA_SOURCES := $(shell find lua -name '*.lua')
-MODULES := argparse $(subst /,.,$(patsubst %/init,%,$(LUA_SOURCES:lua/%.lua=%)))
-NEEDS := core/packaging/needs.sh
+NEEDS := packaging/needs.sh
 SUBMAKE := $(MAKE) --no-print-directory
 
 .PHONY: all packages clean demo demo-local test test-sanitized test-browser interop soak fuzz bench \
 	lint format install uninstall deb
 
-all: $(BINARY) $(CHUNKS)/.made
+all: $(BINARY)
 
 packages:
 	@CC="$(firstword $(CC))" $(NEEDS) check build
@@ -35,14 +32,7 @@ $(BUILD)/%.o: %.c Makefile | packages
 	$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,@echo "$(CC) $<")
 	@$(CC) $(C_RULES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/precompile: $(addprefix $(BUILD)/core/,packaging/precompile.o bind/chunks.o buffer.o)
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(C_LIBRARIES)
-
-# Chunks only save time: a module that has none, or has been edited since, is read from its source.
-$(CHUNKS)/.made: $(BUILD)/precompile $(LUA_SOURCES)
-	-@mkdir -p $(@D) && $< $(@D) $(MODULES) && touch $@
-
--include $(OBJECTS:.o=.d) $(BUILD)/core/packaging/precompile.d
+-include $(OBJECTS:.o=.d)
 
 clean:
 	rm -rf .build tevl
@@ -112,7 +102,7 @@ bench: $(PYTHON)
 
 LINTERS ?= .build/linters
 C_FILES = $(shell find core tests -name '*.[ch]')
-LUA_FILES = $(shell find .ci core lua suites tests -name '*.lua')
+LUA_FILES = $(shell find .ci packaging lua suites tests -name '*.lua')
 STYLUA = STYLUA=$(LINTERS)/bin/stylua ./tevl .ci/stylua.lua --
 
 $(LINTERS):
@@ -135,13 +125,12 @@ format: $(LINTERS)
 
 ROOT = $(DESTDIR)$(PREFIX)
 # The manual page and the completion come from the parsers. They are made away from any tevl.yaml or .env here.
-GENERATE = cd core && ../tevl packaging
+GENERATE = cd packaging && ../tevl .
 
 install: all
 	rm -rf "$(ROOT)/share/tevl"
 	install -D -m 755 tevl "$(ROOT)/bin/tevl"
 	@find lua cases suites -type f -exec install -D -m 644 {} "$(ROOT)/share/tevl/{}" \;
-	@install -D -m 644 -t "$(ROOT)/share/tevl/chunks" $(CHUNKS)/*
 	@find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(ROOT)/share/doc/tevl/{}" \;
 	@page=$$($(GENERATE)/man.lua) && printf '%s\n' "$$page" | install -D -m 644 /dev/stdin "$(ROOT)/share/man/man1/tevl.1"
 	@script=$$($(GENERATE)/completion.lua) && printf '%s\n' "$$script" | \
@@ -155,4 +144,4 @@ deb:
 	+@$(call prepare,deb)
 	@rm -rf .build/deb
 	+@$(SUBMAKE) -s install DESTDIR=$(CURDIR)/.build/deb PREFIX=/usr
-	@core/packaging/deb.sh .build/deb $(VERSION) .build
+	@packaging/deb.sh .build/deb $(VERSION) .build

@@ -1,9 +1,7 @@
 /* Starts Lua, finds tevl's own modules, and hands the command line to them. */
 #include "bind/bind.h"
-#include "bind/chunks.h"
 #include "http.h"
 #include "loop.h"
-#include "pool.h"
 
 #include <limits.h>
 #include <lualib.h>
@@ -12,29 +10,23 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2, DEEPEST_BINARY = 3, HEAP_GROWTH_PERCENT = 300, START_UP_KILOBYTES = 5 * 1024 };
-
-/* Where a checkout and an installation keep tevl's tree, and where in that tree its chunks are. */
-typedef struct {
-    const char *tree, *chunks;
-} layout;
+enum { EXIT_USAGE = 2, DEEPEST_BINARY = 3 };
 
 /* Leaves in `home` the tree that holds lua/, suites/ and cases/: beside or above the binary, or installed. */
-static const layout *find_home(const char *binary, char home[PATH_MAX]) {
-    static const layout layouts[] = {{"", ".build/chunks"}, {"/share/tevl", "chunks"}};
+static bool find_home(const char *binary, char home[PATH_MAX]) {
+    static const char *const trees[] = {"", "/share/tevl"};
     char folder[PATH_MAX], probe[PATH_MAX + 64];
     snprintf(folder, sizeof folder, "%s", binary);
     char *slash;
     for (int level = 0; level < DEEPEST_BINARY && (slash = strrchr(folder, '/')); level++) {
         *slash = '\0';
-        for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
-            snprintf(probe, sizeof probe, "%s%s/lua/tevl/init.lua", folder, layouts[i].tree);
+        for (size_t i = 0; i < sizeof trees / sizeof *trees; i++) {
+            snprintf(probe, sizeof probe, "%s%s/lua/tevl/init.lua", folder, trees[i]);
             if (access(probe, R_OK) == 0)
-                return snprintf(home, PATH_MAX, "%s%s", folder, layouts[i].tree) < PATH_MAX ? &layouts[i]
-                                                                                            : NULL;
+                return snprintf(home, PATH_MAX, "%s%s", folder, trees[i]) < PATH_MAX;
         }
     }
-    return NULL;
+    return false;
 }
 
 /* The current folder stays off the path: a stray argparse.lua there must not replace the library. */
@@ -56,18 +48,12 @@ static int run(lua_State *L) {
     char **argv = lua_touserdata(L, 1);
     char binary[PATH_MAX], home[PATH_MAX];
     size_t size = sizeof binary;
-    const layout *found = uv_exepath(binary, &size) == 0 ? find_home(binary, home) : NULL;
-    if (!found)
+    if (uv_exepath(binary, &size) != 0 || !find_home(binary, home))
         return luaL_error(L, "cannot find lua/tevl beside the program or in ../share/tevl");
 
-    /* Episodes in flight outlive a generation, and no reply can be timed during a whole collection. */
-    lua_gc(L, LUA_GCINC, HEAP_GROWTH_PERCENT, 0, 0);
-    /* Most of what start-up makes is kept, so the first collection is put off until that much is in use. */
-    lua_gc(L, LUA_GCSTEP, -START_UP_KILOBYTES);
     luaL_openlibs(L);
     set_search_path(L, "path", lua_pushfstring(L, "%s/lua/?.lua;%s/lua/?/init.lua;", home, home));
     set_search_path(L, "cpath", "");
-    chunks_use(L, lua_pushfstring(L, "%s/%s", home, found->chunks));
     luaL_requiref(L, "tevl.core", bind_open, false);
     bind_set_string(L, "home", home);
     bind_set_string(L, "binary", binary);
@@ -94,7 +80,7 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     loop_init();
 
-    lua_State *L = lua_newstate(pool_reallocate, NULL);
+    lua_State *L = luaL_newstate();
     lua_pushcfunction(L, run);
     lua_pushlightuserdata(L, argv);
     int status = EXIT_USAGE;

@@ -4,7 +4,6 @@ local tevl = require "tevl"
 return tevl.suite {
   name = "positive",
   selects = true,
-  frozen = true, -- `run` edits no case
   fields = tevl.fields.positive,
   cases = function(settings)
     local domain = tevl.episode.prepare(settings)

@@ -5,7 +5,6 @@ return tevl.suite {
   name = "sweep",
   by_temperature = true,
   selects = true,
-  frozen = true, -- `run` edits no case
   fields = tevl.fields.faults,
   cases = function(settings)
     local domain = tevl.episode.prepare(settings)

@@ -1,8 +1,10 @@
-/* Unicode text: normal forms, plain searches, column widths and distances, all safe on broken UTF-8. */
+/* Unicode text: decoding, normal forms, column widths and distances, all safe on broken UTF-8. */
 #include "../utf8.h"
 #include "bind.h"
 
 #include <stdlib.h>
+#include <unicode/ucnv.h>
+#include <unicode/ustring.h>
 #include <utf8proc.h>
 
 static int push_buffer(lua_State *L, const buffer *b) {
@@ -16,6 +18,41 @@ static buffer *mended_argument(lua_State *L) {
     buffer *out = bind_scratch();
     utf8_append_mended(out, text, size);
     return out;
+}
+
+static const char *marked_encoding(const char *bytes, size_t size, int32_t *mark_size) {
+    UErrorCode status = U_ZERO_ERROR;
+    const char *name = ucnv_detectUnicodeSignature(bytes, (int32_t)size, mark_size, &status);
+    return name ? name : "UTF-8";
+}
+
+/* encoding(bytes) -> what their byte order mark names, which is UTF-8 when there is none */
+static int encoding(lua_State *L) {
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 1, &size);
+    lua_pushstring(L, marked_encoding(bytes, size, NULL));
+    return 1;
+}
+
+/* decode(bytes) -> UTF-8 with no mark. If the bytes break their encoding: the text so far, and its name. */
+static int decode(lua_State *L) {
+    enum { MOST_BYTES_A_UNIT = 3 };
+    size_t size;
+    int32_t mark_size, length;
+    const char *bytes = luaL_checklstring(L, 1, &size), *name = marked_encoding(bytes, size, &mark_size);
+    UChar *units = lua_newuserdatauv(L, (size + 1) * sizeof *units, 0);
+    UErrorCode status = U_ZERO_ERROR;
+    UConverter *converter = ucnv_open(name, &status);
+    ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    int32_t count = ucnv_toUChars(converter, units, (int32_t)size + 1, bytes + mark_size, (int32_t)size - mark_size, &status);
+    ucnv_close(converter);
+
+    luaL_Buffer out;
+    char *text = luaL_buffinitsize(L, &out, (size_t)count * MOST_BYTES_A_UNIT);
+    u_strToUTF8WithSub(text, count * MOST_BYTES_A_UNIT, &length, units, count, 0xFFFD, NULL, &(UErrorCode){U_ZERO_ERROR});
+    luaL_pushresultsize(&out, (size_t)length);
+    lua_pushstring(L, U_FAILURE(status) ? name : NULL);
+    return 2;
 }
 
 /* valid(text) -> the text with U+FFFD for each stray byte */
@@ -50,16 +87,6 @@ static int trim(lua_State *L) {
     return 1;
 }
 
-/* The first place in [at, end) that holds these bytes, or NULL. `size` is at least 1. */
-static const char *search(const char *at, const char *end, const char *wanted, size_t size) {
-    while ((size_t)(end - at) >= size && (at = memchr(at, *wanted, (size_t)(end - at) - size + 1))) {
-        if (at[size - 1] == wanted[size - 1] && memcmp(at, wanted, size) == 0)
-            return at;
-        at++;
-    }
-    return NULL;
-}
-
 /* replace(text, old, new, ...) -> the text after each pair in turn has had every `old` changed to its `new`
  */
 static int replace(lua_State *L) {
@@ -70,11 +97,11 @@ static int replace(lua_State *L) {
         const char *old = luaL_checklstring(L, pair, &old_size),
                    *new = luaL_checklstring(L, pair + 1, &new_size);
         luaL_argcheck(L, old_size > 0, pair, "there is nothing to look for");
-        const char *found = search(at, end, old, old_size);
+        const char *found = memmem(at, (size_t)(end - at), old, old_size);
         if (!found)
             continue;
         buffer *out = bind_scratch();
-        for (; found; at = found + old_size, found = search(at, end, old, old_size)) {
+        for (; found; at = found + old_size, found = memmem(at, (size_t)(end - at), old, old_size)) {
             buffer_append(out, at, (size_t)(found - at));
             buffer_append(out, new, new_size);
         }
@@ -84,23 +111,6 @@ static int replace(lua_State *L) {
     }
     lua_settop(L, 1);
     return 1;
-}
-
-/* first_held(text, parts, from) -> the index of the first of the parts, from that index on, that the text
- * holds */
-static int first_held(lua_State *L) {
-    size_t size, part_size;
-    const char *text = luaL_checklstring(L, 1, &size);
-    luaL_checktype(L, 2, LUA_TTABLE);
-    for (lua_Integer index = luaL_checkinteger(L, 3); lua_rawgeti(L, 2, index) == LUA_TSTRING; index++) {
-        const char *part = lua_tolstring(L, -1, &part_size);
-        if (part_size == 0 || search(text, text + size, part, part_size)) {
-            lua_pushinteger(L, index);
-            return 1;
-        }
-        lua_pop(L, 1);
-    }
-    return 0;
 }
 
 static int map_text(lua_State *L, bool folds_case) {
@@ -222,7 +232,8 @@ void bind_text(lua_State *L) {
                                          {"is_ascii", is_ascii},
                                          {"trim", trim},
                                          {"replace", replace},
-                                         {"first_held", first_held},
-                                         {NULL, NULL}};
+                                         {"decode", decode},
+{"encoding", encoding},
+{NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -23,9 +23,8 @@ local world = require "tevl.world"
 ---@alias tevl.Backend fun(call: tevl.Call, proceed: fun(call: tevl.Call): table): table|string, table?
 
 ---@class tevl.Dispatcher
----@field world tevl.World the live world, without the collections that no tool has needed yet
+---@field world tevl.World the live world
 ---@field private settled tevl.World the same as the last call left it
----@field private unopened tevl.World those collections, as they start
 ---@field private domain tevl.Domain
 ---@field private lang string
 ---@field private backend tevl.Backend?
@@ -59,18 +58,6 @@ local function run(tool, args, call)
   return result.status == nil and tables.merge(result, { status = "ok" }) or result
 end
 
----Copying and comparing collections is most of what a call costs, so each joins the world when it is first needed.
----@private
----@param names string[]? all of them by default
-function Dispatcher:open(names)
-  local unopened = self.unopened
-  for _, name in ipairs(names or tables.keys(unopened)) do
-    if unopened[name] then
-      self.world[name], self.settled[name], unopened[name] = tables.copy(unopened[name]), unopened[name], nil
-    end
-  end
-end
-
 ---@private
 function Dispatcher:through_backend(call, step)
   local real, refusal = call.world, nil
@@ -99,10 +86,9 @@ function Dispatcher:call(name, args)
   if not tool or problem then
     return json.encode(failure(problem)), { kind = tool and tool.kind, rejected = true }
   end
-  self:open(not self.backend and tool.uses or nil)
   local state = not self.domain.stateless and self.world or nil
   local call = { name = name, args = checked, world = state, kind = tool.kind, lang = self.lang }
-  local step = { kind = tool.kind, round = nil, turn = nil, changes = nil } -- with room for what is set later
+  local step = { kind = tool.kind }
   local result
   if self.backend then
     result = self:through_backend(call, step)
@@ -124,17 +110,10 @@ end
 ---@return tevl.Dispatcher
 function dispatcher.new(domain, start, options)
   options = options or {}
-  local unopened, rest = tables.merge(start), {}
-  for name, value in pairs(unopened) do
-    if not domain.collections[name] then
-      rest[name], unopened[name] = value, nil
-    end
-  end
   return setmetatable({
     domain = domain,
-    world = tables.copy(rest),
-    settled = rest,
-    unopened = unopened,
+    world = tables.copy(start or {}),
+    settled = tables.merge(start),
     lang = options.lang or "en",
     backend = options.backend,
   }, Dispatcher)

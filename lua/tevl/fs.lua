@@ -1,9 +1,10 @@
 -- Files and paths. A failure is nil and a message that names the path.
 local core = require "tevl.core"
-local encoding = require "tevl.encoding"
 local limits = require "tevl.limits"
 
 local fs = {}
+
+fs.ZERO_BYTE = "there is a zero byte here, as in UTF-16 with no byte order mark: save the file as UTF-8"
 
 local function failure(path, cause)
   return nil, ("%s: %s"):format(path, cause)
@@ -53,7 +54,7 @@ function fs.home(relative)
   return fs.join(core.home, relative)
 end
 
----Reads text as UTF-8 with LF line ends, however it was saved.
+---Reads text as UTF-8 with LF line ends. A byte order mark may name another encoding.
 ---@param path string
 ---@param limit? integer bytes
 ---@return string? text
@@ -75,11 +76,13 @@ function fs.read(path, limit)
       return failure(path, ("over the limit of %d MB"):format(limit >> 20))
     end
   until not block
-  local text = encoding.decode(table.concat(blocks))
-  local valid, position = utf8.len(text)
-  if not valid then
-    local line = select(2, text:sub(1, position):gsub("\n", "")) + 1
-    return failure(("%s:%d"):format(path, line), "this is not UTF-8: save the file as UTF-8")
+  local text, encoding = core.text.decode(table.concat(blocks))
+  text = text:gsub("\r+\n", "\n"):gsub("\r", "\n")
+  local zero = text:find("\0", 1, true)
+  if zero or encoding then
+    local line = select(2, text:sub(1, zero):gsub("\n", "")) + 1
+    local cause = zero and fs.ZERO_BYTE or ("this is not %s: save the file as UTF-8"):format(encoding)
+    return failure(("%s:%d"):format(path, line), cause)
   end
   return text
 end

@@ -59,6 +59,18 @@ function json.is_given(value)
   return (value or "") ~= "" and value ~= json.null and not (type(value) == "table" and next(value) == nil)
 end
 
+---Takes an object's own nulls out, in place.
+---@param object table
+---@return table object
+function json.drop_nulls(object)
+  for key, value in pairs(object) do
+    if value == json.null then
+      object[key] = nil
+    end
+  end
+  return object
+end
+
 ---Marks a table so that these keys are written first, in this order.
 ---@generic T: table
 ---@param object T

@@ -1,15 +1,14 @@
 -- JSON Lines: reading as a stream, and writing whole lines.
 local core = require("tevl.core")
-local encoding = require("tevl.encoding")
 local errors = require("tevl.errors")
 local fs = require("tevl.fs")
 local json = require("tevl.json")
-local lazy = require("tevl.lazy")
 local limits = require("tevl.limits")
 
 local jsonl = {}
 
 local BLOCK_BYTES = 65536
+local MARK = "\u{FEFF}"
 
 ---@class tevl.Writer
 ---@field write fun(self: tevl.Writer, record: any): true?, string? one whole line, or nothing
@@ -25,8 +24,8 @@ local BLOCK_BYTES = 65536
 local function lines_of(path, file)
   local start, cause = file:read(BLOCK_BYTES)
   start = cause and errors.at(path, nil, "%s", cause) or start or ""
-  if encoding.utf16_order(start) then
-    local text, problem = fs.read(path, limits.utf16_bytes)
+  if core.text.encoding(start) ~= "UTF-8" then
+    local text, problem = fs.read(path, limits.converted_bytes)
     start = text or errors.usage("%s", problem)
     file:seek("end")
   end
@@ -50,8 +49,8 @@ local function read_record(line, omit)
     return nil, ("the line is over the limit of %d MB"):format(limits.line_bytes >> 20)
   end
   -- Joining files leaves a byte order mark at the start of any line.
-  if line:sub(1, #encoding.BOM) == encoding.BOM then
-    line = line:sub(#encoding.BOM + 1)
+  if line:sub(1, #MARK) == MARK then
+    line = line:sub(#MARK + 1)
   end
   if not line:find("[^%s\26]") then
     return nil
@@ -61,7 +60,7 @@ local function read_record(line, omit)
     return read_record(line) -- for a message about the line as it stands
   end
   if problem then
-    return nil, "not valid JSON: " .. problem
+    return nil, line:find("\0", 1, true) and fs.ZERO_BYTE or "not valid JSON: " .. problem
   elseif mended and not utf8.len(line) then
     return nil, "this is not UTF-8: save the file as UTF-8"
   elseif not json.is_object(record) then
@@ -70,7 +69,12 @@ local function read_record(line, omit)
   return record
 end
 
-local function each(path, read, on_record, on_problem)
+---Streams a file's records. Without `on_problem`, a bad line is a usage error.
+---@param path string
+---@param on_record fun(record: table, line: integer, offset: integer)
+---@param on_problem? fun(line: integer, problem: string, is_last: boolean, offset: integer)
+---@param omit? table<string, true> keys whose lists and objects are skipped unread, and come as 0
+function jsonl.each(path, on_record, on_problem, omit)
   local file <close>, cause = io.open(path, "rb")
   if not file then
     return errors.usage("%s", cause)
@@ -82,7 +86,7 @@ local function each(path, read, on_record, on_problem)
   local number, bad = 0, nil
   for line, offset in lines_of(path, file) do
     number = number + 1
-    local record, problem = read(line)
+    local record, problem = read_record(line, omit)
     if bad and (record or problem) then
       on_problem(bad.line, bad.problem, false, bad.offset)
       bad = nil
@@ -96,32 +100,6 @@ local function each(path, read, on_record, on_problem)
   if bad then
     on_problem(bad.line, bad.problem, true, bad.offset)
   end
-end
-
----Streams a file's records. Without `on_problem`, a bad line is a usage error.
----@param path string
----@param on_record fun(record: table, line: integer, offset: integer)
----@param on_problem? fun(line: integer, problem: string, is_last: boolean, offset: integer)
----@param omit? table<string, true> keys whose lists and objects are skipped unread, and come as 0
-function jsonl.each(path, on_record, on_problem, omit)
-  each(path, function(line)
-    return read_record(line, omit)
-  end, on_record, on_problem)
-end
-
----As `each`, but the lines that tevl wrote come as lazy records: see tevl.lazy.
----@param path string
----@param on_record fun(record: table, line: integer, offset: integer)
----@param on_problem? fun(line: integer, problem: string, is_last: boolean, offset: integer)
----@param omit? table<string, true> for the other lines
-function jsonl.skim(path, on_record, on_problem, omit)
-  each(path, function(line)
-    local record = line and lazy.read(line)
-    if record then
-      return record
-    end
-    return read_record(line, omit)
-  end, on_record, on_problem)
 end
 
 local function open(path, fresh)

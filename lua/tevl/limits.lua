@@ -4,7 +4,7 @@ local MB = 1024 * 1024
 return {
   file_bytes = 32 * MB, -- a case file, tevl.yaml, .env or a prompt
   line_bytes = 64 * MB, -- one JSONL record, or one line from a child process
-  utf16_bytes = 256 * MB, -- a JSONL file in UTF-16, which is converted whole
+  converted_bytes = 256 * MB, -- a JSONL file that is not in UTF-8, which is converted whole
   yaml_values = 2000000, -- with aliases expanded
   reply_bytes = 16 * MB, -- a whole reply, or one streamed event
   stream_bytes = 128 * MB,

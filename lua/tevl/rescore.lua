@@ -1,12 +1,10 @@
 -- Scores a stored record afresh, whatever its suite, from what it holds alone.
 local json = require "tevl.json"
-local lazy = require "tevl.lazy"
 local strict = require "tevl.strict"
 local tables = require "tevl.tables"
 
 ---@class tevl.RescoreOptions
 ---@field judge? tevl.CustomJudge
----@field lazy? boolean No user's code will see a record, so it may be a lazy one.
 
 local rescore = {}
 
@@ -19,10 +17,7 @@ function rescore.options(settings)
   for _, path in ipairs(settings.assertions or {}) do
     require("tevl.expect").load(path)
   end
-  return {
-    judge = settings.judge and require("tevl.judge").load(settings.judge),
-    lazy = not settings.judge and not (settings.assertions or {})[1],
-  }
+  return { judge = settings.judge and require("tevl.judge").load(settings.judge) }
 end
 
 -- The record as it would be with these fields, at no cost for the others. Writes go to `fields`.
@@ -61,7 +56,7 @@ local function judge_fault(record, options)
     return nil, "it needs `round1_reply` or `round2_reply`"
   end
   local scores = record.steps and require "tevl.faults.task"(record) or {}
-  local scored = options.judge and tables.merge(record, scores) or overlay(record, scores)
+  local scored = tables.merge(record, scores)
   return tables.merge(scores, require("tevl.judge").judge(scored, options.judge))
 end
 
@@ -97,7 +92,7 @@ end
 ---@return table? scores nil if it holds too little to be scored: an error, one of the original's positive records, a
 ---record of a user's suite
 function rescore.scores(record, options)
-  record = lazy.is(record) and record or lazy.drop_nulls(tables.merge(record))
+  record = json.drop_nulls(tables.merge(record))
   local scores, problem = scores_of(record, options or {})
   if problem then
     require("tevl.errors").usage("the record cannot be scored: %s", problem)
@@ -114,7 +109,7 @@ function rescore.scores(record, options)
 end
 
 ---The record with its scores worked out again and every other field kept; the same one, if it holds too little.
----@param record table not a lazy one
+---@param record table
 ---@param options? tevl.RescoreOptions
 ---@return table record
 function rescore.record(record, options)

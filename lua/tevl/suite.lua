@@ -19,7 +19,6 @@ local suite = {}
 ---@field run fun(case: table, context: tevl.Context): table the record's own fields, such as `passed` and `errors`
 ---@field fields (fun(case: table, model: tevl.Model): table)? values for the fields that a record would else lack
 ---@field selects boolean? it applies --only itself
----@field frozen boolean? `run` never edits a case, so each starting world need be encoded only once
 ---@field hard boolean? one failed case makes the exit status 1
 ---@field by_temperature boolean? its files are named by temperature
 ---@field settings (fun(settings: tevl.Settings): table)? what else must be equal for two runs to compare
@@ -33,7 +32,6 @@ local FIELDS = {
   run = "function",
   fields = "function or nil",
   selects = "boolean or nil",
-  frozen = "boolean or nil",
   hard = "boolean or nil",
   by_temperature = "boolean or nil",
   settings = "function or nil",

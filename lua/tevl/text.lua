@@ -1,7 +1,5 @@
 -- Text by characters and columns, not by bytes.
 local core = require("tevl.core").text
-local memo = require "tevl.memo"
-local tables = require "tevl.tables"
 
 local text = {}
 
@@ -83,35 +81,25 @@ function text.literal(s)
   return (s:gsub("%p", "%%%0"))
 end
 
--- The plain text with which every match of a pattern begins.
-local lead_of = memo(function(pattern)
-  local lead, following = pattern:gsub("^%^", ""):gsub("^%%f%b[]", ""):match "^([^$%%(.[*+?-]*)(.?)"
-  return following:find "[*?-]" and lead:sub(1, -2) or lead
-end)
-
----As `string.gsub`, but quick where the plain start of the pattern is not in the text, and with no count.
+---As `string.gsub`, with no count.
 ---@param s string
 ---@param pattern string
 ---@param new string
 ---@return string
 function text.gsub(s, pattern, new)
-  return s:find(lead_of(pattern), 1, true) and s:gsub(pattern, new) or s
+  return (s:gsub(pattern, new))
 end
 
----A search for any of these Lua patterns. It tries only those whose plain start is in the text, which few are.
+---A search for any of these Lua patterns.
 ---@param patterns string[]
 ---@return fun(s: string): integer? # Where the first pattern in the list that matches does so.
 function text.finder(patterns)
-  local leads
   return function(s)
-    leads = leads or tables.map(patterns, lead_of)
-    local index = core.first_held(s, leads, 1)
-    while index do
-      local at = s:find(patterns[index])
+    for _, pattern in ipairs(patterns) do
+      local at = s:find(pattern)
       if at then
         return at
       end
-      index = core.first_held(s, leads, index + 1)
     end
   end
 end

@@ -85,21 +85,6 @@ describe("tevl rescore", function()
     assert.equal(cli.run({ "rescore", file_of(spaced) }).out, result.out)
   end)
 
-  it("can read a field at a time the records of a run against an endpoint", function()
-    local endpoint <close> = require("support.chat_server").start()
-    local folder, count = cli.tempdir(), 0
-    local target = { "--model", "m", "--base-url", endpoint.url, "--no-analyze", "--out", folder }
-    cli.run { "sweep", "--only", "direct-01", table.unpack(target) }
-    cli.run { "positive", "--only", "direct-01", "--stream", table.unpack(target) }
-    for _, path in ipairs(fs.walk(folder)) do
-      require("tevl.jsonl").skim(path, function(record)
-        count = count + 1
-        assert.same({ true, "ok" }, { require("tevl.lazy").is(record), record.status })
-      end)
-    end
-    assert.is_true(count > 2)
-  end)
-
   it("does not read back what it writes into the folder that it was given", function()
     local records = {}
     for i = 1, 40 do

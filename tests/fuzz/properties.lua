@@ -1,9 +1,8 @@
 -- What must hold for any bytes at all.
 package.path = "lua/?.lua;lua/?/init.lua;" .. package.path
+local core = require "tevl.core"
 local dotenv = require "tevl.config.dotenv"
-local encoding = require "tevl.encoding"
 local json = require "tevl.json"
-local lazy = require "tevl.lazy"
 local text = require "tevl.text"
 local values = require "tevl.language.values"
 local yaml = require "tevl.yaml"
@@ -27,21 +26,6 @@ function properties.json(bytes)
   end
 end
 
-function properties.outline(bytes)
-  for _, line in ipairs { bytes, '{"a":' .. bytes .. "}" } do
-    local record = lazy.read(line)
-    if record then
-      local whole, problem, mended = json.decode(line)
-      assert(not (problem or mended) and json.encode(whole) == line, "a line that is not in the encoder's form passed")
-      for key, value in pairs(whole) do
-        assert(json.encode(record[key] == nil and json.null or record[key]) == json.encode(value), "a field changed")
-      end
-      whole.b = 1
-      assert(lazy.encode(record, { b = 1 }) == json.encode(whole), "a change went astray")
-    end
-  end
-end
-
 function properties.yaml(bytes)
   local accepted, value = read(yaml.decode, bytes)
   local encodable, written = pcall(json.encode, value)
@@ -52,7 +36,8 @@ function properties.yaml(bytes)
 end
 
 function properties.text(bytes)
-  local decoded = text.valid(encoding.decode(bytes))
+  local decoded = core.text.decode(bytes)
+  assert(utf8.len(decoded), "not UTF-8")
   assert(utf8.len(text.fold(bytes)) and utf8.len(text.truncate(decoded, 10)), "not UTF-8")
   assert(not text.printable(bytes):find "[\0-\8\11-\31\127]", "a control character got through")
   read(dotenv.parse, decoded, ".env", function() end)

@@ -19,7 +19,7 @@ local function run(args)
     total, kept = total + 1, kept + (scores and 0 or 1)
     changed = changed + (scores and is_changed(record, scores) and 1 or 0)
     batch.print(record, scores)
-  end, scoring.judge and settings.workers, scoring.lazy)
+  end, scoring.judge and settings.workers)
   local note = kept > 0 and ("; %d copied unchanged, holding nothing to score again"):format(kept) or ""
   terminal.notice("Rescored %d of %d records; %d changed%s.", total - kept, total + problems, changed, note)
   return problems > 0 and 2 or 0

@@ -96,7 +96,7 @@ local function run(args)
       found[#found + 1] = { path = row.path, line = row.line, message = row.case.id .. ": " .. message }
     end
     count, unchecked = count + 1, unchecked + (other_judge and 1 or 0)
-  end, not scoring.lazy)
+  end)
   table.move(found, 1, #found, #problems + 1, problems)
   check_runs(all, problems)
   if count == 0 and #problems == 0 then

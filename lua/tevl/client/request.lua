@@ -2,7 +2,6 @@
 
 local json = require "tevl.json"
 local once = require "tevl.once"
-local room = require("tevl.core").room
 local tables = require "tevl.tables"
 
 local request = {}
@@ -18,7 +17,7 @@ local request = {}
 local Request = {}
 Request.__index = Request
 
-local HEAD, USUAL_PARTS = 2, 16
+local HEAD = 2
 
 -- Kept beside the message and not in it, so that signatures and the like stay out of records.
 ---@type table<table, tevl.Draft>
@@ -98,7 +97,7 @@ function request.new(endpoint, options)
     tags = switches.think_tags,
   }
   dialect.fields(fields, switches)
-  local parts, known = room.list(USUAL_PARTS), room.list(USUAL_PARTS)
+  local parts, known = {}, {}
   parts[1], parts[2] = json.encode(fields):sub(1, -2) .. ",", encoded_tools(set, dialect)
   local self = { endpoint = endpoint, switches = switches, parts = parts, messages = known, context = context }
   return setmetatable(self, Request)

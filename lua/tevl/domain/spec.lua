@@ -33,7 +33,6 @@ local TOOL_SHAPE = {
   description = "string or map",
   parameters = "list or map",
   run = "function",
-  uses = "list",
   canned = "any",
 }
 

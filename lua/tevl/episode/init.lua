@@ -22,8 +22,6 @@ local episode = {}
 ---@field backend tevl.Backend? between the model and the tools
 ---@field params table? extra fields of every request
 
--- A list with room for this many is seldom rebuilt as the episode goes on.
-local USUAL_CALLS = 4
 
 local prepared = setmetatable({}, { __mode = "k" })
 
@@ -77,10 +75,10 @@ local function new_record(options)
     world = not domain.stateless and case.world or nil,
     conversation = { { role = "system", content = options.system or domain:prompt(case.lang, case.world) } },
     rounds = {},
-    steps = json.array(core.room.list(USUAL_CALLS)),
-    tool_calls = json.array(core.room.list(USUAL_CALLS)),
-    tool_responses = json.array(core.room.list(USUAL_CALLS)),
-    called_tools = json.array(core.room.list(USUAL_CALLS)),
+    steps = json.array(),
+    tool_calls = json.array(),
+    tool_responses = json.array(),
+    called_tools = json.array(),
     nudged = false,
   }
 end

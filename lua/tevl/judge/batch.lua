@@ -1,11 +1,11 @@
 -- Runs a function over the records of some files, in order, and reports each bad line without stopping.
-local collector = require "tevl.collector"
 local errors = require "tevl.errors"
 local fs = require("tevl.fs")
+local json = require "tevl.json"
 local jsonl = require "tevl.jsonl"
-local lazy = require "tevl.lazy"
 local secrets = require "tevl.secrets"
 local source = require "tevl.report.source"
+local tables = require "tevl.tables"
 local task = require "tevl.task"
 local terminal = require "tevl.terminal"
 
@@ -36,11 +36,8 @@ end
 ---@param work fun(record: table): any
 ---@param deliver fun(result: any, record: table, place: string) Hears the results in the order of the records.
 ---@param workers? integer How many records to work on at once; only of use if `work` waits.
----@param lazily? boolean The records may be lazy ones.
 ---@return integer problems How many lines could not be used.
-function batch.each(paths, work, deliver, workers, lazily)
-  collector.for_streaming()
-  local read = lazily and jsonl.skim or jsonl.each
+function batch.each(paths, work, deliver, workers)
   local files, problems, waiting = source.find(paths), 0, {}
   if #files == 0 then
     errors.usage("no .jsonl files in %s", table.concat(paths, ", "))
@@ -75,7 +72,7 @@ function batch.each(paths, work, deliver, workers, lazily)
     return sizes[path] and offset >= sizes[path] and size_of(path) ~= sizes[path]
   end
   for _, path in ipairs(files) do
-    read(path, function(record, line, offset)
+    jsonl.each(path, function(record, line, offset)
       if is_new(path, offset) then
         return
       end
@@ -97,7 +94,7 @@ end
 ---@param record table
 ---@param changes? table Fields to write in place of its own.
 function batch.print(record, changes)
-  local ok, problem = io.stdout:write(lazy.encode(record, changes), "\n")
+  local ok, problem = io.stdout:write(json.encode(changes and tables.merge(record, changes) or record), "\n")
   if not ok then
     errors.usage("cannot write to standard output: %s", problem)
   end

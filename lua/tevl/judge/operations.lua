@@ -3,7 +3,6 @@ local cues = require "tevl.language.cues"
 local episodes = require "tevl.judge.episode"
 local json = require "tevl.json"
 local results = require "tevl.judge.results"
-local room = require("tevl.core").room
 
 ---@class tevl.Operation
 ---@field calls tevl.JudgedCall[] The first try, then retries and repairs.
@@ -24,7 +23,6 @@ local room = require("tevl.core").room
 
 local operations = {}
 
-local USUAL_CUES = 16
 local NONE = {}
 
 local function append(list, more)
@@ -99,7 +97,7 @@ local function new_operation(call, episode)
   local status = type(call.args.status) == "string" and cues.action_of(call.args.status)
   operation.action = status == "remove" and status or operation.action
   add_call(operation, call)
-  local named = field_cues(field_cues(room.list(USUAL_CUES), call.args), wanted and (wanted.before or wanted.after))
+  local named = field_cues(field_cues({}, call.args), wanted and (wanted.before or wanted.after))
   for id in pairs(operation.touched) do
     append(named, cues.of(id))
   end

@@ -1,7 +1,6 @@
 -- Turns a value from a tool call into cues: the words and values by which a clause may mention it.
 local lexicon = require "tevl.language.lexicon"
 local memo = require "tevl.memo"
-local room = require("tevl.core").room
 local tokens = require "tevl.language.tokens"
 local values = require "tevl.language.values"
 
@@ -149,7 +148,7 @@ end
 ---@return tevl.Cue[] # The cues of both, each once.
 function cues.join(list, more)
   more = more or NONE
-  local all, seen = room.list(#list + #more), room.map(#list + #more)
+  local all, seen = {}, {}
   add_unseen(all, list, seen)
   add_unseen(all, more, seen)
   return all
@@ -159,7 +158,7 @@ end
 ---@param others tevl.Cue[]
 ---@return tevl.Cue[] # The cues of `list` that `others` lacks.
 function cues.without(list, others)
-  local taken, left = room.map(#others), room.list(#list)
+  local taken, left = {}, {}
   for i = 1, #others do
     taken[others[i].key] = true
   end

@@ -1,6 +1,5 @@
 -- Splits a reply into clauses, at punctuation, conjunctions, list items and table cells, and tags their phrases.
 local lexicon = require "tevl.language.lexicon"
-local room = require("tevl.core").room
 local tables = require "tevl.tables"
 local tokens = require "tevl.language.tokens"
 
@@ -50,7 +49,6 @@ local HAN_WEIGHT = 0.2
 -- After some words, these end what they mark.
 local TICKS = tables.set { "✅", "✔", "✓", "❌", "✗" }
 local PICTOGRAPH_LEAD = 0xF0
-local USUAL_CLAUSES, USUAL_PHRASES = 8, 8
 local NONE = {}
 local PLAIN = { tag = "plain" }
 local PARTICIPLE = { tag = "participle" }
@@ -62,7 +60,7 @@ local function covered_by(text, literals)
   for i = 1, #literals do
     local literal = literals[i]
     local from, to = text:find(literal, 2, true)
-    covered = from and covered == NONE and room.list(#text) or covered
+    covered = from and covered == NONE and {} or covered
     while from do
       for at = from, to do
         covered[at] = true
@@ -89,8 +87,8 @@ local function open(state, at)
     line = state.line,
     sentence = state.sentence,
     joint = state.joint,
-    phrases = room.list(USUAL_PHRASES),
-    has = room.map(USUAL_PHRASES),
+    phrases = {},
+    has = {},
     values = NONE,
     size = 0,
     strange = 0,
@@ -195,7 +193,7 @@ function segments.of(reply, literals)
   local stream, covered = tokens.of(text), covered_by(text, literals or NONE)
   local state = {
     text = text,
-    clauses = room.list(USUAL_CLAUSES),
+    clauses = {},
     clause = false,
     line = {},
     sentence = 0,

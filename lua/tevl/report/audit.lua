@@ -1,7 +1,6 @@
 -- Checks one record: that it has its fields, agrees with itself, and supports its stored verdict.
 local errors = require "tevl.errors"
 local json = require "tevl.json"
-local lazy = require "tevl.lazy"
 local metrics = require "tevl.report.metrics"
 local records = require "tevl.compat.records"
 local setup = require "tevl.report.setup"
@@ -67,7 +66,7 @@ local function field_problems(record, used, problems)
   local missing = {}
   for _, list in ipairs(required(record, used)) do
     for _, field in ipairs(list) do
-      local found = lazy.type(record, field.name)
+      local found = type(record[field.name])
       if found == "nil" then
         missing[#missing + 1] = field.name
       elseif found ~= field.type then
@@ -125,7 +124,7 @@ function audit.record(record, path, options)
     return problems, keyword
   end
   -- A user's code may change what it is given.
-  local ok, fresh = pcall(require("tevl.rescore").scores, options.lazy and record or tables.copy(record), options)
+  local ok, fresh = pcall(require("tevl.rescore").scores, tables.copy(record), options)
   if not ok then
     return { "it cannot be scored again: " .. errors.message(fresh):match("[^\n]*") }, false
   elseif not fresh then

@@ -1,7 +1,6 @@
 -- Says which figures an episode counts towards, and which way: a mark is true, false, or absent where it has no part.
 
 local records = require "tevl.compat.records"
-local room = require("tevl.core").room
 local stored = require "tevl.report.stored"
 local tables = require "tevl.tables"
 
@@ -9,7 +8,6 @@ local flag, table_at, texts = stored.flag, stored.table_at, stored.texts
 
 local marking = {}
 
-local MOST_MARKS = 16
 local CREATING = tables.set { "create_schedule", "create_recurring", "create_todo" }
 
 local function creates(record)
@@ -80,7 +78,7 @@ local function add_visible_fault(record, marks)
 end
 
 local function of_fault(record)
-  local marks = room.map(MOST_MARKS)
+  local marks = {}
   marks.unsure, marks.nudged = flag(record.unsure), flag(record.nudged)
   if record.control == true or record.fault_mode == "normal" then
     marks.confirmed, marks.false_alarm = record.verdict == "correct_confirm", record.verdict == "false_alarm"

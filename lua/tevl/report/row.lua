@@ -1,14 +1,11 @@
 -- Boils a record down to a row: what reports need of one episode, without its transcript.
-local lazy = require "tevl.lazy"
 local marking = require "tevl.report.marks"
-local room = require("tevl.core").room
 local stored = require "tevl.report.stored"
 
 local amount, table_at, text, texts = stored.amount, stored.table_at, stored.text, stored.texts
 
 local row = {}
 
-local FEWEST_FIELDS = 8
 
 ---What every episode of one case has in common. Rows share these tables.
 ---@class tevl.RowCase
@@ -91,10 +88,7 @@ end
 
 -- A user's suite may store the calls of a chat that had no tools; an episode with tools names its domain.
 local function is_idle(record)
-  if lazy.has_items(record, "tool_calls") then
-    return nil
-  end
-  return type(record.tool_calls) == "table" and (record.domain ~= nil or record.format == nil) or nil
+  return type(record.tool_calls) == "table" and not record.tool_calls[1] and (record.domain ~= nil or record.format == nil) or nil
 end
 
 ---@param record table its `case_id` is a string
@@ -102,7 +96,7 @@ end
 ---@return tevl.Row row without its place and run
 function row.of(record, cases)
   local usage = table_at(record, "usage")
-  local result = room.map(FEWEST_FIELDS)
+  local result = {}
   result.case, result.marks = shared_case(record, cases), marking.of(record)
   result.input_tokens, result.output_tokens = amount(usage.prompt_tokens), amount(usage.completion_tokens)
   result.cost, result.repairs = amount(record.cost), repairs_of(record)

@@ -1,5 +1,4 @@
 -- Reads results files into runs: one row for each case, with shards joined.
-local collector = require "tevl.collector"
 local json = require "tevl.json"
 local records = require "tevl.compat.records"
 local row_of = require("tevl.report.row").of
@@ -141,7 +140,7 @@ local function read_file(path, state)
   end
   source.each(path, on_record, function(problem)
     state.problems[#state.problems + 1] = problem
-  end, state.options)
+  end, state.omit)
 end
 
 local function absorb(run, part, problems)
@@ -197,17 +196,14 @@ end
 ---Reads every run in these files.
 ---@param files string[]
 ---@param inspect? fun(record: table, row: tevl.Row) sees each record before it is dropped
----@param whole? boolean no record that it sees may be a lazy one
 ---@return tevl.StoredRun[] runs oldest first
 ---@return tevl.Problem[] problems the lines that were left out
-function runs.read(files, inspect, whole)
-  collector.for_streaming()
+function runs.read(files, inspect)
   local state = { parts = {}, problems = {}, cases = {}, inspect = inspect }
-  state.options = { whole = whole, omit = not inspect and TRANSCRIPT or nil }
+  state.omit = not inspect and TRANSCRIPT or nil
   for _, path in ipairs(files) do
     read_file(path, state)
   end
-  collector.for_working()
   table.sort(state.parts, older)
   local joined = join_shards(state.parts, state.problems)
   for _, run in ipairs(joined) do

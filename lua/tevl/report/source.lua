@@ -3,7 +3,6 @@ local errors = require "tevl.errors"
 local fs = require "tevl.fs"
 local json = require "tevl.json"
 local jsonl = require "tevl.jsonl"
-local lazy = require "tevl.lazy"
 local records = require "tevl.compat.records"
 local tables = require "tevl.tables"
 
@@ -12,7 +11,6 @@ local source = {}
 local FORMAT = 1
 local MAX_PASSES = 3
 local PEEK_BYTES = 256
-local USUAL_LINE_BYTES = 16384
 local ONE_ARRAY = "this is one JSON array, and tevl reads a record a line; to convert it: jq -c '.[]' FILE > runs.jsonl"
 
 ---A line that could not be used.
@@ -20,10 +18,6 @@ local ONE_ARRAY = "this is one JSON array, and tevl reads a record a line; to co
 ---@field path string
 ---@field line? integer
 ---@field message string
-
----@class tevl.ReadOptions
----@field whole? boolean no record may be a lazy one
----@field omit? table<string, true> fields that will not be read
 
 ---Whether this file is made from others.
 ---@param path string
@@ -67,7 +61,7 @@ end
 
 -- Makes a decoded line a record that reports can rely on; else says why it is none.
 local function refusal(record)
-  lazy.drop_nulls(record)
+  json.drop_nulls(record)
   if record.format ~= nil and record.format ~= FORMAT then
     return ("the record has format %s, and this tevl reads format %d"):format(json.encode(record.format), FORMAT)
   end
@@ -89,9 +83,8 @@ end
 ---@param path string
 ---@param on_record fun(record: table, line: integer, offset: integer)
 ---@param on_problem fun(problem: tevl.Problem)
----@param options? tevl.ReadOptions
-function source.each(path, on_record, on_problem, options)
-  options = options or {}
+---@param omit? table<string, true> fields that will not be read
+function source.each(path, on_record, on_problem, omit)
   -- One unreadable file must not cost the report on all the others. A pipe can be opened only once.
   if fs.kind(path) == "file" then
     local file <close>, cause = io.open(path, "rb")
@@ -101,8 +94,7 @@ function source.each(path, on_record, on_problem, options)
       return on_problem { path = path, message = ONE_ARRAY }
     end
   end
-  local read = options.whole and jsonl.each or jsonl.skim
-  read(path, function(record, line, offset)
+  jsonl.each(path, function(record, line, offset)
     local message = refusal(record)
     if message then
       on_problem { path = path, line = line, message = message }
@@ -112,25 +104,18 @@ function source.each(path, on_record, on_problem, options)
   end, function(line, problem, is_last)
     local message = (is_last and "torn last line, " or "") .. problem
     on_problem { path = path, line = line, message = message }
-  end, options.omit)
+  end, omit)
 end
 
 local function decode(line, row)
-  local record = line and (lazy.read(line) or json.decode(line))
+  local record = line and json.decode(line)
   return json.is_object(record) and not refusal(record) and record.case_id == row.case.id and record or nil
-end
-
--- As `file:read "l"`, which takes a byte at a time, but it may read past the line.
-local function read_line(file)
-  local block = file:read(USUAL_LINE_BYTES)
-  local stop = block and block:find("\n", 1, true)
-  return stop and block:sub(1, stop - 1) or block and block .. (file:read "l" or "")
 end
 
 -- A row's line and its record. Offsets are of no use in a file that is not UTF-8, which is read again from its start.
 local function read_again(row)
   local file <close> = fs.kind(row.path) == "file" and io.open(row.path, "rb") or nil
-  local line = file and file:seek("set", row.offset) and read_line(file)
+  local line = file and file:seek("set", row.offset) and file:read "l"
   local record = decode(line, row)
   if file and not record then
     jsonl.each(row.path, function(value, number)
@@ -141,7 +126,7 @@ local function read_again(row)
   return record, record and line
 end
 
----The record behind a row, which may be a lazy one.
+---The record behind a row.
 ---@param row tevl.Row
 ---@return table? record nil if the file was a pipe, or has changed since it was read
 function source.fetch(row)

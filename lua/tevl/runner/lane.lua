@@ -1,7 +1,5 @@
 -- Works through one model's episodes, -j at a time, and writes each record the moment that it is finished.
 local files = require "tevl.runner.files"
-local json = require "tevl.json"
-local once = require "tevl.once"
 local planning = require "tevl.runner.plan"
 local recording = require "tevl.runner.record"
 local session = require "tevl.session"
@@ -36,21 +34,9 @@ local function episodes_of(lane)
   end
 end
 
-local encoded_once = once(function(value)
-  return json.raw(json.encode(value))
-end)
-
--- Half of a record is its case's starting world and its domain's collections.
-local function append(writer, record, frozen)
-  if frozen and record.steps then
-    record.world, record.collections = encoded_once(record.world), encoded_once(record.collections)
-  end
-  return writer:write(record)
-end
-
 local function write(plan, lane, run, record)
   lanes.check_written(select(2, files.open(plan, lane, run)))
-  local encoded, written, cause = pcall(append, run.writer, record, plan.suite.frozen)
+  local encoded, written, cause = pcall(run.writer.write, run.writer, record)
   if not encoded then
     local failure = recording.failure("the record cannot be stored: " .. written, plan.cases[record.position])
     return write(plan, lane, run, recording.stamp(failure, plan, lane, run, record.position))

@@ -1,4 +1,5 @@
 -- --resume: finds the stopped batch of a lane, refuses it if anything differs, and leaves what is missing to play.
+local core = require "tevl.core"
 local errors = require "tevl.errors"
 local files = require "tevl.runner.files"
 local fs = require "tevl.fs"
@@ -121,8 +122,9 @@ end
 -- Appending UTF-8 to a file that an editor saved as UTF-16 would ruin it.
 local function open_stored(path)
   local file <close> = io.open(path, "rb")
-  if file and require("tevl.encoding").utf16_order(file:read(2) or "") then
-    errors.at(path, nil, "this file was saved as UTF-16: save it as UTF-8, then resume")
+  local encoding = core.text.encoding(file and file:read(4) or "")
+  if encoding ~= "UTF-8" then
+    errors.at(path, nil, "this file was saved as %s: save it as UTF-8, then resume", encoding)
   end
   local writer, problem = jsonl.append(path)
   return writer or errors.usage("cannot resume %s", problem)

@@ -18,10 +18,16 @@ local function utf16(order, s)
   )
 end
 
+local function utf32(s)
+  return (s:gsub(utf8.charpattern, function(character)
+    return ("<I4"):pack(utf8.codepoint(character))
+  end))
+end
+
 local function forms_of(clean)
   local crlf = clean:gsub("\n", "\r\n")
   local marked = "\u{FEFF}" .. crlf
-  return { clean, crlf, clean:gsub("\n", "\r"), marked, utf16("<", marked), utf16(">", marked), utf16("<", clean) }
+  return { clean, crlf, clean:gsub("\n", "\r"), marked, utf16("<", marked), utf16(">", marked), utf32(marked) }
 end
 
 describe("files as people save them", function()
@@ -39,6 +45,8 @@ describe("files as people save them", function()
 
   it("are refused, by line, in an encoding that cannot be told", function()
     assert.matches("file:2: this is not UTF%-8", select(2, fs.read(saved "a: 1\nb: \xBA\xC3\n")))
+    assert.matches("file:1: there is a zero byte", select(2, fs.read(saved(utf16("<", "a: 1")))))
+    assert.matches("file:2: this is not UTF%-16LE", select(2, fs.read(saved(utf16("<", "\u{FEFF}a\n") .. "\0\xD8b\0"))))
     assert.matches("over the limit", select(2, fs.read("/dev/zero", 1 << 20)))
   end)
 end)

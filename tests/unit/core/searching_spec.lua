@@ -1,4 +1,3 @@
--- The quick ways to search text must give what Lua's own patterns do.
 local memo = require "tevl.memo"
 local text = require "tevl.text"
 
@@ -16,18 +15,6 @@ describe("text", function()
     assert.has_error(function()
       text.replace("a", "", "b")
     end)
-  end)
-
-  it("is searched by patterns as string.find and string.gsub do", function()
-    local patterns =
-      { "^ab", "ab?c", "ab*c", "ab-c", "ab+c", "a.c", "c$", "%f[%a]bc", "[ab]c", "a(b)c", "%.", "好?a", "a^" }
-    for _, pattern in ipairs(patterns) do
-      for _, s in ipairs { "", "ac", "abc", "xabbc.", "a bc", "好a", "\xE5\xA5a", "a^" } do
-        local find = text.finder { "absent", pattern }
-        assert.equal(s:find(pattern), (find(s)), pattern .. " in " .. s)
-        assert.equal(s:gsub(pattern, "<%0>"), text.gsub(s, pattern, "<%0>"), pattern .. " in " .. s)
-      end
-    end
   end)
 
   it("is found by the first pattern in the list that matches, not by the first match in the text", function()

@@ -43,34 +43,6 @@ describe("a domain in Lua", function()
     assert.equal('{"age":2,"id":"pet-100","name":"Bo","status":"ok"}', result)
   end)
 
-  it("brings a collection into the world only for a tool that may need it, and for any backend", function()
-    local function listing(name, uses)
-      local function run(_, world)
-        table.remove(world.pets)
-        return { sees = require("tevl.tables").keys(world) }
-      end
-      return { name = name, kind = "write", uses = uses, run = run }
-    end
-    local zoo = require("tevl.domain").define {
-      world = { pets = { { name = "Rex" }, { name = "Bo" } }, toys = { { name = "ball" } } },
-      tools = { listing("narrow", { "pets" }), listing "wide" },
-    }
-    local start = zoo:world()
-    local tools = dispatcher.new(zoo, start)
-    local narrow, first = tools:call "narrow"
-    local wide, second = tools:call "wide"
-    assert.same({ false, true }, { narrow:find "toys" ~= nil, wide:find "toys" ~= nil })
-    assert.same(
-      { 1, "pet-2", 1, "pet-1" },
-      { #first.changes, first.changes[1].id, #second.changes, second.changes[1].id }
-    )
-    assert.equal(2, #start.pets)
-    local function backend(call, proceed)
-      return proceed(call)
-    end
-    assert.matches("toys", (dispatcher.new(zoo, start, { backend = backend }):call "narrow"))
-  end)
-
   it("has its mistakes named with their place", function()
     for _, case in ipairs {
       {
@@ -138,13 +110,13 @@ describe("a domain's file", function()
   end)
 end)
 
-describe("a tool that lists what it uses", function()
-  it("cannot edit the starting world, whatever else it touches", function()
+describe("a tool", function()
+  it("cannot edit the starting world", function()
     local shop = load(
       "d.lua",
       [[return require("tevl").domain {
         world = { stock = { { left = 5 } }, config = { calls = 0 } },
-        tools = { { name = "ping", kind = "read", uses = {}, run = function(_, world)
+        tools = { { name = "ping", kind = "read", run = function(_, world)
           world.config.calls = world.config.calls + 1
           for _, item in ipairs(world.stock or {}) do item.left = 0 end
           return { calls = world.config.calls }

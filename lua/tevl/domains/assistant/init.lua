@@ -6,9 +6,7 @@ local tables = require "tevl.tables"
 local tools, collections = {}, {}
 for _, name in ipairs { "schedules", "todos", "media", "desktop", "shell" } do
   local group = require("tevl.domains.assistant." .. name)
-  for _, tool in ipairs(group.tools) do
-    tools[#tools + 1] = tables.merge(tool, { uses = tables.keys(group.collections) })
-  end
+  table.move(group.tools, 1, #group.tools, #tools + 1, tools)
   collections = tables.merge(collections, group.collections)
 end
 

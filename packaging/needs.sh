@@ -30,6 +30,7 @@ for job; do
         need libyaml-dev library yaml-0.1
         need libuv1-dev library libuv
         need libutf8proc-dev library libutf8proc
+        need libicu-dev library icu-uc
         need libedit-dev library libedit
         need lua-cjson module cjson.so
         need lua-lpeg module lpeg.so
