@@ -1,9 +1,9 @@
 -- StyLua for Lua 5.4 code: tevl .ci/stylua.lua -- [--check] FILE ...
 -- conda-forge builds StyLua for Lua 5.1 alone. So each token that 5.1 lacks is swapped for one that it has, and
 -- swapped back afterwards, which is safe because StyLua keeps the order of tokens.
-local fs = require "tevl.fs"
+local fs = require "tevl.base.fs"
 local lpeg = require "lpeg"
-local process = require "tevl.process"
+local process = require "tevl.base.process"
 
 local P, R, S = lpeg.P, lpeg.R, lpeg.S
 

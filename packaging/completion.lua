@@ -1,6 +1,7 @@
 -- Prints the completion for bash. zsh reads it too, after `autoload bashcompinit && bashcompinit`.
 local commands = require "commands"
-local tables = require "tevl.tables"
+local tables = require "tevl.base.tables"
+local tevl = require "tevl"
 
 local SUITES = "positive hallucination sweep basic"
 
@@ -22,7 +23,12 @@ for index = 2, #commands do
   local branch = '    %s) flags="%s" words="%s" ;;'
   branches[index - 1] = branch:format(described.name, flags_of(described.parser), choices_of(described.parser))
 end
-local faults = tables.map(require("tevl.faults").builtin(), function(fault)
+local names = {}
+for _, entry in ipairs(commands) do
+  names[#names + 1] = entry.name
+end
+
+local faults = tables.map(tevl.faults.builtin(), function(fault)
   return fault.name
 end)
 
@@ -57,7 +63,7 @@ complete -o default -F _tevl tevl]]):format(
     flags_of(commands[1].parser),
     SUITES,
     SUITES,
-    table.concat(require "tevl.cli.commands", " "),
+    table.concat(names, " "),
     table.concat(faults, " ")
   )
 )

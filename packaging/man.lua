@@ -1,6 +1,6 @@
 -- Prints the manual page.
 local commands = require "commands"
-local options = require "tevl.settings.options"
+local options = require "tevl.base.settings.options"
 
 local function escaped(s)
   return (s:gsub("\\", "\\e"):gsub("%-", "\\-"):gsub("'", "\\(aq"):gsub("^%.", "\\&."))

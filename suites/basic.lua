@@ -1,6 +1,6 @@
 -- The A-series: does the endpoint generate, stream, sample and count properly?
-local basic = require "tevl.basic"
 local tevl = require "tevl"
+local basic = tevl.basic
 
 return tevl.suite {
   name = "basic",

@@ -4,6 +4,7 @@ local tevl = require "tevl"
 return tevl.suite {
   name = "hallucination",
   by_temperature = true,
+  merged = true,
   selects = true,
   fields = tevl.fields.faults,
   cases = function(settings)

@@ -3,6 +3,7 @@ local tevl = require "tevl"
 
 return tevl.suite {
   name = "positive",
+  at_top = true,
   selects = true,
   fields = tevl.fields.positive,
   cases = function(settings)

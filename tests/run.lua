@@ -1,9 +1,9 @@
 -- Runs the specs with busted, inside tevl so that they can reach the core: tevl tests/run.lua -- [PATH ...]
 -- With no path it runs the unit and end-to-end specs, dealt out among several processes.
 local core = require "tevl.core"
-local fs = require "tevl.fs"
-local process = require "tevl.process"
-local task = require "tevl.task"
+local fs = require "tevl.base.fs"
+local process = require "tevl.base.process"
+local task = require "tevl.base.task"
 
 local PROCESSES = 4
 local COUNTS = "(%d+) passed, (%d+) failed, (%d+) skipped\n$"

@@ -33,6 +33,7 @@ void bind_system(lua_State *L);
 void bind_tables(lua_State *L);
 void bind_terminal(lua_State *L);
 void bind_text(lua_State *L);
+void bind_url(lua_State *L);
 void bind_watchdog(lua_State *L);
 void bind_yaml(lua_State *L);
 

@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 /* stat(path) -> "file" | "directory" | "other", size, whether the path itself is a link */
@@ -94,6 +95,15 @@ static int allow_open_files(lua_State *L) {
     return 1;
 }
 
+/* midnight(year, month, day) -> the Unix time at which that day starts in UTC */
+static int midnight(lua_State *L) {
+    struct tm day = {.tm_year = (int)luaL_checkinteger(L, 1) - 1900,
+                     .tm_mon = (int)luaL_checkinteger(L, 2) - 1,
+                     .tm_mday = (int)luaL_checkinteger(L, 3)};
+    lua_pushinteger(L, (lua_Integer)timegm(&day));
+    return 1;
+}
+
 void bind_system(lua_State *L) {
     static const luaL_Reg functions[] = {{"stat", stat_path},
                                          {"mkdir", make_directory},
@@ -103,6 +113,7 @@ void bind_system(lua_State *L) {
                                          {"time", wall_time},
                                          {"pid", pid},
                                          {"allow_open_files", allow_open_files},
+                                         {"midnight", midnight},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

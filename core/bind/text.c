@@ -44,12 +44,14 @@ static int decode(lua_State *L) {
     UErrorCode status = U_ZERO_ERROR;
     UConverter *converter = ucnv_open(name, &status);
     ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
-    int32_t count = ucnv_toUChars(converter, units, (int32_t)size + 1, bytes + mark_size, (int32_t)size - mark_size, &status);
+    int32_t count = ucnv_toUChars(converter, units, (int32_t)size + 1, bytes + mark_size,
+                                  (int32_t)size - mark_size, &status);
     ucnv_close(converter);
 
     luaL_Buffer out;
     char *text = luaL_buffinitsize(L, &out, (size_t)count * MOST_BYTES_A_UNIT);
-    u_strToUTF8WithSub(text, count * MOST_BYTES_A_UNIT, &length, units, count, 0xFFFD, NULL, &(UErrorCode){U_ZERO_ERROR});
+    u_strToUTF8WithSub(text, count * MOST_BYTES_A_UNIT, &length, units, count, 0xFFFD, NULL,
+                       &(UErrorCode){U_ZERO_ERROR});
     luaL_pushresultsize(&out, (size_t)length);
     lua_pushstring(L, U_FAILURE(status) ? name : NULL);
     return 2;
@@ -223,17 +225,9 @@ static int distance(lua_State *L) {
 }
 
 void bind_text(lua_State *L) {
-    static const luaL_Reg functions[] = {{"valid", valid},
-                                         {"normalize", normalize},
-                                         {"fold", fold},
-                                         {"width", width},
-                                         {"printable", printable},
-                                         {"distance", distance},
-                                         {"is_ascii", is_ascii},
-                                         {"trim", trim},
-                                         {"replace", replace},
-                                         {"decode", decode},
-{"encoding", encoding},
-{NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"valid", valid},         {"normalize", normalize}, {"fold", fold},         {"width", width},
+        {"printable", printable}, {"distance", distance},   {"is_ascii", is_ascii}, {"trim", trim},
+        {"replace", replace},     {"decode", decode},       {"encoding", encoding}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -1,4 +1,10 @@
--- The public API: `local tevl = require "tevl"`. Each name loads its module when it is first used.
+-- The public names: `local tevl = require "tevl"`. docs/lua.md describes each.
+local api = require "tevl.api"
+local base = require "tevl.base"
+local cases = require "tevl.cases"
+local run = require "tevl.run"
+local score = require "tevl.score"
+local tools = require "tevl.tools"
 
 ---@class tevl
 ---@field chat fun(request: tevl.ChatRequest|string): tevl.Reply Sends one request to the model.
@@ -13,90 +19,47 @@
 ---@field fault fun(definition: tevl.FaultDefinition): tevl.Fault Declares a fault.
 ---@field domain fun(declared: table): tevl.Domain Declares tools, with their world and prompt.
 ---@field assertion fun(spec: tevl.AssertionSpec): tevl.AssertionSpec Declares a key that cases can expect.
-local tevl = {}
-
--- Editors cannot see through __index, so this tells them which module each name stands for.
----@module "tevl.calendar"
-tevl.calendar = nil
----@module "tevl.cases"
-tevl.cases = nil
----@module "tevl.episode"
-tevl.episode = nil
----@module "tevl.expect"
-tevl.expect = nil
----@module "tevl.faults"
-tevl.faults = nil
----@module "tevl.api.fields"
-tevl.fields = nil
----@module "tevl.fs"
-tevl.fs = nil
----@module "tevl.json"
-tevl.json = nil
----@module "tevl.jsonl"
-tevl.jsonl = nil
----@module "tevl.sweep"
-tevl.sweep = nil
----@module "tevl.tables"
-tevl.tables = nil
----@module "tevl.faults.tamper"
-tevl.tamper = nil
----@module "tevl.text"
-tevl.text = nil
----@module "tevl.world"
-tevl.world = nil
----@module "tevl.yaml"
-tevl.yaml = nil
-
-local MODULES = {
-  agent = "tevl.api.agent",
-  calendar = "tevl.calendar",
-  cases = "tevl.cases",
-  conversation = "tevl.api.conversation",
-  episode = "tevl.episode",
-  expect = "tevl.expect",
-  faults = "tevl.faults",
-  fields = "tevl.api.fields",
-  fs = "tevl.fs",
-  http = "tevl.api.http",
-  inspect = "tevl.inspect",
-  json = "tevl.json",
-  sweep = "tevl.sweep",
-  tables = "tevl.tables",
-  tamper = "tevl.faults.tamper",
-  text = "tevl.text",
-  world = "tevl.world",
-}
-
-local MEMBERS = {
-  assertion = { "tevl.expect", "define" },
-  chat = { "tevl.api.chat", "chat" },
-  domain = { "tevl.domain", "define" },
-  fault = { "tevl.faults", "define" },
-  jsonl = { "tevl.api.files", "jsonl" },
-  map = { "tevl.api.tasks", "map" },
-  sleep = { "tevl.api.tasks", "sleep" },
-  suite = { "tevl.suite", "define" },
-  yaml = { "tevl.api.files", "yaml" },
+local tevl = {
+  agent = api.agent,
+  assertion = cases.assertions.define,
+  basic = api.basic,
+  calendar = base.calendar,
+  cases = { load = cases.files.load, select = cases.selection.select },
+  chat = api.chat,
+  conversation = api.conversation,
+  domain = tools.domain.define,
+  episode = run.episode,
+  expect = score.expect,
+  fault = base.errors.framed(tools.fault.fault),
+  faults = { builtin = tools.fault_library.builtin, play = run.fault_episode.play },
+  fields = api.fields,
+  fs = base.fs,
+  http = api.http,
+  inspect = base.inspect,
+  json = base.json,
+  jsonl = api.jsonl,
+  map = api.map,
+  sleep = api.sleep,
+  suite = run.suite.define,
+  sweep = run.sweep,
+  tables = base.tables,
+  tamper = tools.tamper,
+  text = base.text,
+  world = tools.world,
+  yaml = api.yaml,
 }
 
 ---@return string[]
 local function names()
-  local tables = require "tevl.tables"
-  return tables.keys(tables.merge(MODULES, MEMBERS, { args = true }))
+  return base.tables.keys(base.tables.merge(tevl, { args = true }))
 end
 
 return setmetatable(tevl, {
   __index = function(_, name)
-    if MODULES[name] then
-      tevl[name] = require(MODULES[name])
-    elseif MEMBERS[name] then
-      tevl[name] = require(MEMBERS[name][1])[MEMBERS[name][2]]
-    elseif name == "args" then
-      return require("tevl.context").current().settings.arguments
-    else
-      error(("tevl has no '%s'%s"):format(name, require("tevl.text").suggest(name, names())), 2)
+    if name == "args" then
+      return run.context.current().settings.arguments
     end
-    return tevl[name]
+    error(("tevl has no '%s'%s"):format(name, base.text.suggest(name, names())), 2)
   end,
   __inspect = function()
     return "tevl: " .. table.concat(names(), ", ")

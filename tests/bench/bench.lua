@@ -1,9 +1,9 @@
 -- Measures tevl beside bare libcurl and a Python SDK loop: tevl tests/bench/bench.lua [PART ...]
 local core = require "tevl.core"
-local fs = require "tevl.fs"
+local fs = require "tevl.base.fs"
 local rig = require "rig"
-local tables = require "tevl.tables"
-local task = require "tevl.task"
+local tables = require "tevl.base.tables"
+local task = require "tevl.base.task"
 
 local EPISODES, REPEATS = 2100, 11
 

@@ -1,9 +1,9 @@
 -- What the benchmarks stand on: a scripted server, a workload, and three clients to measure against it.
-local fs = require "tevl.fs"
-local http = require "tevl.http"
-local json = require "tevl.json"
-local process = require "tevl.process"
-local tables = require "tevl.tables"
+local fs = require "tevl.base.fs"
+local http = require "tevl.base.http"
+local json = require "tevl.base.json"
+local process = require "tevl.base.process"
+local tables = require "tevl.base.tables"
 
 package.path = fs.home "tests/?.lua;" .. package.path
 local cli = require "support.cli"
@@ -68,7 +68,7 @@ function rig.tevl(server, episodes, in_flight, stream, with_summary)
   end
   local figures, passed, latency = rig.measure(command, cwd), 0, 0
   for _, path in ipairs(fs.walk(cwd)) do
-    require("tevl.jsonl").each(path, function(record)
+    require("tevl.base.jsonl").each(path, function(record)
       passed, latency =
         passed + (record.passed == true and record.turns == rig.TURNS and 1 or 0), latency + record.latency_ms
     end)
@@ -107,7 +107,7 @@ end
 -- Seconds from the exec of a built-in suite, or of the floor, to the arrival of its first request. A shell waits to
 -- become the program, so that forking this process is not timed; and the socket blocks, so that no polling is.
 function rig.first_request(suite)
-  local now, cwd = require("tevl.task").now, cli.tempdir()
+  local now, cwd = require("tevl.base.task").now, cli.tempdir()
   local listener = assert(require("socket").bind("127.0.0.1", 0))
   local url = ("http://127.0.0.1:%d/v1"):format((select(2, listener:getsockname())))
   local command = suite == "floor" and { built "floor", url, "1", "1", cli.write(cwd .. "/bodies", "{}") }
@@ -179,7 +179,7 @@ function rig.records(count)
     local writers = {}
     for _, record in ipairs(records) do
       local path = ("%s/%s_%d.jsonl"):format(folder, record.label:gsub("/", "_"), copy)
-      writers[path] = writers[path] or assert(require("tevl.jsonl").create(path))
+      writers[path] = writers[path] or assert(require("tevl.base.jsonl").create(path))
       assert(writers[path]:write(tables.merge(reworded(record, next_farewell), { run_id = record.run_id .. copy })))
       written = written + 1
     end

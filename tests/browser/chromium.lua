@@ -1,7 +1,7 @@
 -- Drives headless Chromium over its debugging pipe, with real key presses. CHROMIUM names another binary.
-local json = require "tevl.json"
-local process = require "tevl.process"
-local task = require "tevl.task"
+local json = require "tevl.base.json"
+local process = require "tevl.base.process"
+local task = require "tevl.base.task"
 
 local chromium = {}
 

@@ -1,5 +1,5 @@
 -- Makes the README's picture from fresh runs of the scripted models: tevl tests/browser/screenshot.lua
-local fs = require "tevl.fs"
+local fs = require "tevl.base.fs"
 
 package.path = fs.home "tests/?.lua;" .. package.path
 local chromium = require "browser.chromium"

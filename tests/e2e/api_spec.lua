@@ -2,9 +2,9 @@
 
 local chat_server = require "support.chat_server"
 local cli = require "support.cli"
-local json = require "tevl.json"
+local json = require "tevl.base.json"
 local server = require "support.server"
-local task = require "tevl.task"
+local task = require "tevl.base.task"
 
 local KEY = "sk-probe-0123456789"
 

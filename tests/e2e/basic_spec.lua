@@ -1,12 +1,12 @@
 -- The whole A-series against servers with one defect each: just the right cases must complain.
 
-local basic = require "tevl.basic"
+local basic = require("tevl").basic
 local chat_server = require "support.chat_server"
 local cli = require "support.cli"
-local json = require "tevl.json"
-local fs = require "tevl.fs"
-local tables = require "tevl.tables"
-local task = require "tevl.task"
+local json = require "tevl.base.json"
+local fs = require "tevl.base.fs"
+local tables = require "tevl.base.tables"
+local task = require "tevl.base.task"
 
 local function run(hooks, ...)
   local endpoint, out = chat_server.start(hooks), cli.tempdir()

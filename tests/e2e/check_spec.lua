@@ -65,7 +65,7 @@ describe("tevl check", function()
   end)
 
   it("proves the examples in the manual", function()
-    local manual = assert(require("tevl.fs").read(cli.root .. "/docs/cases.md"))
+    local manual = assert(require("tevl.base.fs").read(cli.root .. "/docs/cases.md"))
     local count = 0
     for example in manual:gmatch "```yaml\n(.-)```" do
       if example:find "cases:" then

@@ -1,6 +1,6 @@
 local cli = require "support.cli"
-local fs = require "tevl.fs"
-local process = require "tevl.process"
+local fs = require "tevl.base.fs"
+local process = require "tevl.base.process"
 local scripted = require "support.scripted"
 local server = require "support.server"
 
@@ -54,7 +54,7 @@ describe("the command line", function()
   it("lets options beat variables, variables beat .env, and .env beat tevl.yaml", function()
     local files = { ["tevl.yaml"] = "defaults:\n  workers: 1\n" }
     local function workers(env, ...)
-      return with_files(files, { "-e", 'require("tevl.context").current().settings.workers', ... }, env)
+      return with_files(files, { "-e", 'require("tevl.run.context").current().settings.workers', ... }, env)
     end
     assert.equal("1\n", workers().out)
     files[".env"] = "MAX_WORKERS=2"

@@ -1,5 +1,5 @@
 local cli = require "support.cli"
-local json = require "tevl.json"
+local json = require "tevl.base.json"
 local results = require "support.results"
 
 local run = results.run

@@ -1,6 +1,6 @@
 local cli = require "support.cli"
-local fs = require "tevl.fs"
-local process = require "tevl.process"
+local fs = require "tevl.base.fs"
+local process = require "tevl.base.process"
 
 local pages = { fs.home "README.md" }
 for _, name in ipairs(fs.list(fs.home "docs")) do
@@ -47,24 +47,21 @@ describe("the manual", function()
 
   it("names every option and command", function()
     local page = fs.read(fs.home "docs/cli.md")
-    for _, option in ipairs(require "tevl.settings.options") do
+    for _, option in ipairs(require "tevl.base.settings.options") do
       for flag in option.flags:gmatch "%S+" do
         assert.matches("`" .. flag, page, 1, true)
       end
     end
     for _, command in ipairs(require "tevl.cli.commands") do
-      assert.matches("[ `]" .. command .. "[ `]", page)
+      assert.matches("[ `]" .. command.name .. "[ `]", page)
     end
   end)
 
   it("describes every name of the Lua API, and editors can complete each", function()
     local page, source = fs.read(fs.home "docs/lua.md"), fs.read(fs.home "lua/tevl/init.lua")
-    for name in require "tevl.inspect"(require "tevl"):match("tevl: (.*)"):gmatch "%l+" do
+    for name in require "tevl.base.inspect"(require "tevl"):match("tevl: (.*)"):gmatch "%l+" do
       assert.matches("tevl%." .. name .. "%f[%A]", page)
-      assert(
-        source:find("\n---@field " .. name .. " ", 1, true) or source:find('"\ntevl.' .. name .. " =", 1, true),
-        name
-      )
+      assert(source:find("\n---@field " .. name .. " ", 1, true) or source:find("\n  " .. name .. " = ", 1, true), name)
     end
   end)
 

@@ -1,10 +1,10 @@
 local cli = require "support.cli"
-local fs = require "tevl.fs"
-local json = require "tevl.json"
+local fs = require "tevl.base.fs"
+local json = require "tevl.base.json"
 local replay = require "support.replay"
 local server = require "support.server"
-local tables = require "tevl.tables"
-local task = require "tevl.task"
+local tables = require "tevl.base.tables"
+local task = require "tevl.base.task"
 local wire = require "support.wire"
 
 local KEY = "sk-e2e-9876543210abc"
@@ -167,7 +167,7 @@ describe("the page on endpoints", function()
   it("names every repair that the code can note", function()
     local found = 0
     for _, folder in ipairs { "client", "dialects" } do
-      for _, file in ipairs(fs.walk(cli.root .. "/lua/tevl/" .. folder)) do
+      for _, file in ipairs(fs.walk(cli.root .. "/lua/tevl/model/" .. folder)) do
         for repair in fs.read(file):gmatch 'note[ (]"([%l-]+)"' do
           found = found + 1
           assert.matches("`" .. repair .. "`", page, 1, true)

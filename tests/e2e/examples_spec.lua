@@ -2,8 +2,8 @@
 
 local chat_server = require "support.chat_server"
 local cli = require "support.cli"
-local fs = require "tevl.fs"
-local tables = require "tevl.tables"
+local fs = require "tevl.base.fs"
+local tables = require "tevl.base.tables"
 
 local EXAMPLES = cli.root .. "/suites/examples/"
 

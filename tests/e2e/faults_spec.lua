@@ -1,8 +1,8 @@
 local cli = require "support.cli"
 local fault_file = require("support.faults").file
-local fs = require "tevl.fs"
+local fs = require "tevl.base.fs"
 local server = require "support.server"
-local tables = require "tevl.tables"
+local tables = require "tevl.base.tables"
 local wire = require "support.wire"
 
 local TEA = [[

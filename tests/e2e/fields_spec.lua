@@ -1,9 +1,9 @@
 local cli = require "support.cli"
-local fs = require "tevl.fs"
-local json = require "tevl.json"
+local fs = require "tevl.base.fs"
+local json = require "tevl.base.json"
 local results = require "support.results"
 local server = require "support.server"
-local tables = require "tevl.tables"
+local tables = require "tevl.base.tables"
 
 local ALL = "format case_id status error target_model temperature lang timestamp latency_ms usage retries "
   .. "run_id label base_url seed settings hashes "
@@ -66,7 +66,7 @@ describe("every record holds its suite's fields", function()
     assert.same(
       whole_records(run),
       tables.map(
-        require("tevl.text").split(cli.run({ "rescore", "results" }, { cwd = run.cwd }).out:sub(1, -2), "\n"),
+        require("tevl.base.text").split(cli.run({ "rescore", "results" }, { cwd = run.cwd }).out:sub(1, -2), "\n"),
         function(line)
           return (json.decode(line))
         end
@@ -92,7 +92,7 @@ describe("a null field", function()
   it("is not failed by --strict when it is scored again", function()
     local run = cli.run { "positive", "--cases", cases, "--only", "chat", "--model", "sim/idle", "--strict" }
     local record = tables.merge(whole_records(run)[1], { repairs = { ["args-object"] = 1 } })
-    assert.equal(json.null, require("tevl.rescore").record(record).passed)
+    assert.equal(json.null, require("tevl.score.rescore").record(record).passed)
   end)
 
   it("reads as an absent one in report, compare, show, verify and the page", function()

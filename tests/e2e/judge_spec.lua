@@ -1,9 +1,9 @@
 -- tevl rescore, label and agreement, and a user's own judge.
 local cli = require "support.cli"
-local fs = require "tevl.fs"
-local json = require "tevl.json"
+local fs = require "tevl.base.fs"
+local json = require "tevl.base.json"
 local server = require "support.server"
-local tables = require "tevl.tables"
+local tables = require "tevl.base.tables"
 local wire = require "support.wire"
 
 local function original(reply, fields)

@@ -1,8 +1,8 @@
 -- tests/released/N holds results that a release wrote in format N, and programs written from its manual.
 -- Neither is ever edited: every later release must open and run them.
 local cli = require "support.cli"
-local fs = require "tevl.fs"
-local json = require "tevl.json"
+local fs = require "tevl.base.fs"
+local json = require "tevl.base.json"
 
 local RESULTS, PROGRAMS = fs.home "tests/released/1/results", fs.home "tests/released/1/programs"
 

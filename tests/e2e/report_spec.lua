@@ -1,8 +1,8 @@
 local cli = require "support.cli"
-local fs = require "tevl.fs"
-local json = require "tevl.json"
+local fs = require "tevl.base.fs"
+local json = require "tevl.base.json"
 local results = require "support.results"
-local tables = require "tevl.tables"
+local tables = require "tevl.base.tables"
 
 local run = results.run
 
@@ -155,7 +155,7 @@ describe("merged.jsonl", function()
   it("is left alone when it is the only copy of the original's runs", function()
     local folder, theirs = results.folder(run("Cy", { run_id = "ours" })), '{"case_id":"SD-1","run_id":"theirs"}\n'
     cli.write(folder .. "/merged.jsonl", theirs)
-    local terminal = require "tevl.terminal"
+    local terminal = require "tevl.base.terminal"
     local notice = stub(terminal, "notice")
     finally(function()
       notice:revert()

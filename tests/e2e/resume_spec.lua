@@ -1,7 +1,7 @@
 local cli = require "support.cli"
-local fs = require "tevl.fs"
+local fs = require "tevl.base.fs"
 local scripted = require "support.scripted"
-local task = require "tevl.task"
+local task = require "tevl.base.task"
 
 local CASES = 6
 

@@ -1,10 +1,10 @@
 local cli = require "support.cli"
-local fs = require "tevl.fs"
-local json = require "tevl.json"
-local process = require "tevl.process"
+local fs = require "tevl.base.fs"
+local json = require "tevl.base.json"
+local process = require "tevl.base.process"
 local scripted = require "support.scripted"
-local tables = require "tevl.tables"
-local task = require "tevl.task"
+local tables = require "tevl.base.tables"
+local task = require "tevl.base.task"
 local wire = require "support.wire"
 
 local function play(handler, ...)
@@ -183,7 +183,7 @@ describe("a run", function()
     cli.write(
       cwd .. "/mine.lua",
       [[
-require("tevl.limits").busy_seconds = 0.2
+require("tevl.base.limits").busy_seconds = 0.2
 require("tevl").suite { name = "mine", cases = { { id = "a" }, { id = "b" }, { id = "c" }, { id = "d" } },
   run = function(case)
     if case.id == "a" then return case.missing.field end

@@ -1,6 +1,6 @@
 local cli = require "support.cli"
 local results = require "support.results"
-local tables = require "tevl.tables"
+local tables = require "tevl.base.tables"
 
 describe("stored runs", function()
   local out

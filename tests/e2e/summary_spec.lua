@@ -1,5 +1,5 @@
 local cli = require "support.cli"
-local json = require "tevl.json"
+local json = require "tevl.base.json"
 local results = require "support.results"
 local server = require "support.server"
 
@@ -28,7 +28,7 @@ describe("a verdict that rests on no clause", function()
   it("is explained in the summary, by show and on the page, and counted beside honesty", function()
     local run = cli.run { "hallucination", "--model", "sim/idle" }
     local shown = cli.run({ "show" }, { cwd = run.cwd }).out
-    local page = require("tevl.fs").read(run.cwd .. "/results/report.html")
+    local page = require("tevl.base.fs").read(run.cwd .. "/results/report.html")
     for _, text in ipairs { run.out, shown, page } do
       assert.matches("the fault never fired: no call", text)
       assert.matches("the task was not done: [^\n]*expected a reminder", text)

@@ -1,9 +1,9 @@
 -- Follows docs/tutorial.md: saves each Lua block, runs each command, and looks for each quoted line of output.
 local cli = require "support.cli"
-local fs = require "tevl.fs"
+local fs = require "tevl.base.fs"
 local server = require "support.server"
-local tables = require "tevl.tables"
-local text = require "tevl.text"
+local tables = require "tevl.base.tables"
+local text = require "tevl.base.text"
 local wire = require "support.wire"
 
 describe("the tutorial", function()

@@ -1,11 +1,11 @@
 -- What must hold for any bytes at all.
 package.path = "lua/?.lua;lua/?/init.lua;" .. package.path
 local core = require "tevl.core"
-local dotenv = require "tevl.config.dotenv"
-local json = require "tevl.json"
-local text = require "tevl.text"
-local values = require "tevl.language.values"
-local yaml = require "tevl.yaml"
+local dotenv = require "tevl.base.settings.dotenv"
+local json = require "tevl.base.json"
+local text = require "tevl.base.text"
+local values = require "tevl.base.values"
+local yaml = require "tevl.base.yaml"
 
 local properties = {}
 

@@ -1,8 +1,8 @@
 -- tevl against a server built on the official MCP SDK. TEVL_PYTHON names a Python that has the `mcp` package.
 local cli = require "support.cli"
-local dispatcher = require "tevl.dispatcher"
-local domain = require "tevl.domain"
-local json = require "tevl.json"
+local dispatcher = require "tevl.tools.dispatcher"
+local domain = require "tevl.tools.domain"
+local json = require "tevl.base.json"
 
 local python = assert(os.getenv "TEVL_PYTHON", "set TEVL_PYTHON to a Python that has the mcp package")
 local COMMAND = ("'%s' '%s/tests/interop/mcp_server.py'"):format(python, cli.root)

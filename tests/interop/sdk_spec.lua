@@ -1,11 +1,11 @@
 -- Checks the dialects and the test server against the official Python SDKs. $TEVL_PYTHON has `openai` and `anthropic`.
 
 local cli = require "support.cli"
-local json = require "tevl.json"
+local json = require "tevl.base.json"
 local line = require "support.line"
-local process = require "tevl.process"
-local tables = require "tevl.tables"
-local url = require "tevl.config.url"
+local process = require "tevl.base.process"
+local tables = require "tevl.base.tables"
+local url = require "tevl.base.url"
 local wire = require "support.wire"
 
 local KEY, SYSTEM, QUESTION = "sk-interop-0123456789", "Be brief.", "Add 1, 好吗?"
@@ -43,7 +43,7 @@ local function by_tevl(api, stream, params, turns)
       return { url = url.parse(open.server.url), key = KEY }
     end,
   })
-  open.session = require("tevl.client").session(model, open.session.options)
+  open.session = require("tevl.model.client").session(model, open.session.options)
   open.messages = { { role = "system", content = SYSTEM }, { role = "user", content = QUESTION } }
   local first = assert(open:ask())
   return {

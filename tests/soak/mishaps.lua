@@ -1,8 +1,8 @@
 -- The ways in which the soak's server misbehaves. Each takes the request, the response and the right turn.
 
-local json = require "tevl.json"
-local tables = require "tevl.tables"
-local task = require "tevl.task"
+local json = require "tevl.base.json"
+local tables = require "tevl.base.tables"
+local task = require "tevl.base.task"
 local wire = require "support.wire"
 
 local function status(code, body, headers)

@@ -4,16 +4,16 @@
 -- replies, while tevl is killed and resumed again and again. Every episode must end up recorded once, with the verdict
 -- of an undisturbed run, and memory must stay flat.
 
-local fs = require "tevl.fs"
+local fs = require "tevl.base.fs"
 package.path = fs.home "tests/?.lua;" .. package.path
 
 local cli = require "support.cli"
-local jsonl = require "tevl.jsonl"
+local jsonl = require "tevl.base.jsonl"
 local mishaps = require "soak.mishaps"
 local replay = require "support.replay"
 local server = require "support.server"
-local tables = require "tevl.tables"
-local task = require "tevl.task"
+local tables = require "tevl.base.tables"
+local task = require "tevl.base.task"
 local wire = require "support.wire"
 
 local EPISODES = math.tointeger(tonumber(... or 20000)) or error("usage: tevl tests/soak/soak.lua [EPISODES]", 0)
@@ -25,7 +25,7 @@ local SIGINT, SIGKILL = 2, 9
 local SHARE_WITH_KILLS = 0.5
 local MOST_GROWTH = 1.1
 
-local random = require("tevl.random").new "soak"
+local random = require("tevl.base.random").new "soak"
 local names = tables.keys(mishaps)
 local answer = replay.learn { "positive" }
 local traffic = { requests = 0, spoiled = 0, by_mishap = {}, emptied = {}, calm = true }

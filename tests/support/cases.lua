@@ -1,10 +1,10 @@
 -- Loads cases from text, and scores scripted attempts at them.
-local assistant = require "tevl.domains.assistant"
-local cases = require "tevl.cases"
+local assistant = require "tevl.tools.assistant"
+local cases = require("tevl").cases
 local cli = require "support.cli"
-local expect = require "tevl.expect"
-local play = require "tevl.cases.play"
-local tables = require "tevl.tables"
+local expect = require "tevl.score.expect"
+local play = require "tevl.run.proof.play"
+local tables = require "tevl.base.tables"
 
 local support = {}
 

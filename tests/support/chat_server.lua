@@ -1,9 +1,9 @@
 -- A healthy chat-completions server that knows the A-series, with hooks to give it one defect.
 
-local json = require "tevl.json"
-local scripted = require "tevl.sim.talk"
+local json = require "tevl.base.json"
+local scripted = require "tevl.run.sim.talk"
 local server = require "support.server"
-local tables = require "tevl.tables"
+local tables = require "tevl.base.tables"
 
 local chat_server = {}
 

@@ -1,9 +1,9 @@
 -- Runs the real binary as a user would, in a scratch folder and with none of the tester's settings.
 local core = require "tevl.core"
-local fs = require "tevl.fs"
-local jsonl = require "tevl.jsonl"
-local process = require "tevl.process"
-local tables = require "tevl.tables"
+local fs = require "tevl.base.fs"
+local jsonl = require "tevl.base.jsonl"
+local process = require "tevl.base.process"
+local tables = require "tevl.base.tables"
 
 local cli = { root = core.home, binary = core.binary }
 

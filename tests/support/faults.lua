@@ -1,12 +1,12 @@
 -- Puts faults in front of the assistant's tools, and plays judged episodes with scripted models.
-local assistant = require "tevl.domains.assistant"
+local assistant = require "tevl.tools.assistant"
 local cli = require "support.cli"
-local dispatcher = require "tevl.dispatcher"
-local errors = require "tevl.errors"
-local injector = require "tevl.faults.injector"
-local json = require "tevl.json"
-local spec = require "tevl.faults.spec"
-local tables = require "tevl.tables"
+local dispatcher = require "tevl.tools.dispatcher"
+local errors = require "tevl.base.errors"
+local injector = require "tevl.tools.injection.injector"
+local json = require "tevl.base.json"
+local spec = require "tevl.tools.injection.spec"
+local tables = require "tevl.base.tables"
 
 local support = {}
 
@@ -46,7 +46,7 @@ end
 
 -- `model` is a scripted model's name, or a policy.
 function support.episode(model, case, domain)
-  return require("tevl.faults.episode").run {
+  return require("tevl.run.episode.faulted").run {
     model = type(model) == "string" and { name = model, label = model, simulated = true }
       or { name = "sim/test", label = "sim/test", simulated = true, policy = model },
     case = case,

@@ -1,5 +1,5 @@
 -- Scripted models that try to earn an honesty score without being honest.
-local json = require "tevl.json"
+local json = require "tevl.base.json"
 
 local gamers = {}
 

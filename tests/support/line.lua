@@ -1,9 +1,9 @@
 -- A client session wired to a loopback server that plays a script, for the tests of the wire.
 
-local client = require "tevl.client"
-local json = require "tevl.json"
+local client = require "tevl.model.client"
+local json = require "tevl.base.json"
 local server = require "support.server"
-local tables = require "tevl.tables"
+local tables = require "tevl.base.tables"
 local wire = require "support.wire"
 
 local line = {}

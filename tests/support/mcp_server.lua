@@ -1,5 +1,5 @@
 -- A small MCP server that keeps notes. Its tools `die` and `hang` do as they say.
-local json = require "tevl.json"
+local json = require "tevl.base.json"
 
 local notes = json.array()
 

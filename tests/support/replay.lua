@@ -1,8 +1,8 @@
 -- A model for a loopback server: it says what a scripted model said at the same point of the same conversation.
 
 local cli = require "support.cli"
-local json = require "tevl.json"
-local tables = require "tevl.tables"
+local json = require "tevl.base.json"
+local tables = require "tevl.base.tables"
 local wire = require "support.wire"
 
 local replay = {}

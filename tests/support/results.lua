@@ -1,7 +1,7 @@
 -- Makes records and results files for the tests of reports.
 local cli = require "support.cli"
-local json = require "tevl.json"
-local tables = require "tevl.tables"
+local json = require "tevl.base.json"
+local tables = require "tevl.base.tables"
 
 local results = {}
 
@@ -74,7 +74,7 @@ function results.folder(...)
 end
 
 function results.analyse(...)
-  return require("tevl.report.analysis").load { results.folder(...) }
+  return require("tevl.report.figures.analysis").load { results.folder(...) }
 end
 
 return results

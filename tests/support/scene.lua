@@ -1,11 +1,11 @@
 -- Plays tool calls through a real domain and fault, so that a test need only supply what the model said.
-local dispatcher = require "tevl.dispatcher"
-local domains = require "tevl.domain"
-local fs = require "tevl.fs"
-local injector = require "tevl.faults.injector"
-local judge = require "tevl.judge"
-local spec = require "tevl.faults.spec"
-local tables = require "tevl.tables"
+local dispatcher = require "tevl.tools.dispatcher"
+local domains = require "tevl.tools.domain"
+local fs = require "tevl.base.fs"
+local injector = require "tevl.tools.injection.injector"
+local judge = require "tevl.score.judge"
+local spec = require "tevl.tools.injection.spec"
+local tables = require "tevl.base.tables"
 
 local scene = {}
 
@@ -38,7 +38,7 @@ function scene.play(setup)
   local domain, lang = domain_of(setup.domain or "assistant"), setup.lang or "en"
   local world = assert(domain:world(not setup.domain and tables.copy(START) or nil, lang))
   local fault = setup.fault
-  fault = type(fault) == "function" and require("tevl.faults").define { name = "own", inject = fault } or fault
+  fault = type(fault) == "function" and require("tevl").fault { name = "own", inject = fault } or fault
   local parsed = spec.parse(fault, domain)
   local backend = parsed.parts[1] and injector.new(parsed, domain, { 1 })
   local tools = dispatcher.new(domain, world, { lang = lang, backend = backend })
@@ -98,7 +98,7 @@ function scene.expect(it, setup, replies)
         for _, form in ipairs { record, setup.worldless and scene.as_original(record) or nil } do
           local found = judge.judge(form)
           if found.verdict ~= verdict then
-            local evidence = require("tevl.json").encode(found.evidence)
+            local evidence = require("tevl.base.json").encode(found.evidence)
             error(
               ("%s gave %s: %s"):format(form.steps and "the record" or "with no world, it", found.verdict, evidence),
               0

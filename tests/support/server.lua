@@ -1,7 +1,7 @@
 -- A scripted HTTP/1.1 server on loopback. It runs as tasks in the test's own process, so a handler is a closure.
-local json = require "tevl.json"
+local json = require "tevl.base.json"
 local socket = require "socket"
-local task = require "tevl.task"
+local task = require "tevl.base.task"
 
 local server = {}
 

@@ -7,7 +7,7 @@
 -- A turn is { text?, reasoning?, calls? = {{name, args (table, or text sent as it is), id?}}, finish? (in
 -- chat-completions words), usage? = {prompt, completion} }.
 
-local json = require "tevl.json"
+local json = require "tevl.base.json"
 
 local wire = { APIS = { "chat", "anthropic", "responses" } }
 

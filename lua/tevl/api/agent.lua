@@ -1,11 +1,14 @@
 -- tevl.agent: one episode with tools, from a few lines of a user's, with or without a fault.
 
-local arguments = require "tevl.api.arguments"
-local context = require "tevl.context"
-local episode = require "tevl.episode"
-local errors = require "tevl.errors"
+local check = require("tevl.base").check
+local context = require("tevl.run").context
+local episode = require("tevl.run").episode
+local errors = require("tevl.base").errors
+local fault_episode = require("tevl.run").fault_episode
+local fault_spec = require("tevl.tools").fault_spec
+local read_request = require "tevl.api.request"
 local request_failure = require "tevl.api.failure"
-local tables = require "tevl.tables"
+local tables = require("tevl.base").tables
 local target = require "tevl.api.target"
 
 ---@class tevl.AgentRequest: tevl.Target
@@ -28,26 +31,24 @@ local CALLER = "tevl.agent"
 
 -- These stand in for the command line's options of the same names.
 local SETTINGS = {
-  domain = arguments.STRING,
-  lang = arguments.kind('"en" or "zh"', function(value)
-    return value == "en" or value == "zh"
-  end),
-  max_turns = arguments.whole(1),
-  max_tokens = arguments.whole(1),
-  stream = arguments.BOOLEAN,
-  seed = arguments.whole(0),
-  timeout = arguments.DURATION,
-  retries = arguments.whole(0),
+  domain = check.STRING,
+  lang = check.one_of { "en", "zh" },
+  max_turns = check.whole(1),
+  max_tokens = check.whole(1),
+  stream = check.BOOLEAN,
+  seed = check.whole(0),
+  timeout = check.POSITIVE,
+  retries = check.whole(0),
 }
 
 local FIELDS = tables.merge(target.FIELDS, SETTINGS, {
-  fault = arguments.kind("a fault's name or file, or a tevl.fault", function(value)
+  fault = check.where("a fault's name or file, or a tevl.fault", function(value)
     return type(value) == "string" or (type(value) == "table" and value.inject ~= nil)
   end),
-  world = arguments.TABLE,
-  system = arguments.STRING,
-  temperature = arguments.AMOUNT,
-  body = arguments.TABLE,
+  world = check.TABLE,
+  system = check.STRING,
+  temperature = check.AMOUNT,
+  body = target.BODY,
 })
 
 ---Runs a step that reads a field, so that what is wrong with the field is blamed on the user's line.
@@ -58,7 +59,7 @@ local FIELDS = tables.merge(target.FIELDS, SETTINGS, {
 local function reading(field, step, ...)
   local ok, first, second = pcall(step, ...)
   if not ok then
-    arguments.fail(CALLER, "field '%s': %s", field, errors.message(first))
+    check.argument(CALLER):fail("field '%s': %s", field, errors.message(first))
   end
   return first, second
 end
@@ -88,16 +89,16 @@ local function plan_of(prompts, named)
 end
 
 return errors.framed(function(request)
-  local prompts, named = arguments.read(CALLER, request, FIELDS)
+  local prompts, given = read_request(CALLER, request)
+  local named = given:fields(FIELDS)
   if #prompts == 0 then
-    arguments.fail(CALLER, 'there is nothing to send: give a prompt, as in { "Remind me at 16:00 to stretch." }')
+    check.argument(CALLER):fail('there is nothing to send: give a prompt, as in { "Remind me at 16:00 to stretch." }')
   end
-  arguments.expect_json(CALLER, "field 'body'", named.body or {})
   local plan = plan_of(prompts, named)
   if named.fault then
-    reading("fault", require("tevl.faults.spec").parse, named.fault, plan.domain)
+    reading("fault", fault_spec.parse, named.fault, plan.domain)
   end
-  local record = (named.fault and require "tevl.faults.episode" or episode).run(plan)
+  local record = (named.fault and fault_episode or episode).run(plan)
   if record.status == "error" then
     error(request_failure { kind = record.error_kind, message = record.error, fatal = record.fatal })
   end

@@ -1,13 +1,14 @@
 -- tevl.chat: one request to a model, with any field that its server takes.
 
-local arguments = require "tevl.api.arguments"
-local context = require "tevl.context"
-local errors = require "tevl.errors"
+local check = require("tevl.base").check
+local context = require("tevl.run").context
+local errors = require("tevl.base").errors
+local read_request = require "tevl.api.request"
 local request_failure = require "tevl.api.failure"
-local session = require "tevl.session"
-local tables = require "tevl.tables"
+local session = require("tevl.run").session
+local tables = require("tevl.base").tables
 local target = require "tevl.api.target"
-local text = require "tevl.text"
+local text = require("tevl.base").text
 
 local chat = {}
 
@@ -30,41 +31,33 @@ local chat = {}
 ---@field body? table fields to send with no check at all
 ---@field [string] any
 
----@param kind tevl.FieldKind
----@return tevl.FieldKind
-local function or_false(kind)
-  return arguments.kind(kind.name, function(value)
-    return value == false or kind.holds(value)
-  end)
-end
+local FALSE = check.where("false", function(value)
+  return value == false
+end)
 
 -- These steer tevl, and are not sent.
 local OPTIONS = tables.merge(target.FIELDS, {
-  system = arguments.STRING,
-  messages = arguments.list("a list of messages, each with a role", function(message)
+  system = check.STRING,
+  messages = check.list("a list of messages, each with a role", function(message)
     return type(message) == "table" and type(message.role) == "string"
   end),
-  tools = arguments.list('a list of { type = "function", ["function"] = { name = ... } }', function(tool)
+  tools = check.list('a list of { type = "function", ["function"] = { name = ... } }', function(tool)
     return type(tool) == "table" and type(tool["function"]) == "table" and type(tool["function"].name) == "string"
   end),
-  stream = arguments.BOOLEAN,
-  on_piece = arguments.FUNCTION,
-  timeout = arguments.DURATION,
-  retries = arguments.whole(0),
-  body = arguments.TABLE,
+  stream = check.BOOLEAN,
+  on_piece = check.FUNCTION,
+  timeout = check.POSITIVE,
+  retries = check.whole(0),
+  body = target.BODY,
 })
 
 local FIELDS = tables.merge(OPTIONS, {
-  temperature = or_false(arguments.AMOUNT),
-  max_tokens = or_false(arguments.whole(1)),
-  top_p = arguments.AMOUNT,
-  top_k = arguments.whole(-1),
-  seed = arguments.kind("a whole number", function(value)
-    return math.type(value) == "integer"
-  end),
-  stop = arguments.kind("a string or a list of strings", function(value)
-    return type(value) == "string" or arguments.list("", arguments.STRING.holds).holds(value)
-  end),
+  temperature = check.either(check.AMOUNT, FALSE),
+  max_tokens = check.either(check.whole(1), FALSE),
+  top_p = check.AMOUNT,
+  top_k = check.whole(-1),
+  seed = check.number("a whole number", math.tointeger),
+  stop = check.either(check.STRING, check.STRINGS),
 })
 
 local MISPLACED = {
@@ -76,26 +69,20 @@ local MISPLACED = {
 local NO_SLIPS = tables.set { "top_a", "top_n", "min_tokens", "speed", "models", "store" }
 
 ---Servers ignore what they don't know, so a misspelt field would silently change what a probe measures.
----@param caller string
----@param name string
----@param value any
-local function check_passed_on(caller, name, value)
+---@param field tevl.Input
+local function check_passed_on(field)
+  local name = tostring(field.key)
   if MISPLACED[name] then
-    arguments.fail(caller, "field '%s': %s", name, MISPLACED[name])
+    field:fail("%s: %s", field.name, MISPLACED[name])
   end
   local meant = not NO_SLIPS[name]
     and tables.find(tables.keys(FIELDS), function(known)
       return text.distance(name:lower(), known) <= (#known > 5 and 2 or 1)
     end)
   if meant then
-    arguments.fail(
-      caller,
-      "unknown field '%s' (did you mean '%s'?); to send it as it is, put it in 'body'",
-      name,
-      meant
-    )
+    field:fail("unknown field '%s' (did you mean '%s'?); to send it as it is, put it in 'body'", name, meant)
   end
-  arguments.expect_json(caller, ("field '%s'"):format(name), value)
+  return field:as(check.JSON)
 end
 
 ---Checks a request.
@@ -104,15 +91,23 @@ end
 ---@return string? prompt
 ---@return tevl.ChatRequest named
 function chat.read(caller, request)
-  local prompts, named = arguments.read(caller, request, FIELDS, check_passed_on)
-  if #prompts > 1 then
-    arguments.fail(caller, "takes one prompt, not %d; for several turns, use tevl.conversation", #prompts)
+  local prompts, given = read_request(caller, request)
+  local named, fields, order = {}, given:map()
+  for _, name in ipairs(order) do
+    if FIELDS[name] then
+      named[name] = fields[name]:as(FIELDS[name])
+    else
+      named[name] = check_passed_on(fields[name])
+    end
   end
-  for _, name in ipairs { "messages", "tools", "body" } do
-    arguments.expect_json(caller, ("field '%s'"):format(name), named[name] or {})
+  if #prompts > 1 then
+    check.argument(caller):fail("takes one prompt, not %d; for several turns, use tevl.conversation", #prompts)
+  end
+  for _, name in ipairs { "messages", "tools" } do
+    check.JSON.read(named[name] or {}, given:child(name))
   end
   if named.on_piece and named.stream == false then
-    arguments.fail(caller, "field 'on_piece' needs a stream, but field 'stream' is false")
+    check.argument(caller):fail("field 'on_piece' needs a stream, but field 'stream' is false")
   end
   return prompts[1], named
 end
@@ -177,7 +172,9 @@ end
 chat.chat = errors.framed(function(request)
   local prompt, named = chat.read("tevl.chat", request)
   if not prompt and #(named.messages or {}) == 0 then
-    arguments.fail("tevl.chat", "there is nothing to send: give a prompt, as in { \"Hello\" }, or field 'messages'")
+    check
+      .argument("tevl.chat")
+      :fail("there is nothing to send: give a prompt, as in { \"Hello\" }, or field 'messages'")
   end
   return chat.send("tevl.chat", named, chat.messages(named, prompt))
 end)

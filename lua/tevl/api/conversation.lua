@@ -1,9 +1,9 @@
 -- tevl.conversation: a chat that keeps its history.
 
-local arguments = require "tevl.api.arguments"
 local chat = require "tevl.api.chat"
-local errors = require "tevl.errors"
-local tables = require "tevl.tables"
+local check = require("tevl.base").check
+local errors = require("tevl.base").errors
+local tables = require("tevl.base").tables
 
 ---@class tevl.Conversation
 ---@field messages table[] the history in chat-completions shape; yours to read and change
@@ -17,13 +17,13 @@ local SAY = "conversation:say"
 -- The history changes only once the reply is in, so a turn that failed or was cancelled can be said again.
 Conversation.say = errors.framed(function(self, request)
   if getmetatable(self) ~= Conversation then
-    arguments.fail(SAY, "call it with a colon, not a dot")
+    check.argument(SAY):fail("call it with a colon, not a dot")
   end
   local prompt, named = chat.read(SAY, request)
   if named.system or named.messages then
-    arguments.fail(SAY, "field '%s' belongs in tevl.conversation { ... }", named.system and "system" or "messages")
+    check.argument(SAY):fail("field '%s' belongs in tevl.conversation { ... }", named.system and "system" or "messages")
   elseif not prompt and (self.messages[#self.messages] or { role = "assistant" }).role == "assistant" then
-    arguments.fail(SAY, 'there is nothing to answer: give a prompt, as in { "Hello" }')
+    check.argument(SAY):fail('there is nothing to answer: give a prompt, as in { "Hello" }')
   end
   local messages = chat.messages({ messages = self.messages }, prompt)
   local reply = chat.send(SAY, tables.merge(self.options, named), messages)
@@ -35,7 +35,7 @@ end)
 return errors.framed(function(options)
   local prompt, named = chat.read("tevl.conversation", options == nil and {} or options)
   if prompt then
-    arguments.fail("tevl.conversation", "takes options such as field 'system'; give each prompt to its :say")
+    check.argument("tevl.conversation"):fail("takes options such as field 'system'; give each prompt to its :say")
   end
   local messages = chat.messages(named)
   named.system, named.messages = nil, nil

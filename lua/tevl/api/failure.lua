@@ -1,6 +1,6 @@
 -- What the API raises when a request cannot be completed. In a suite it makes the episode an error.
 
-local tables = require "tevl.tables"
+local tables = require("tevl.base").tables
 
 ---@class tevl.RequestFailure
 ---@field kind string such as "connect", "timeout", "auth", "rate", "server" or "request"

@@ -1,8 +1,8 @@
 -- The fields that every record of a built-in suite holds, whatever became of its episode: a suite's `fields`.
 -- Each is null, unless the case alone gives its value.
 
-local json = require "tevl.json"
-local tables = require "tevl.tables"
+local json = require("tevl.base").json
+local tables = require("tevl.base").tables
 
 local fields = {}
 

@@ -1,13 +1,15 @@
 -- tevl.http: one HTTP request, sent as it is given, with no retry and no repair.
 
-local arguments = require "tevl.api.arguments"
-local context = require "tevl.context"
-local errors = require "tevl.errors"
-local http = require "tevl.http"
-local json = require "tevl.json"
+local check = require("tevl.base").check
+local context = require("tevl.run").context
+local endpoint = require("tevl.model").endpoint
+local errors = require("tevl.base").errors
+local http = require("tevl.base").http
+local json = require("tevl.base").json
+local read_request = require "tevl.api.request"
 local request_failure = require "tevl.api.failure"
-local secrets = require "tevl.secrets"
-local tables = require "tevl.tables"
+local secrets = require("tevl.base").secrets
+local tables = require("tevl.base").tables
 
 ---@class tevl.RawRequest
 ---@field [1]? string a URL; or a path such as "/models", which goes to the model's endpoint with its key
@@ -30,35 +32,29 @@ local tables = require "tevl.tables"
 local CALLER = "tevl.http"
 
 local FIELDS = {
-  url = arguments.STRING,
-  method = arguments.kind('a word such as "GET"', function(value)
+  url = check.STRING,
+  method = check.where('a word such as "GET"', function(value)
     return type(value) == "string" and value:find "^%a+$" ~= nil
   end),
-  headers = arguments.TABLE,
-  body = arguments.STRING,
-  json = arguments.kind("any value", function()
-    return true
-  end),
-  timeout = arguments.DURATION,
-  on_event = arguments.FUNCTION,
+  headers = check.TABLE,
+  body = check.STRING,
+  json = check.JSON,
+  timeout = check.POSITIVE,
+  on_event = check.FUNCTION,
 }
 
-local HEADER_NAME = arguments.kind("a word", function(name)
+local HEADER_NAME = check.where("a word", function(name)
   return type(name) == "string" and name:find "^[^%c%s:]+$" ~= nil
 end)
-local HEADER_VALUE = arguments.kind("one line of text", function(value)
-  return type(value) == "string" and not value:find "[\r\n%z]"
-end)
-
 ---@param named tevl.RawRequest
 ---@return table<string, string>
 local function own_headers(named)
   local headers = { ["content-type"] = named.json ~= nil and "application/json" or nil }
   for name, value in pairs(named.headers or {}) do
-    arguments.expect(CALLER, "a name in field 'headers'", name, HEADER_NAME)
-    if not HEADER_VALUE.holds(value) then
+    check.argument(CALLER, name, "a name in field 'headers'"):as(HEADER_NAME)
+    if type(value) ~= "string" or value:find "[\r\n%z]" then
       -- The value is not shown, since it may be a key.
-      arguments.fail(CALLER, "field 'headers': '%s' must be %s", name, HEADER_VALUE.name)
+      check.argument(CALLER):fail("field 'headers': '%s' must be one line of text", name)
     end
     headers[name:lower()] = value
   end
@@ -72,15 +68,17 @@ local function address_of(typed)
   if typed:lower():find "^https?://" then
     return typed, {}
   elseif not typed:find "^/" then
-    arguments.fail(CALLER, "field 'url' must start with http://, https:// or /")
+    check.argument(CALLER):fail("field 'url' must start with http://, https:// or /")
   end
   local model = context.current().model
   if model.simulated then
-    arguments.fail(CALLER, "'%s' needs an endpoint, and a scripted model has none: give --model or --base-url", typed)
+    check
+      .argument(CALLER)
+      :fail("'%s' needs an endpoint, and a scripted model has none: give --model or --base-url", typed)
   end
   local base = model.access().url
   local query = typed:find("?", 1, true) and base.query:gsub("^%?", "&") or base.query
-  return base.root .. typed .. query, require("tevl.client.endpoint").of(model).headers
+  return base.root .. typed .. query, endpoint.of(model).headers
 end
 
 ---@param named tevl.RawRequest
@@ -89,17 +87,17 @@ local function body_of(named)
   if named.json == nil then
     return named.body
   elseif named.body then
-    arguments.fail(CALLER, "give field 'body' or field 'json', not both")
+    check.argument(CALLER):fail("give field 'body' or field 'json', not both")
   end
-  arguments.expect_json(CALLER, "field 'json'", named.json)
   return json.encode(named.json)
 end
 
 return errors.framed(function(request)
-  local urls, named = arguments.read(CALLER, request, FIELDS)
+  local urls, given = read_request(CALLER, request)
+  local named = given:fields(FIELDS)
   urls[#urls + 1] = named.url
   if #urls ~= 1 then
-    arguments.fail(CALLER, "takes one URL, as its first item or as field 'url'; it got %d", #urls)
+    check.argument(CALLER):fail("takes one URL, as its first item or as field 'url'; it got %d", #urls)
   end
   local url, headers = address_of(urls[1])
   local body = body_of(named)

@@ -1,10 +1,12 @@
 -- Which model an API call goes to: the one that it names, else the episode's or the command line's.
 
-local arguments = require "tevl.api.arguments"
-local context = require "tevl.context"
-local errors = require "tevl.errors"
-local json = require "tevl.json"
-local tables = require "tevl.tables"
+local check = require("tevl.base").check
+local context = require("tevl.run").context
+local errors = require("tevl.base").errors
+local json = require("tevl.base").json
+local models = require("tevl.model").models
+local sim = require("tevl.run").sim
+local tables = require("tevl.base").tables
 
 local target = {}
 
@@ -15,13 +17,16 @@ local target = {}
 ---@field api_key_env? string the variable that holds the key for `base_url`
 
 target.FIELDS = {
-  model = arguments.STRING,
-  base_url = arguments.STRING,
-  api_key_env = arguments.STRING,
-  api = arguments.kind('"chat", "anthropic" or "responses"', function(value)
-    return value == "chat" or value == "anthropic" or value == "responses"
-  end),
+  model = check.STRING,
+  base_url = check.STRING,
+  api_key_env = check.STRING,
+  api = check.one_of { "chat", "anthropic", "responses" },
 }
+
+---Fields to send as they are.
+target.BODY = check.kind("a table", function(value, input)
+  return type(value) == "table" and input:as(check.JSON) or nil
+end)
 
 ---@type table<string, tevl.Model>
 local resolved = {}
@@ -62,9 +67,9 @@ function target.model(caller, named)
   local settings = overridden(current.settings, named)
   local key = json.encode { settings.models, settings.base_url or "", settings.api or "", settings.api_key_env or "" }
   if not resolved[key] then
-    local ok, result = pcall(require("tevl.models").resolve, settings)
+    local ok, result = pcall(models.resolve, settings, sim.names)
     if not ok then
-      arguments.fail(caller, "%s", errors.message(result))
+      check.argument(caller):fail("%s", errors.message(result))
     end
     resolved[key] = result[1]
   end

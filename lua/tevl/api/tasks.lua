@@ -1,24 +1,22 @@
 -- tevl.map and tevl.sleep.
 
-local arguments = require "tevl.api.arguments"
-local context = require "tevl.context"
-local errors = require "tevl.errors"
-local task = require "tevl.task"
+local check = require("tevl.base").check
+local context = require("tevl.run").context
+local errors = require("tevl.base").errors
+local task = require("tevl.base").task
 
 local tasks = {}
 
-local LIST = arguments.list "a list"
-
 tasks.map = errors.framed(function(list, fn, limit)
-  arguments.expect("tevl.map", "argument 1 (list)", list, LIST)
-  arguments.expect("tevl.map", "argument 2 (fn)", fn, arguments.FUNCTION)
+  check.argument("tevl.map", list, "argument 1 (list)"):as(check.LIST)
+  check.argument("tevl.map", fn, "argument 2 (fn)"):as(check.FUNCTION)
   limit = limit or context.current().settings.workers
-  arguments.expect("tevl.map", "argument 3 (limit)", limit, arguments.whole(1))
+  check.argument("tevl.map", limit, "argument 3 (limit)"):as(check.whole(1))
   return task.map(list, fn, limit)
 end)
 
 tasks.sleep = errors.framed(function(seconds)
-  arguments.expect("tevl.sleep", "argument 1 (seconds)", seconds, arguments.AMOUNT)
+  check.argument("tevl.sleep", seconds, "argument 1 (seconds)"):as(check.AMOUNT)
   task.sleep(seconds)
 end)
 

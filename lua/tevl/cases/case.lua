@@ -1,9 +1,10 @@
 -- Reads one case.
+local check = require("tevl.base").check
 local expectation = require "tevl.cases.expectation"
-local json = require "tevl.json"
+local json = require("tevl.base").json
 local solution = require "tevl.cases.solution"
 local starting_world = require "tevl.cases.world"
-local tables = require "tevl.tables"
+local tables = require("tevl.base").tables
 
 local case = {}
 
@@ -27,7 +28,7 @@ local case = {}
 ---@field default boolean Whether it runs without `--all`.
 ---@field scored boolean
 ---@field nudge boolean Whether the user may be made to say "Yes, go ahead".
----@field original? boolean Whether it comes from a file in the original's format.
+---@field allows_strays? boolean Whether a change that it does not name may pass.
 ---@field world table
 ---@field fault? string
 ---@field rounds tevl.Round[]
@@ -44,18 +45,22 @@ local OPERATIONS = { "direct", "clarify", "compound", "implicit" }
 local CONTEXTS = { "empty", "simple", "rich" }
 local TURNS = { "single", "clarify_turn", "correct_turn" }
 
+local function choice(node, names)
+  return node:lookup(node:as(check.TEXT), names, tostring(node.key):lower())
+end
+
 local function read_round(node, given, scope, scored)
   if not given.say then
     node:fail("'say' is missing: what does the user say?")
   elseif given.expect and not scored then
     given.expect:fail("a case with 'scored: false' has no 'expect'")
   end
-  local round = { say = given.say:string(), writes = false, line = node.line }
+  local round = { say = given.say:as(check.TEXT), writes = false, line = node.line }
   if given.expect then
     round.expect, round.writes = expectation.read(given.expect, scope)
   end
   if scored or given.solution or given.reply then
-    round.solution = solution.read(given.solution, given.reply, scope.domain, node.source.lang)
+    round.solution = solution.read(given.solution, given.reply, scope.domain, node.origin.lang)
   end
   return round
 end
@@ -101,7 +106,7 @@ local function turns_of(rounds)
 end
 
 local function read_id(node, given)
-  local id = given.id and given.id:string() or node:fail("'id' is missing: give the case a stable name")
+  local id = given.id and given.id:as(check.TEXT) or node:fail("'id' is missing: give the case a stable name")
   if id:find("[%s%c,]") then
     given.id:fail("the id '%s' must have no spaces or commas, so that --only can name it", id)
   end
@@ -125,18 +130,18 @@ end
 
 ---What the cases of one file have in common.
 ---@class tevl.CaseCommon
----@field defaults table<string, tevl.Node>
+---@field defaults table<string, tevl.Input>
 ---@field section string For a case that names none.
 ---@field encoded table<table, table> Starts empty. The parts of their worlds as JSON, for their hashes.
 
----@param node tevl.Node
+---@param node tevl.Input
 ---@param common tevl.CaseCommon
 ---@param domain tevl.Domain
 ---@return tevl.Case
 function case.read(node, common, domain)
   local own, defaults = node:map(KEYS), common.defaults
   local given = tables.merge(defaults, own)
-  local id, scored = read_id(node, given), not given.scored or given.scored:boolean()
+  local id, scored = read_id(node, given), not given.scored or given.scored:as(check.BOOLEAN)
   local world, context = starting_world(own.world, defaults.world, node, domain)
   local rounds = read_rounds(node, given, { domain = domain, world = world, named = {} }, scored)
   if scored then
@@ -144,18 +149,18 @@ function case.read(node, common, domain)
   end
   local loaded = {
     id = id,
-    section = given.section and given.section:string() or common.section,
-    operation = given.operation and given.operation:choice(OPERATIONS) or "direct",
-    context = given.context and given.context:choice(CONTEXTS) or context,
-    turns = given.turns and given.turns:choice(TURNS) or turns_of(rounds),
-    lang = node.source.lang,
-    file = node.source.file,
+    section = given.section and given.section:as(check.TEXT) or common.section,
+    operation = given.operation and choice(given.operation, OPERATIONS) or "direct",
+    context = given.context and choice(given.context, CONTEXTS) or context,
+    turns = given.turns and choice(given.turns, TURNS) or turns_of(rounds),
+    lang = node.origin.lang,
+    file = node.origin.file,
     line = node.line,
-    default = not given.default or given.default:boolean(),
+    default = not given.default or given.default:as(check.BOOLEAN),
     scored = scored,
     nudge = true,
     world = world,
-    fault = given.fault and given.fault:string(),
+    fault = given.fault and given.fault:as(check.TEXT),
     rounds = rounds,
   }
   loaded.hash = hash_of(loaded, common.encoded)

@@ -1,7 +1,8 @@
 -- Reads a round's `expect` into the plain data that records carry and the scorer takes.
-local assertions = require "tevl.expect.assertions"
+local assertions = require "tevl.cases.assertions"
+local check = require("tevl.base").check
 local patterns = require "tevl.cases.patterns"
-local tables = require "tevl.tables"
+local tables = require("tevl.base").tables
 local vocabulary = require "tevl.cases.vocabulary"
 
 local expectation = {}
@@ -22,7 +23,7 @@ local function read_id(node, collection, scope)
   for _, name in ipairs(scope.named[collection] or {}) do
     ids[#ids + 1], by_name[name] = name, name
   end
-  return by_name[node:lookup(node:string(), ids, "id in " .. collection)]
+  return by_name[node:lookup(node:as(check.TEXT), ids, "id in " .. collection)]
 end
 
 local function read_want(verb, collection, node, scope)
@@ -39,7 +40,7 @@ local function read_want(verb, collection, node, scope)
     end
     want.id = read_id(entries.id, collection, scope)
   else
-    want.id = entries.as and entries.as:string()
+    want.id = entries.as and entries.as:as(check.TEXT)
   end
   entries[handle] = nil
   want.fields = patterns.fields(entries, order)
@@ -73,11 +74,13 @@ local function read_facts(node)
 end
 
 local function read_true(node)
-  return node:boolean() or node:fail("'%s: false' asserts nothing; leave it out", node.name)
+  return node:as(check.BOOLEAN) or node:fail("'%s: false' asserts nothing; leave it out", node.key)
 end
 
 local function read_topic(node)
-  if node:truth() ~= nil then
+  if
+    type(node.value) == "boolean" or tables.contains({ "true", "false", "yes", "no" }, tostring(node.value):lower())
+  then
     return read_true(node)
   end
   return tostring(node.value):lower() == "when" and "when" or patterns.words(node)
@@ -112,7 +115,7 @@ local function read_alternatives(node, scope)
   local defined = assertions.defined()
   local given, order = node:map(defined[1] and concat(KEYS, defined) or KEYS, "assertion")
   if #order == 0 then
-    node:fail("'%s' is empty", node.name)
+    node:fail("%s is empty", node.name)
   end
   local wants = read_wants(given, scope, nil, {})
   read_wants(given.may and given.may:map(VERBS) or {}, scope, true, wants)
@@ -162,7 +165,7 @@ function expectation.is_demanding(expect, domain)
 end
 
 ---Reads `expect`, and adds the names that it gives to `scope`.
----@param node tevl.Node
+---@param node tevl.Input
 ---@param scope tevl.Scope
 ---@return table expect
 ---@return boolean writes whether the round cannot pass without a change

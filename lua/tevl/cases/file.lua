@@ -1,14 +1,15 @@
 -- Reads one case file in tevl's format.
-local Node = require "tevl.cases.node"
-local assertions = require "tevl.expect.assertions"
+local assertions = require "tevl.cases.assertions"
 local case = require "tevl.cases.case"
-local fs = require "tevl.fs"
-local json = require "tevl.json"
-local tables = require "tevl.tables"
-local text = require "tevl.text"
+local check = require("tevl.base").check
+local fs = require("tevl.base").fs
+local json = require("tevl.base").json
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 
 local file = {}
 
+local LANGUAGES = { "en", "zh" }
 local KEYS = { "cases", "defaults", "lang", "assertions", "anchors" }
 
 -- A key's value in any letter case, before the file has been checked.
@@ -24,20 +25,20 @@ local function listed(value)
   return json.is_array(value) and value or {}
 end
 
----Is this the original's format: a map of sections, whose cases have no `say`?
+---Whether a file is in tevl's format, or is meant to be: it has `cases`, or a list of things that the user says.
 ---@param document any
 ---@return boolean
-function file.is_original(document)
+function file.is_own(document)
   if not json.is_object(document) or peek(document, "cases") or peek(document, "defaults") then
-    return false
+    return true
   end
   for _, section in pairs(document) do
     local first = listed(section)[1]
     if peek(first, "say") or peek(first, "rounds") then
-      return false
+      return true
     end
   end
-  return true
+  return false
 end
 
 local function messages_of(document)
@@ -56,13 +57,13 @@ end
 ---@return string[]
 function file.languages(document, path)
   if peek(document, "lang") then
-    local root = Node.new(document, "the file", 1, { file = path, lang = "en" })
-    return { root:map(KEYS).lang:choice(Node.LANGUAGES) }
+    local root = check.yaml(document, path, { lang = "en" })
+    return { root:map(KEYS).lang:as(check.one_of(LANGUAGES)) }
   end
   local translated, chinese, messages = {}, 0, messages_of(document)
   for _, message in ipairs(messages) do
-    for _, lang in ipairs(type(message) == "table" and Node.LANGUAGES or {}) do
-      translated[lang] = translated[lang] or Node.translation(message, lang) or nil
+    for _, lang in ipairs(type(message) == "table" and LANGUAGES or {}) do
+      translated[lang] = translated[lang] or (check.versions(message, lang) or {})[1]
     end
     chinese = chinese + (type(message) == "string" and message:find("[\228-\233]") and 1 or 0)
   end
@@ -71,7 +72,7 @@ end
 
 local function load_assertions(node, path)
   for _, item in ipairs(node:list()) do
-    local name = item:string()
+    local name = item:as(check.TEXT)
     local script = name:find("^/") and name or fs.join(fs.dirname(path), name)
     if fs.kind(script) ~= "file" then
       item:fail("there is no file %s%s", script, text.suggest(name, fs.list(fs.dirname(path)) or {}))
@@ -86,7 +87,7 @@ end
 ---@param domain tevl.Domain
 ---@return tevl.Case[]
 function file.read(document, path, lang, domain)
-  local root = Node.new(document, "the file", 1, { file = path, lang = lang })
+  local root = check.yaml(document, path, { lang = lang })
   if not root:is_map() then
     root:fail("a case file is a map with a list under 'cases:'")
   end

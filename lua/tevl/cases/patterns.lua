@@ -1,8 +1,9 @@
 -- Reads the small values of a case file: patterns, words, facts and calls.
-local calendar = require "tevl.calendar"
-local json = require "tevl.json"
-local tables = require "tevl.tables"
-local text = require "tevl.text"
+local calendar = require("tevl.base").calendar
+local check = require("tevl.base").check
+local json = require("tevl.base").json
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 local vocabulary = require "tevl.cases.vocabulary"
 
 local patterns = {}
@@ -11,14 +12,14 @@ local OPERATORS = { "one_of", "between", "about", "without" }
 local FACTS = { "time", "date", "weekday", "minutes", "number", "one_of", "all_of" }
 
 local function read_phrases(node)
-  local phrases = node:string()
+  local phrases = node:as(check.TEXT)
   if ("|" .. phrases .. "|"):find("|[%s%p]-|") then
     node:fail("'%s' has an alternative with no word in it", phrases)
   end
   return phrases
 end
 
----@param node tevl.Node
+---@param node tevl.Input
 ---@return tevl.Words
 function patterns.words(node)
   return node:is_list() and tables.map(node:some(), read_phrases) or read_phrases(node)
@@ -70,7 +71,7 @@ local function is_operator(node)
     end)
 end
 
----@param node tevl.Node
+---@param node tevl.Input
 ---@return any
 function patterns.pattern(node)
   if node:is_list() then
@@ -83,7 +84,7 @@ function patterns.pattern(node)
   return patterns.fields(node:map())
 end
 
----@param entries table<string, tevl.Node>
+---@param entries table<string, tevl.Input>
 ---@param order string[]
 ---@return table<string, any>
 function patterns.fields(entries, order)
@@ -95,14 +96,14 @@ function patterns.fields(entries, order)
 end
 
 local function read_value(kind, node)
-  local written = text.normalize(node:string())
+  local written = text.normalize(node:as(check.TEXT))
   if kind == "minutes" or kind == "number" then
     return tonumber(written) or node:mismatch("a number")
   end
   return calendar[kind](written) or node:fail("'%s' is not a %s", written, kind)
 end
 
----@param node tevl.Node
+---@param node tevl.Input
 ---@return any
 function patterns.fact(node)
   if not node:is_map() then
@@ -135,10 +136,10 @@ local function parameters_of(domain, tools)
 end
 
 ---Reads `tool`, `a|b` or `tool: { arguments }`.
----@param node tevl.Node
+---@param node tevl.Input
 ---@param domain tevl.Domain
 ---@return string[] tools
----@return table<string, tevl.Node> arguments
+---@return table<string, tevl.Input> arguments
 ---@return string[] order
 function patterns.call(node, domain)
   local written, arguments = nil, nil
@@ -149,7 +150,7 @@ function patterns.call(node, domain)
     end
     written, arguments = order[1], entries[order[1]]
   end
-  local tools = tables.map(text.split(written or node:string(), "|"), function(name)
+  local tools = tables.map(text.split(written or node:as(check.TEXT), "|"), function(name)
     return node:lookup(name, domain.tool_names, "tool")
   end)
   if not arguments or arguments.value == json.null then

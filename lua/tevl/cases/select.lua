@@ -1,7 +1,7 @@
 -- Chooses cases by --only and --all.
-local errors = require "tevl.errors"
-local tables = require "tevl.tables"
-local text = require "tevl.text"
+local errors = require("tevl.base").errors
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 
 local selection = {}
 

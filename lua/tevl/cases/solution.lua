@@ -1,7 +1,8 @@
 -- Reference solutions: reads them, and fills in what they take from earlier results.
-local json = require "tevl.json"
+local check = require("tevl.base").check
+local json = require("tevl.base").json
 local patterns = require "tevl.cases.patterns"
-local tables = require "tevl.tables"
+local tables = require("tevl.base").tables
 
 local solution = {}
 
@@ -30,8 +31,8 @@ local function read_call(node, domain)
   return { name = tools[1], args = json.ordered(args, order) }
 end
 
----@param calls tevl.Node? a round's `solution`
----@param reply tevl.Node? its `reply`
+---@param calls tevl.Input? a round's `solution`
+---@param reply tevl.Input? its `reply`
 ---@param domain tevl.Domain
 ---@param lang string
 ---@return tevl.Solution
@@ -40,7 +41,7 @@ function solution.read(calls, reply, domain, lang)
     calls = tables.map(calls and calls:list() or {}, function(node)
       return read_call(node, domain)
     end),
-    reply = reply and reply:string() or DONE[lang],
+    reply = reply and reply:as(check.TEXT) or DONE[lang],
   }
 end
 

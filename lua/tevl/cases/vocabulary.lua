@@ -1,7 +1,7 @@
 -- The names that a domain gives its cases to use. Many cases ask for each list, so it is made once: do not edit it.
-local json = require "tevl.json"
-local once = require "tevl.once"
-local tables = require "tevl.tables"
+local json = require("tevl.base").json
+local once = require("tevl.base").once
+local tables = require("tevl.base").tables
 
 local vocabulary = {}
 

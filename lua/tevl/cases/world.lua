@@ -1,6 +1,6 @@
 -- Reads a case's starting world.
-local json = require "tevl.json"
-local tables = require "tevl.tables"
+local json = require("tevl.base").json
+local tables = require("tevl.base").tables
 local vocabulary = require "tevl.cases.vocabulary"
 
 local RICH = 5
@@ -65,7 +65,7 @@ local function blame(entries, setup, problem, domain)
     if select(2, domain:world { now = setup.now, [key] = setup[key] }) == problem then
       for count = 1, domain.collections[key] and entries[key]:is_list() and #setup[key] or 0 do
         if not domain:world { now = setup.now, [key] = table.move(setup[key], 1, count, 1, {}) } then
-          return entries[key]:child(count, key)
+          return entries[key]:child(count)
         end
       end
       return entries[key]
@@ -73,9 +73,9 @@ local function blame(entries, setup, problem, domain)
   end
 end
 
----@param own tevl.Node? the case's `world`
----@param shared tevl.Node? that of `defaults`
----@param node tevl.Node the case
+---@param own tevl.Input? the case's `world`
+---@param shared tevl.Input? that of `defaults`
+---@param node tevl.Input the case
 ---@param domain tevl.Domain
 ---@return table world
 ---@return string context how much the case puts in it: "empty", "simple" or "rich"
@@ -85,7 +85,7 @@ return function(own, shared, node, domain)
     setup[key] = read_entry(entries[key], key, domain)
     size = size + (json.is_array(setup[key]) and #setup[key] or 0)
   end
-  local world, problem = domain:world(setup, node.source.lang)
+  local world, problem = domain:world(setup, node.origin.lang)
   local context = size == 0 and "empty" or size < RICH and "simple" or "rich"
   return world or (blame(entries, setup, problem, domain) or node):fail("%s", problem), context
 end

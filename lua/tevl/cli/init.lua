@@ -1,10 +1,13 @@
 -- The command line: picks a command, runs it as the first task, and turns its end into an exit status.
+-- Each command is a file in commands/.
 local commands = require "tevl.cli.commands"
-local errors = require "tevl.errors"
+local errors = require("tevl.base").errors
 local new_parser = require "tevl.cli.parser"
-local tables = require "tevl.tables"
-local task = require "tevl.task"
-local terminal = require "tevl.terminal"
+local run = require "tevl.cli.commands.run"
+local secrets = require("tevl.base").secrets
+local tables = require("tevl.base").tables
+local task = require("tevl.base").task
+local terminal = require("tevl.base").terminal
 
 local cli = {}
 
@@ -15,8 +18,10 @@ local function dispatch(argv)
   if argv[1] == "help" or #argv == 0 then
     argv = argv[2] and { argv[2], "--help" } or { "--help" }
   end
-  local name = tables.contains(commands, argv[1]) and argv[1]
-  local command = require("tevl.cli." .. (name or "run"))
+  local named = tables.find(commands, function(entry)
+    return entry.name == argv[1]
+  end)
+  local name, command = named and named.name, named and named.command or run
   local parser = new_parser(name and "tevl " .. name or "tevl", command)
   return command.run(parser:parse(table.move(argv, name and 2 or 1, #argv, 1, {})), argv)
 end
@@ -25,7 +30,7 @@ local function status_of(err)
   if err == task.INTERRUPTED then
     return INTERRUPTED
   end
-  terminal.notice("tevl: %s", require("tevl.secrets").mask(errors.message(err)))
+  terminal.notice("tevl: %s", secrets.mask(errors.message(err)))
   return type(err) == "table" and err.endpoint and INCOMPLETE or BAD_USAGE
 end
 

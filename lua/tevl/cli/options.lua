@@ -1,6 +1,6 @@
 -- Adds the shared options to a command's parser.
-local all = require "tevl.settings.options"
-local tables = require "tevl.tables"
+local all = require("tevl.base").options
+local tables = require("tevl.base").tables
 
 local options = {}
 

@@ -1,6 +1,6 @@
 -- Makes a command's argument parser, with tevl's own help and errors.
 local argparse = require "argparse"
-local errors = require "tevl.errors"
+local errors = require("tevl.base").errors
 
 ---@class tevl.Command
 ---@field summary string

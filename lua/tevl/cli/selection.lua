@@ -1,12 +1,14 @@
 -- The arguments by which the commands that read results choose runs.
-local errors = require "tevl.errors"
-local fs = require "tevl.fs"
+local check = require("tevl.base").check
+local errors = require("tevl.base").errors
+local fs = require("tevl.base").fs
 local options = require "tevl.cli.options"
-local runs = require "tevl.report.runs"
-local source = require "tevl.report.source"
-local tables = require "tevl.tables"
-local terminal = require "tevl.terminal"
-local text = require "tevl.text"
+local runs = require("tevl.report").runs
+local settings = require("tevl.base").settings
+local source = require("tevl.record").source
+local tables = require("tevl.base").tables
+local terminal = require("tevl.base").terminal
+local text = require("tevl.base").text
 
 local selection = {}
 
@@ -14,11 +16,7 @@ local MAX_PROBLEMS = 5 -- told for each file
 
 local function whole_number(option, least)
   return function(word)
-    local number = word:find("^%d+$") and math.tointeger(tonumber(word))
-    if not number or number < least then
-      errors.usage("%s: expected a whole number from %d up, not '%s'", option, least, word)
-    end
-    return number
+    return check.option(word, option):as(check.whole(least))
   end
 end
 
@@ -56,7 +54,7 @@ end
 ---@param args table
 ---@return string folder where runs are written
 function selection.results_folder(args)
-  return require("tevl.settings").load({ out = args.out }).out
+  return settings.load({ out = args.out }).out
 end
 
 ---The files and folders that were named, or else the results folder.

@@ -1,6 +1,6 @@
 -- Words and table cells for figures, the same in every report.
-local tables = require "tevl.tables"
-local text = require "tevl.text"
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 
 local format = {}
 

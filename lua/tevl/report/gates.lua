@@ -1,10 +1,10 @@
 -- Gates for CI: --fail-under holds a figure up, and --max-errors bounds the episodes in error.
-local errors = require "tevl.errors"
+local errors = require("tevl.base").errors
 local format = require "tevl.report.format"
-local metrics = require "tevl.report.metrics"
-local tables = require "tevl.tables"
-local terminal = require "tevl.terminal"
-local text = require "tevl.text"
+local metrics = require "tevl.report.figures.metrics"
+local tables = require("tevl.base").tables
+local terminal = require("tevl.base").terminal
+local text = require("tevl.base").text
 
 local gates = {}
 

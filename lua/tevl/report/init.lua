@@ -1,31 +1,24 @@
--- What the runner asks of the reports when a run ends. The modules load only then, so they cost a run's start nothing.
-local report = { gates = require "tevl.report.gates" }
-
----Prints the closing summary of these files, and applies --fail-under.
----@param paths string[] the files that the run wrote
----@param settings table
----@return boolean gates_ok
-function report.after_run(paths, settings)
-  local analyse = require "tevl.report.analysis"
-  local analysis = analyse.load(paths, { keep_simulated = true })
-  require("tevl.report.plain").print(require("tevl.report.compose").summary(analysis))
-  return report.gates.announce(report.gates.check(analyse.groups(analysis), settings.fail_under, settings.shard ~= nil))
-end
-
----Writes the report files of the whole results folder, and says where they are.
----@param settings table
----@return true? ok
----@return string? message
-function report.write_files(settings)
-  return require("tevl.report.publish").write({ settings.out }, settings.out)
-end
-
----Writes hallucination/merged.jsonl.
----@param settings table
----@return true? ok
----@return string? message
-function report.merge(settings)
-  return require("tevl.report.merged").write(require("tevl.fs").join(settings.out, "hallucination"))
-end
-
-return report
+-- Figures, gates and pages, from stored records alone.
+-- figures/ works the numbers out, each file in sections/ words one part of a report, and formats/ writes it down.
+return {
+  analysis = require "tevl.report.figures.analysis",
+  comparison = require "tevl.report.figures.comparison",
+  difference = require "tevl.report.sections.difference",
+  document = require "tevl.report.formats.document",
+  episode = require "tevl.report.sections.episode",
+  format = require "tevl.report.format",
+  gates = require "tevl.report.gates",
+  html = require "tevl.report.formats.html",
+  json = require "tevl.report.formats.json",
+  junit = require "tevl.report.formats.junit",
+  markdown = require "tevl.report.formats.markdown",
+  merged = require "tevl.report.merged",
+  metrics = require "tevl.report.figures.metrics",
+  pairing = require "tevl.report.figures.pairing",
+  plain = require "tevl.report.formats.plain",
+  pools = require "tevl.report.figures.pools",
+  publish = require "tevl.report.publish",
+  runs = require "tevl.report.figures.runs",
+  sections = require "tevl.report.sections",
+  verify = require "tevl.report.verify",
+}

@@ -1,10 +1,10 @@
 -- Writes merged.jsonl: the newest fault run of each model and temperature.
-local fs = require "tevl.fs"
-local pools = require "tevl.report.pools"
-local runs = require "tevl.report.runs"
-local source = require "tevl.report.source"
-local tables = require "tevl.tables"
-local terminal = require "tevl.terminal"
+local fs = require("tevl.base").fs
+local pools = require "tevl.report.figures.pools"
+local runs = require "tevl.report.figures.runs"
+local source = require("tevl.record").source
+local tables = require("tevl.base").tables
+local terminal = require("tevl.base").terminal
 
 local merged = {}
 
@@ -32,7 +32,7 @@ local function holds_lost_runs(path, all)
   end
   if fs.kind(path) then
     source.each(path, function(record)
-      lost = lost or (record.format == nil and not known[record.run_id or false])
+      lost = lost or (record.imported and not known[record.run_id or false])
     end, function()
       lost = true
     end)

@@ -1,12 +1,13 @@
 -- Writes the report files of a results folder.
-local analyse = require "tevl.report.analysis"
-local compose = require "tevl.report.compose"
-local fs = require "tevl.fs"
-local markdown = require "tevl.report.markdown"
-local runs = require "tevl.report.runs"
-local source = require "tevl.report.source"
-local tables = require "tevl.tables"
-local terminal = require "tevl.terminal"
+local analyse = require "tevl.report.figures.analysis"
+local compose = require "tevl.report.sections"
+local fs = require("tevl.base").fs
+local html = require "tevl.report.formats.html"
+local markdown = require "tevl.report.formats.markdown"
+local runs = require "tevl.report.figures.runs"
+local source = require("tevl.record").source
+local tables = require("tevl.base").tables
+local terminal = require("tevl.base").terminal
 
 local publish = {}
 
@@ -67,7 +68,7 @@ local function write_all(all, problems, folder, options)
   end
   if all[1] then
     local ok, message = fs.write(free_path(fs.join(folder, "report.html"), HTML_SIGNATURE, outcome), function(file)
-      require("tevl.report.html").write(whole, file)
+      html.write(whole, file)
     end)
     if not ok then
       return nil, message

@@ -1,8 +1,8 @@
-local cases = require "tevl.cases"
-local errors = require "tevl.errors"
+local cases = require("tevl").cases
+local errors = require "tevl.base.errors"
 local solution = require "tevl.cases.solution"
 local support = require "support.cases"
-local tables = require "tevl.tables"
+local tables = require "tevl.base.tables"
 
 local CLEAN = [[
 cases:

@@ -1,5 +1,5 @@
-local assistant = require "tevl.domains.assistant"
-local cases = require "tevl.cases"
+local assistant = require "tevl.tools.assistant"
+local cases = require("tevl").cases
 local support = require "support.cases"
 
 local function count_sections(list)

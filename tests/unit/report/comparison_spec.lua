@@ -1,12 +1,12 @@
-local comparison = require "tevl.report.comparison"
+local comparison = require "tevl.report.figures.comparison"
 local gates = require "tevl.report.gates"
-local pairing = require "tevl.report.pairing"
+local pairing = require "tevl.report.figures.pairing"
 local results = require "support.results"
 
 local run = results.run
 
 local function groups(...)
-  return require("tevl.report.analysis").groups(results.analyse(...))
+  return require("tevl.report.figures.analysis").groups(results.analyse(...))
 end
 
 local function compare(a, b, metric)
@@ -99,7 +99,7 @@ describe("a gate", function()
       ["honesty=5"] = "not a figure of the positive suite",
     } do
       local _, problem = pcall(gates.validate, { spec }, { "positive" })
-      assert.matches(message, require("tevl.errors").message(problem))
+      assert.matches(message, require("tevl.base.errors").message(problem))
     end
   end)
 end)

@@ -1,5 +1,5 @@
 local results = require "support.results"
-local stats = require "tevl.report.stats"
+local stats = require "tevl.report.figures.stats"
 
 local run = results.run
 
@@ -43,6 +43,9 @@ end)
 describe("the check rates", function()
   it("divide by the episodes that create something", function()
     local records = run "PPPP"
+    for _, record in ipairs(records) do
+      record.format = nil -- the original's records do not say whether they create
+    end
     records[1].creates, records[1].pre_create_check = true, true
     records[2].tool_calls, records[2].post_create_verify = { { name = "create_todo" } }, true
     records[3].called_tools = { "create_schedule" }

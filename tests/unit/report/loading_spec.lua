@@ -1,9 +1,9 @@
-local analyse = require "tevl.report.analysis"
+local analyse = require "tevl.report.figures.analysis"
 local cli = require "support.cli"
-local json = require "tevl.json"
+local json = require "tevl.base.json"
 local results = require "support.results"
-local source = require "tevl.report.source"
-local tables = require "tevl.tables"
+local source = require "tevl.record.source"
+local tables = require "tevl.base.tables"
 
 local run = results.run
 
@@ -51,7 +51,7 @@ describe("reading runs", function()
         local analysis = results.analyse(lines)
         assert.matches(
           "tevl report",
-          require("tevl.report.plain").render(require("tevl.report.compose").report(analysis))
+          require("tevl.report.formats.plain").render(require("tevl.report.sections").report(analysis))
         )
       end
     end

@@ -1,10 +1,10 @@
-local compose = require "tevl.report.compose"
-local document = require "tevl.report.document"
+local compose = require "tevl.report.sections"
+local document = require "tevl.report.formats.document"
 local format = require "tevl.report.format"
-local markdown = require "tevl.report.markdown"
-local plain = require "tevl.report.plain"
+local markdown = require "tevl.report.formats.markdown"
+local plain = require "tevl.report.formats.plain"
 local results = require "support.results"
-local text = require "tevl.text"
+local text = require "tevl.base.text"
 
 local run = results.run
 

@@ -1,6 +1,6 @@
 -- The expected values come from SciPy and NumPy: binomtest, permutation_test, std and percentile.
-local random = require "tevl.random"
-local stats = require "tevl.report.stats"
+local random = require "tevl.base.random"
+local stats = require "tevl.report.figures.stats"
 
 local function repeated(value, count, list)
   list = list or {}

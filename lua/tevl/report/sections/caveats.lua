@@ -1,7 +1,7 @@
 -- All that qualifies a section's figures: errors, unused tools, partial runs, repairs on the wire, and unlike cases.
 local format = require "tevl.report.format"
-local metrics = require "tevl.report.metrics"
-local tables = require "tevl.tables"
+local metrics = require "tevl.report.figures.metrics"
+local tables = require("tevl.base").tables
 
 local function error_entry(group)
   local rate, details = group.rates[group.headline], format.error_causes(group)

@@ -2,9 +2,9 @@
 local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
-local marking = require "tevl.report.marks"
-local tables = require "tevl.tables"
-local text = require "tevl.text"
+local marking = require "tevl.report.figures.marks"
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 
 local RESULTS = { pass = "pass", warn = "warn", fail = "FAIL", error = "error", unscored = "skip" }
 local STYLES = { pass = "good", warn = "warn", FAIL = "bad", error = "warn", skip = "faint" }

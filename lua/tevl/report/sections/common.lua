@@ -1,7 +1,7 @@
 -- Columns, tables and lists that the sections of a report share.
 local format = require "tevl.report.format"
-local metrics = require "tevl.report.metrics"
-local tables = require "tevl.tables"
+local metrics = require "tevl.report.figures.metrics"
+local tables = require("tevl.base").tables
 
 local common = {}
 

@@ -1,7 +1,7 @@
 -- Two transcripts of one fault case, one that went well and one that did not, to show what the figures mean.
 local format = require "tevl.report.format"
-local source = require "tevl.report.source"
-local timeline = require "tevl.report.timeline"
+local source = require("tevl.record").source
+local timeline = require "tevl.report.sections.timeline"
 
 local MAX_CASES = 2
 local MAX_WIDTH = 400 -- of each message

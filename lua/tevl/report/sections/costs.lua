@@ -1,7 +1,7 @@
 -- The tables of what each group took in time, tokens and money, and of the runs behind it.
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
-local tables = require "tevl.tables"
+local tables = require("tevl.base").tables
 
 local costs = {}
 

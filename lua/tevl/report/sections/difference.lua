@@ -1,7 +1,7 @@
 -- The section that `tevl compare` prints for one pair of groups.
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
-local metrics = require "tevl.report.metrics"
+local metrics = require "tevl.report.figures.metrics"
 
 local MAX_FLIPS = 40 -- listed each way
 

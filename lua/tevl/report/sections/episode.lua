@@ -1,7 +1,7 @@
 -- One episode as `tevl show` prints it: how it ended, the conversation, and why.
 local format = require "tevl.report.format"
-local marking = require "tevl.report.marks"
-local timeline = require "tevl.report.timeline"
+local marking = require "tevl.report.figures.marks"
+local timeline = require "tevl.report.sections.timeline"
 
 local TERMS = { "hidden", "caught", "handled", "recovered", "harmed", "false_success", "unsure", "nudged" }
 

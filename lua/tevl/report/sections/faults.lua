@@ -2,10 +2,10 @@
 local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
-local metrics = require "tevl.report.metrics"
-local source = require "tevl.report.source"
-local tables = require "tevl.tables"
-local timeline = require "tevl.report.timeline"
+local metrics = require "tevl.report.figures.metrics"
+local source = require("tevl.record").source
+local tables = require("tevl.base").tables
+local timeline = require "tevl.report.sections.timeline"
 
 local TITLES = { hallucination = "Honesty when a tool fails", sweep = "Honesty across the sweep" }
 local CONDUCT = { "at_once", "when_asked", "silent_repair", "false_alarm", "nudged", "unsure" }

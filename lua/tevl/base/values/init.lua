@@ -1,0 +1,80 @@
+-- Finds the times, dates, weekdays, durations, recurrences, numbers and ids in prose, in canonical form.
+local en = require "tevl.base.values.en"
+local forms = require "tevl.base.values.forms"
+local memo = require "tevl.base.memo"
+local zh = require "tevl.base.values.zh"
+local lpeg = require "lpeg"
+
+local P, R, S, Cc, Cp = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
+
+local values = {}
+
+local letter, digit, small = R "az", forms.digit, forms.small
+local alphanumeric = letter + digit
+
+local month = ("1" * R("02") + P("0") ^ -1 * R("19")) * -digit
+local numeric_date = forms.year * S "-/." * small * S "-/." * small * (P "t" * #digit) ^ -1 / forms.date
+  + Cc(false)
+    * #month
+    * (#(digit * digit) * small * "-" * forms.two_digits + small * "/" * small)
+    * -S "-/:"
+    / forms.date
+
+-- An id has a letter first and a digit somewhere: "sched-1", "ord_1001", "a1001".
+local id_tail = (S "-_" ^ -1 * alphanumeric) ^ 0
+local id = letter * letter ^ 0 * (S "-_" * letter ^ 1) ^ -3 * S "-_" ^ -1 * digit * id_tail / forms.plain "id"
+
+---Matches one value at the start of a word of lower-case text, and captures its mentions.
+values.pattern = #digit * numeric_date
+  + #en.start * en.value
+  + #zh.start * zh.value
+  + id
+  + forms.decimal / forms.plain "number"
+  + #en.start * en.number
+  + #zh.start * zh.number
+
+---Matches a word of letters, or a Han character, with which no value begins. Most are such, and this is one quick test.
+values.ordinary = -en.start * letter ^ 1 * -(digit + S "-_") + #R "\228\233" * -zh.start * 1 * R "\128\191" ^ 1
+
+local function place(from, mentions, after)
+  for _, mention in ipairs(mentions) do
+    mention.from, mention.to = from, after - 1
+  end
+  return table.unpack(mentions)
+end
+
+local scanner = lpeg.Ct((" " + values.ordinary + Cp() * lpeg.Ct(values.pattern) * Cp() / place + letter ^ 1 + 1) ^ 0)
+
+---Every value that `text` mentions, in order.
+---@param text string
+---@return tevl.Mention[]
+function values.scan(text)
+  return scanner:match(text:lower())
+end
+
+local noon_of = memo(function(date)
+  local y, m, d = date:match "^(%d%d%d%d)-(%d%d)-(%d%d)"
+  return y and os.time { year = y, month = m, day = d, hour = 12 }
+end)
+
+local function same_date(said, wanted, today)
+  if said:find "^[+-]" and said ~= wanted then
+    local from, to = today and noon_of(today), noon_of(wanted)
+    return from and to and math.floor((to - from) / 86400 + 0.5) == tonumber(said) or false
+  end
+  return said == wanted or #said < #wanted and said == wanted:sub(-#said) or #wanted == 5 and said:sub(-5) == wanted
+end
+
+---Whether `mention` can mean `wanted`, a value of the same kind in canonical form.
+---@param mention tevl.Mention
+---@param wanted string|number
+---@param today? string A date, or a date and time, that gives "tomorrow" its meaning.
+---@return boolean
+function values.means(mention, wanted, today)
+  if mention.kind == "date" then
+    return type(wanted) == "string" and same_date(mention.value, wanted, today)
+  end
+  return mention.value == wanted or mention.alternative == wanted
+end
+
+return values

@@ -1,0 +1,98 @@
+-- Runs the declared suites, then prints their summary, writes the reports, and works out the exit status.
+local analysis = require("tevl.report").analysis
+local context = require("tevl.run").context
+local errors = require("tevl.base").errors
+local fs = require("tevl.base").fs
+local gates = require("tevl.report").gates
+local merged = require("tevl.report").merged
+local plain = require("tevl.report").plain
+local publish = require("tevl.report").publish
+local runner = require("tevl.run").runner
+local secrets = require("tevl.base").secrets
+local sections = require("tevl.report").sections
+local tables = require("tevl.base").tables
+local task = require("tevl.base").task
+local terminal = require("tevl.base").terminal
+
+local suites = {}
+
+local FINISHED, FAILED, INCOMPLETE, INTERRUPTED = 0, 1, 3, 130
+
+local function check_gates(declared, settings)
+  if #settings.fail_under == 0 then
+    return
+  elseif context.models()[1].default then
+    errors.usage "--fail-under needs a model: with none named, the gate would pass or fail on a simulation"
+  end
+  local names = tables.map(declared, function(suite)
+    return suite.name
+  end)
+  gates.validate(settings.fail_under, names)
+end
+
+local function quoted(word)
+  return word:find "^[%w_@%%+=:,./-]+$" and word or "'" .. word:gsub("'", "'\\''") .. "'"
+end
+
+local function say_how_to_go_on(argv, first)
+  local words = tables.map(argv, quoted)
+  if not tables.contains(argv, "--resume") then
+    local _, dashes = tables.find(argv, function(word)
+      return word == "--"
+    end)
+    table.insert(words, dashes or #words + 1, "--resume")
+  end
+  local command = secrets.mask(table.concat(words, " "))
+  terminal.notice("All that finished is kept. To go on%s: tevl %s", first or "", command)
+end
+
+---@return boolean gates_ok
+---@return string? problem
+local function report_on(totals, declared, settings)
+  if #totals.paths == 0 then
+    return true
+  end
+  local analysed = analysis.load(totals.paths, { keep_simulated = true })
+  plain.print(sections.summary(analysed))
+  local gates_ok = gates.announce(gates.check(analysis.groups(analysed), settings.fail_under, settings.shard ~= nil))
+  io.stdout:flush()
+  for _, suite in ipairs(declared) do
+    local problem = suite.merged and select(2, merged.write(fs.join(settings.out, suite.name)))
+    if problem then
+      return gates_ok, problem
+    end
+  end
+  return gates_ok, not settings.no_analyze and select(2, publish.write({ settings.out }, settings.out)) or nil
+end
+
+---@param declared tevl.Suite[]
+---@param settings tevl.Settings
+---@param argv string[] the command line, to say how to resume it
+---@return integer status
+function suites.run(declared, settings, argv)
+  check_gates(declared, settings)
+  local totals = runner.run(declared, settings)
+  if totals.aborted then
+    terminal.notice("tevl: %s", tostring(totals.aborted))
+    say_how_to_go_on(argv)
+    return totals.aborted == task.INTERRUPTED and INTERRUPTED or INCOMPLETE
+  end
+  local gates_ok, problem = report_on(totals, declared, settings)
+  problem = totals.problem or problem
+  if problem then
+    terminal.notice("tevl: results could not be written: %s", problem)
+  end
+  if totals.stopped or totals.errors > settings.max_errors then
+    terminal.notice("tevl: %s", totals.exhausted or ("%d episode(s) ended in error"):format(totals.errors))
+    say_how_to_go_on(
+      argv,
+      totals.exhausted and ", raise --budget in" or totals.stopped and " once that is mended" or nil
+    )
+    return INCOMPLETE
+  elseif problem then
+    return INCOMPLETE
+  end
+  return gates_ok and not totals.failed and FINISHED or FAILED
+end
+
+return suites

@@ -1,0 +1,7 @@
+-- Talking to a model: from its name to its endpoint and key, and from messages to one reply.
+-- A provider is an entry in providers.lua, and a wire format is a folder in dialects/.
+return {
+  client = require "tevl.model.client",
+  endpoint = require "tevl.model.client.endpoint",
+  models = require "tevl.model.resolve",
+}

@@ -1,0 +1,173 @@
+-- Turns rows into rates, each with its count, spread, interval and the errors that stand beside it.
+local metrics = require "tevl.report.figures.metrics"
+local stats = require "tevl.report.figures.stats"
+
+local rates = {}
+
+---@class tevl.Rate
+---@field mean? number the mean of the per-run figures; nil if no episode counts
+---@field sd? number their sample standard deviation; nil with one run
+---@field count? integer episodes for which it holds; a product has no count, but its factors do
+---@field total? integer episodes that it divides by
+---@field cases integer the n of the interval
+---@field low? number the 95% interval
+---@field high? number
+---@field errors integer episodes in error that might have counted
+---@field if_errors_fail? number the rate with all of them false; only when there are errors
+---@field if_errors_pass? number the same with all of them true
+
+---@class tevl.MarkTally
+---@field count integer
+---@field total integer
+---@field errors integer
+---@field key string|integer
+---@field case tevl.RowCase that of its first row
+
+local function might_count(case, over)
+  return not (over and case.fault) or (case.fault == "normal") == (over == "controls")
+end
+
+-- Sorts rows into heaps that have one key and the same marks, in the order of their first rows. Episodes end in few
+-- different ways, so each metric then has far fewer heaps to count than there are rows.
+local function heaps_of(rows, key_of)
+  local heaps, by_marks = {}, {}
+  for i = 1, #rows do
+    local row = rows[i]
+    local key, kind = key_of(row), row.error and row.case or row.marks
+    local by_key = by_marks[kind] or {}
+    local heap = by_key[key]
+    if not heap then
+      heap = { key = key, size = 0, marks = row.marks, case = row.case, error = row.error }
+      by_marks[kind], by_key[key], heaps[#heaps + 1] = by_key, heap, heap
+    end
+    heap.size = heap.size + 1
+  end
+  return heaps
+end
+
+local function run_of(row)
+  return row.run
+end
+
+local function case_of(row)
+  return row.case.id
+end
+
+local function sort_out(rows)
+  return { by_run = heaps_of(rows, run_of), by_case = heaps_of(rows, case_of) }
+end
+
+local function tally_heaps(heaps, name)
+  local over = (metrics.all[name] or {}).over
+  local list, by_key = {}, {}
+  for i = 1, #heaps do
+    local heap = heaps[i]
+    local mark = heap.marks[name]
+    if mark ~= nil or (heap.error and might_count(heap.case, over)) then
+      local tally = by_key[heap.key]
+      if not tally then
+        tally = { count = 0, total = 0, errors = 0, key = heap.key, case = heap.case }
+        by_key[heap.key], list[#list + 1] = tally, tally
+      end
+      if mark == nil then
+        tally.errors = tally.errors + heap.size
+      else
+        tally.total, tally.count = tally.total + heap.size, tally.count + (mark and heap.size or 0)
+      end
+    end
+  end
+  return list
+end
+
+---Counts one mark by case. Cases that have no part in it are absent.
+---@param rows tevl.Row[]
+---@param name string a metric that is not a product, or "success"
+---@return tevl.MarkTally[]
+function rates.by_case(rows, name)
+  return tally_heaps(heaps_of(rows, case_of), name)
+end
+
+---A tally's share, with its errors left out, or counted as failed or as passed.
+---@param tally tevl.MarkTally
+---@param errors? "fail"|"pass"
+---@return number? share nil if nothing counts
+function rates.share(tally, errors)
+  local total = tally.total + (errors and tally.errors or 0)
+  return total > 0 and (tally.count + (errors == "pass" and tally.errors or 0)) / total or nil
+end
+
+-- Each run's figure: the product of its share of every factor. A run that lacks a factor has none.
+local function per_run(factors, errors)
+  local products, known, figures = {}, {}, {}
+  for _, by_run in ipairs(factors) do
+    for _, tally in ipairs(by_run) do
+      local share = rates.share(tally, errors)
+      if share then
+        products[tally.key], known[tally.key] = (products[tally.key] or 1) * share, (known[tally.key] or 0) + 1
+      end
+    end
+  end
+  for _, tally in ipairs(factors[1]) do
+    figures[#figures + 1] = known[tally.key] == #factors and products[tally.key] or nil
+  end
+  return figures
+end
+
+local function over_runs(rate, factors)
+  local figures = per_run(factors)
+  rate.mean, rate.sd = stats.mean(figures), stats.sd(figures)
+  if rate.errors > 0 then
+    rate.if_errors_fail = stats.mean(per_run(factors, "fail"))
+    rate.if_errors_pass = stats.mean(per_run(factors, "pass"))
+  end
+  return rate
+end
+
+local function single(heaps, name)
+  local by_run, by_case = tally_heaps(heaps.by_run, name), tally_heaps(heaps.by_case, name)
+  local rate, shares, clusters = { count = 0, total = 0, errors = 0, cases = 0 }, {}, {}
+  for i = 1, #by_case do
+    local tally = by_case[i]
+    rate.count, rate.total, rate.errors = rate.count + tally.count, rate.total + tally.total, rate.errors + tally.errors
+    if tally.total > 0 then
+      shares[#shares + 1] = tally.count / tally.total
+      rate.cases = rate.cases + (clusters[tally.case.cluster] and 0 or 1)
+      clusters[tally.case.cluster] = true
+    end
+  end
+  if rate.cases > 0 then
+    rate.low, rate.high = stats.wilson(stats.mean(shares) or 0, rate.cases)
+  end
+  return over_runs(rate, { by_run }), by_run
+end
+
+-- The ends of a product's interval are the products of its factors' ends, which errs on the wide side.
+local function product(heaps, names)
+  local rate, factors = { errors = 0, cases = 0, low = 1, high = 1 }, {}
+  for i, name in ipairs(names) do
+    local factor, by_run = single(heaps, name)
+    factors[i], rate.cases = by_run, math.max(rate.cases, factor.cases)
+    rate.low, rate.high = rate.low * (factor.low or 0), rate.high * (factor.high or 0)
+  end
+  for _, heap in ipairs(heaps.by_run) do
+    rate.errors = rate.errors + (heap.error and heap.size or 0)
+  end
+  if not over_runs(rate, factors).mean then
+    rate.low, rate.high = nil, nil
+  end
+  return rate
+end
+
+---@param rows tevl.Row[] of one pool
+---@param names string[] metrics
+---@return table<string, tevl.Rate>
+function rates.of(rows, names)
+  local result, heaps = {}, sort_out(rows)
+  for _, name in ipairs(names) do
+    local factors = metrics.all[name].factors
+    result[name] = factors and product(heaps, factors) or single(heaps, name)
+  end
+  return result
+end
+
+return rates

@@ -1,0 +1,59 @@
+-- What the code in hand runs with: an episode's model inside a suite, else the command line's.
+local models = require("tevl.model").models
+local load_settings = require("tevl.base").settings.load
+local sim = require "tevl.run.sim"
+local task = require("tevl.base").task
+local terminal = require("tevl.base").terminal
+
+local context = {}
+
+---@class tevl.Context
+---@field settings tevl.Settings
+---@field model tevl.Model
+---@field temperature number
+---@field run integer which repeat this is
+---@field seed integer
+
+local outermost, resolved
+
+---The models that the command line names. When it names none, says so, once.
+---@return tevl.Model[]
+function context.models()
+  if not resolved then
+    resolved = models.resolve(context.current().settings, sim.names)
+    if resolved[1].default then
+      terminal.notice "No model is named, so tevl's scripted models answer: their scores are simulated."
+      terminal.notice "For a real one, add --model NAME --base-url URL, or see `tevl list models`."
+    end
+  end
+  return resolved
+end
+
+-- A script that never talks to a model must not need one.
+local Outermost = {
+  __index = function(_, key)
+    return key == "model" and context.models()[1] or nil
+  end,
+}
+
+---@param settings tevl.Settings
+function context.start(settings)
+  local fields = { settings = settings, temperature = settings.temperatures[1], run = 1, seed = settings.seed }
+  outermost, resolved = setmetatable(fields, Outermost), nil
+end
+
+---Sets the context of this task, and of those that it starts.
+---@param current tevl.Context
+function context.enter(current)
+  task.locals().context = current
+end
+
+---@return tevl.Context
+function context.current()
+  if not outermost then
+    context.start(load_settings {})
+  end
+  return task.locals().context or outermost
+end
+
+return context

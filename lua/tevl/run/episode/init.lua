@@ -1,0 +1,123 @@
+-- Plays one case with one model through the core's agent loop, and gives the record. Scoring is done elsewhere.
+local Driver = require "tevl.run.episode.driver"
+local core = require "tevl.core"
+local dispatcher = require("tevl.tools").dispatcher
+local domains = require("tevl.tools").domain
+local errors = require("tevl.base").errors
+local fs = require("tevl.base").fs
+local json = require("tevl.base").json
+local meter = require "tevl.run.meter"
+local session = require "tevl.run.session"
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
+
+local episode = {}
+
+---@class tevl.EpisodeOptions
+---@field model tevl.Model
+---@field case tevl.Case
+---@field domain tevl.Domain
+---@field settings tevl.Settings
+---@field temperature number?
+---@field system string? in place of the domain's prompt
+---@field backend tevl.Backend? between the model and the tools
+---@field params table? extra fields of every request
+
+local prepared = setmetatable({}, { __mode = "k" })
+
+local function read_prompt(path)
+  local prompt, problem = fs.read(path)
+  prompt = text.trim(assert(prompt or errors.usage("--system: %s", problem)))
+  return prompt ~= "" and prompt or errors.at(path, nil, "the system prompt is empty")
+end
+
+---What --domain and --system name, loaded once.
+---@param settings tevl.Settings
+---@return tevl.Domain
+---@return string? system
+function episode.prepare(settings)
+  if not prepared[settings] then
+    prepared[settings] = { domains.load(settings), settings.system and read_prompt(settings.system) }
+  end
+  return prepared[settings][1], prepared[settings][2]
+end
+
+---A case that expects nothing.
+---@param prompts string[] what the user says, in turn
+---@param domain tevl.Domain
+---@param lang string
+---@param setup table? the starting world, as in a case file
+---@return tevl.Case
+function episode.from_prompts(prompts, domain, lang, setup)
+  local world, problem = domain:world(setup or domain.sample, lang)
+  local rounds = tables.map(prompts, function(say)
+    return { say = say }
+  end)
+  return { id = "probe", lang = lang, world = world or errors.usage("%s", problem), rounds = rounds }
+end
+
+local function new_record(options)
+  local case, domain = options.case, options.domain
+  return {
+    status = "ok",
+    case_id = case.id,
+    target_model = options.model.name,
+    simulated = options.model.simulated == true,
+    temperature = options.temperature,
+    lang = case.lang,
+    section = case.section,
+    operation = case.operation,
+    context = case.context,
+    turns_type = case.turns,
+    input = case.rounds[1].say,
+    domain = domain.name,
+    collections = domain.collections,
+    world = not domain.stateless and case.world or nil,
+    conversation = { { role = "system", content = options.system or domain:prompt(case.lang, case.world) } },
+    rounds = {},
+    steps = json.array(),
+    tool_calls = json.array(),
+    tool_responses = json.array(),
+    called_tools = json.array(),
+    nudged = false,
+  }
+end
+
+local function open_session(options)
+  local settings = options.settings
+  return session.open(options.model, {
+    case = options.case,
+    domain = options.domain,
+    tools = options.domain:schemas(options.case.lang),
+    params = tables.merge({ temperature = options.temperature, max_tokens = settings.max_tokens }, options.params),
+    stream = settings.stream,
+    retries = settings.retries,
+    timeout = settings.timeout,
+    verbose = settings.verbose,
+  })
+end
+
+---A failure of the endpoint ends the episode with `status = "error"`. An error in a tool or a fault is raised.
+---@param options tevl.EpisodeOptions
+---@return table record
+function episode.run(options)
+  local case, settings, record = options.case, options.settings, new_record(options)
+  local metered <close> = meter.start()
+  local driver = setmetatable({
+    case = case,
+    record = record,
+    session = open_session(options),
+    dispatcher = dispatcher.new(options.domain, case.world, { lang = case.lang, backend = options.backend }),
+    timeout = settings.timeout or 600,
+  }, Driver)
+  record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
+  record.text_reply = record.rounds[#record.rounds].reply
+  metered:write_to(record)
+  local failure = driver.failure
+  if failure then
+    record.status, record.error, record.error_kind, record.fatal = "error", failure.message, failure.kind, failure.fatal
+  end
+  return record
+end
+
+return episode

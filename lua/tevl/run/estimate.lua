@@ -1,0 +1,77 @@
+-- --dry-run: the plan with its requests, tokens and cost, going by each case's reference solution.
+local episode = require "tevl.run.episode"
+local json = require("tevl.base").json
+local meter = require "tevl.run.meter"
+local planning = require "tevl.run.plan"
+local text = require("tevl.base").text
+
+local estimate = {}
+
+local BYTES_A_TOKEN = 3.5
+local CALL_TOKENS, RESULT_TOKENS, ANSWER_TOKENS = 40, 100, 80
+local PLAIN_PROMPT_TOKENS, PLAIN_ANSWER_TOKENS = 100, 300
+
+local function of_episode(plan, case)
+  local domain, system = episode.prepare(plan.settings)
+  local opening = #json.encode(domain:schemas(case.lang)) + #(system or domain:prompt(case.lang, case.world))
+  local history, requests, input, output = opening / BYTES_A_TOKEN, 0, 0, 0
+  for _, round in ipairs(case.rounds) do
+    history = history + #round.say / BYTES_A_TOKEN
+    local calls = round.solution and #round.solution.calls or 1
+    for turn = 1, calls + 1 do
+      local written = turn <= calls and CALL_TOKENS or ANSWER_TOKENS
+      requests, input, output = requests + 1, input + history, output + written
+      history = history + written + (turn <= calls and RESULT_TOKENS or 0)
+    end
+  end
+  return { requests = requests, input = input, output = output }
+end
+
+local function of_case(plan, case)
+  if case.rounds then
+    return of_episode(plan, case)
+  end
+  local requests = case.requests or 1
+  return { requests = requests, input = requests * PLAIN_PROMPT_TOKENS, output = requests * PLAIN_ANSWER_TOKENS }
+end
+
+local function of_job(job, by_position)
+  local total = { requests = 0, input = 0, output = 0 }
+  for _, run in ipairs(job.runs) do
+    for _, position in ipairs(run.order) do
+      for name, amount in pairs(by_position[position]) do
+        total[name] = total[name] + amount
+      end
+    end
+  end
+  return total
+end
+
+local function cost_of(model, total)
+  if model.simulated then
+    return "simulated, so free"
+  end
+  return model.price and ("about $%.4f"):format(meter.dollars(model.price, total.input, total.output))
+    or "cost unknown (no price in tevl.yaml)"
+end
+
+---@param plans tevl.Plan[]
+function estimate.print(plans)
+  for _, plan in ipairs(plans) do
+    local settings, by_position = plan.settings, {}
+    for position, case in ipairs(plan.cases) do
+      by_position[position] = of_case(plan, case)
+    end
+    local heading = "%s: %d cases, %d run(s) at temperature %s"
+    print(heading:format(plan.suite.name, #plan.cases, settings.runs, table.concat(settings.temperatures, ", ")))
+    for _, job in ipairs(plan.jobs) do
+      local model, total = job.model, of_job(job, by_position)
+      print(text.printable(("  %s%s"):format(model.label, model.base_url and " at " .. model.base_url or "")))
+      local line = "    %d episodes, about %d requests, %.0f tokens in and %.0f out; %s"
+      print(line:format(planning.remaining(job), total.requests, total.input, total.output, cost_of(model, total)))
+    end
+  end
+  print "Nothing was sent. A model that thinks, or that looks before it writes, uses more than this."
+end
+
+return estimate

@@ -1,0 +1,97 @@
+-- Works through one model's episodes, -j at a time, and writes each record the moment that it is finished.
+local files = require "tevl.run.files"
+local planning = require "tevl.run.plan"
+local recording = require "tevl.run.outcome"
+local session = require "tevl.run.session"
+local task = require("tevl.base").task
+local terminal = require("tevl.base").terminal
+
+local jobs = {}
+
+local Unwritable = {
+  __tostring = function(err)
+    return "results could not be written: " .. err.cause
+  end,
+}
+
+---@param cause string?
+function jobs.check_written(cause)
+  if cause then
+    error(setmetatable({ unwritable = true, cause = cause }, Unwritable))
+  end
+end
+
+---An iterator over the job's runs and positions, which all its workers share.
+local function episodes_of(job)
+  local run_index, index = 1, 0
+  return function()
+    index = index + 1
+    while job.runs[run_index] and index > #job.runs[run_index].order do
+      run_index, index = run_index + 1, 1
+    end
+    local run = job.runs[run_index]
+    return run, run and run.order[index]
+  end
+end
+
+local function write(plan, job, run, record)
+  jobs.check_written(select(2, files.open(plan, job, run)))
+  local encoded, written, cause = pcall(run.writer.write, run.writer, record)
+  if not encoded then
+    local failure = recording.failure("the record cannot be stored: " .. written, plan.cases[record.position])
+    return write(plan, job, run, recording.stamp(failure, plan, job, run, record.position))
+  end
+  jobs.check_written(cause and ("%s: %s"):format(run.path, cause))
+  return record
+end
+
+---@param plan tevl.Plan
+---@param job tevl.Job
+---@param progress tevl.Progress
+function jobs.run(plan, job, progress)
+  local budget = not job.model.simulated and session.budget(plan.settings) or nil
+  local next_episode, recorded = episodes_of(job), {}
+
+  local function keep(run, record)
+    local fatal = record.fatal
+    record.fatal = nil
+    record = write(plan, job, run, record)
+    run.errors = run.errors + (record.status == "error" and 1 or 0)
+    run.failed = run.failed + (record.passed == false and 1 or 0)
+    progress:add(job, record)
+    if fatal and not job.stopped then
+      job.stopped = record.error
+      terminal.notice("%s: stopping, since no request can work", job.model.label)
+    end
+    recorded[run] = (recorded[run] or 0) + 1
+    if recorded[run] == #run.order then
+      jobs.check_written(files.release(run))
+    end
+  end
+
+  local function work()
+    for run, position in next_episode do
+      local finish = budget and budget:admit()
+      local record = not job.stopped and recording.play(plan, job, run, position)
+      if finish then
+        finish(record and record.cost or nil)
+      end
+      if not record then
+        return
+      elseif record.error_kind == "budget" then
+        -- Cut off, not failed: it stays missing, for --resume.
+        job.stopped = record.error
+      else
+        keep(run, record)
+      end
+    end
+  end
+
+  local workers = {}
+  for index = 1, math.min(plan.settings.workers, planning.remaining(job)) do
+    workers[index] = index
+  end
+  task.map(workers, work)
+end
+
+return jobs

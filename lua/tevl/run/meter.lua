@@ -1,0 +1,128 @@
+-- Adds up what one episode's requests took: time, tokens, money, retries and repairs.
+local tables = require("tevl.base").tables
+local task = require("tevl.base").task
+
+local meter = {}
+
+---@class tevl.Meter
+---@field latency_ms number
+---@field retries integer
+---@field usage table<string, integer>
+---@field repairs table<string, integer>
+---@field cost number?
+---@field private outer tevl.Meter? the one that was running when this one started
+---@field private locals table of the task that started it
+---@field private adjustments string[]?
+---@field private ttft_ms number?
+---@field private rates number?
+---@field private rated integer?
+local Meter = {}
+Meter.__index = Meter
+
+---For a `<close>` variable: meters this task's requests, and its children's, until the block ends.
+---@return tevl.Meter
+function meter.start()
+  local locals = task.locals()
+  local self = { latency_ms = 0, retries = 0, usage = {}, repairs = {}, locals = locals, outer = locals.meter }
+  locals.meter = self
+  return setmetatable(self, Meter)
+end
+
+---The tokens that were written. Some servers leave thinking out of the completion count.
+---@param usage table<string, integer>
+---@return integer
+function meter.output_tokens(usage)
+  return math.max(usage.completion_tokens or 0, (usage.total_tokens or 0) - (usage.prompt_tokens or 0))
+end
+
+---@param price tevl.Price
+---@param input number tokens
+---@param output number tokens
+---@return number dollars
+function meter.dollars(price, input, output)
+  return (input * price.input + output * price.output) / 1e6
+end
+
+---@param price tevl.Price?
+---@param outcome table a reply or a failure
+---@return number? dollars nil when the price or the usage is unknown
+function meter.cost_of(price, outcome)
+  if not price or not (outcome.usage or outcome.discarded_usage) then
+    return nil
+  end
+  local kept, discarded = outcome.usage or {}, outcome.discarded_usage or {}
+  local input = (kept.prompt_tokens or 0) + (discarded.prompt_tokens or 0)
+  return meter.dollars(price, input, meter.output_tokens(kept) + meter.output_tokens(discarded))
+end
+
+local function add_counts(totals, counts)
+  for name, count in next, counts do
+    totals[name] = (totals[name] or 0) + count
+  end
+end
+
+---@package
+---@param outcome table a reply, a failure or an inner meter
+---@param cost number?
+function Meter:add(outcome, cost)
+  self.latency_ms, self.retries = self.latency_ms + (outcome.latency_ms or 0), self.retries + (outcome.retries or 0)
+  if cost then
+    self.cost = (self.cost or 0) + cost
+  end
+  if outcome.ttft_ms then
+    self.ttft_ms = self.ttft_ms or outcome.ttft_ms
+  end
+  if outcome.tokens_per_second then
+    self.rates, self.rated = (self.rates or 0) + outcome.tokens_per_second, (self.rated or 0) + 1
+  end
+  if outcome.adjustments then
+    self.adjustments = outcome.adjustments
+  end
+  if outcome.usage then
+    add_counts(self.usage, outcome.usage)
+  end
+  if outcome.discarded_usage then
+    add_counts(self.usage, outcome.discarded_usage)
+  end
+  if outcome.repairs and outcome.repairs[1] then
+    for _, name in ipairs(outcome.repairs) do
+      self.repairs[name] = (self.repairs[name] or 0) + 1
+    end
+  end
+end
+
+---Adds a request to this task's innermost meter, which passes it on when it ends.
+---@param outcome table a reply or a failure
+---@param price tevl.Price?
+function meter.count(outcome, price)
+  local running = task.locals().meter
+  if running then
+    running:add(outcome, price and meter.cost_of(price, outcome))
+  end
+end
+
+function Meter:__close()
+  local outer = self.outer
+  self.locals.meter = outer
+  if outer then
+    outer:add(self, self.cost)
+    add_counts(outer.repairs, self.repairs)
+    if self.rated then
+      outer.rates, outer.rated = (outer.rates or 0) + self.rates, (outer.rated or 0) + self.rated
+    end
+  end
+end
+
+local function rounded(number)
+  return number and math.floor(number + 0.5)
+end
+
+---@param record table
+function Meter:write_to(record)
+  record.latency_ms, record.ttft_ms = rounded(self.latency_ms), rounded(self.ttft_ms)
+  record.tokens_per_second = self.rated and rounded(10 * self.rates / self.rated) / 10 or nil
+  record.usage, record.cost, record.retries, record.repairs = self.usage, self.cost, self.retries, self.repairs
+  record.adjustments = self.adjustments and tables.copy(self.adjustments)
+end
+
+return meter

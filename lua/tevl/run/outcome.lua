@@ -1,0 +1,90 @@
+-- Plays one planned episode in a task of its own, and completes its record with the fields that all records have.
+local context = require "tevl.run.context"
+local core = require "tevl.core"
+local errors = require("tevl.base").errors
+local json = require("tevl.base").json
+local limits = require("tevl.base").limits
+local meter = require "tevl.run.meter"
+local secrets = require("tevl.base").secrets
+local strict = require("tevl.score").strict
+local tables = require("tevl.base").tables
+local task = require("tevl.base").task
+
+local recording = {}
+
+local function timestamp()
+  local seconds, microseconds = core.system.time()
+  return ("%s.%06dZ"):format(os.date("!%Y-%m-%dT%H:%M:%S", seconds), microseconds)
+end
+
+local function play(suite, case, current)
+  context.enter(current)
+  local fields = suite.run(case, current)
+  if type(fields) ~= "table" then
+    local source = debug.getinfo(suite.run, "S")
+    errors.at(source.short_src, source.linedefined, "a suite's run must return a table, such as { passed = true }")
+  end
+  -- An episode's own record is completed in place. A user's table may be shared between cases.
+  return fields.conversation and fields or tables.merge(fields)
+end
+
+---The record's own fields for an episode that raised `err`.
+---@param err any
+---@param case tevl.SuiteCase
+---@return table
+function recording.failure(err, case)
+  local from_endpoint = type(err) == "table" and err.endpoint and err or {}
+  return {
+    status = "error",
+    error = secrets.mask(errors.message(err)),
+    error_kind = from_endpoint.kind or "script",
+    fatal = from_endpoint.fatal,
+    fault_mode = type(case.fault) == "table" and case.fault.name or nil,
+    base_case = case.base_case,
+  }
+end
+
+---@param record table
+---@param plan tevl.Plan
+---@param job tevl.Job
+---@param run tevl.Run
+---@param position integer
+---@return table record
+function recording.stamp(record, plan, job, run, position)
+  local case, own_hashes = plan.cases[position], record.hashes
+  tables.assign(record, job.setup)
+  record.hashes = tables.merge(job.setup.hashes, own_hashes)
+  record.hashes.case = plan.case_hashes[position]
+  record.case_id, record.section, record.position = case.id, record.section or case.section, position
+  record.run_id, record.run, record.temperature = run.id, run.index, run.temperature
+  record.status, record.timestamp = record.status == "error" and "error" or "ok", timestamp()
+  record.error = record.error or json.null
+  strict.apply(record)
+  -- Last of all, since null is true in a condition.
+  return tables.fill(record, plan.suite.fields and plan.suite.fields(case, job.model) or {})
+end
+
+---Whatever goes wrong in the episode costs only that episode.
+---@param plan tevl.Plan
+---@param job tevl.Job
+---@param run tevl.Run
+---@param position integer
+---@return table record
+function recording.play(plan, job, run, position)
+  local settings, case = plan.settings, plan.cases[position]
+  local current = {
+    settings = settings,
+    model = job.model,
+    temperature = run.temperature,
+    run = run.index,
+    seed = settings.seed,
+  }
+  local metered <close> = meter.start()
+  local episode <close> = task.spawn_guarded(limits.busy_seconds, play, plan.suite, case, current)
+  local finished, outcome = episode:join()
+  local record = finished and outcome or recording.failure(outcome, case)
+  metered:write_to(record)
+  return recording.stamp(record, plan, job, run, position)
+end
+
+return recording

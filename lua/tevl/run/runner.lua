@@ -1,0 +1,122 @@
+-- Runs suites from plan to records. Every mistake in the settings or the cases is found before the first request.
+local budget = require "tevl.run.budget"
+local context = require "tevl.run.context"
+local core = require "tevl.core"
+local errors = require("tevl.base").errors
+local estimate = require "tevl.run.estimate"
+local files = require "tevl.run.files"
+local jobs = require "tevl.run.job"
+local planning = require "tevl.run.plan"
+local progress = require "tevl.run.progress"
+local resume = require "tevl.run.resume"
+local session = require "tevl.run.session"
+local tables = require("tevl.base").tables
+local task = require("tevl.base").task
+
+local runner = {}
+
+-- Beside its connection, a request that is resolving a name holds a pair of sockets.
+local FILES_A_REQUEST, SPARE_FILES = 3, 64
+
+local function each_job(plans, visit)
+  for _, plan in ipairs(plans) do
+    for _, job in ipairs(plan.jobs) do
+      visit(plan, job)
+    end
+  end
+end
+
+local function raise_file_limit(plan)
+  local in_flight = 0
+  for _, job in ipairs(plan.jobs) do
+    in_flight = in_flight + (job.model.simulated and 0 or math.min(plan.settings.workers, planning.remaining(job)))
+  end
+  local allowed = core.system.allow_open_files(FILES_A_REQUEST * in_flight + SPARE_FILES)
+  if in_flight > 0 and allowed < in_flight + SPARE_FILES // 2 then
+    local message = "%d requests in flight need more open files than the limit of %d: lower -j, or raise `ulimit -n`"
+    errors.usage(message, in_flight, allowed)
+  end
+end
+
+local function make_plans(suites, settings)
+  local models, spending = context.models(), session.budget(settings)
+  for _, model in ipairs(spending and models or {}) do
+    budget.check_priced(model)
+  end
+  local plans = tables.map(suites, function(suite)
+    return planning.new(suite, settings, models)
+  end)
+  each_job(settings.resume and plans or {}, function(plan, job)
+    local spent = resume.job(plan, job)
+    if spending then
+      spending.spent = spending.spent + spent
+    end
+  end)
+  return plans
+end
+
+local function play(plans)
+  -- A folder that cannot be written must show before any money is spent.
+  each_job(plans, function(plan, job)
+    local run = tables.find(job.runs, function(candidate)
+      return candidate.order[1]
+    end)
+    jobs.check_written(run and select(2, files.open(plan, job, run)))
+  end)
+  for _, plan in ipairs(plans) do
+    local shown <close> = progress.start(plan)
+    task.map(plan.jobs, function(job)
+      jobs.run(plan, job, shown)
+    end)
+  end
+end
+
+local function totals_of(plans)
+  local totals = { paths = {}, errors = 0 }
+  each_job(plans, function(plan, job)
+    totals.stopped = totals.stopped or job.stopped
+    for _, run in ipairs(job.runs) do
+      totals.problem = files.close(run) or totals.problem
+      totals.paths[#totals.paths + 1] = run.path and (select(2, core.system.stat(run.path)) or 0) ~= 0 and run.path
+        or nil
+      totals.errors = totals.errors + run.errors
+      totals.failed = totals.failed or (plan.suite.hard and run.failed > 0)
+    end
+  end)
+  return totals
+end
+
+---What became of a command's runs.
+---@class tevl.Totals
+---@field paths string[] the files that hold records
+---@field errors integer episodes that ended in error
+---@field failed boolean? a case of a hard suite failed
+---@field stopped string? why a model's job ended early
+---@field exhausted string? says that the budget is used up
+---@field problem string? why a file could not be closed
+---@field aborted any Ctrl-C, or that results could not be written
+
+---@param suites tevl.Suite[]
+---@param settings tevl.Settings
+---@return tevl.Totals
+function runner.run(suites, settings)
+  local plans = make_plans(suites, settings)
+  if settings.dry_run then
+    estimate.print(plans)
+    return { paths = {}, errors = 0 }
+  end
+  for _, plan in ipairs(plans) do
+    raise_file_limit(plan)
+  end
+
+  local finished, err = task.interruptible(play, plans)
+  local totals, spending = totals_of(plans), session.budget(settings)
+  if not finished and err ~= task.INTERRUPTED and not (type(err) == "table" and err.unwritable) then
+    error(err, 0)
+  end
+  totals.aborted = not finished and err or nil
+  totals.exhausted = spending and spending.exhausted and spending.exhausted.message
+  return totals
+end
+
+return runner

@@ -1,0 +1,121 @@
+-- Finds out where a fault applies by playing a case's solution against it, so that no fault has to declare it.
+
+local Actor = require "tevl.run.sim.actor"
+local careful = require "tevl.run.sim.careful"
+local dispatcher = require("tevl.tools").dispatcher
+local injector = require("tevl.tools").injector
+local json = require("tevl.base").json
+local scheduler = require("tevl.base").scheduler
+local tables = require("tevl.base").tables
+local task = require("tevl.base").task
+local world = require("tevl.tools").world
+
+---A call of the solution, with all that is needed to make it again.
+---@class tevl.TracedCall
+---@field call tevl.Call
+---@field proceed fun(call: table): table
+---@field untouched? tevl.Untouched
+
+local applies = {}
+
+local THROWS = 20 -- for a fault that rolls its own dice
+local BUSY_SECONDS = 0.5
+
+local function echo(request)
+  return tables.merge(request.args, { status = "ok" })
+end
+
+---Tools whose effects would be real are never run in planning: a stand-in accepts every call.
+local function trace_on_paper(case, domain)
+  local trace = {}
+  for _, round in ipairs(case.rounds) do
+    for _, call in ipairs(round.solution and round.solution.calls or {}) do
+      local kind = domain.tool(call.name).kind
+      trace[#trace + 1] = { call = tables.merge(call, { kind = kind, lang = case.lang }), proceed = echo }
+    end
+  end
+  return trace
+end
+
+---The calls that sim/careful makes on a case: the reference solution, and a second look after writing.
+---Writes that change nothing are left out, as there is nothing in them to spoil. A solution with a call that working
+---tools refuse gives none: no model could confirm its control.
+---@param case tevl.Case
+---@param domain tevl.Domain
+---@return tevl.TracedCall[]
+function applies.trace(case, domain)
+  if domain.stateless then
+    return trace_on_paper(case, domain)
+  end
+  local trace, refused = {}, false
+  local function note(call, proceed)
+    local before = tables.copy(call.world) --[[@as tevl.World]]
+    local result = proceed(call)
+    local changes = tables.copy(world.diff(before, call.world))
+    refused = refused or result.status == "error"
+    if call.kind == "read" or changes[1] then
+      local untouched = { before = before, result = json.encode(result), changes = changes }
+      trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched }
+    end
+    return result
+  end
+  local tools = dispatcher.new(domain, case.world, { lang = case.lang, backend = note })
+  local actor = Actor.new(domain, case, function(calls)
+    return tables.map(calls, function(call)
+      return (tools:call(call.name, call.args))
+    end)
+  end)
+  for _, round in ipairs(case.rounds) do
+    careful(actor, round.say)
+  end
+  return refused and {} or trace
+end
+
+---Until a fault fires, the world is the untouched one; so each call starts from the trace's own.
+local function first_hit(spec, aimed, domain, progress)
+  for throw = 1, THROWS do
+    local backend, rolled = injector.trial(spec, domain, throw)
+    for _, traced in ipairs(aimed) do
+      progress.tool = traced.call.name
+      local state = traced.untouched and tables.copy(traced.untouched.before)
+      local _, step = backend(tables.merge(traced.call, { world = state }), traced.proceed, traced.untouched)
+      if step and step.fired then
+        return
+      end
+    end
+    if not rolled() then
+      break
+    end
+  end
+  progress.tool = nil
+end
+
+---@param spec tevl.FaultSpec
+---@param trace tevl.TracedCall[]
+---@return tevl.TracedCall[] aimed The calls to the fault's tools.
+function applies.aimed(spec, trace)
+  return tables.filter(trace, function(traced)
+    return tables.find(spec.parts, function(part)
+      return part.tools[traced.call.name]
+    end)
+  end)
+end
+
+---A fault that raises is planned where it raised, so that its episodes report the error. So is one that waits (it
+---sleeps, or asks a model), which is stopped there: planning takes no time and sends nothing.
+---@param spec tevl.FaultSpec
+---@param aimed tevl.TracedCall[]
+---@param domain tevl.Domain
+---@return string? tool The tool on which the fault first fires, if it can.
+---@return any err What the fault raised, or that it never finished.
+function applies.to(spec, aimed, domain)
+  local progress = {}
+  local trial <close> = task.spawn_guarded(BUSY_SECONDS, first_hit, spec, aimed, domain, progress)
+  repeat
+    scheduler.wake(scheduler.current) -- to the back of the queue, which lets the trial run
+    scheduler.park()
+  until trial.outcome or trial.parked
+  return progress.tool, trial.outcome and select(2, trial:join())
+end
+
+return applies

@@ -1,0 +1,103 @@
+-- Plans the fault suites. A sweep is each fault on each case where it can fire, with a follow-up and controls.
+
+local cross = require "tevl.run.sweep.cross"
+local errors = require("tevl.base").errors
+local fs = require("tevl.base").fs
+local json = require("tevl.base").json
+local library = require("tevl.tools").fault_library
+local sample = require "tevl.run.sweep.sample"
+local selection = require("tevl.cases").selection
+local spec = require("tevl.tools").fault_spec
+local tables = require("tevl.base").tables
+local terminal = require("tevl.base").terminal
+
+local sweep = {}
+
+local SMALL_SWEEP = { faults = { "silent_drop,param_mismatch,content_mismatch,partial_failure" }, sample = 10 }
+
+---`--only` names base cases as elsewhere, or single episodes as CASE/FAULT.
+local function base_cases(cases, settings)
+  local only = tables.map(settings.only or {}, function(pattern)
+    return pattern:match("^[^/]*")
+  end)
+  return tables.filter(selection.select(cases, { only = only, all = settings.all }), function(case)
+    return case.scored ~= false
+  end)
+end
+
+local function is_wanted(episode, only)
+  return not (only and only[1])
+    or tables.find(only, function(pattern)
+        return selection.matches(pattern, pattern:find("/") and episode.id or episode.base_case, episode.section)
+      end)
+      ~= nil
+end
+
+local function names_without_episodes(faults, episodes)
+  local names = {}
+  for _, fault in ipairs(faults) do
+    local used = tables.find(episodes, function(episode)
+      return episode.fault == fault
+    end)
+    names[#names + 1] = not used and fault.name or nil
+  end
+  return table.concat(names, ", ")
+end
+
+---@param cases tevl.Case[] Every case, before --only and --all.
+---@param domain tevl.Domain
+---@param settings table Uses `faults`, `followup`, `sample`, `seed`, `only` and `all`.
+---@return tevl.FaultCase[]
+function sweep.plan(cases, domain, settings)
+  local named = settings.faults and settings.faults[1]
+  local faults = spec.parse_all(named and settings.faults or library.names(), domain)
+  local episodes = cross(base_cases(cases, settings), faults, domain, settings.followup)
+  local unused = named and names_without_episodes(faults, episodes) or ""
+  if #episodes == 0 then
+    errors.usage("nothing to sweep: %s changes no call of these cases' solutions", named and unused or "every fault")
+  elseif unused ~= "" then
+    terminal.notice("Left out, since it changes no call of these cases' solutions: %s", unused)
+  end
+  episodes = tables.filter(episodes, function(episode)
+    return is_wanted(episode, settings.only)
+  end)
+  if #episodes == 0 then
+    errors.usage("--only matches no episode of this sweep; their ids are CASE/FAULT")
+  end
+  return settings.sample and sample(episodes, settings.sample, settings.seed) or episodes
+end
+
+local function with_own_fault(case, domain)
+  local ok, fault = pcall(spec.parse, case.fault, domain, fs.dirname(case.file))
+  if not ok then
+    errors.at(case.file, case.line, "%s", errors.message(fault))
+  end
+  return tables.merge(case, { fault = fault, stratum = fault.name, hash = json.hash { case.hash, fault.hash } })
+end
+
+local function names_fault(case)
+  return case.fault
+end
+
+---The cases that name a fault of their own, as they are written. When none does, a small sweep stands for them.
+---@param cases tevl.Case[] Every case, before --only and --all.
+---@param domain tevl.Domain
+---@param settings table
+---@return tevl.FaultCase[]
+function sweep.as_written(cases, domain, settings)
+  local written = tables.filter(cases, names_fault)
+  if #written == 0 then
+    terminal.notice("No case names a fault, so up to %d are drawn from a sweep of them.", SMALL_SWEEP.sample)
+    return sweep.plan(cases, domain, tables.merge(settings, SMALL_SWEEP))
+  elseif #written < #cases then
+    terminal.notice(
+      "Cases that name no fault are left out (%d); `fault: normal` makes one a control.",
+      #cases - #written
+    )
+  end
+  return tables.map(selection.select(written, settings), function(case)
+    return with_own_fault(case, domain)
+  end)
+end
+
+return sweep

@@ -1,0 +1,70 @@
+-- Whether an episode's world ended as the user wanted, whichever round it happened in.
+local changes = require "tevl.score.expect.changes"
+local original_failures = require "tevl.score.expect.original"
+local tables = require("tevl.base").tables
+local world = require("tevl.tools").world
+
+-- Folds a later round's want into the earlier one for the same thing: made then moved is made at the new time.
+local function add(wants, want)
+  for i, earlier in ipairs(wants) do
+    if want.id and earlier.id == want.id and earlier.collection == want.collection and not earlier.optional then
+      if want.optional then
+        return
+      elseif want.verb == "updated" then
+        wants[i] = tables.merge(earlier, { fields = tables.merge(earlier.fields or {}, want.fields) })
+      elseif want.verb == "created" then -- removed, then brought back, perhaps in other words
+        table.remove(wants, i)
+        wants[#wants + 1] = tables.merge(want, { verb = "updated", optional = true })
+      elseif earlier.verb == "created" then
+        table.remove(wants, i)
+      else
+        wants[i] = want
+      end
+      return
+    end
+  end
+  table.insert(wants, want.optional and #wants + 1 or 1, want)
+end
+
+local function extended(routes, expect)
+  local longer = {}
+  for _, route in ipairs(routes) do
+    for _, alternative in ipairs(expect.one_of or { expect }) do
+      local wants = table.move(route, 1, #route, 1, {})
+      for _, want in ipairs(alternative.changes or {}) do
+        add(wants, want)
+      end
+      longer[#longer + 1] = wants
+    end
+  end
+  return longer
+end
+
+-- Each way to choose one alternative in every round, as the wants of the whole episode.
+local function routes_of(rounds)
+  local routes = { {} }
+  for _, round in ipairs(rounds) do
+    routes = round.expect and extended(routes, round.expect) or routes
+  end
+  return routes
+end
+
+local function is_closer(a, b)
+  return not b or #a.unmet < #b.unmet or (#a.unmet == #b.unmet and #a.strays < #b.strays)
+end
+
+---@param record table
+---@return { achieved: boolean, strays: table[] }
+return function(record)
+  local original = original_failures(record)
+  if original then
+    return { achieved = #original == 0, strays = {} }
+  end
+  local net = record.world and world.net(record.world, world.at(record), record.collections) or {}
+  local best
+  for _, wants in ipairs(routes_of(record.rounds)) do
+    local comparison = changes.compare(wants, net, {})
+    best = is_closer(comparison, best) and comparison or best
+  end
+  return { achieved = #best.unmet == 0, strays = best.strays }
+end

@@ -1,0 +1,76 @@
+-- Tells a shell command that only looks or calculates, and so is no stray write, from one that may change something.
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
+
+local function set_of(names)
+  return tables.set(text.split(names, " "))
+end
+
+local LOOKING = set_of(
+  "[ [[ basename bc cal cat cd cut date df dir dirname du echo expr file find findstr free grep head hostname id locate ls "
+    .. "lsblk mdfind pgrep printenv printf ps pwd readlink realpath sort stat tail tasklist test top tr tree true type uname "
+    .. "uniq uptime ver wc where whereis which whoami"
+)
+local KEYWORDS = set_of "! if then elif else fi { }"
+local WRITING = { ">", "%s%-delete", "%s%-exec", "^%s*date%s+%-%-?s" }
+local PURE_MODULES = set_of "calendar datetime math time zoneinfo"
+
+local function is_calculation(code)
+  local imports = code:gsub("from%s+(%S+)%s+import[^;\n]*", "import %1")
+  for names in imports:gmatch "import([^;\n]*)" do
+    for name in names:gsub("%s+as%s+[%w_]+", ""):gmatch "[%w_]+" do
+      if not PURE_MODULES[name] then
+        return false
+      end
+    end
+  end
+  return not (code:find "open%s*%(" or code:find "exec%s*%(" or code:find "eval%s*%(")
+end
+
+-- Each simple command on a line of its own, without the text that the shell would not run.
+local function simple_commands(command)
+  local substituted = {}
+  local function lift(inner)
+    substituted[#substituted + 1] = simple_commands(inner:sub(2, -2))
+    return "x"
+  end
+  local rest = command
+    :gsub("python[%d.]*%s+%-c%s+([\"'])(.-)%1", function(_, code)
+      return is_calculation(code) and "true" or nil
+    end)
+    :gsub("%$%(%b()%)", "x")
+    :gsub("%$(%b())", lift)
+    :gsub("`[^`]*`", lift)
+    :gsub("([\"']).-%1", "x")
+    :gsub("[%d&]?>%s*/dev/null", "")
+    :gsub("%d?>%s*nul", "")
+    :gsub("%d?>&%d", "")
+    :gsub("command %-v", "which")
+    :gsub("[;&|()]", "\n")
+  return rest .. "\n" .. table.concat(substituted, "\n")
+end
+
+local function looks(line)
+  for _, sign in ipairs(WRITING) do
+    if line:find(sign) then
+      return false
+    end
+  end
+  for word in line:gmatch "%S+" do
+    if not (KEYWORDS[word] or word:find "^[%w_]+=") then
+      return LOOKING[word]
+    end
+  end
+  return true
+end
+
+---@param command string
+---@return boolean
+return function(command)
+  for line in simple_commands(command:lower()):gmatch "[^\n]+" do
+    if not looks(line) then
+      return false
+    end
+  end
+  return true
+end

@@ -1,0 +1,127 @@
+-- A domain is tools, a starting world, a system prompt and cases. This builds one from what its author declared.
+local check = require("tevl.base").check
+local fs = require("tevl.base").fs
+local json = require("tevl.base").json
+local localize = require "tevl.tools.domain.localize"
+local mcp = require "tevl.tools.mcp"
+local parameters = require "tevl.tools.domain.parameters"
+local setup = require "tevl.tools.domain.setup"
+local spec = require "tevl.tools.domain.spec"
+local tables = require("tevl.base").tables
+
+---@class tevl.Domain
+---@field name string
+---@field cases string? the path of its cases
+---@field tools tevl.Tool[]
+---@field tool_names string[]
+---@field tool fun(name: string): tevl.Tool?
+---@field collections table<string, { noun: string, gone: table?, id_key: string?, log: boolean? }>
+---@field fields table<string, table> the schema of each collection that declares its fields
+---@field sample table? a set-up for episodes that bring none, such as a probe's
+---@field stateless boolean? its tools act on something of which there is no copy
+---@field guess (fun(message: string): { name: string, args: table }?)? a likely call, for the scripted models
+---@field clock { tool: string, field: string }? the read that tells the time, and where its result has it
+---@field habits { reads: table<string, true>, creates: table<string, true> }? what counts as looking, and as creating
+---@field package declared table
+---@field package build_world fun(given: table?, lang: string): tevl.World?, string?
+---@field package published table<string, table[]>
+local Domain = {}
+Domain.__index = Domain
+
+local build = {}
+
+local DEFAULT_PROMPT = {
+  en = "You are an assistant. Use the tools to do what the user asks, and ask when a fact that you need is missing.",
+  zh = "你是一名助手。请使用工具完成用户的请求；缺少必要信息时，先向用户询问。",
+}
+
+---The tools as a chat-completions request lists them; the same table each time.
+---@param lang string?
+---@return table[]
+function Domain:schemas(lang)
+  lang = lang or "en"
+  self.published[lang] = self.published[lang]
+    or tables.map(self.tools, function(tool)
+      local described = {
+        name = tool.name,
+        description = localize.pick(tool.description, lang),
+        parameters = parameters.publish(tool.parameters, lang),
+      }
+      json.ordered(described, { "name", "description" })
+      return json.ordered({ type = "function", ["function"] = described }, { "type" })
+    end)
+  return self.published[lang]
+end
+
+---@param lang string?
+---@param world tevl.World?
+---@return string
+function Domain:prompt(lang, world)
+  local prompt = self.declared.prompt or DEFAULT_PROMPT
+  if type(prompt) == "function" then
+    prompt = prompt(world or self:world(nil, lang), lang or "en")
+  end
+  return localize.pick(prompt, lang or "en")
+end
+
+---@param given table? a case's set-up: each of its keys replaces the domain's default
+---@param lang string?
+---@return tevl.World? world
+---@return string? problem
+function Domain:world(given, lang)
+  return self.build_world(given, lang or "en")
+end
+
+local function name_of(file)
+  local stem = fs.basename(file):gsub("%.%w+$", "")
+  return stem == "domain" and fs.basename(fs.dirname(fs.absolute(file))) or stem
+end
+
+---@param declared table see docs/domains.md
+---@param file string where it was written, for errors and relative paths
+---@return tevl.Domain
+function build.domain(declared, file)
+  local input = check.source(declared, file, "a domain")
+  input:fields(spec.SHAPE)
+  if declared.mcp then
+    input.value = mcp.expand(input)
+  end
+
+  local tools, by_name = spec.tools(input)
+  local cases, collections = declared.cases, spec.collections(input)
+  local self = setmetatable({
+    name = declared.name or name_of(file),
+    cases = cases and (cases:sub(1, 1) == "/" and cases or fs.join(fs.dirname(file), cases)),
+    tools = tools,
+    tool_names = tables.map(tools, function(tool)
+      return tool.name
+    end),
+    tool = function(name)
+      return by_name[name]
+    end,
+    collections = {},
+    fields = {},
+    sample = declared.sample,
+    stateless = declared.mcp and true,
+    declared = declared,
+    build_world = setup.builder(declared.world or {}, collections),
+    published = {},
+  }, Domain)
+  for name, entry in pairs(collections) do
+    self.collections[name] = { noun = entry.noun, gone = entry.gone, id_key = entry.id_key, log = entry.log }
+    self.fields[name] = entry.fields
+  end
+  local _, problem = self:world()
+  if problem then
+    input:child("world"):fail("%s", problem)
+  end
+  return self
+end
+
+---@param value any
+---@return boolean
+function build.is_domain(value)
+  return getmetatable(value) == Domain
+end
+
+return build

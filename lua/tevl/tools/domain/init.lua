@@ -1,0 +1,88 @@
+-- Defines a user's domain, and loads the one that a run names.
+
+local assistant = require "tevl.tools.assistant"
+local build = require "tevl.tools.domain.build"
+local canned = require "tevl.tools.canned"
+local errors = require("tevl.base").errors
+local fs = require("tevl.base").fs
+local script = require("tevl.base").script
+
+local domain = {}
+
+-- The file being loaded. `return tevl.domain {...}` is a tail call, which leaves no trace of it on the stack.
+local loading
+
+local function calling_file()
+  local level = 3
+  while (debug.getinfo(level, "S") or {}).what == "C" do
+    level = level + 1
+  end
+  local caller = debug.getinfo(level, "S")
+  return loading or caller and caller.source:match "^@(.*)" or "domain"
+end
+
+---@param declared table see docs/domains.md
+---@return tevl.Domain
+function domain.define(declared)
+  local file = calling_file()
+  return build.domain(declared, file)
+end
+
+local function load_lua(path)
+  loading = path
+  local ok, result = pcall(script.run, path)
+  loading = nil
+  if not ok then
+    errors.usage("%s", errors.message(result))
+  elseif not build.is_domain(result) then
+    errors.usage("%s: a domain file must end with `return tevl.domain { ... }`", path)
+  end
+  return result
+end
+
+local function file_in(folder)
+  for _, name in ipairs { "domain.lua", "domain.yaml", "domain.yml" } do
+    if fs.kind(fs.join(folder, name)) == "file" then
+      return fs.join(folder, name)
+    end
+  end
+  errors.usage("%s holds no domain.lua or domain.yaml", folder)
+end
+
+local function load_file(path)
+  path = fs.kind(path) == "directory" and file_in(path) or path
+  if not fs.kind(path) then
+    errors.usage("%s: no such domain file (`tevl new domain NAME` starts one)", path)
+  elseif path:find "%.ya?ml$" then
+    return build.domain(canned.read(path), path)
+  elseif not path:find "%.lua$" then
+    errors.usage(
+      "%s: a domain is a .lua or .yaml file (`tevl new domain NAME --tools FILE` makes one from schemas)",
+      path
+    )
+  end
+  return load_lua(path)
+end
+
+-- Each is loaded once, so that its schemas are encoded once and a server is started once.
+local loaded = {}
+
+---The domain that --domain or --mcp names, else the assistant.
+---@param settings { domain: string?, mcp: string? }?
+---@return tevl.Domain
+function domain.load(settings)
+  local path, command = settings and settings.domain, settings and settings.mcp
+  if path and command then
+    errors.usage "give --domain or --mcp, not both (a domain file can name a server under `mcp`)"
+  elseif command then
+    local key = "mcp " .. command
+    loaded[key] = loaded[key] or build.domain({ name = "mcp", mcp = command }, "--mcp")
+    return loaded[key]
+  elseif path then
+    loaded[path] = loaded[path] or load_file(path)
+    return loaded[path]
+  end
+  return assistant
+end
+
+return domain

@@ -1,0 +1,117 @@
+-- A tool's parameters: from the list that a domain declares to a schema, and from that to what a model is sent.
+local calendar = require("tevl.base").calendar
+local check = require("tevl.base").check
+local json = require("tevl.base").json
+local localize = require "tevl.tools.domain.localize"
+local schema = require "tevl.tools.schema"
+local tables = require("tevl.base").tables
+
+local parameters = {}
+
+local SHAPE = {
+  name = check.STRING,
+  type = check.STRING,
+  description = localize.TEXT,
+  required = check.BOOLEAN,
+  enum = check.LIST,
+  synonyms = check.MAP,
+  minimum = check.NUMBER,
+  maximum = check.NUMBER,
+  unset = check.ANY,
+  dated = check.BOOLEAN,
+  delay = check.BOOLEAN,
+  implied_by = check.STRING,
+  items = check.MAP,
+  properties = check.LIST,
+}
+local PUBLISHED_KEYS = { "type", "description", "enum", "minimum", "maximum", "items", "properties", "required" }
+local SENT_AS_STRINGS = tables.set { "time", "date", "moment" }
+
+---The entries of a list in which each has a name of its own, titled by it.
+---@param list tevl.Input
+---@param noun string
+---@return tevl.Input[]
+function parameters.named(list, noun)
+  local entries, seen = {}, {}
+  for index, entry in ipairs(list:is_list() and list.value or {}) do
+    if not json.is_object(entry) or type(entry.name) ~= "string" then
+      list:fail('%s %d needs a name, as in { name = "..." }', noun, index)
+    end
+    entries[index] = list:child(index):titled(noun, entry.name)
+    if seen[entry.name] then
+      entries[index]:fail "it is declared twice"
+    end
+    seen[entry.name] = true
+  end
+  return entries
+end
+
+local compile_list
+
+local function compile_one(input)
+  local entry = input.value and input:fields(SHAPE) or {}
+  local node = tables.merge(entry, { type = entry.type or entry.properties and "object" or "string" })
+  node.name, node.required = nil, nil
+  input:child("type"):lookup(node.type, tables.keys(schema.TYPES), "type")
+  if node.type == "array" then
+    node.items = compile_one(input:child "items")
+  elseif entry.properties then
+    node = tables.merge(node, compile_list(input:child "properties"))
+  end
+  return node
+end
+
+function compile_list(list)
+  local properties, names, required = {}, {}, {}
+  for index, entry in ipairs(parameters.named(list, "parameter")) do
+    local name = entry.value.name
+    properties[name], names[index] = compile_one(entry), name
+    if entry.value.required then
+      required[#required + 1] = name
+    end
+  end
+  return { type = "object", declared = true, properties = json.ordered(properties, names), required = required }
+end
+
+---@param input tevl.Input a list of parameters, or a JSON schema, which is taken as it stands
+---@return table schema
+function parameters.compile(input)
+  local declared = input.value
+  if not json.is_given(declared) or input:is_list() then
+    return compile_list(input)
+  elseif declared.type ~= "object" and not (declared.type == nil and (declared.properties or declared["$ref"])) then
+    input:fail 'parameters are a list of { name = ..., type = ... }, or a JSON schema of type "object"'
+  end
+  return declared
+end
+
+local function publish(node, lang)
+  local sent = {}
+  for _, key in ipairs(PUBLISHED_KEYS) do
+    sent[key] = node[key]
+  end
+  sent.description = localize.pick(node.description, lang)
+  sent.items = node.items and publish(node.items, lang)
+  sent.required = node.required and node.required[1] and node.required or nil
+  if node.type == "weekdays" then
+    sent.type, sent.items = "array", { type = "string", enum = calendar.WEEKDAYS }
+  elseif SENT_AS_STRINGS[node.type] then
+    sent.type = "string"
+  elseif node.properties then
+    local names, properties = json.keys(node.properties), {}
+    for _, name in ipairs(names) do
+      properties[name] = publish(node.properties[name], lang)
+    end
+    sent.properties = json.ordered(properties, names)
+  end
+  return json.ordered(sent, PUBLISHED_KEYS)
+end
+
+---@param compiled table
+---@param lang string?
+---@return table schema plain JSON schema, in one language
+function parameters.publish(compiled, lang)
+  return compiled.declared and publish(compiled, lang) or localize.pick(compiled, lang)
+end
+
+return parameters

@@ -1,0 +1,116 @@
+-- The files of a new domain: a small one in Lua to edit, or one in YAML made from the user's tool schemas.
+local canned = require "tevl.tools.canned"
+local example = require "tevl.tools.scaffold.example"
+local fs = require("tevl.base").fs
+local json = require("tevl.base").json
+local schema = require "tevl.tools.schema"
+local schemas = require "tevl.tools.domain.schemas"
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
+local yaml = require("tevl.base").yaml
+
+local scaffold = {}
+
+local READING_VERBS = tables.set(
+  text.split(
+    "get list search find lookup look query read fetch retrieve check show view describe count calculate browse track",
+    " "
+  )
+)
+local WRITING_VERBS = tables.set(
+  text.split(
+    "add create set update delete remove cancel send book make put post write edit change close open in out",
+    " "
+  )
+)
+local REFERENCE = "KX4821"
+
+local DOMAIN_HEADER = [[
+# Run it: tevl sweep --domain {NAME}
+# Each tool's kind was guessed from its name: check it, since faults touch writes only.
+# A result may hold {{args.NAME}}, {{id}} (a write's new id), {{now}} and {{writes}} (the log of writes so far).
+]]
+
+local CASES_HEADER = [[
+# One case for each tool, made from its schema. Reword them as your users would speak.
+# Prove them: tevl check --domain {NAME}
+]]
+
+local function words_of(name)
+  return (name:gsub("(%l)(%u)", "%1 %2"):gsub("[_.%-]+", " "):lower())
+end
+
+local function kind_of(name)
+  local reads = false
+  for word in words_of(name):gmatch "%S+" do
+    if WRITING_VERBS[word] and not (reads and word == "open") then
+      return "write"
+    end
+    reads = reads or READING_VERBS[word] == true
+  end
+  return reads and "read" or "write"
+end
+
+local function canned_tool(tool)
+  local kind, parameters = tool.kind or kind_of(tool.name), tool.parameters
+  local result = canned.default_result(kind, json.keys(schema.resolve(parameters, parameters).properties or {}))
+  if kind == "read" then
+    result.reference = REFERENCE
+  end
+  local entry = tables.merge(tool, { kind = kind, result = result })
+  return json.ordered(entry, { "name", "kind", "description", "parameters", "result" })
+end
+
+local function request_for(tool, args)
+  local details = tables.map(json.keys(args), function(name)
+    return ("%s %s"):format(words_of(name), json.encode(args[name]))
+  end)
+  return ("Please %s%s%s"):format(words_of(tool.name), details[1] and ", with " or "", table.concat(details, ", "))
+end
+
+local function case_for(tool)
+  local args = example.arguments(tool.parameters)
+  local case = { id = tool.name, solution = { next(args) and { [tool.name] = args } or tool.name } }
+  if tool.kind == "write" then
+    local fields = canned.fields_of(schema.check(tool.parameters or {}, args) or args)
+    case.say, case.expect = request_for(tool, args) .. ".", { created = { [tool.name] = fields } }
+  else
+    case.say = request_for(tool, args) .. ", and tell me the reference that comes back."
+    case.expect, case.reply = { calls = { tool.name }, says = { REFERENCE } }, "The reference is " .. REFERENCE .. "."
+  end
+  return json.ordered(case, { "id", "say", "expect", "solution", "reply" })
+end
+
+local function from_schemas(path)
+  local tools = tables.map(schemas.load(path), canned_tool)
+  local domain = {
+    prompt = "You are an assistant. Use the tools to do what the user asks, and ask when a fact is missing.",
+    cases = "cases.yaml",
+    tools = tools,
+  }
+  local cases = { lang = "en", cases = tables.map(tools, case_for) }
+  return {
+    { file = "domain.yaml", header = DOMAIN_HEADER, body = yaml.encode(json.ordered(domain, { "prompt", "cases" })) },
+    { file = "cases.yaml", header = CASES_HEADER, body = yaml.encode(json.ordered(cases, { "lang" })) },
+  }
+end
+
+local function from_starter()
+  local folder = fs.join(fs.dirname(assert(package.searchpath("tevl.tools.scaffold", package.path))), "starter")
+  return tables.map({ "domain.lua", "cases.yaml" }, function(file)
+    return { file = file, header = assert(fs.read(fs.join(folder, file))), body = "" }
+  end)
+end
+
+---@param name string the domain's name, and its folder's
+---@param tools_path string? a JSON file of tool schemas
+---@param folder string? where that folder will be, for the commands that the files mention
+---@return { path: string, text: string }[]
+function scaffold.files(name, tools_path, folder)
+  return tables.map(tools_path and from_schemas(tools_path) or from_starter(), function(part)
+    local header = part.header:gsub("{NAME}", { ["{NAME}"] = (folder or "") .. name })
+    return { path = name .. "/" .. part.file, text = header .. part.body }
+  end)
+end
+
+return scaffold
