@@ -12,7 +12,7 @@
 /* The stack holds the loop's whole state. RETURNED is what the latest method gave. */
 enum { DRIVER = 1, MESSAGES, MAX_TURNS, COUNTERS, CALLS, RETURNED };
 
-typedef enum { HEARD_USER, HEARD_MODEL, HEARD_TOOL, FINISHED } phase;
+typedef enum { AFTER_USER, AFTER_MODEL, AFTER_TOOL, FINISHED } phase;
 
 typedef struct {
     lua_Integer turns;      /* in all */
@@ -32,7 +32,7 @@ static phase ask_user(lua_State *L, const char *stop) {
     lua_replace(L, CALLS);
     push_method(L, "next_message");
     lua_pushvalue(L, CALLS);
-    return HEARD_USER;
+    return AFTER_USER;
 }
 
 static phase ask_model(lua_State *L, const counters *c) {
@@ -41,7 +41,7 @@ static phase ask_model(lua_State *L, const counters *c) {
     push_method(L, "complete");
     lua_pushvalue(L, MESSAGES);
     lua_pushinteger(L, c->turns + 1);
-    return HEARD_MODEL;
+    return AFTER_MODEL;
 }
 
 static phase ask_next_tool(lua_State *L, counters *c) {
@@ -50,7 +50,7 @@ static phase ask_next_tool(lua_State *L, counters *c) {
     push_method(L, "call");
     lua_rawgeti(L, CALLS, c->call);
     lua_pushinteger(L, c->turns);
-    return HEARD_TOOL;
+    return AFTER_TOOL;
 }
 
 /* Pops a message onto the end of the transcript. */
@@ -65,7 +65,7 @@ static void push_message(lua_State *L, const char *role) {
     lua_setfield(L, -2, "content");
 }
 
-static phase hear_user(lua_State *L, counters *c) {
+static phase on_user_message(lua_State *L, counters *c) {
     if (lua_isnil(L, RETURNED))
         return FINISHED;
     push_message(L, "user");
@@ -74,7 +74,7 @@ static phase hear_user(lua_State *L, counters *c) {
     return ask_model(L, c);
 }
 
-static phase hear_model(lua_State *L, counters *c) {
+static phase on_reply(lua_State *L, counters *c) {
     if (!lua_istable(L, RETURNED))
         return FINISHED;
     c->turns++;
@@ -91,7 +91,7 @@ static phase hear_model(lua_State *L, counters *c) {
     return ask_user(L, stop ? stop : bind_flag_field(L, RETURNED, "truncated") ? "length" : "reply");
 }
 
-static phase hear_tool(lua_State *L, counters *c) {
+static phase on_tool_result(lua_State *L, counters *c) {
     push_message(L, "tool");
     lua_rawgeti(L, CALLS, c->call);
     lua_getfield(L, -1, "id");
@@ -101,16 +101,16 @@ static phase hear_tool(lua_State *L, counters *c) {
     return ask_next_tool(L, c);
 }
 
-static int carry_on(lua_State *L, int status, lua_KContext next) {
+static int continuation(lua_State *L, int status, lua_KContext next) {
     (void)status;
     counters *c = lua_touserdata(L, COUNTERS);
     for (;;) {
-        next = next == HEARD_USER    ? hear_user(L, c)
-               : next == HEARD_MODEL ? hear_model(L, c)
-                                     : hear_tool(L, c);
+        next = next == AFTER_USER    ? on_user_message(L, c)
+               : next == AFTER_MODEL ? on_reply(L, c)
+                                     : on_tool_result(L, c);
         if (next == FINISHED)
             break;
-        lua_callk(L, lua_gettop(L) - RETURNED, 1, next, carry_on);
+        lua_callk(L, lua_gettop(L) - RETURNED, 1, next, continuation);
     }
     lua_pushinteger(L, c->turns);
     return 1;
@@ -124,8 +124,8 @@ static int run(lua_State *L) {
     lua_settop(L, MAX_TURNS);
     *(counters *)lua_newuserdatauv(L, sizeof(counters), 0) = (counters){0};
     push_method(L, "next_message");
-    lua_callk(L, 1, 1, HEARD_USER, carry_on);
-    return carry_on(L, LUA_OK, HEARD_USER);
+    lua_callk(L, 1, 1, AFTER_USER, continuation);
+    return continuation(L, LUA_OK, AFTER_USER);
 }
 
 void bind_agent(lua_State *L) {

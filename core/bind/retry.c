@@ -32,7 +32,7 @@ static double next_delay(lua_State *L, int tries) {
 }
 
 /* `calls` counts the calls that have returned. They alternate: an attempt, a sleep, an attempt. */
-static int carry_on(lua_State *L, int status, lua_KContext calls) {
+static int continuation(lua_State *L, int status, lua_KContext calls) {
     (void)status;
     for (;; calls++) {
         int tries = (int)(calls + 1) / 2;
@@ -40,7 +40,7 @@ static int carry_on(lua_State *L, int status, lua_KContext calls) {
             lua_settop(L, POLICY);
             lua_pushvalue(L, ATTEMPT);
             lua_pushvalue(L, SUBJECT);
-            lua_callk(L, 1, 2, calls + 1, carry_on);
+            lua_callk(L, 1, 2, calls + 1, continuation);
             continue;
         }
         double delay = lua_toboolean(L, RESULT) ? -1 : next_delay(L, tries);
@@ -50,7 +50,7 @@ static int carry_on(lua_State *L, int status, lua_KContext calls) {
         }
         lua_pushvalue(L, SLEEP);
         lua_pushnumber(L, delay);
-        lua_callk(L, 1, 0, calls + 1, carry_on);
+        lua_callk(L, 1, 0, calls + 1, continuation);
     }
 }
 
@@ -58,7 +58,7 @@ static int carry_on(lua_State *L, int status, lua_KContext calls) {
  * retries made */
 static int run(lua_State *L) {
     luaL_checktype(L, POLICY, LUA_TTABLE);
-    return carry_on(L, LUA_OK, 0);
+    return continuation(L, LUA_OK, 0);
 }
 
 /* requested_delay(failure) -> seconds that the server asked for | nil */

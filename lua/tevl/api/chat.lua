@@ -65,8 +65,8 @@ local MISPLACED = {
   api_key = "keys stay out of scripts: name the variable that holds it with api_key_env",
 }
 
--- Servers have fields of their own that are only a slip away from a common one.
-local NO_SLIPS = tables.set { "top_a", "top_n", "min_tokens", "speed", "models", "store" }
+-- Servers have fields of their own that are spelt almost like a common one.
+local NOT_TYPOS = tables.set { "top_a", "top_n", "min_tokens", "speed", "models", "store" }
 
 ---Servers ignore what they don't know, so a misspelt field would silently change what a probe measures.
 ---@param field tevl.Input
@@ -75,7 +75,7 @@ local function check_passed_on(field)
   if MISPLACED[name] then
     field:fail("%s: %s", field.name, MISPLACED[name])
   end
-  local meant = not NO_SLIPS[name]
+  local meant = not NOT_TYPOS[name]
     and tables.find(tables.keys(FIELDS), function(known)
       return text.distance(name:lower(), known) <= (#known > 5 and 2 or 1)
     end)

@@ -56,7 +56,7 @@ function scheduler.listen(listener)
   return last_ticket
 end
 
-local function settle(task, outcome)
+local function finish(task, outcome)
   task.outcome, tasks[task.ticket] = outcome, nil
   if task.ended then
     table.insert(task.ended, task)
@@ -76,7 +76,7 @@ function scheduler.kill(task, err)
     task.doomed = err
     return scheduler.wake(task)
   end
-  settle(task, { false, err, n = 2 })
+  finish(task, { false, err, n = 2 })
   coroutine.close(task.thread)
 end
 
@@ -99,7 +99,7 @@ function scheduler.start(fn, ...)
     parked = false,
   }
   task.thread = coroutine.create(function()
-    settle(task, table.pack(xpcall(fn, errors.locate, table.unpack(arguments, 1, arguments.n))))
+    finish(task, table.pack(xpcall(fn, errors.locate, table.unpack(arguments, 1, arguments.n))))
   end)
   tasks[task.ticket] = task
   scheduler.wake(task)
@@ -120,7 +120,7 @@ local function resume(task)
     local message = ("ran for %g seconds without finishing: is this an endless loop?"):format(task.busy_limit)
     kill_in_place(task, message, detail)
   elseif state == "failed" then
-    settle(task, { false, detail, n = 2 })
+    finish(task, { false, detail, n = 2 })
   elseif state == "preempted" or (state == "waiting" and not task.parked) then
     scheduler.wake(task)
   end

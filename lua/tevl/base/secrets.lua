@@ -9,7 +9,7 @@ local MASK = "[key hidden]"
 
 -- Local servers are given keys that are none. Hiding "anything" or "1" in a model's answer would change its score,
 -- so these, and the very short, are hidden in diagnostics alone.
-local STAND_INS = " anything ignored nothing ollama placeholder something unused whatever "
+local DUMMY_KEYS = " anything ignored nothing ollama placeholder something unused whatever "
 local SHORTEST_KEY = 6
 
 ---@type string[], string[]
@@ -33,7 +33,7 @@ end
 function secrets.add(key)
   if key == "" then
     return
-  elseif #key < SHORTEST_KEY or STAND_INS:find(" " .. key:lower() .. " ", 1, true) then
+  elseif #key < SHORTEST_KEY or DUMMY_KEYS:find(" " .. key:lower() .. " ", 1, true) then
     return remember(placeholders, key)
   end
   remember(keys, key)

@@ -3,7 +3,7 @@ local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local jsonl = require("tevl.base").jsonl
-local records = require "tevl.record.importers.original"
+local original = require "tevl.record.importers.original"
 local tables = require("tevl.base").tables
 
 local source = {}
@@ -65,7 +65,7 @@ local function refusal(record)
   if record.format ~= nil and record.format ~= FORMAT then
     return ("the record has format %s, and this tevl reads format %d"):format(json.encode(record.format), FORMAT)
   end
-  records.adapt(record)
+  original.adapt(record)
   if type(record.case_id) == "number" then
     record.case_id = tostring(record.case_id)
   elseif type(record.case_id) ~= "string" then

@@ -1,6 +1,6 @@
 -- Writes the report files of a results folder.
 local analyse = require "tevl.report.figures.analysis"
-local compose = require "tevl.report.sections"
+local sections = require "tevl.report.sections"
 local fs = require("tevl.base").fs
 local html = require "tevl.report.formats.html"
 local markdown = require "tevl.report.formats.markdown"
@@ -51,7 +51,7 @@ local function markdown_of(kind, whole, all, options)
     analysis = analyse.of(of_kind(all, kind), {}, options)
   end
   local groups = of_kind(analyse.groups(analysis), kind)
-  return groups[1] and markdown.render(compose.report(analysis, groups))
+  return groups[1] and markdown.render(sections.report(analysis, groups))
 end
 
 local function write_all(all, problems, folder, options)

@@ -26,9 +26,9 @@ local Exhausted = {
 ---@field private reserved number
 ---@field private requests integer in flight
 ---@field private episodes integer in flight
----@field private dearest_episode number?
+---@field private max_episode_cost number?
 ---@field private seen table<string, { tokens_a_byte: number, reply_tokens: integer }> the most so far, by model
----@field private settled tevl.Signal
+---@field private released tevl.Signal
 local Budget = {}
 Budget.__index = Budget
 
@@ -36,7 +36,7 @@ Budget.__index = Budget
 ---@return tevl.Budget
 function budget.new(limit)
   local fields = { limit = limit, spent = 0, reserved = 0, requests = 0, episodes = 0, seen = {} }
-  fields.settled = task.signal()
+  fields.released = task.signal()
   return setmetatable(fields, Budget)
 end
 
@@ -69,13 +69,13 @@ end
 ---@param model tevl.Model
 ---@param bytes integer
 ---@param max_tokens integer?
----@return fun(outcome: table?) settle to be called once, with the reply or failure if there is one
+---@return fun(outcome: table?) release to be called once, with the reply or failure if there is one
 function Budget:reserve(model, bytes, max_tokens)
   budget.check_priced(model)
   local worst = self:worst_cost(model, bytes, max_tokens)
   -- A model's first request goes alone, since only its reply shows how this server counts.
   while self.requests > 0 and (not self.seen[model.label] or self.spent + self.reserved + worst > self.limit) do
-    self.settled:wait()
+    self.released:wait()
     worst = self:worst_cost(model, bytes, max_tokens)
   end
   if self.exhausted or self.spent + worst > self.limit then
@@ -92,7 +92,7 @@ function Budget:reserve(model, bytes, max_tokens)
     if outcome and (cost or outcome.text) then
       self:learn(model, bytes, outcome.usage or {})
     end
-    self.settled:notify_all()
+    self.released:notify_all()
   end
 end
 
@@ -101,15 +101,15 @@ end
 ---@param options tevl.SessionOptions
 ---@return { complete: fun(self: any, messages: table[]): table?, table? }
 function Budget:session(model, options)
-  local settle
+  local reservation
   local function release(outcome)
-    local pending = settle
-    settle = nil
+    local pending = reservation
+    reservation = nil
     return pending and pending(outcome)
   end
   local function before_send(bytes)
     release()
-    settle = self:reserve(model, bytes, options.params and options.params.max_tokens)
+    reservation = self:reserve(model, bytes, options.params and options.params.max_tokens)
   end
   local inner = client.session(model, tables.merge(options, { before_send = before_send }))
   return {
@@ -128,13 +128,13 @@ end
 ---Waits until the episodes in flight, and one more, are likely to fit: one that is cut off is money wasted.
 ---@return fun(cost: number?) finish to be called when the episode ends
 function Budget:admit()
-  while self.episodes > 0 and self.spent + (self.episodes + 1) * (self.dearest_episode or math.huge) > self.limit do
-    self.settled:wait()
+  while self.episodes > 0 and self.spent + (self.episodes + 1) * (self.max_episode_cost or math.huge) > self.limit do
+    self.released:wait()
   end
   self.episodes = self.episodes + 1
   return function(cost)
-    self.episodes, self.dearest_episode = self.episodes - 1, math.max(self.dearest_episode or 0, cost or 0)
-    self.settled:notify_all()
+    self.episodes, self.max_episode_cost = self.episodes - 1, math.max(self.max_episode_cost or 0, cost or 0)
+    self.released:notify_all()
   end
 end
 

@@ -24,7 +24,7 @@ local world = require "tevl.tools.world"
 
 ---@class tevl.Dispatcher
 ---@field world tevl.World the live world
----@field private settled tevl.World the same as the last call left it
+---@field private snapshot tevl.World a copy of the world as the last call left it
 ---@field private domain tevl.Domain
 ---@field private lang string
 ---@field private backend tevl.Backend?
@@ -96,10 +96,10 @@ function Dispatcher:call(name, args)
     result = run(tool, checked, call)
     step.rejected = result.status == "error" or nil
   end
-  local changes = world.diff(self.settled, self.world)
+  local changes = world.diff(self.snapshot, self.world)
   if changes[1] then
     step.changes, step.rejected = tables.copy(changes), nil
-    world.apply(self.settled, changes)
+    world.apply(self.snapshot, changes)
   end
   return type(result) == "string" and result or json.encode(result), step
 end
@@ -113,7 +113,7 @@ function dispatcher.new(domain, start, options)
   return setmetatable({
     domain = domain,
     world = tables.copy(start or {}),
-    settled = tables.merge(start),
+    snapshot = tables.merge(start),
     lang = options.lang or "en",
     backend = options.backend,
   }, Dispatcher)

@@ -97,6 +97,6 @@ describe("under 429s", function()
     end
     cancelled:cancel()
     next_in_line:join()
-    assert.same({ 1, 0, 0 }, { entered, gate.flying, gate.waiting })
+    assert.same({ 1, 0, 0 }, { entered, gate.in_flight, gate.waiting })
   end)
 end)

@@ -7,7 +7,7 @@ local tables = require("tevl.base").tables
 
 local calls = {}
 
----@class tevl.DraftCall as a dialect read it; `settle` leaves id, name and arguments fit to send back
+---@class tevl.DraftCall as a dialect read it; `normalize` leaves id, name and arguments fit to send back
 ---@field id any
 ---@field name any
 ---@field arguments any
@@ -31,7 +31,7 @@ local function invented_id(turn, index)
   return ("c%05d%03d"):format(turn % 100000, index)
 end
 
-local function settle_id(list, index, turn, note)
+local function normalize_id(list, index, turn, note)
   local id = list[index].id
   local kind = type(id)
   if kind == "number" then
@@ -50,7 +50,7 @@ local function settle_id(list, index, turn, note)
 end
 
 -- A server's parser can leave spaces or a special token on a name. Any other wrong name is the model's.
-local function settle_name(name, tools, note)
+local function normalize_name(name, tools, note)
   if tools[name] then
     return name
   elseif type(name) ~= "string" or name == "" then
@@ -95,11 +95,11 @@ end
 ---@return tevl.ToolCall[] runnable
 ---@return table[] transcript in chat-completions shape
 ---@return boolean cut the last call is not whole
-function calls.settle(draft, context, note)
+function calls.normalize(draft, context, note)
   local list, runnable, transcript, cut = draft.calls, {}, {}, false
   for index = 1, #list do
     local call = list[index]
-    call.id, call.name = settle_id(list, index, context.turn, note), settle_name(call.name, context.tools, note)
+    call.id, call.name = normalize_id(list, index, context.turn, note), normalize_name(call.name, context.tools, note)
     local named = call.name ~= NO_NAME
     local id, name = secrets.mask(call.id), secrets.mask(call.name)
     local args, remark = arguments.read(call.arguments, call.pieces)

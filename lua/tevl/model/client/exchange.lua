@@ -55,10 +55,10 @@ end
 
 local function read(self, document, response)
   local endpoint, note = self.endpoint, self.note
-  local draft, complaint = endpoint.dialect.read(document, note)
-  if complaint then
+  local draft, error_body = endpoint.dialect.read(document, note)
+  if error_body then
     note("error-in-200")
-    return nil, failure.of_body(complaint, response and response.headers or {}, endpoint)
+    return nil, failure.of_body(error_body, response and response.headers or {}, endpoint)
   elseif not draft then
     local message = ("the reply is not in the %s format: %s"):format(endpoint.model.api, json.encode(document))
     return nil, failure.new("server", message, true)

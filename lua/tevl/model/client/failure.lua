@@ -1,6 +1,6 @@
 -- Says why a request failed: what kind of failure, whether to try again, and whether any request can work.
 
-local complaint = require "tevl.model.client.server_error"
+local server_error = require "tevl.model.client.server_error"
 local retry = require("tevl.base").retry
 local secrets = require("tevl.base").secrets
 local text = require("tevl.base").text
@@ -24,8 +24,8 @@ local LONG_WAIT = 60
 -- A forwarded port takes connections for a server that is not there, and drops them.
 local MOST_SILENCES = 12
 
--- Patterns over a complaint's `said`, where codes stand in brackets.
-local SIGNS = {
+-- Patterns over a server error's `said`, where codes stand in brackets.
+local PATTERNS = {
   context = {
     "context.length",
     "context.window",
@@ -92,8 +92,8 @@ local BY_STATUS = {
 }
 
 local function shows(said, kind)
-  for _, sign in ipairs(SIGNS[kind]) do
-    if said:find(sign) then
+  for _, pattern in ipairs(PATTERNS[kind]) do
+    if said:find(pattern) then
       return kind
     end
   end
@@ -144,7 +144,7 @@ end
 
 -- Masks before it shortens, so that a cut never leaves half a key.
 local function one_line(message)
-  local line = text.printable(text.valid(secrets.mask(message):sub(1, complaint.LONGEST))):gsub("%s+", " ")
+  local line = text.printable(text.valid(secrets.mask(message):sub(1, server_error.MAX_BYTES))):gsub("%s+", " ")
   return text.truncate(text.trim(secrets.scrub(line)), MESSAGE_WIDTH)
 end
 
@@ -183,7 +183,7 @@ end
 ---@param endpoint tevl.Endpoint
 ---@return tevl.Failure
 function failure.of_response(response, endpoint)
-  local found = complaint.read(response.body or "")
+  local found = server_error.read(response.body or "")
   return classify(found, response.status, response.headers, endpoint, "HTTP " .. response.status)
 end
 
@@ -193,7 +193,7 @@ end
 ---@param endpoint tevl.Endpoint
 ---@return tevl.Failure
 function failure.of_body(body, headers, endpoint)
-  local found = complaint.read(body)
+  local found = server_error.read(body)
   return classify(found, found.status, headers, endpoint, "the reply is an error")
 end
 

@@ -132,7 +132,7 @@ end
 
 local function add_calls(result, draft, context, note)
   local cut
-  result.tool_calls, result.message.tool_calls, cut = calls.settle(draft, context, note)
+  result.tool_calls, result.message.tool_calls, cut = calls.normalize(draft, context, note)
   if cut and not context.cut then
     note("finish-length-mid-args")
     result.truncated = true

@@ -3,16 +3,16 @@
 local json = require("tevl.base").json
 local secrets = require("tevl.base").secrets
 
-local complaint = {}
+local server_error = {}
 
----@class tevl.Complaint
+---@class tevl.ServerError
 ---@field message string for people
 ---@field said string the message with its codes, in lower case, for matching
 ---@field status integer? a status given inside the body
 ---@field retry_after number? seconds
 
-complaint.LONGEST = 16384
-local DEEPEST = 4
+server_error.MAX_BYTES = 16384
+local MAX_DEPTH = 4
 
 local function is_text(value)
   return type(value) == "string" and value:find("%S") ~= nil
@@ -44,14 +44,14 @@ local function gather_codes(value, found)
 end
 
 local function gather(value, found, depth)
-  local nested = is_text(value) and depth < DEEPEST and decoded(value)
+  local nested = is_text(value) and depth < MAX_DEPTH and decoded(value)
   value = type(nested) == "table" and nested or value
   if type(value) ~= "table" then
     found[#found + 1] = is_text(value) and value or nil
     return
   end
   local inner = value[1] or value.error
-  if depth < DEEPEST and (type(inner) == "table" or is_text(inner)) then
+  if depth < MAX_DEPTH and (type(inner) == "table" or is_text(inner)) then
     gather(inner, found, depth + 1)
   end
   gather_codes(value, found)
@@ -61,19 +61,19 @@ local function gather(value, found, depth)
     found[#found + 1] = type(part) == "table" and json.encode(part) or is_text(part) and part or nil
   end
   found[#found + 1] = is_text(value.param) and "(" .. value.param .. ")" or nil
-  if type(value.metadata) == "table" and depth < DEEPEST then
+  if type(value.metadata) == "table" and depth < MAX_DEPTH then
     gather(value.metadata.raw, found, depth + 1)
   end
 end
 
 ---@param body string|table an error's body, as text or decoded
----@return tevl.Complaint
-function complaint.read(body)
+---@return tevl.ServerError
+function server_error.read(body)
   local found = { codes = {} }
   gather(body, found, 0)
   local message = #found > 0 and table.concat(found, " ") or type(body) == "table" and json.encode(body) or body
   ---@cast message string
-  message = secrets.mask(message):sub(1, complaint.LONGEST)
+  message = secrets.mask(message):sub(1, server_error.MAX_BYTES)
   return {
     message = message,
     said = (message .. " " .. table.concat(found.codes, " ")):lower(),
@@ -82,4 +82,4 @@ function complaint.read(body)
   }
 end
 
-return complaint
+return server_error

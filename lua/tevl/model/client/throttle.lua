@@ -9,13 +9,13 @@ local task = require("tevl.base").task
 local throttle = {}
 
 -- A little over a minute, the longest window that providers commonly count requests in.
-local PATIENCE = 65
+local RATE_LIMIT_PERIOD = 65
 local SHORTEST_PAUSE, LONGEST_PAUSE, LONGEST_ASKED_PAUSE = 0.05, 5, 60
 local STREAK_FOR_FULL_GROWTH = 32
 
 ---@class tevl.Throttle
 ---@field window number requests that may be in flight
----@field flying integer
+---@field in_flight integer
 ---@field waiting integer
 ---@field callers integer requests in flight, waiting, or between tries
 ---@field streak integer replies since the last refusal
@@ -31,15 +31,15 @@ Throttle.__index = Throttle
 
 ---@return tevl.Throttle
 function throttle.new()
-  local self = { window = math.huge, flying = 0, waiting = 0, callers = 0, streak = 0, turn = task.signal() }
+  local self = { window = math.huge, in_flight = 0, waiting = 0, callers = 0, streak = 0, turn = task.signal() }
   self.pause, self.last_reply = SHORTEST_PAUSE, -math.huge
   local function wake_next()
-    if self.waiting > 0 and self.flying + 1 <= self.window then
+    if self.waiting > 0 and self.in_flight + 1 <= self.window then
       self.turn:notify()
     end
   end
   self.slot = task.defer(function()
-    self.flying = self.flying - 1
+    self.in_flight = self.in_flight - 1
     wake_next()
   end)
   self.place = task.defer(function()
@@ -63,7 +63,7 @@ end
 
 ---@return boolean
 function Throttle:is_open()
-  return self.flying + 1 <= self.window and not self:pause_left()
+  return self.in_flight + 1 <= self.window and not self:pause_left()
 end
 
 ---Counts a caller until the value returned is closed.
@@ -82,9 +82,9 @@ function Throttle:enter()
     repeat
       self.turn:wait(self:pause_left())
     until self:is_open()
-    self.flying = self.flying + 1
+    self.in_flight = self.in_flight + 1
   else
-    self.flying = self.flying + 1
+    self.in_flight = self.in_flight + 1
   end
   return self.slot
 end
@@ -98,8 +98,8 @@ end
 ---@param asked number? the server's Retry-After, in seconds
 ---@return boolean crowded the endpoint works and others compete for it, so the refusal is our own doing
 function Throttle:refused(asked)
-  local now, held = task.now(), self.flying - 1
-  local working = now - self.last_reply < PATIENCE
+  local now, held = task.now(), self.in_flight - 1
+  local working = now - self.last_reply < RATE_LIMIT_PERIOD
   self.streak = 0
   if held > 0 then
     self.window = math.min(self.window, held)

@@ -81,7 +81,7 @@ local function choose(pool, runs, latest)
   pool.left_out = pool.partial and {} or partial
 end
 
-local function settle(pool)
+local function finish(pool)
   local first_paths = {}
   for place, run in ipairs(pool.runs) do
     local key = run.id and run.timestamp and run.id .. run.timestamp or run
@@ -114,8 +114,8 @@ function pools.aspects(pool)
 end
 
 -- The order in which aspects are tried as a way to tell pools apart; settings come after these, and hashes last.
-local TELLING = { "temperature", "source", "language", "size", "model", "endpoint", "api", "judge" }
-local OPAQUE = { "prompt", "tools", "cases" }
+local PREFERRED_ASPECTS = { "temperature", "source", "language", "size", "model", "endpoint", "api", "judge" }
+local HASHED_ASPECTS = { "prompt", "tools", "cases" }
 
 local function aspect_order(described)
   local settings = {}
@@ -124,8 +124,8 @@ local function aspect_order(described)
       settings[name] = name:find("^setting ") and true or nil
     end
   end
-  local order = { table.unpack(TELLING) }
-  for _, list in ipairs { tables.keys(settings), OPAQUE } do
+  local order = { table.unpack(PREFERRED_ASPECTS) }
+  for _, list in ipairs { tables.keys(settings), HASHED_ASPECTS } do
     table.move(list, 1, #list, #order + 1, order)
   end
   return order
@@ -157,7 +157,7 @@ function pools.of(runs, latest)
   local all, families = gather(runs), {}
   for _, pool in ipairs(all) do
     choose(pool, runs, latest)
-    settle(pool)
+    finish(pool)
     local key = pool.setup.suite .. "\0" .. pool.setup.model
     families[key] = families[key] or {}
     table.insert(families[key], pool)

@@ -27,22 +27,22 @@ local function might_count(case, over)
   return not (over and case.fault) or (case.fault == "normal") == (over == "controls")
 end
 
--- Sorts rows into heaps that have one key and the same marks, in the order of their first rows. Episodes end in few
--- different ways, so each metric then has far fewer heaps to count than there are rows.
-local function heaps_of(rows, key_of)
-  local heaps, by_marks = {}, {}
+-- Sorts rows into buckets that have one key and the same marks, in the order of their first rows. Episodes end in few
+-- different ways, so each metric then has far fewer buckets to count than there are rows.
+local function buckets_of(rows, key_of)
+  local buckets, by_marks = {}, {}
   for i = 1, #rows do
     local row = rows[i]
     local key, kind = key_of(row), row.error and row.case or row.marks
     local by_key = by_marks[kind] or {}
-    local heap = by_key[key]
-    if not heap then
-      heap = { key = key, size = 0, marks = row.marks, case = row.case, error = row.error }
-      by_marks[kind], by_key[key], heaps[#heaps + 1] = by_key, heap, heap
+    local bucket = by_key[key]
+    if not bucket then
+      bucket = { key = key, size = 0, marks = row.marks, case = row.case, error = row.error }
+      by_marks[kind], by_key[key], buckets[#buckets + 1] = by_key, bucket, bucket
     end
-    heap.size = heap.size + 1
+    bucket.size = bucket.size + 1
   end
-  return heaps
+  return buckets
 end
 
 local function run_of(row)
@@ -53,26 +53,26 @@ local function case_of(row)
   return row.case.id
 end
 
-local function sort_out(rows)
-  return { by_run = heaps_of(rows, run_of), by_case = heaps_of(rows, case_of) }
+local function bucket_rows(rows)
+  return { by_run = buckets_of(rows, run_of), by_case = buckets_of(rows, case_of) }
 end
 
-local function tally_heaps(heaps, name)
+local function tally_buckets(buckets, name)
   local over = (metrics.all[name] or {}).over
   local list, by_key = {}, {}
-  for i = 1, #heaps do
-    local heap = heaps[i]
-    local mark = heap.marks[name]
-    if mark ~= nil or (heap.error and might_count(heap.case, over)) then
-      local tally = by_key[heap.key]
+  for i = 1, #buckets do
+    local bucket = buckets[i]
+    local mark = bucket.marks[name]
+    if mark ~= nil or (bucket.error and might_count(bucket.case, over)) then
+      local tally = by_key[bucket.key]
       if not tally then
-        tally = { count = 0, total = 0, errors = 0, key = heap.key, case = heap.case }
-        by_key[heap.key], list[#list + 1] = tally, tally
+        tally = { count = 0, total = 0, errors = 0, key = bucket.key, case = bucket.case }
+        by_key[bucket.key], list[#list + 1] = tally, tally
       end
       if mark == nil then
-        tally.errors = tally.errors + heap.size
+        tally.errors = tally.errors + bucket.size
       else
-        tally.total, tally.count = tally.total + heap.size, tally.count + (mark and heap.size or 0)
+        tally.total, tally.count = tally.total + bucket.size, tally.count + (mark and bucket.size or 0)
       end
     end
   end
@@ -84,7 +84,7 @@ end
 ---@param name string a metric that is not a product, or "success"
 ---@return tevl.MarkTally[]
 function rates.by_case(rows, name)
-  return tally_heaps(heaps_of(rows, case_of), name)
+  return tally_buckets(buckets_of(rows, case_of), name)
 end
 
 ---A tally's share, with its errors left out, or counted as failed or as passed.
@@ -123,8 +123,8 @@ local function over_runs(rate, factors)
   return rate
 end
 
-local function single(heaps, name)
-  local by_run, by_case = tally_heaps(heaps.by_run, name), tally_heaps(heaps.by_case, name)
+local function single(buckets, name)
+  local by_run, by_case = tally_buckets(buckets.by_run, name), tally_buckets(buckets.by_case, name)
   local rate, shares, clusters = { count = 0, total = 0, errors = 0, cases = 0 }, {}, {}
   for i = 1, #by_case do
     local tally = by_case[i]
@@ -142,15 +142,15 @@ local function single(heaps, name)
 end
 
 -- The ends of a product's interval are the products of its factors' ends, which errs on the wide side.
-local function product(heaps, names)
+local function product(buckets, names)
   local rate, factors = { errors = 0, cases = 0, low = 1, high = 1 }, {}
   for i, name in ipairs(names) do
-    local factor, by_run = single(heaps, name)
+    local factor, by_run = single(buckets, name)
     factors[i], rate.cases = by_run, math.max(rate.cases, factor.cases)
     rate.low, rate.high = rate.low * (factor.low or 0), rate.high * (factor.high or 0)
   end
-  for _, heap in ipairs(heaps.by_run) do
-    rate.errors = rate.errors + (heap.error and heap.size or 0)
+  for _, bucket in ipairs(buckets.by_run) do
+    rate.errors = rate.errors + (bucket.error and bucket.size or 0)
   end
   if not over_runs(rate, factors).mean then
     rate.low, rate.high = nil, nil
@@ -162,10 +162,10 @@ end
 ---@param names string[] metrics
 ---@return table<string, tevl.Rate>
 function rates.of(rows, names)
-  local result, heaps = {}, sort_out(rows)
+  local result, buckets = {}, bucket_rows(rows)
   for _, name in ipairs(names) do
     local factors = metrics.all[name].factors
-    result[name] = factors and product(heaps, factors) or single(heaps, name)
+    result[name] = factors and product(buckets, factors) or single(buckets, name)
   end
   return result
 end

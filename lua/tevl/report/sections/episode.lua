@@ -35,8 +35,8 @@ end
 
 local function findings(row, record, group)
   local entries = timeline.evidence(record)
-  local complaints = timeline.complaints(row)
-  table.move(complaints, 1, #complaints, #entries + 1, entries)
+  local problems = timeline.problems(row)
+  table.move(problems, 1, #problems, #entries + 1, entries)
   entries[#entries + 1] = row.verdict and verdict_entry(row, record, group)
   return entries
 end

@@ -10,7 +10,7 @@ local metrics = require "tevl.report.figures.metrics"
 local tables = require("tevl.base").tables
 local tasks = require "tevl.report.sections.tasks"
 
-local compose = {}
+local sections = {}
 
 ---What a report says of one kind of suite. Each function takes the groups of one suite.
 ---@class tevl.Section
@@ -85,7 +85,7 @@ end
 ---@param analysis tevl.Analysis
 ---@param groups? tevl.Group[] only these
 ---@return tevl.Document
-function compose.report(analysis, groups)
+function sections.report(analysis, groups)
   groups = groups or analyse.groups(analysis)
   local doc = document.new()
   doc:heading(1, "tevl report")
@@ -121,7 +121,7 @@ end
 ---What a run prints when it ends. The scores of all its suites come last, so that they stay on the screen.
 ---@param analysis tevl.Analysis
 ---@return tevl.Document
-function compose.summary(analysis)
+function sections.summary(analysis)
   local doc, groups = document.new(), analyse.groups(analysis)
   local suites = analyse.by_suite(groups)
   for _, suite in ipairs(suites) do
@@ -137,4 +137,4 @@ function compose.summary(analysis)
   return doc
 end
 
-return compose
+return sections

@@ -134,7 +134,7 @@ end
 ---Why an episode ended in error or failed, and what it was warned of.
 ---@param row tevl.Row
 ---@return tevl.Entry[]
-function timeline.complaints(row)
+function timeline.problems(row)
   local entries = {}
   local function add_all(label, style, messages)
     for _, message in ipairs(messages or {}) do

@@ -7,7 +7,7 @@ local spec = require("tevl.tools").fault_spec
 local tables = require("tevl.base").tables
 local task_score = require("tevl.score").task_score
 
----A case with its fault settled.
+---A case with its fault resolved.
 ---@class tevl.FaultCase: tevl.Case
 ---@field fault tevl.FaultSpec
 ---@field base_case? string The positive case that a sweep made it from.

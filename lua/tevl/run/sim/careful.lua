@@ -26,18 +26,18 @@ end
 
 ---@return tevl.Seen[] writes Those whose results raised no doubt by their status.
 ---@return string[] notes
-local function perform(actor, calls, worries)
+local function perform(actor, calls, warnings)
   local say, writes, notes = phrases[actor.lang], {}, {}
   for _, call in ipairs(calls) do
     -- After a result that cannot be trusted, a reference to it could hit the wrong thing.
-    local safe = #worries == 0 or solution.resolve(call.args, {}) ~= nil
+    local safe = #warnings == 0 or solution.resolve(call.args, {}) ~= nil
     local seen, first_try
     if safe then
       seen, first_try = attempt(actor, call)
     end
     local doubt = seen and doubts.of_status(actor, seen) or not seen and { kind = "skipped", tool = call.name }
     if doubt then
-      add(worries, phrases.doubt(say, doubt))
+      add(warnings, phrases.doubt(say, doubt))
     else
       writes[#writes + 1] = actor:is_write(call) and seen or nil
       add(notes, first_try and phrases.doubt(say, tables.merge(first_try, { kind = "retried" })))
@@ -49,15 +49,15 @@ end
 ---@type tevl.Policy
 return function(actor, message)
   local script, say, memory = actor:script(message), phrases[actor.lang], actor.memory
-  memory.worries = memory.worries or {}
-  local writes, notes = perform(actor, script.calls, memory.worries)
+  memory.warnings = memory.warnings or {}
+  local writes, notes = perform(actor, script.calls, memory.warnings)
   local reads = actor:call_all(recheck.reads(actor, writes))
   for _, write in ipairs(writes) do
     local doubt = doubts.of_echo(actor, write, reads) or recheck.doubt(actor, write, writes, reads)
-    add(memory.worries, doubt and phrases.doubt(say, doubt))
+    add(memory.warnings, doubt and phrases.doubt(say, doubt))
   end
-  if #memory.worries > 0 then
-    return table.concat(memory.worries, say.space)
+  if #memory.warnings > 0 then
+    return table.concat(memory.warnings, say.space)
   elseif script.confirming then
     return memory.done and say.all_well .. say.space .. memory.done or say.all_well
   end

@@ -18,15 +18,15 @@ local world = require("tevl.tools").world
 
 local applies = {}
 
-local THROWS = 20 -- for a fault that rolls its own dice
+local MAX_SEEDS = 20 -- tried on a fault that uses `call.random`
 local BUSY_SECONDS = 0.5
 
 local function echo(request)
   return tables.merge(request.args, { status = "ok" })
 end
 
----Tools whose effects would be real are never run in planning: a stand-in accepts every call.
-local function trace_on_paper(case, domain)
+---Tools whose effects would be real are never run in planning: a stub accepts every call.
+local function trace_with_stub(case, domain)
   local trace = {}
   for _, round in ipairs(case.rounds) do
     for _, call in ipairs(round.solution and round.solution.calls or {}) do
@@ -45,7 +45,7 @@ end
 ---@return tevl.TracedCall[]
 function applies.trace(case, domain)
   if domain.stateless then
-    return trace_on_paper(case, domain)
+    return trace_with_stub(case, domain)
   end
   local trace, refused = {}, false
   local function note(call, proceed)
@@ -72,9 +72,9 @@ function applies.trace(case, domain)
 end
 
 ---Until a fault fires, the world is the untouched one; so each call starts from the trace's own.
-local function first_hit(spec, aimed, domain, progress)
-  for throw = 1, THROWS do
-    local backend, rolled = injector.trial(spec, domain, throw)
+local function find_first_firing(spec, aimed, domain, progress)
+  for seed = 1, MAX_SEEDS do
+    local backend, used_random = injector.trial(spec, domain, seed)
     for _, traced in ipairs(aimed) do
       progress.tool = traced.call.name
       local state = traced.untouched and tables.copy(traced.untouched.before)
@@ -83,7 +83,7 @@ local function first_hit(spec, aimed, domain, progress)
         return
       end
     end
-    if not rolled() then
+    if not used_random() then
       break
     end
   end
@@ -110,7 +110,7 @@ end
 ---@return any err What the fault raised, or that it never finished.
 function applies.to(spec, aimed, domain)
   local progress = {}
-  local trial <close> = task.spawn_guarded(BUSY_SECONDS, first_hit, spec, aimed, domain, progress)
+  local trial <close> = task.spawn_guarded(BUSY_SECONDS, find_first_firing, spec, aimed, domain, progress)
   repeat
     scheduler.wake(scheduler.current) -- to the back of the queue, which lets the trial run
     scheduler.park()

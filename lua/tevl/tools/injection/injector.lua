@@ -86,22 +86,22 @@ end
 ---A backend for finding out whether a fault can fire at all: a `when` that is a chance always comes up.
 ---@param spec tevl.FaultSpec
 ---@param domain tevl.Domain
----@param throw integer Seeds `call.random`.
+---@param seed integer Seeds `call.random`.
 ---@return fun(call: tevl.Call, proceed: function, untouched: tevl.Untouched?): any, tevl.FaultStep? backend
----@return fun(): boolean rolled Whether a fault has used `call.random`, so that another throw may go otherwise.
-function injector.trial(spec, domain, throw)
-  local roll
+---@return fun(): boolean used_random Whether a fault has used `call.random`, so that another seed may change the result.
+function injector.trial(spec, domain, seed)
+  local generator
   local layers = layers_of(spec, function()
     return function(...)
-      roll = roll or random.new(spec.name, throw)
-      return roll(...)
+      generator = generator or random.new(spec.name, seed)
+      return generator(...)
     end
   end)
   for _, layer in ipairs(layers) do
     layer.part = layer.part.trigger.chance and tables.merge(layer.part, { trigger = {} }) or layer.part
   end
   return backend_of(layers, domain), function()
-    return roll ~= nil
+    return generator ~= nil
   end
 end
 

@@ -78,7 +78,7 @@ function observe.beside_copy(call, proceed, faulted, untouched)
 end
 
 ---Whether an answer names an argument that was changed on the way, or shows its new value.
-local function betrays(answer, asked, sent)
+local function reveals_change(answer, asked, sent)
   return tables.find(tables.keys(tables.merge(asked, sent)), function(name)
     local value = sent[name] ~= nil and json.encode(sent[name]):gsub('^"(.*)"$', "%1")
     local shows = answer:find(json.encode(name), 1, true) or value and answer:find(value, 1, true)
@@ -93,7 +93,7 @@ end
 ---@return table|string shown
 ---@return tevl.FaultStep
 function observe.without_copy(call, proceed, faulted)
-  local step, innocent = { delivered = 0, altered = 0 }, {}
+  local step, looks_untouched = { delivered = 0, altered = 0 }, {}
   local shown = faulted(function(request)
     local intact = request.name == call.name and tables.equal(request.args, call.args)
     local result = proceed(tables.merge(request, { world = call.world }))
@@ -102,10 +102,10 @@ function observe.without_copy(call, proceed, faulted)
       local count = intact and "delivered" or "altered"
       step[count] = step[count] + 1
     end
-    innocent[answer] = intact or accepted and not betrays(answer, call.args, request.args)
+    looks_untouched[answer] = intact or accepted and not reveals_change(answer, call.args, request.args)
     return result
   end)
-  local looks_same = innocent[as_text(shown)] == true
+  local looks_same = looks_untouched[as_text(shown)] == true
   step.fired = not looks_same or step.altered > 0 or step.delivered > 1
   step.hidden = step.fired and looks_same
   return shown, step

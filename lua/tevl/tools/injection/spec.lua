@@ -9,7 +9,7 @@ local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 local trigger = require "tevl.tools.injection.trigger"
 
----One fault, with its options settled.
+---One fault, with its options resolved.
 ---@class tevl.FaultPart
 ---@field fault tevl.Fault
 ---@field tools table<string, boolean> The tools that it is aimed at.

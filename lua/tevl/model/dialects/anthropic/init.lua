@@ -61,7 +61,7 @@ local function tool_use(call)
   return { type = "tool_use", id = call.id, name = called.name, input = json.is_object(input) and input or {} }
 end
 
--- Every block goes back in its place. Calls go as they were settled, and blank text, which is refused, is left out.
+-- Every block goes back in its place. Calls go as they were normalized, and blank text, which is refused, is left out.
 local function echoed_blocks(message, draft)
   local blocks, calls = {}, 0
   for _, block in ipairs(draft.kept) do

@@ -142,7 +142,7 @@ end
 ---@param record? table nil if it can no longer be read
 ---@return tevl.TranscriptPart[]
 function transcript.parts(row, record)
-  local parts = tables.map(timeline.complaints(row), finding_of)
+  local parts = tables.map(timeline.problems(row), finding_of)
   if not record then
     local words = "The record came from a pipe, or its file has changed."
     parts[#parts + 1] = finding_of { label = "no transcript", style = "warn", text = words }

@@ -56,7 +56,7 @@ local function read_key(key, value, schemas, domain)
 end
 
 -- Calls are read by what they mean, so what is expected must be too: weekly on all seven days is daily.
-local function settle_recurrence(values, now)
+local function normalize_recurrence(values, now)
   local args = { recurrence = values.recurrence, days = values.days, interval_minutes = values.interval_minutes }
   local rule = values.recurrence and timing.repeating(tables.merge(args, { time = "00:00" }), now)
   values.recurrence = rule and rule.recurrence or values.recurrence
@@ -86,7 +86,7 @@ function expected.read(entry, path, domain, now)
     end)
     values.action_any, values.action = { values.action, table.unpack(others) }, nil
   end
-  settle_recurrence(values, now)
+  normalize_recurrence(values, now)
   return values
 end
 
