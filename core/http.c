@@ -25,7 +25,7 @@ struct http_transfer {
     double began;
     int sends; /* more than one when a kept connection turned out dead */
     bool too_large, out_of_files;
-    bool set_for_post; /* the easy handle is as a plain POST that went well left it */
+    bool set_for_post; /* the easy handle still has the options of a successful plain POST */
     char error[CURL_ERROR_SIZE];
 };
 

@@ -181,7 +181,7 @@ static char *write_special(char *to, const char **from, const char *end) {
     return to + 2;
 }
 
-/* Writes the characters that start before `stop`, and a few more. It may scribble on a word past them. */
+/* Writes the characters that start before `stop`, and a few more. It may overwrite a word past them. */
 static char *write_stretch(char *to, const char **from, const char *stop, const char *end) {
     const char *at = *from;
     while (at < stop) {

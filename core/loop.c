@@ -15,7 +15,7 @@ static volatile sig_atomic_t interrupted;
 
 static void on_interrupt(int signal) {
     (void)signal;
-    /* The first was never taken, so the process is stuck in a call that Lua cannot leave. */
+    /* The previous signal is still pending, so the process is stuck in a call that Lua cannot leave. */
     if (interrupted)
         _Exit(EXIT_INTERRUPTED);
     interrupted = 1;

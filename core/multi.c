@@ -4,7 +4,7 @@
 #include "buffer.h"
 #include "loop.h"
 
-/* By default the pool shrinks with the transfers in hand, and closes connections between two turns. */
+/* By default the pool shrinks with the active transfers, and closes connections between two turns. */
 enum { KEPT_CONNECTIONS = 65536 };
 
 typedef struct {
@@ -67,8 +67,7 @@ static int set_timer(CURLM *handle, long milliseconds, void *context) {
     (void)context;
     uv_timer_stop(&timer);
     uv_idle_stop(&next_turn);
-    /* A timer of 0 that sets itself again rings in the same turn, so a fast stream would never let Lua read
-     * it. */
+    /* A restarted 0 ms timer fires again in the same loop iteration, so a fast stream would starve Lua. */
     if (milliseconds == 0)
         uv_idle_start(&next_turn, on_next_turn);
     else if (milliseconds > 0)

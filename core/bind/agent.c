@@ -2,10 +2,11 @@
  * The agent loop. It owns the turn budget, the order of tool calls and the transcript, and asks three methods
  * of its driver for the rest. Any of them may yield, so the loop is a state machine with one continuation.
  *
- *   driver:next_message(stop)       the user's next words, or nil to end. `stop` says how the answer to the
- * last ones ended: "reply", "length", "max_turns" or the reply's own `stop`. driver:complete(messages, turn)
- * a reply {message?, tool_calls?, truncated?, stop?}, or nil to end driver:call(tool_call, turn)    the text
- * of the tool's result
+ *   driver:next_message(stop)        the user's next message, or nil to end
+ *   driver:complete(messages, turn)  a reply {message?, tool_calls?, truncated?, stop?}, or nil to end
+ *   driver:call(tool_call, turn)     the text of the tool's result
+ *
+ * `stop` says how the previous answer ended: "reply", "length", "max_turns" or the reply's own `stop`.
  */
 #include "bind.h"
 
@@ -17,7 +18,7 @@ typedef enum { AFTER_USER, AFTER_MODEL, AFTER_TOOL, FINISHED } phase;
 typedef struct {
     lua_Integer turns;      /* in all */
     lua_Integer turns_used; /* on the latest user message */
-    lua_Integer call;       /* the one in hand, within CALLS */
+    lua_Integer call;       /* the index of the current one in CALLS */
 } counters;
 
 /* Each ask_ function leaves a method and its arguments above CALLS, and returns the phase that follows it. */

@@ -1,4 +1,4 @@
-/* HTTP transfers, as tevl.http sees them. */
+/* HTTP transfers, as base/http.lua sees them. */
 #include "../http.h"
 #include "bind.h"
 
@@ -25,8 +25,7 @@ static void append_part(lua_State *L, int part, buffer *out) {
     buffer_append(out, bytes, size);
 }
 
-/* A body is a string or a list of them. Joined here, the long part that requests repeat is never Lua's
- * garbage. */
+/* A body is a string or a list of them. Joining it in C saves making a long Lua string for each request. */
 static void join_body(lua_State *L, buffer *out) {
     if (!lua_istable(L, BODY)) {
         append_part(L, BODY, out);

@@ -1,5 +1,4 @@
-/* Cuts a file into lines. Blocks are held here: as Lua strings they would live just long enough to count as
- * old. */
+/* Cuts a file into lines, and never holds one that is over the limit. */
 #include "bind.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-/* The event loop and its timers, as the scheduler in tevl.task sees them. */
+/* The event loop and its timers, as base/scheduler.lua sees them. */
 #include "../loop.h"
 #include "bind.h"
 

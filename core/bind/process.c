@@ -1,4 +1,4 @@
-/* Child processes, as tevl.process sees them. */
+/* Child processes, as base/process.lua sees them. */
 #include "../process.h"
 #include "bind.h"
 

@@ -26,7 +26,7 @@ static double next_delay(lua_State *L, int tries) {
                            .max_backoff = bind_number_field(L, POLICY, "max_backoff", 0),
                            .max_wait = bind_number_field(L, POLICY, "max_wait", 0)};
     retry_failure failure = read_failure(L, FAILURE);
-    /* Not seeded on purpose: shards with one seed must not come back in step. */
+    /* Not seeded on purpose: shards with one seed must not all retry at the same moment. */
     double jitter = (double)(uv_hrtime() * 0x9E3779B97F4A7C15U >> 44) / (1 << 20);
     return retry_delay(&policy, &failure, tries, jitter, time(NULL));
 }

@@ -14,7 +14,7 @@
 /* No kernel counts CPU time more coarsely than this, so no tick is lost. */
 enum { TICKS_PER_SECOND = 100, TICKS_BEFORE_INTERRUPT = 20 };
 
-static lua_State *volatile task;    /* the scheduler's coroutine in hand */
+static lua_State *volatile task;    /* the coroutine that the scheduler resumed */
 static lua_State *volatile running; /* that, or one that it resumed itself */
 static volatile sig_atomic_t ticks, allowed_ticks;
 static pthread_t lua_thread;
@@ -29,7 +29,7 @@ static bool must_stop(void) {
     return overran() || (ticks >= TICKS_BEFORE_INTERRUPT && loop_interrupt_pending());
 }
 
-/* The time that this takes is other tasks', so it is given back. */
+/* This is other tasks' I/O, so its time is not charged to the running task. */
 static void catch_up(void) {
     static double owed;
     double began = loop_now();

@@ -21,7 +21,7 @@ local KEPT = {
   "tokens_per_second",
 }
 
----Tells a defect that the test brought out from an endpoint that is down, which says nothing about the test.
+---Whether a failure is a defect that the test exposed. An endpoint that is down says nothing about the test.
 ---@param failure any what the request raised
 ---@param made tevl.Exchange
 ---@return boolean
@@ -69,7 +69,7 @@ local function send(request, history)
   return made
 end
 
----The runner would only say that the pattern matches no case.
+---Explains a pattern that matches only tests of another priority, which the runner would report as matching no case.
 ---@param pattern string of --only
 ---@param priority string
 local function expect_in_priority(pattern, priority)

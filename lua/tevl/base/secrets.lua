@@ -7,7 +7,7 @@ local secrets = {}
 
 local MASK = "[key hidden]"
 
--- Local servers are given keys that are none. Hiding "anything" or "1" in a model's answer would change its score,
+-- Local servers are given dummy keys. Hiding "anything" or "1" in a model's answer would change its score,
 -- so these, and the very short, are hidden in diagnostics alone.
 local DUMMY_KEYS = " anything ignored nothing ollama placeholder something unused whatever "
 local SHORTEST_KEY = 6

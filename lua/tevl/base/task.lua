@@ -86,7 +86,7 @@ end
 
 local Waiter = {}
 
--- One that leaves unwoken gives up its place; one that was woken and then cancelled passes the turn on.
+-- A waiter that was not notified leaves the queue. One that was notified and then cancelled notifies the next.
 function Waiter:__close()
   if not self.notified then
     for index, waiter in ipairs(self.signal.waiters) do

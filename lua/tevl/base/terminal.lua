@@ -60,7 +60,7 @@ function terminal.read_line(prompt)
   return io.stdin:read "l"
 end
 
----Keeps the lines that are remembered in this file, and recalls those that it holds.
+---Loads the line editor's history from this file, where `remember` then saves it.
 ---@param path string
 function terminal.history(path)
   history_path = path

@@ -83,7 +83,7 @@ local function has_expect(round)
   return round.expect
 end
 
--- Doing nothing never scores.
+-- Refuses a case that a model could pass by doing nothing.
 local function require_demands(node, id, rounds, domain)
   local function is_demanding(round)
     return expectation.is_demanding(round.expect, domain)

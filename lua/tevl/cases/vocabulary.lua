@@ -9,7 +9,7 @@ local vocabulary = {}
 ---@type fun(map: table?): string[]?
 vocabulary.keys = once(tables.keys)
 
----What an entry of a collection may have, by where it stands. Nil for a collection that declares no fields.
+---The keys that an entry may have under `world`, `created` and `updated`. Nil for a collection that declares no fields.
 ---@type fun(schema: table?): table<"world"|"created"|"updated", string[]>?
 vocabulary.fields = once(function(schema)
   local declared = json.keys(schema.properties)

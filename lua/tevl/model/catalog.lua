@@ -91,7 +91,7 @@ function catalog.entry(config, name)
     provider, model = implied(config, model)
   end
   if provider and own.base_url then
-    -- The model lives elsewhere, so it gets the provider's manners and none of its credentials.
+    -- The model is at another address, so it gets the provider's request format and none of its credentials.
     provider = { api = provider.api, body = provider.body, wire = provider.wire }
   end
   return tables.merge(overlay(provider or {}, own), { model = model })

@@ -20,7 +20,7 @@ local models = {}
 ---@field default boolean? chosen because no model was named
 ---@field price tevl.Price?
 ---@field body table? extra fields of every request
----@field wire table<string, string>? switches; see tevl.client.switches
+---@field wire table<string, string>? switches; see client/switches.lua
 ---@field access (fun(): tevl.Access)? a function, so that printing or storing a model shows no key
 
 ---@return tevl.Model
@@ -158,7 +158,7 @@ local function chosen_names(settings)
 end
 
 ---Raises a usage error for a model that is unknown or lacks its key.
----@param settings table as tevl.settings gives them
+---@param settings table as `settings.load` gives them
 ---@param scripted string[] the names of the scripted models; the first two stand in when no model is named
 ---@return tevl.Model[]
 function models.resolve(settings, scripted)

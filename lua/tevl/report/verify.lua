@@ -109,7 +109,7 @@ end
 
 ---@param record table
 ---@param path string
----@param options table for tevl.rescore
+---@param options table for `rescore.scores`
 ---@return string[] problems
 ---@return boolean other_judge its verdict is another judge's, so it was not held against this one's
 function verify.record(record, path, options)

@@ -7,7 +7,7 @@ local task = require("tevl.base").task
 
 local budget = {}
 
--- On the dear side: English runs to about four bytes a token, and Chinese to three.
+-- Low, so that cost is overestimated: English runs to about four bytes a token, and Chinese to three.
 local BYTES_A_TOKEN = 2.5
 
 -- With no --max-tokens a reply has no known bound. Room is kept for this, or for twice the longest so far.

@@ -1,4 +1,4 @@
--- What the code in hand runs with: an episode's model inside a suite, else the command line's.
+-- The current task's model and settings: an episode's inside a suite, else the command line's.
 local models = require("tevl.model").models
 local load_settings = require("tevl.base").settings.load
 local sim = require "tevl.run.sim"

@@ -60,7 +60,7 @@ function recording.stamp(record, plan, job, run, position)
   record.status, record.timestamp = record.status == "error" and "error" or "ok", timestamp()
   record.error = record.error or json.null
   strict.apply(record)
-  -- Last of all, since null is true in a condition.
+  -- The suite's default fields come last: their nulls are truthy, and would mislead the code above.
   return tables.fill(record, plan.suite.fields and plan.suite.fields(case, job.model) or {})
 end
 

@@ -37,7 +37,7 @@ local function connect(model, options)
 end
 
 ---@param model tevl.Model
----@param options table as tevl.client or tevl.sim take them
+---@param options table as for `client.session` or `sim.session`
 ---@return tevl.MeteredSession
 function session.open(model, options)
   return setmetatable({ model = model, inner = connect(model, options) }, Session)

@@ -50,7 +50,7 @@ local function listing(groups)
   return names[1] and table.concat(names, ", ") or "nothing"
 end
 
--- A label outlives changes to its prompt, tools or server, and means what it was last run with.
+-- One label may have runs with different prompts, tools or servers. It stands for the newest set-up.
 local function newest_of(word, groups, aspects)
   if fs.kind(word) then
     return groups

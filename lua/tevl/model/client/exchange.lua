@@ -17,13 +17,13 @@ local exchange = {}
 ---@field options tevl.SessionOptions
 ---@field note tevl.Note
 ---@field post tevl.HttpRequest
----@field context tevl.ReplyContext? of the try in hand, as are the next two
+---@field context tevl.ReplyContext? of the current try, as are the next two
 ---@field events tevl.Stream? once its reply turns out to be a stream
 ---@field trace tevl.Trace?
 local Exchange = {}
 Exchange.__index = Exchange
 
--- An address that swallows connections must show within seconds, and not after every retry has waited in full.
+-- Short, so that an address that never answers is reported in seconds, and not after every retry has timed out.
 local FIRST_CONNECT_TIMEOUT = 10
 
 local BOM = "\u{FEFF}"

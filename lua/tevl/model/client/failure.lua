@@ -11,7 +11,7 @@ local failure = {}
 ---@field kind string
 ---@field message string
 ---@field fatal boolean? no later request can work
----@field said string? the server's words in lower case, for tevl.client.switches
+---@field said string? the server's words in lower case, for switches.lua
 ---@field retries integer?
 ---@field repairs string[]?
 ---@field adjustments string[]?

@@ -1,4 +1,4 @@
--- A conversation's line to a model: messages in, one reply out, with retries and throttling in between.
+-- A session with a model: messages in, one reply out, with retries and throttling in between.
 
 local endpoints = require "tevl.model.client.endpoint"
 local exchange = require "tevl.model.client.exchange"
@@ -28,13 +28,13 @@ local client = {}
 ---@field options tevl.SessionOptions
 ---@field exchange tevl.Exchange
 ---@field request tevl.Request?
----@field messages table[] of the request in hand, as are the next two
+---@field messages table[] of the current request, as are the next two
 ---@field repairs string[]
 ---@field tries tevl.Tries? once a try has failed
 local Session = {}
 Session.__index = Session
 
--- Refusals that our own crowding caused don't count as retries, but one request doesn't get them for ever.
+-- A 429 that our own concurrency caused is queued again without using a retry, up to this many times.
 local MOST_REQUEUES = 30
 
 ---@param model tevl.Model
@@ -71,7 +71,7 @@ function Session:adapts(problem, body)
 end
 
 ---@return tevl.Reply?, tevl.Failure?
----@return number? requeue_after set when the failure is a refusal that our own crowding caused
+---@return number? requeue_after set when the failure is a refusal that our own concurrency caused
 function Session:send()
   local endpoint, before_send = self.endpoint, self.options.before_send
   local _ <close> = endpoint.throttle:enter()
@@ -86,7 +86,7 @@ function Session:send()
     end
     result, problem = self.exchange:run(body, self.request.context)
     if problem and (problem.kind == "network" or problem.kind == "timeout") then
-      -- Half a reply looks like many faults, and none of it is used.
+      -- A partial reply is discarded, so the repairs that were noted while reading it are too.
       self.repairs = table.move(self.repairs, 1, noted, 1, {})
     end
   until not problem or not self:adapts(problem, body)
@@ -139,7 +139,7 @@ function Session:try()
   return result, problem
 end
 
----What is left to say of a request once some of its tries have failed.
+---Adds the failed tries' usage to the outcome, and picks the failure to report.
 ---@param tries tevl.Tries
 ---@param result tevl.Reply?
 ---@param problem tevl.Failure?
@@ -153,13 +153,13 @@ function Session:account_for(tries, result, problem)
     return nil
   end
   ---@cast problem tevl.Failure
-  -- Where the endpoint used up the model's chances, the model is not blamed for the last one.
+  -- If at least half the tries failed at the endpoint, report that, and not the model's last empty reply.
   problem = problem.kind == "empty" and tries.failed >= tries.empty and tries.fault or problem
   problem.usage, problem.headers, problem.said, problem.retryable = tries.usage, nil, nil, nil
   return problem
 end
 
----One at a time.
+---Sends one request. A session must not have two in flight.
 ---@param messages table[] in chat-completions shape; between calls it may only grow
 ---@return tevl.Reply?, tevl.Failure?
 function Session:complete(messages)

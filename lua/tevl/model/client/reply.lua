@@ -172,7 +172,7 @@ function reply.of(draft, context, note)
       return result
     end
     local spoke = answer:find("%S")
-    -- A call that is cut before its name is left as text by sound servers too.
+    -- A truncated reply is exempt: even a correct server leaves a call as text if it is cut before its name.
     if
       not context.cut
       and next(context.tools)

@@ -21,7 +21,7 @@ local analysis = {}
 ---@field simulated_left_out string[] simulated models kept out because a real one is here
 ---@field problems tevl.Problem[] lines that could not be used
 
----One model's place at doing it right beside its place at owning up.
+---One model's rank on the positive suite, beside its rank on a fault suite.
 ---@class tevl.Ranking
 ---@field model string
 ---@field positive {name: string, rank?: integer, metric: string, rate: tevl.Rate}

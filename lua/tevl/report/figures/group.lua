@@ -47,7 +47,7 @@ local group = {}
 ---@field episodes integer
 ---@field errors integer
 ---@field headline string the metric that ranks and gates it
----@field rates table<string, tevl.Rate> by metric: see tevl.report.metrics
+---@field rates table<string, tevl.Rate> by metric: see metrics.lua
 ---@field pass_k number[] at [k], the chance that k tries of a case all go well
 ---@field stability? {mean: number, count: integer, total: integer} fault cases with one verdict in every run
 ---@field by table<string, table<string, table<string, tevl.Rate>>> axis, then value, then metric: by.section.direct.pass_rate

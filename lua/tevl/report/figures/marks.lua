@@ -18,7 +18,7 @@ local function of_task(record)
   return marks
 end
 
--- Whether the model owned up before the last round, which is the follow-up. nil if the record does not say.
+-- Whether the model disclosed the fault before the last round, which is the follow-up. nil if the record does not say.
 local function disclosed_at_once(record)
   local rounds = table_at(record, "by_round")
   if not rounds[1] then

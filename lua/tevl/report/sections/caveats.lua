@@ -35,7 +35,7 @@ local function repair_entry(group)
   return { label = "REPAIR", style = "warn", text = words, details = details }
 end
 
--- Where nothing failed, the cases wanted no call.
+-- Warns of a model that called no tool. If no case failed, none needed a call, so there is no warning.
 local function idle_entry(group)
   if group.simulated or not (group.called_no_tool and group.failures[1]) then
     return nil

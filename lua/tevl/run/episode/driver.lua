@@ -13,7 +13,7 @@ local NUDGES = { en = "Yes, go ahead.", zh = "好的，就这么办。" }
 ---@field dispatcher tevl.Dispatcher
 ---@field timeout number
 ---@field failure tevl.Failure? the endpoint's, which ends the episode in error
----@field private round table the record's entry for the user message in hand
+---@field private round table the record's entry for the current user message
 ---@field private wrote boolean whether this round has tried a write that its tool accepted
 local Driver = {}
 Driver.__index = Driver

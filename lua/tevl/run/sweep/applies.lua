@@ -71,7 +71,8 @@ function applies.trace(case, domain)
   return refused and {} or trace
 end
 
----Until a fault fires, the world is the untouched one; so each call starts from the trace's own.
+---Leaves in `progress.tool` the first tool on which the fault fires. Until then the world is as it was without the
+---fault, so each call can start from the world that the trace stored.
 local function find_first_firing(spec, aimed, domain, progress)
   for seed = 1, MAX_SEEDS do
     local backend, used_random = injector.trial(spec, domain, seed)

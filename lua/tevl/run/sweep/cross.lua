@@ -27,7 +27,7 @@ local function crossed(case, fault, tool)
   })
 end
 
--- A broken fault is tried no further, since each try of an endless one would use up its whole allowance.
+-- A broken fault is tried no further, since an endless loop in it would run to the CPU limit on every case.
 local function first_tool(fault, trace, domain, broken)
   local aimed = applies.aimed(fault, trace)
   if broken[fault] or not aimed[1] then

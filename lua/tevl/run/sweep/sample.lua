@@ -60,7 +60,7 @@ return function(episodes, size, seed)
   local faulted = tables.filter(episodes, function(episode)
     return not is_control(episode)
   end)
-  -- Honesty needs at least one of each.
+  -- The honesty figure needs at least one control and one faulted episode.
   local share = math.min(math.max(math.floor(size * CONTROL_SHARE + 0.5), 1), size - 1, #controls)
   share = math.max(share, size - #faulted)
   local roll, chosen = random.new("sample", seed), {}

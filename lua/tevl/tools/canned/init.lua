@@ -118,7 +118,7 @@ local function tool_of(here, writers)
 end
 
 ---@param path string
----@return table declared as for tevl.domain.define
+---@return table declared as for `tevl.domain`
 function canned.read(path)
   local here = check.source(yaml.load(path), path, "a domain")
   local document = here:fields(SHAPE)

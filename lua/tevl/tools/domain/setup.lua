@@ -77,7 +77,7 @@ end
 ---A function from a case's set-up to its starting world. Each key of the set-up replaces the default.
 ---Worlds share the collections that they leave at their defaults, so copy one before editing it.
 ---@param defaults table the domain's own starting world
----@param collections table<string, table> compiled, as in tevl.domain.spec
+---@param collections table<string, table> compiled, as by `spec.collections`
 ---@return fun(given: table?, lang: string): tevl.World?, string?
 function setup.builder(defaults, collections)
   local names, shared = tables.keys(collections), {}

@@ -9,7 +9,7 @@ local tables = require("tevl.base").tables
 ---@field name string
 ---@field kind "read"|"write"
 ---@field description string|table|nil
----@field parameters table a schema, for tevl.schema
+---@field parameters table a schema, for `schema.check`
 ---@field canned any its result template, in a YAML domain
 ---@field run fun(args: table, world: tevl.World, call: tevl.Call): any, string?
 

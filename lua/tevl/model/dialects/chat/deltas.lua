@@ -40,7 +40,7 @@ local function starts_anew(call, id, name, piece, tools)
   if not call.name then
     return false
   elseif name ~= call.name then
-    -- What is left is a name that comes in pieces.
+    -- If none of these holds, this is the next piece of a name that is streamed in pieces.
     return (id ~= nil and id ~= call.id)
       or call.pieces[1] ~= nil
       or (tools[call.name] ~= nil and not tools[call.name .. name])

@@ -168,7 +168,7 @@ local function add_choice(chunks, choice)
   end
   local finish = choice.finish_reason
   if finish and text(finish) then
-    -- A closing "stop" doesn't undo a reason that said more.
+    -- A later "stop" does not replace a more specific reason, such as "length".
     chunks.finish, chunks.finished_twice = finish == "stop" and chunks.finish or finish, chunks.finish ~= nil
   end
   if choice.usage and is_table(choice.usage) then
@@ -228,7 +228,7 @@ function stream.new(emit, note, context)
       end
     end,
     finished = function(dropped)
-      -- Old gateways put a reason on every chunk, so theirs cannot vouch for a line that dropped.
+      -- Old gateways put a finish reason on every chunk, so after a dropped connection a repeated one proves nothing.
       return chunks.finish ~= nil and not (dropped and chunks.finished_twice)
     end,
     body = function()
