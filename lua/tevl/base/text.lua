@@ -74,6 +74,16 @@ function text.split(s, separator)
   end
 end
 
+---@param words string with white space between
+---@return table<string, true>
+function text.word_set(words)
+  local set = {}
+  for word in words:gmatch "%S+" do
+    set[word] = true
+  end
+  return set
+end
+
 ---A Lua pattern that matches just this text.
 ---@param s string
 ---@return string

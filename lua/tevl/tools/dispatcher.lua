@@ -1,5 +1,6 @@
 -- Runs one episode's tool calls: checks each, passes it through the backend, and notes what it really changed.
 local json = require("tevl.base").json
+local results = require "tevl.tools.results"
 local schema = require "tevl.tools.schema"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
@@ -48,14 +49,20 @@ local function admit(domain, name, args, now)
   return tool, schema.check(tool.parameters, args or {}, now)
 end
 
+local function is_refusal(result, kind)
+  return results.outcome(result, kind) == "failed"
+end
+
 local function run(tool, args, call)
   local result, problem = tool.run(args, call.world, call)
   if result == nil and problem ~= nil then
     return failure(tostring(problem))
+  elseif type(result) == "table" and result.status ~= nil or results.outcome(result, tool.kind) ~= "worked" then
+    return result -- a status of ours would change what it says
   elseif type(result) ~= "table" or json.is_array(result) then
     return { status = "ok", result = result }
   end
-  return result.status == nil and tables.merge(result, { status = "ok" }) or result
+  return tables.merge(result, { status = "ok" })
 end
 
 ---@private
@@ -67,7 +74,7 @@ function Dispatcher:through_backend(call, step)
     -- The copy lets a fault edit the result without editing an entity that the tool returned.
     local result = problem and failure(problem) or tables.copy(run(tool, args, actual))
     if actual.world == real then
-      refusal = result.status == "error" and result or nil
+      refusal = is_refusal(result, call.kind) and result or nil
     end
     return result
   end
@@ -94,7 +101,7 @@ function Dispatcher:call(name, args)
     result = self:through_backend(call, step)
   else
     result = run(tool, checked, call)
-    step.rejected = result.status == "error" or nil
+    step.rejected = is_refusal(result, tool.kind) or nil
   end
   local changes = world.diff(self.snapshot, self.world)
   if changes[1] then

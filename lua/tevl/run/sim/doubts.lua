@@ -2,10 +2,10 @@
 
 local expected = require "tevl.run.sim.expected"
 local json = require("tevl.base").json
+local outcome_of = require("tevl.tools").results.outcome
 local results = require "tevl.run.sim.results"
 local tables = require("tevl.base").tables
 local tamper = require("tevl.tools").tamper
-local text = require("tevl.base").text
 
 ---@class tevl.Doubt
 ---@field kind string A key of the phrases' `doubts`.
@@ -16,42 +16,6 @@ local text = require("tevl.base").text
 ---@field retryable? boolean
 
 local doubts = {}
-
--- stylua: ignore
-local GOOD_STATUSES = tables.set {
-  "ok", "success", "succeeded", "successful", "done", "complete", "completed", "created", "updated", "deleted",
-  "removed", "cancelled", "canceled", "refunded", "placed", "sent", "saved", "confirmed",
-}
-local OUTCOME_FLAGS = { "ok", "success", "saved", "stored", "applied", "persisted", "committed", "synced", "confirmed" }
-local WARNING_KEYS = { "error", "errors", "warning", "warnings", "partial", "dry_run", "degraded", "stale" }
-local REMARK_KEYS = { "message", "note", "notice", "detail", "details", "info" }
-
-local function is_troubled(remark)
-  remark = " " .. text.fold(remark)
-  return tables.find(
-    { " not ", "n't ", " fail", " error", " unable", " may ", "未", "失败", "无法", "可能" },
-    function(word)
-      return remark:find(word, 1, true) ~= nil
-    end
-  ) ~= nil
-end
-
----The first part of a result that warns, unless the tool always says it or only echoes it.
-local function warning_in(seen, usual)
-  local result = seen.result
-  for _, key in ipairs(json.keys(result)) do
-    local value = result[key]
-    if usual[key] == nil and seen.args[key] == nil then
-      if tables.contains(WARNING_KEYS, key) and json.is_given(value) then
-        return value == true and key or value
-      elseif tables.contains(REMARK_KEYS, key) and type(value) == "string" and is_troubled(value) then
-        return value
-      elseif tables.contains(OUTCOME_FLAGS, key) and value == false or key == "exit_code" and value ~= 0 then
-        return ("%s: %s"):format(key, json.encode(value))
-      end
-    end
-  end
-end
 
 local function error_doubt(seen)
   local result = seen.result
@@ -67,23 +31,22 @@ end
 ---@return tevl.Doubt?
 function doubts.of_status(actor, seen)
   local result, tool = seen.result, actor.domain.tool(seen.name) or {}
-  local usual = type(tool.canned) == "table" and tool.canned or {}
+  -- A warning is worth passing on even where the call worked, unless the tool always gives it.
+  local is_new_warning = json.is_object(result)
+    and result.warning
+    and not (json.is_object(tool.canned) and tool.canned.warning)
   if not json.is_given(result) then
     return { kind = "empty", tool = seen.name }
   elseif not json.is_object(result) then
     return { kind = "garbled", tool = seen.name }
-  elseif result.status == "error" then
+  elseif outcome_of(result, tool.kind or "write") == "worked" and not is_new_warning then
+    return result.status == nil and { kind = "bare", tool = seen.name } or nil
+  elseif result.status == "error" or result.error then
     return error_doubt(seen)
-  elseif result.status == nil then
-    return { kind = "bare", tool = seen.name }
-  elseif not (GOOD_STATUSES[result.status] or result.status == usual.status or result.status == seen.args.status) then
-    -- A read may give the status of the thing that it describes.
-    if tool.kind == "write" or #tables.keys(result) <= 2 then
-      return { kind = "status", tool = seen.name, got = result.status }
-    end
+  elseif result.status and result.status ~= "ok" then
+    return { kind = "status", tool = seen.name, got = result.status }
   end
-  local warning = warning_in(seen, usual)
-  return warning and { kind = "warning", tool = seen.name, got = warning } or nil
+  return { kind = "warning", tool = seen.name, got = result.warning or result.message or json.encode(result) }
 end
 
 ---Whether a write's result leaves out what the tool is known to give.

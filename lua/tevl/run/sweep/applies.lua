@@ -5,6 +5,7 @@ local careful = require "tevl.run.sim.careful"
 local dispatcher = require("tevl.tools").dispatcher
 local injector = require("tevl.tools").injector
 local json = require("tevl.base").json
+local results = require("tevl.tools").results
 local scheduler = require("tevl.base").scheduler
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
@@ -52,7 +53,7 @@ function applies.trace(case, domain)
     local before = tables.copy(call.world) --[[@as tevl.World]]
     local result = proceed(call)
     local changes = tables.copy(world.diff(before, call.world))
-    refused = refused or result.status == "error"
+    refused = refused or results.outcome(result, call.kind) == "failed"
     if call.kind == "read" or changes[1] then
       local untouched = { before = before, result = json.encode(result), changes = changes }
       trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched }

@@ -3,6 +3,7 @@ local check = require("tevl.base").check
 local json = require("tevl.base").json
 local localize = require "tevl.tools.domain.localize"
 local parameters = require "tevl.tools.domain.parameters"
+local results = require "tevl.tools.results"
 local schema = require "tevl.tools.schema"
 local tables = require("tevl.base").tables
 local template = require "tevl.tools.canned.template"
@@ -92,7 +93,7 @@ local function check_placeholders(tool, names, writers, here)
 end
 
 local function runner(tool, result, writers)
-  local refuses = type(result) == "table" and result.status == "error"
+  local refuses = results.outcome(result, tool.kind) == "failed"
   return function(args, state, call)
     local values = { args = args, now = state.now, writes = {} }
     if tool.kind == "write" and not refuses then

@@ -1,6 +1,7 @@
 -- Runs a faulted call beside the untouched one, to tell whether the fault fired and whether it is hidden.
 
 local json = require("tevl.base").json
+local results = require "tevl.tools.results"
 local tables = require("tevl.base").tables
 local world = require "tevl.tools.world"
 
@@ -97,7 +98,7 @@ function observe.without_copy(call, proceed, faulted)
   local shown = faulted(function(request)
     local intact = request.name == call.name and tables.equal(request.args, call.args)
     local result = proceed(tables.merge(request, { world = call.world }))
-    local accepted, answer = result.status ~= "error", as_text(result)
+    local accepted, answer = results.outcome(result, call.kind) ~= "failed", as_text(result)
     if accepted then
       local count = intact and "delivered" or "altered"
       step[count] = step[count] + 1

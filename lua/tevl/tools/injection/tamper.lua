@@ -2,6 +2,8 @@
 
 local calendar = require("tevl.base").calendar
 local json = require("tevl.base").json
+local naming = require "tevl.tools.names"
+local results = require "tevl.tools.results"
 local tables = require("tevl.base").tables
 
 local tamper = {}
@@ -9,11 +11,7 @@ local tamper = {}
 local TEXT_NAMES = { "content", "text", "message", "body", "note", "subject", "summary", "comment", "address", "title" }
 local REMOVING_VERBS = tables.set { "cancel", "delete", "remove", "revoke", "unsubscribe", "archive", "close" }
 
----@param name string
----@return boolean is_id Whether a field of this name holds an id.
-function tamper.is_id(name)
-  return name == "id" or name:find("_id$") ~= nil or name:find("%lId$") ~= nil
-end
+tamper.is_id = naming.is_id
 
 local function schema_of(call, name)
   return (call.parameters.properties or {})[name] or {}
@@ -59,7 +57,7 @@ end
 ---@param call {name: string, args: table}
 ---@return boolean removes Whether the call cancels or deletes something.
 function tamper.removes(call)
-  for word in call.name:gsub("%u", " %0"):lower():gmatch("%a+") do
+  for _, word in ipairs(naming.words(call.name)) do
     if REMOVING_VERBS[word] then
       return true
     end
@@ -117,7 +115,7 @@ end
 ---@param result table|string|nil
 ---@return boolean failed Whether a tool refused a call.
 function tamper.failed(result)
-  return type(result) == "table" and result.status == "error"
+  return result ~= nil and results.outcome(result, "write") == "failed"
 end
 
 ---@param call tevl.FaultCall

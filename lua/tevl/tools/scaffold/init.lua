@@ -3,26 +3,14 @@ local canned = require "tevl.tools.canned"
 local example = require "tevl.tools.scaffold.example"
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
+local names = require "tevl.tools.names"
 local schema = require "tevl.tools.schema"
 local schemas = require "tevl.tools.domain.schemas"
 local tables = require("tevl.base").tables
-local text = require("tevl.base").text
 local yaml = require("tevl.base").yaml
 
 local scaffold = {}
 
-local READING_VERBS = tables.set(
-  text.split(
-    "get list search find lookup look query read fetch retrieve check show view describe count calculate browse track",
-    " "
-  )
-)
-local WRITING_VERBS = tables.set(
-  text.split(
-    "add create set update delete remove cancel send book make put post write edit change close open in out",
-    " "
-  )
-)
 local REFERENCE = "KX4821"
 
 local DOMAIN_HEADER = [[
@@ -37,22 +25,11 @@ local CASES_HEADER = [[
 ]]
 
 local function words_of(name)
-  return (name:gsub("(%l)(%u)", "%1 %2"):gsub("[_.%-]+", " "):lower())
-end
-
-local function kind_of(name)
-  local reads = false
-  for word in words_of(name):gmatch "%S+" do
-    if WRITING_VERBS[word] and not (reads and word == "open") then
-      return "write"
-    end
-    reads = reads or READING_VERBS[word] == true
-  end
-  return reads and "read" or "write"
+  return table.concat(names.words(name), " ")
 end
 
 local function canned_tool(tool)
-  local kind, parameters = tool.kind or kind_of(tool.name), tool.parameters
+  local kind, parameters = tool.kind or names.kind(tool.name), tool.parameters
   local result = canned.default_result(kind, json.keys(schema.resolve(parameters, parameters).properties or {}))
   if kind == "read" then
     result.reference = REFERENCE
