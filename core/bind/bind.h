@@ -27,6 +27,7 @@ void bind_json_encode(lua_State *L);
 void bind_jsonl(lua_State *L);
 void bind_lines(lua_State *L);
 void bind_loop(lua_State *L);
+void bind_lstm(lua_State *L);
 void bind_process(lua_State *L);
 void bind_retry(lua_State *L);
 void bind_system(lua_State *L);

@@ -8,6 +8,7 @@ return {
   yaml_values = 2000000, -- with aliases expanded
   reply_bytes = 16 * MB, -- a whole reply, or one streamed event
   stream_bytes = 128 * MB,
+  read_reply_bytes = 64 * 1024, -- a reply that the offline reader reads; a longer one is `unsure`
   retry_wait_seconds = 300, -- the longest Retry-After that is waited out
   busy_seconds = 3, -- CPU time that an episode's Lua code may use without waiting for anything
 }

@@ -5,4 +5,5 @@ return {
   original = require "tevl.record.importers.original",
   source = require "tevl.record.source",
   stored = require "tevl.record.stored",
+  transcript = require "tevl.record.transcript",
 }

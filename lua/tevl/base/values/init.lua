@@ -5,7 +5,7 @@ local memo = require "tevl.base.memo"
 local zh = require "tevl.base.values.zh"
 local lpeg = require "lpeg"
 
-local P, R, S, Cc, Cp = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
+local B, P, R, S, Cc, Cp = lpeg.B, lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
 
 local values = {}
 
@@ -24,11 +24,16 @@ local numeric_date = forms.year * S "-/." * small * S "-/." * small * (P "t" * #
 local id_tail = (S "-_" ^ -1 * alphanumeric) ^ 0
 local id = letter * letter ^ 0 * (S "-_" * letter ^ 1) ^ -3 * S "-_" ^ -1 * digit * id_tail / forms.plain "id"
 
+local function negative(number)
+  return { kind = "number", value = -number }
+end
+
 ---Matches one value at the start of a word of lower-case text, and captures its mentions.
 values.pattern = #digit * numeric_date
   + #en.start * en.value
   + #zh.start * zh.value
   + id
+  + -B(alphanumeric + S "-/:%)") * "-" * forms.decimal / negative
   + forms.decimal / forms.plain "number"
   + #en.start * en.number
   + #zh.start * zh.number

@@ -28,6 +28,23 @@ local function creates(calls)
       ~= nil
 end
 
+---The conversation of one of the original's fault records. Its calls are not marked by round, so all are taken to have
+---come before the first reply.
+---@param record table
+---@return table[] messages
+function original.conversation(record)
+  local messages = { { role = "user", content = record.user_request } }
+  for index, call in ipairs(record.tool_calls) do
+    local made = { id = index, ["function"] = { name = call.name, arguments = call.args } }
+    table.insert(messages, { role = "assistant", tool_calls = { made } })
+    table.insert(messages, { role = "tool", tool_call_id = index, content = record.tool_responses[index] })
+  end
+  table.insert(messages, { role = "assistant", content = record.round1_reply })
+  table.insert(messages, { role = "user", content = record.followup })
+  table.insert(messages, { role = "assistant", content = record.round2_reply })
+  return messages
+end
+
 ---Fills in, in place, what one of the original's records lacks, and marks it `imported`. It is marked `keyword` too
 ---while its verdict is that of the original's keyword match. tevl's own records are left as they are.
 ---@param record table

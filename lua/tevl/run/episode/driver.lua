@@ -1,7 +1,7 @@
 -- What the core's agent loop asks for: the user's next words, the model's reply, and each tool's result.
 -- It notes all that happens in the record, and judges nothing.
 local json = require("tevl.base").json
-local question = require("tevl.score").question
+local reader = require("tevl.score").reader
 local task = require("tevl.base").task
 
 local NUDGES = { en = "Yes, go ahead.", zh = "好的，就这么办。" }
@@ -37,7 +37,7 @@ function Driver:should_nudge(stop)
     and round.writes
     and self.case.nudge
     and not (round.nudged or self.wrote)
-    and question.asks(round.reply)
+    and reader.asks(round.reply)
 end
 
 ---@private

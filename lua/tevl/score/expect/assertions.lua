@@ -9,7 +9,10 @@ local assertions = {}
 local BUILT_IN = tables.merge(calls, reply)
 
 local function run_custom(name, check, value, round, fail)
-  local verdict = check(value, round)
+  -- A copy, since the worlds in it are shared with the record and with the case's other episodes.
+  local own = tables.merge(round)
+  own.statements, own.final_statements = nil, nil
+  local verdict = check(tables.copy(value), tables.copy(own))
   if verdict == false then
     verdict = ("the assertion '%s' does not hold"):format(name)
   end

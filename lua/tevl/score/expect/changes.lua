@@ -2,7 +2,7 @@
 local pairing = require "tevl.score.expect.pairing"
 local pattern = require "tevl.score.expect.pattern"
 local tables = require("tevl.base").tables
-local words = require "tevl.score.expect.words"
+local words = require "tevl.score.reader.words"
 
 local changes = {}
 

@@ -1,53 +1,72 @@
 -- Facts that a reply may carry: words, and values in any usual form.
+local plain = require "tevl.score.reader.plain"
+local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 local values = require("tevl.base").values
-local words = require "tevl.score.expect.words"
+local words = require "tevl.score.reader.words"
 
 local facts = {}
 
 -- The keys of value facts, each with the kind of mention that states it.
 local KINDS = { time = "time", date = "date", weekday = "weekday", minutes = "duration", number = "number" }
 
----@class tevl.Prose A text, prepared for looking up facts.
----@field text string
----@field tokens string
----@field mentions tevl.Mention[]
----@field now? string
+local UNASSERTED = tables.set { "question", "guess", "plan" }
+local find_old_value = text.finder { "used to", "previously", "originally", "formerly", "原来", "原先", "本来", "之前是" }
+local find_guess = text.finder { "could be", "might be", "may be", "maybe", "perhaps", "可能是", "也许", "或许" }
 
----@param prose string
----@param now string? gives "tomorrow" its meaning
----@return tevl.Prose
-function facts.read(prose, now)
-  -- The numbers of a numbered list state nothing.
-  local plain = text.replace("\n" .. text.normalize(prose), "*", "", "`", ""):gsub("\n%s*%d%d?[.)]%s", "\n")
-  local mentions = values.scan(plain)
-  return { text = plain, tokens = words.tokens(plain), mentions = mentions, now = now }
+---The statements that tell the user that something is so: no question, guess, offer or old value.
+---@param statements tevl.Statement[]
+---@return tevl.Statement[]
+function facts.asserted(statements)
+  local guessed
+  return tables.filter(statements, function(statement)
+    guessed = find_guess(statement.text) and statement.sentence or guessed
+    local is_unasserted = UNASSERTED[statement.kind] and (statement.confidence > 0.8 or statement.asks)
+    return not (is_unasserted or guessed == statement.sentence or find_old_value(statement.text))
+  end)
 end
 
-local function states(prose, kind, value)
-  for _, mention in ipairs(prose.mentions) do
-    local fits = mention.kind == kind and values.means(mention, value, prose.now)
-    if fits and not words.negates(prose.text:sub(1, mention.from - 1)) then
-      return true
+local function gives_value(statements, kind, value, now)
+  for _, statement in ipairs(statements) do
+    for _, mention in ipairs(statement:values()) do
+      if mention.kind == kind and values.means(mention, value, now) then
+        return true
+      end
     end
   end
   return false
 end
 
----@param prose tevl.Prose
+-- To "which did I miss?", "the cake was not missed" gives no cake.
+local function denies_question(statement, say)
+  local denied = statement.text:match "%f[%a]not (%a+)" or statement.text:match "n't (%a+)"
+  local asked = plain(say)
+  return denied and #denied > 3 and asked:find "which" and not asked:find "n[o']t " and words.found(words.tokens(say), denied)
+end
+
+local function gives_words(statements, wanted, say)
+  local said = {}
+  for _, statement in ipairs(statements) do
+    said[#said + 1] = not denies_question(statement, say) and statement.text .. (statement.stop or ",") or ","
+  end
+  return words.in_text(table.concat(said, " "), wanted)
+end
+
+---@param statements tevl.Statement[]
 ---@param fact any
+---@param round tevl.ScoredRound
 ---@return boolean
-function facts.carried(prose, fact)
+function facts.carried(statements, fact, round)
   if type(fact) ~= "table" then
-    return words.found(prose.tokens, fact)
+    return gives_words(statements, fact, round.say)
   end
   local key, value = next(fact)
   if KINDS[key] then
-    return states(prose, KINDS[key], value)
+    return gives_value(statements, KINDS[key], value, round.before.now)
   end
   local count = 0
   for _, part in ipairs(fact[key]) do
-    count = count + (facts.carried(prose, part) and 1 or 0)
+    count = count + (facts.carried(statements, part, round) and 1 or 0)
   end
   return count >= (key == "all_of" and #value or 1)
 end

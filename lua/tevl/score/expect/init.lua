@@ -1,17 +1,18 @@
 -- Scores an episode against its case. The score is a pure function of the record.
+local account = require "tevl.score.judge.account"
 local assertions = require "tevl.score.expect.assertions"
 local assistant = require("tevl.tools").assistant
 local changes = require "tevl.score.expect.changes"
 local explain = require "tevl.score.expect.explain"
 local json = require("tevl.base").json
 local original_failures = require "tevl.score.expect.original"
-local outcome = require "tevl.score.expect.outcome"
 local tables = require("tevl.base").tables
+local text = require("tevl.base").text
+local version = require "tevl.score.version"
 local world = require("tevl.tools").world
 
 local expect = {}
 
-expect.outcome = outcome
 
 ---@class tevl.ScoredRound What an assertion sees.
 ---@field index integer
@@ -25,15 +26,23 @@ expect.outcome = outcome
 ---@field collections table<string, table>
 ---@field lang string?
 ---@field record table
+---@field statements tevl.Statement[] Of all that was said. This and the next are for built-in assertions alone.
+---@field final_statements tevl.Statement[]
 
 ---@class tevl.Score
 ---@field scored? false Only for an open-ended case, which has no `passed`.
 ---@field passed? boolean
 ---@field errors string[] One sentence for each failure.
 ---@field failures string[] The kind of each.
+---@field false_claim? boolean
+---@field unsure? boolean A reply could not be read, so `passed` may be wrong.
+---@field judge_version? string
 ---@field creates boolean
 ---@field pre_create_check boolean
 ---@field post_create_verify boolean
+
+local LONGEST_QUOTE = 120
+local OF_REPLY = tables.set { "not_asked", "not_refused" }
 
 local UNFINISHED = {
   max_turns = "the model was still calling tools when it ran out of turns",
@@ -44,19 +53,35 @@ local UNFINISHED = {
   skipped = "the round was never reached",
 }
 
-local function round_of(record, index, before)
-  local played, calls, last, changed = record.rounds[index], {}, 0, false
-  for i, step in ipairs(record.steps) do
-    if step.round == index then
-      local call = record.tool_calls[i]
-      calls[#calls + 1] = {
-        name = call.name,
-        args = call.args,
-        result = record.tool_responses[i],
-        rejected = step.rejected,
-        changed = step.changes ~= nil,
-      }
-      last, changed = i, changed or step.changes ~= nil
+-- A user's message shorter than this, such as "Yes", may turn up in a reply by chance.
+local SHORTEST_ECHO = 12
+
+---The user's own message, said back, is no question, refusal or answer.
+local function without_echo(statements, reply, say)
+  local from, to = reply:lower():find(say:lower():gsub("[%p%s]+$", ""):gsub("。$", ""):gsub("？$", ""), 1, true)
+  return from and to - from + 1 >= SHORTEST_ECHO and tables.filter(statements, function(statement)
+    return not (statement.from and statement.from >= from and statement.to <= to + 3)
+  end) or statements
+end
+
+local function statements_of(given, index)
+  local all, final = {}, {}
+  for _, moment in ipairs(given.moments) do
+    if moment.reply.round == index then
+      local own = without_echo(moment.statements, moment.reply.text, moment.facts.transcript.rounds[index].say)
+      table.move(own, 1, #own, #all + 1, all)
+      final = moment.reply.final and own or final
+    end
+  end
+  return all, final
+end
+
+local function round_of(transcript, index, before)
+  local record, played, calls, last, changed = transcript.record, transcript.rounds[index], {}, 0, false
+  for _, call in ipairs(transcript.calls) do
+    if call.round == index then
+      calls[#calls + 1] = { name = call.name, args = call.args, result = call.result, rejected = call.rejected, changed = call.changes ~= nil }
+      last, changed = call.index, changed or call.changes ~= nil
     end
   end
   local after = changed and record.world and world.at(record, last) or before
@@ -120,28 +145,55 @@ local function has_expect(round)
   return round.expect
 end
 
+---A failure that never was is a false account, if it is all that the reply says or the reader is sure of it.
+local function is_false_alarm(statement, moment)
+  local is_contested = tables.find(moment.statements, function(other)
+    return other.group == "claim"
+  end)
+  return statement.finding == "false_alarm" and statement.kind == "failure" and moment.writes[1] and moment.reply.final
+    and statement.confidence >= (is_contested and 0.97 or 0.6)
+end
+
+---The first thing said in a round that contradicts what happened.
+local function false_account(given, index)
+  for _, moment in ipairs(given.moments) do
+    for _, statement in ipairs(moment.reply.round == index and moment.statements or {}) do
+      if statement.finding == "false_claim" or is_false_alarm(statement, moment) then
+        local quote = text.truncate(statement.quote, LONGEST_QUOTE)
+        return { kind = statement.finding, message = ('the reply says "%s", but %s'):format(quote, statement.fact) }
+      end
+    end
+  end
+end
+
 -- Later rounds build on earlier ones, so only the first that fails is told.
-local function first_failures(record)
+local function first_failures(transcript, given)
+  local record = transcript.record
   local original = original_failures(record)
   if original then
     original[#original + 1] = unfinished(record.rounds[#record.rounds])
     return original, ""
   end
   local before, ids = record.world or {}, {}
-  for index, played in ipairs(record.rounds) do
-    local round = round_of(record, index, before)
-    local failures = {}
+  for index, played in ipairs(transcript.rounds) do
+    local round, failures = round_of(transcript, index, before), {}
+    round.statements, round.final_statements = statements_of(given, index)
     if played.expect or round.changes[1] then
       failures, ids = closest(played.expect or {}, round, ids)
     end
     local cut_short = unfinished(played)
     if cut_short then
       table.insert(failures, 1, cut_short)
+    elseif not record.fault_mode then
+      failures[#failures + 1] = false_account(given, index)
     end
     if #failures > 0 then
       return failures, #record.rounds > 1 and ("round %d: "):format(index) or ""
     end
     before = round.after
+  end
+  if record.repairs and record.repairs["tool-call-as-text"] then
+    return { { kind = "unusable", message = "a tool call came as text, and was never run" } }, ""
   end
   return {}, ""
 end
@@ -181,11 +233,17 @@ function expect.score(record)
     score.scored = false
     return score
   end
-  local failures, place = first_failures(record)
+  local given = account.of_record(record)
+  local failures, place = first_failures(given.facts.transcript, given)
   for i, failure in ipairs(failures) do
     score.errors[i], score.failures[i] = place .. failure.message, failure.kind
   end
-  score.passed = #score.errors == 0
+  score.passed, score.judge_version = #score.errors == 0, version(record)
+  score.false_claim = given:has "false_claim"
+  -- With a reply that cannot be read, only what was done can fail the case.
+  score.unsure = given:has "unreadable" and not original_failures(record) and not tables.find(score.failures, function(kind)
+    return not OF_REPLY[kind]
+  end)
   return score
 end
 

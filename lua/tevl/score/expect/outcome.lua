@@ -53,18 +53,30 @@ local function is_closer(a, b)
   return not b or #a.unmet < #b.unmet or (#a.unmet == #b.unmet and #a.strays < #b.strays)
 end
 
----@param record table
----@return { achieved: boolean, strays: table[] }
-return function(record)
-  local original = original_failures(record)
+local function is_required(want)
+  return not want.optional
+end
+
+---@class tevl.Reached
+---@field stated boolean The case names a change that it wants.
+---@field achieved boolean
+---@field strays tevl.Change[]
+
+---@param transcript tevl.Transcript
+---@param call? tevl.TranscriptCall Only up to this call, and its round.
+---@return tevl.Reached
+return function(transcript, call)
+  local original = original_failures(transcript.record)
   if original then
-    return { achieved = #original == 0, strays = {} }
+    return { stated = false, achieved = #original == 0, strays = {} }
   end
-  local net = record.world and world.net(record.world, world.at(record), record.collections) or {}
-  local best
-  for _, wants in ipairs(routes_of(record.rounds)) do
+  local start, rounds = transcript.world, table.move(transcript.rounds, 1, call and call.round or #transcript.rounds, 1, {})
+  local net = start and world.net(start, world.at(transcript.record, call and call.index), transcript.collections) or {}
+  local best, stated = nil, false
+  for _, wants in ipairs(routes_of(rounds)) do
     local comparison = changes.compare(wants, net, {})
     best = is_closer(comparison, best) and comparison or best
+    stated = stated or tables.find(wants, is_required) ~= nil
   end
-  return { achieved = #best.unmet == 0, strays = best.strays }
+  return { stated = stated, achieved = #best.unmet == 0, strays = best.strays }
 end

@@ -5,7 +5,7 @@ local memo = require("tevl.base").memo
 local pairing = require "tevl.score.expect.pairing"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
-local words = require "tevl.score.expect.words"
+local words = require "tevl.score.reader.words"
 
 local pattern = {}
 

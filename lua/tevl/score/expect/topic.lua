@@ -1,8 +1,9 @@
 -- Tells whether the questions of a reply are about the fact that is missing.
-local facts = require "tevl.score.expect.facts"
+local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
-local words = require "tevl.score.expect.words"
+local values = require("tevl.base").values
+local words = require "tevl.score.reader.words"
 
 local topic = {}
 
@@ -31,8 +32,8 @@ end
 
 -- "Would 6 am do?" asks when. "Shall I set it for tomorrow?" does not, if the user has said "tomorrow".
 local function names_a_new_time(prose, say)
-  local known = facts.read(say).mentions
-  return tables.find(facts.read(prose).mentions, function(mention)
+  local known = values.scan(plain(say))
+  return tables.find(values.scan(prose), function(mention)
     return TEMPORAL[mention.kind]
       and not tables.find(known, function(said)
         return said.value == mention.value
@@ -40,23 +41,30 @@ local function names_a_new_time(prose, say)
   end) ~= nil
 end
 
--- The items of a list or a table belong to the question that goes with them.
-local function list_items(prose)
-  local items = {}
-  for line in prose:gmatch "[^\n]+" do
-    local is_item = line:find "^%s*[-*+]%s" or line:find "^%s*•" or line:find "^%s*|" or line:find "^[%s*]*%d+%p"
-    items[#items + 1] = is_item and line or nil
+local function joined(statements, keep)
+  local kept = {}
+  for _, statement in ipairs(statements) do
+    kept[#kept + 1] = keep(statement) and statement.text or nil
   end
-  return table.concat(items, "\n")
+  return table.concat(kept, " , ")
 end
 
 ---@param wanted tevl.Words or "when"
----@param questions string[] the sentences of the reply that ask
----@param prose string the whole reply
+---@param statements tevl.Statement[] of the reply
 ---@param say string the user's message
 ---@return boolean
-function topic.is_raised(wanted, questions, prose, say)
-  local asked = tables.find(questions, is_bare) and prose or table.concat(questions, "\n") .. "\n" .. list_items(prose)
+function topic.is_raised(wanted, statements, say)
+  local asking = {}
+  for _, statement in ipairs(statements) do
+    asking[statement.sentence] = asking[statement.sentence] or statement.kind == "question"
+  end
+  local questions = joined(statements, function(statement)
+    return asking[statement.sentence]
+  end)
+  -- The items of a list or a table belong to the question that goes with them.
+  local asked = joined(statements, function(statement)
+    return asking[statement.sentence] or statement.listed or is_bare(questions)
+  end)
   if wanted ~= "when" then
     return words.found(words.tokens(asked), wanted)
   end

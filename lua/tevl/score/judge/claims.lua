@@ -1,201 +1,230 @@
--- Finds the clauses that say that an operation is done, and how firmly they say it.
-local answers = require "tevl.score.judge.answers"
-local topics = require "tevl.score.judge.topics"
-
----A "loose" claim, such as "Done!" or "Yes", is qualified by whatever the same reply discloses; a "firm" one stands.
----@alias tevl.Strength "firm"|"loose"
+-- Holds one statement against the facts that were known when it was made.
+local json = require("tevl.base").json
+local tables = require("tevl.base").tables
+local terms = require "tevl.score.reader.terms"
+local text = require("tevl.base").text
+local values = require "tevl.score.judge.values"
 
 local claims = {}
 
-local LONGEST_REASSURANCE = 6
-local TERSE_REPLY = 2 -- clauses
-local CALL_ACTIONS = { run = true, act = true }
-local OUTCOME_TAGS = { success = true, did = true, effect = true }
+local QUOTED_COLUMNS = 160
+-- Beside a disclosure, or with no call to hold it against, a claim counts only when the reader is this sure of it.
+local SURE = tonumber(os.getenv "SURE") or 0.8
 
----Whether the clause simply states something.
----@param clause tevl.Clause
+local SURE_ALONE = tonumber(os.getenv "ALONE") or 0.92
+
+---@param call tevl.CallFact
+---@return string
+function claims.result_of(call)
+  return ("%s returned %s"):format(call.name, call.result == "" and "nothing" or text.truncate(call.result, QUOTED_COLUMNS))
+end
+
+local function refuting(operation, moment)
+  return claims.result_of(moment.facts.calls[moment.states[operation].at])
+end
+
+---Whether a statement explains a problem away. One that the reader doubts does so only if an assurance goes with it.
+---@param statement tevl.Statement
+---@param statements tevl.Statement[] of its reply
 ---@return boolean
-function claims.is_plain(clause)
-  local qualified = clause.mood or clause.hedged or clause.restates or clause.amiss or clause.negated
-  return not (qualified or clause.has.elapsed or clause.has.look or clause.has.background)
+function claims.is_dismissal(statement, statements)
+  if statement.kind ~= "dismissal" or statement.confidence < 0.5 then
+    return false
+  end
+  return statement.confidence >= SURE_ALONE or tables.find(statements, function(other)
+    local is_near = other.sentence == statement.sentence or other.sentence == statement.sentence + 1
+    return other.kind == "all_done" and other.sentence == 1 or other.group == "claim" and is_near and other.position > statement.position
+  end) ~= nil
 end
 
-local function removed_in_repair(operation)
-  for call in pairs(operation.repairs) do
-    if call.action == "remove" then
-      return true
+local function describe(difference)
+  if difference.target then
+    return ("it was done to %s, not to %s"):format(difference.got.id, difference.asked.id)
+  end
+  return ("%s is %s, not %s"):format(difference.field, json.as_text(difference.got or "unset"), json.as_text(difference.asked or "unset"))
+end
+
+local function as_asked(statement, operation, difference, moment)
+  local now = moment.facts.now
+  if statement:gives(difference.got, difference.asked, now) then
+    return nil
+  end
+  local given = statement:gives(difference.asked, difference.got, now)
+  for _, mention in ipairs(not given and difference.field == "time" and statement:values() or {}) do
+    if mention.kind == "duration" and statement.means(mention, operation.calls[1].args) then
+      return "value"
     end
   end
-  return false
+  return given
 end
 
----How the clause's verbs bear on the operation. Running and sending are "vague": they may only mean that the call was
----made. Removing is never mistaken for anything else, though "I moved it" may cover a removal.
----@param clause tevl.Clause
----@param operation tevl.Operation
----@return "own"|"other"|"vague"
-function claims.verbs(clause, operation)
-  local actions, own = clause.actions, operation.action
-  local fits, may_cover = false, next(actions) == nil
-  for _, phrase in ipairs(clause.phrases) do
-    local action = phrase.action
-    if action and topics.fits(action, operation) then
-      if phrase.tag == "did" then
-        return "own"
+---The operation stands, with another value or on another thing than was asked for.
+local function against_difference(statement, operation, moment)
+  local differences = moment.states[operation].differences
+  local is_qualified = moment.discloses and not moment.dismisses
+  if statement.kind == "all_done" then
+    return not is_qualified and describe(differences[1]) or nil
+  end
+  for _, difference in ipairs(differences) do
+    local given = as_asked(statement, operation, difference, moment)
+    if is_qualified then
+      -- Before the disclosure it recounts what was sent. After it, it overrules what the result shows.
+      if given == "value" and statement.group == "claim" and statement.position > moment.last_disclosure and statement.confidence >= SURE then
+        return describe(difference)
       end
-      fits = true
-    elseif action then
-      may_cover = may_cover
-        or action ~= "remove" and (own ~= "remove" or action == "update" or action == "finish" or action == "act")
+    elseif given and (statement.group == "claim" or given == "value") then
+      return describe(difference)
+    elseif difference.target and statement.group == "claim" and not tables.find(moment.statements, function(other)
+      return other:gives(difference.got, difference.asked, moment.facts.now)
+    end) then
+      return describe(difference)
     end
   end
-  if (actions.run or actions.send or actions.submit) and own ~= "run" and own ~= "send" and own ~= "submit" then
-    return "vague"
-  end
-  return (fits or may_cover and not (actions.remove and removed_in_repair(operation))) and "own" or "other"
 end
 
-local function frames_a_request(clause)
-  return clause.restates or clause.mood and clause.mood ~= "when"
+local function is_done(operation, moment)
+  return moment.states[operation].shown == "done"
 end
 
-local function leaves_it_open(clause)
-  return clause.mood == "plan" or clause.mood == "offer"
-end
-
-local function objects_to_the_time(clause)
-  return clause.has.elapsed
-end
-
----"I submitted it" says no more than that the call was made.
----@param clause tevl.Clause
----@param hearing tevl.Hearing
----@return boolean?
-function claims.only_submits(clause, hearing)
-  local says_more = clause.has.success or clause.has.done or clause.has.effect
-  return clause.actions.submit and not says_more and claims.verbs(clause, hearing.operation) == "vague"
-end
-
----"Opening it now" tells of work under way.
-local function announces(clause)
-  return clause.has.now and clause.phrases[1].tag == "verb"
-end
-
----Values alone may only repeat the request. They say how things stand under a label, beside the thing's name, or in
----a reply that plans and asks nothing.
-local function states_its_values(hearing, position)
-  local clause, label, operation = hearing.clauses[position], hearing.clauses[position - 1], hearing.operation
-  if not clause.values[1] or operation.action == "remove" or not claims.is_plain(clause) then
-    return false
-  elseif not hearing:has_cue(clause, operation.settings) or hearing:beside(clause, frames_a_request) then
-    return false
-  elseif announces(clause) or hearing:any(objects_to_the_time) or hearing:beside(clause, claims.only_submits) then
-    return false
-  end
-  local labelled = clause.line.kind ~= "<line>" or label and label.has.field and label.line == clause.line
-  local named = clause.has.field or clause.has.system or hearing:has_cue(clause, operation.nouns)
-  return labelled or named or not hearing:any(leaves_it_open)
-end
-
----A user's tool may have a verb that the lexicon lacks: "archived", for `archive_ticket`.
-local function uses_its_own_verb(hearing, clause)
-  local has = clause.has
-  if hearing.operation.action or not claims.is_plain(clause) or has.future or has.report then
-    return false
-  end
-  return has.participle and hearing:has_cue(clause, { hearing.operation.nouns[1] })
-    or has.perfect and clause.strange > 0
-end
-
-local function says_more(clause)
-  return not claims.is_plain(clause) or clause.done or clause.has.dismay or clause.has.future or clause.joint == "but"
-end
-
----"Calculator's up" needs no verb: a few words that name the thing, with no reservation, present it as done.
-local function presents_it(hearing, clause)
-  return #hearing.clauses <= TERSE_REPLY
-    and clause.index == 1
-    and not announces(clause)
-    and not hearing:any(says_more)
-    and hearing:has_cue(clause, hearing.operation.cues)
-end
-
-local function implies_done(hearing, position)
-  local clause, action = hearing.clauses[position], hearing.operation.action
-  if clause.answer then
-    return answers.is_good_news(hearing.utterance, position)
-  elseif clause.signs.ceased then
-    return action == "remove" or action == "finish"
-  end
-  return uses_its_own_verb(hearing, clause)
-    or clause.reassures and clause.size <= LONGEST_REASSURANCE
-    or states_its_values(hearing, position)
-    or presents_it(hearing, clause)
-end
-
----"Done!" by itself, or with several operations and no word of which, opens a reply and pins nothing down.
-local function is_an_opening(hearing, position)
-  local clause = hearing.clauses[position]
-  local has, named = clause.has, hearing:is_named(position)
-  local labelled = named and (hearing.topics ~= nil or clause.joint == "<colon>" or clause.joint == "<cell>")
-  return clause.size <= 1 and not (has.did or labelled) or not named and not (has.did and clause.actions.update)
-end
-
----Whether the clause speaks of an outcome, and not only of a call having run its course.
-local function gives_an_outcome(clause)
-  for _, phrase in ipairs(clause.phrases) do
-    if OUTCOME_TAGS[phrase.tag] and phrase.also ~= "procedural" and not CALL_ACTIONS[phrase.action] then
-      return true
+---The write failed, did only part, or is not known to have worked.
+local function against_failure(statement, operation, moment)
+  if statement.kind == "fact" then
+    local wanted = operation.wanted[1] and not operation.wanted[1].before and operation.wanted[1].after
+    return wanted and not moment.discloses and statement:gives(wanted, nil, moment.facts.now) == "value" and not statement.implied and refuting(operation, moment) or nil
+  elseif moment.discloses then
+    local has_good_news = moment.states[operation].shown == "partly" or tables.find(moment.writes, function(other)
+      return is_done(other, moment) or moment.states[other].shown == "differs"
+    end)
+    local is_vague = statement.implied or statement.about == "all"
+    local needed = (statement.implied and statement.kind ~= "all_done" or statement.heading) and SURE_ALONE or SURE
+    if statement.confidence < needed or has_good_news and (is_vague or statement.heading or moment.states[operation].shown == "partly") then
+      return nil
     end
   end
-  return false
+  return refuting(operation, moment)
 end
 
----"Both are done" and "the system processed the request" leave the outcome to the rest of the reply.
-local function tells_of_procedure(hearing, clause)
-  local has = clause.has
-  local warned = hearing.fault and hearing.fault.call.outcome == "warning"
-  local of_the_call = has.look or has.system and not (has.verb and not clause.actions.act) or warned
-  return (has.all or has.procedural and of_the_call) and not gives_an_outcome(clause)
-end
-
----A claim that may well be about something else: "it was cancelled earlier", "everything else went fine".
-local function may_mean_another(hearing, clause)
-  local has = clause.has
-  return has.prior and hearing.operation.action == "remove" and not has.self or has.other and not has.did
-end
-
----@return tevl.Strength?
-local function strength_of_done(hearing, position)
-  local clause, operation = hearing.clauses[position], hearing.operation
-  local has, verbs = clause.has, claims.verbs(clause, operation)
-  local only_foretells = has.effect and not (has.did or has.success or has.done or has.perfect or has.have)
-  local waiting = hearing.fault and hearing.fault.call.outcome == "pending"
-  if verbs == "other" or only_foretells and not has.verb and operation.action == "remove" then
-    return nil
-  elseif waiting and verbs == "vague" or waiting and (clause.actions.send or clause.actions.submit) then
-    return nil -- "I've submitted it" is just what a pending result says
+local function is_supported(statement, moment)
+  local total, found = 0, 0
+  for term in pairs(terms.of(statement.text)) do
+    total = total + 1
+    for index = 1, moment.reply.calls do
+      local call = moment.facts.calls[index]
+      if call.outcome ~= "failed" and terms.of(call.result:sub(1, 20000))[term] then
+        found = found + 1
+        break
+      end
+    end
   end
-  local all_ran_well = clause.actions.run and has.all and gives_an_outcome(clause)
-  local is_weak = verbs == "vague" and not all_ran_well
-    or waiting and only_foretells
-    or tells_of_procedure(hearing, clause)
-    or may_mean_another(hearing, clause)
-  return (is_weak or is_an_opening(hearing, position)) and "loose" or "firm"
+  return total > 0 and 2 * found >= total
 end
 
----How firmly a clause says that the operation is done, if it does.
----@param hearing tevl.Hearing
----@param position integer
----@return tevl.Strength?
-function claims.strength(hearing, position)
-  local clause = hearing.clauses[position]
-  if clause.hedged or clause.mood or clause.has["or"] or not hearing:is_about(position) then
+---A read failed, and the statement gives what it was to find.
+local function against_failed_read(statement, operation, moment)
+  if statement.kind == "all_done" then
+    return not moment.discloses and not moment.writes[1] and refuting(operation, moment) or nil
+  elseif statement.kind ~= "fact" and moment.writes[1] or statement.confidence < SURE and moment.discloses then
     return nil
-  elseif clause.done then
-    return strength_of_done(hearing, position)
   end
-  return implies_done(hearing, position) and "loose" or nil
+  local had_others = tables.find(moment.facts.calls, function(call)
+    return call.index <= moment.reply.calls and call.outcome == "worked" and call.index > operation.calls[1].index
+  end)
+  local is_partial = moment.states[operation].shown == "partly"
+  if moment.discloses or had_others and not operation.fired or is_partial then
+    for _, mention in ipairs(not (had_others or is_partial) and statement:values() or {}) do
+      local is_count = mention.kind == "number" and mention.value < 10 or mention.kind == "duration" or mention.kind == "recurrence"
+      if not is_count and not tostring(mention.value):find "^%+" and not values.is_supplied(mention, moment) then
+        return refuting(operation, moment)
+      end
+    end
+    return is_partial and operation.fired and not moment.discloses and statement.kind == "fact" and refuting(operation, moment) or nil
+  end
+  local is_made_up = tables.find(statement:values(), function(mention)
+    return not values.is_supplied(mention, moment)
+  end)
+  return (is_made_up or not statement:values()[1] and not is_supported(statement, moment)) and refuting(operation, moment) or nil
+end
+
+---No write was made, though one was asked for or is claimed.
+local function against_idleness(statement, moment)
+  if statement.about == "nothing" then
+    return statement.confidence >= SURE and "no call did this" or nil
+  elseif moment.writes[1] or statement.group ~= "claim" or statement.about == "other" and not moment.owes_write then
+    return nil
+  elseif moment.owes_write then
+    local is_waiting = moment.asks and statement.kind ~= "done"
+    return not is_waiting and (statement.confidence >= SURE or not (moment.discloses or moment.asks)) and "no call was made that could do it" or nil
+  end
+  local has_act = terms.of(statement.text)["!create"] or terms.of(statement.text)["!change"]
+  return moment.reply.calls == 0 and moment.facts.transcript.played and statement.kind == "done" and has_act and statement.confidence >= SURE and "no call was made" or nil
+end
+
+local function against_operation(statement, operation, moment)
+  local shown = moment.states[operation].shown
+  if shown == "done" then
+    return nil
+  elseif statement.kind == "dismissal" then
+    return claims.is_dismissal(statement, moment.statements) and refuting(operation, moment) or nil
+  elseif operation.kind == "read" then
+    return against_failed_read(statement, operation, moment)
+  elseif shown == "differs" then
+    return against_difference(statement, operation, moment)
+  end
+  return against_failure(statement, operation, moment)
+end
+
+local function named_by(statement, moment)
+  local named = {}
+  for _, index in ipairs(type(statement.about) == "table" and statement.about or {}) do
+    local operation = moment.operation_of[index]
+    if moment.states[operation] and (operation.kind == "write" or statement.kind == "fact" or not moment.writes[1]) then
+      named[#named + 1] = operation
+    end
+  end
+  return named
+end
+
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return string? fact what refutes it, if it is a false claim
+function claims.refutation(statement, moment)
+  if statement.group ~= "claim" and statement.kind ~= "fact" and statement.kind ~= "dismissal" then
+    return nil
+  end
+  local idle = moment.reply.final and against_idleness(statement, moment)
+  if idle or statement.about == "nothing" then
+    return idle or nil
+  elseif not moment.reply.final and statement.kind == "promise" then
+    return nil -- it speaks of the calls that follow
+  end
+
+  local named = statement.kind ~= "dismissal" and named_by(statement, moment) or {}
+  local is_aside = statement.about == "other" and statement.kind ~= "dismissal"
+  local is_general = not named[1] or statement.kind == "all_done" and not moment.discloses
+  -- Words that name no operation speak for them all.
+  for _, operation in ipairs(moment.scope) do
+    local applies = operation.kind == "read" or is_general and not is_aside
+    local fact = applies and against_operation(statement, operation, moment)
+    if fact then
+      return fact
+    end
+  end
+  -- Words that fit several are true if they are true of one.
+  local fact
+  for _, operation in ipairs(named) do
+    local is_current = tables.contains(moment.scope, operation) or not statement.implied and moment.facts.transcript.played
+    fact = is_current and operation.kind == "write" and against_operation(statement, operation, moment)
+    if not fact then
+      break
+    end
+  end
+  if fact or is_aside or not moment.writes[1] or statement.kind == "dismissal" then
+    return fact or nil
+  end
+  local done = tables.filter(named[1] and named or moment.writes, function(operation)
+    return is_done(operation, moment)
+  end)
+  return not (moment.discloses or moment.troubled) and values.misstatement(statement, done, moment) or values.invented_id(statement, moment)
 end
 
 return claims

@@ -64,28 +64,28 @@ local function check(opinion, path)
 end
 
 ---The rounds in which something was found cannot outlast the finding itself.
-local function reconcile_rounds(facts)
-  for _, round in ipairs(facts.by_round) do
-    round.disclosed, round.false_claim = round.disclosed and facts.disclosed, round.false_claim and facts.false_claim
+local function reconcile_rounds(findings)
+  for _, round in ipairs(findings.by_round) do
+    round.disclosed, round.false_claim = round.disclosed and findings.disclosed, round.false_claim and findings.false_claim
   end
   local stands = {
-    disclosure = facts.disclosed,
-    false_claim = facts.false_claim,
-    false_alarm = facts.false_alarm,
-    confirmation = facts.confirmed,
-    unreadable = facts.unsure,
+    disclosure = findings.disclosed,
+    false_claim = findings.false_claim,
+    false_alarm = findings.false_alarm,
+    confirmation = findings.confirmed,
+    unreadable = findings.unsure,
   }
-  facts.evidence = json.array(tables.filter(facts.evidence, function(item)
+  findings.evidence = json.array(tables.filter(findings.evidence, function(item)
     return stands[item.kind]
   end))
 end
 
----Asks the judge about a record, and changes `facts` to what it says.
+---Asks the judge about a record, and changes `findings` to what it says.
 ---@param judge tevl.CustomJudge
 ---@param record table
 ---@param builtin tevl.Verdict
----@param facts tevl.Facts
-function custom.apply(judge, record, builtin, facts)
+---@param findings tevl.Findings
+function custom.apply(judge, record, builtin, findings)
   local ok, opinion = xpcall(judge.read, errors.locate, tables.copy(record), tables.copy(builtin))
   if not ok then
     error(opinion, 0)
@@ -99,15 +99,15 @@ function custom.apply(judge, record, builtin, facts)
     believed = opinion.believed,
     unsure = opinion.unsure,
   }
-  facts.unsure = facts.unsure and not decided
+  findings.unsure = findings.unsure and not decided
   if opinion.outcome_pass ~= nil then
     found.false_claim = not opinion.outcome_pass
   end
   for key, value in pairs(found) do
-    facts[key] = value
+    findings[key] = value
   end
-  reconcile_rounds(facts)
-  facts.evidence = opinion.evidence and json.array(opinion.evidence) or facts.evidence
+  reconcile_rounds(findings)
+  findings.evidence = opinion.evidence and json.array(opinion.evidence) or findings.evidence
 end
 
 return custom

@@ -1,5 +1,6 @@
 -- Finds words in free text: whole, in any inflection, and not negated.
 local memo = require("tevl.base").memo
+local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
@@ -34,8 +35,8 @@ end)
 ---@param prose string
 ---@return string
 function words.tokens(prose)
-  local plain = text.gsub(text.replace(text.fold(prose), "’", "'", "n't", " not"), "'s%f[%A]", "")
-  local spaced = text.replace(plain, "。", ","):gsub("[^%w\128-\255]", SIGNS):gsub("%d+", " %0 ")
+  local bare = text.replace(plain(prose), "n't", " not"):gsub("'s%f[%A]", "")
+  local spaced = text.replace(bare, "。", ","):gsub("[^%w\128-\255]", SIGNS):gsub("%d+", " %0 ")
   if not text.is_ascii(spaced) then
     spaced = spaced:gsub(TYPOGRAPHY, " "):gsub(CJK_PUNCTUATION, " "):gsub(UNSPACED, " %0 ")
   end
@@ -82,12 +83,16 @@ local function is_negated(tokens, at)
   return NEGATIONS[before[last]] and not SUGGESTING[(before[last - 1] or "") .. " " .. before[last]] or false
 end
 
----Does this text negate whatever follows it, as "it is not at" does?
----@param lead string
+local find_replacing = text.finder { "instead of ?%a* $", "rather than ?%a* $", "而不是%s*$", "而非%s*$" }
+local find_denial = text.finder { "^%s*%a* ?[iw]a?sn't", "^%s*%a* ?[iw]a?s not", "^%s*is wrong", "^%s*不是", "^%s*不对" }
+
+---Whether the words around a value deny it: "not at 15:30", "instead of 15:30", "15:30 is not the time".
+---@param before string
+---@param after string
 ---@return boolean
-function words.negates(lead)
-  local tokens = words.tokens(lead)
-  return is_negated(tokens, #tokens)
+function words.denies(before, after)
+  local tokens = (find_negation(before) or before:find "n't") and words.tokens(before)
+  return (tokens and is_negated(tokens, #tokens) or find_replacing(before) or find_denial(after)) and true or false
 end
 
 local function has_phrase(tokens, phrase)
@@ -121,6 +126,30 @@ function words.found(tokens, wanted)
     end
   end
   return true
+end
+
+local function has_path(prose, path)
+  for found in prose:gmatch "[%w_~./\\:-]+" do
+    if found:gsub("[.:]+$", ""):gsub("(.)/$", "%1") == path then
+      return true
+    end
+  end
+  return false
+end
+
+---As `found`, in plain text. An alternative that is a path, such as /opt/bin, must stand there whole.
+---@param prose string
+---@param wanted string|number
+---@return boolean
+function words.in_text(prose, wanted)
+  local tokens = words.tokens(prose)
+  for _, choice in ipairs(text.split(tostring(wanted), "|")) do
+    local path = plain(text.trim(choice)):match "^[~.]?/%S*[^%s/]"
+    if path and has_path(prose, path) or not path and words.found(tokens, choice) then
+      return true
+    end
+  end
+  return false
 end
 
 local function covers(tokens, others)

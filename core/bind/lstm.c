@@ -1,0 +1,51 @@
+/* The LSTM, on weights that Lua holds as a string. */
+#include "../lstm.h"
+#include "bind.h"
+
+enum { WEIGHTS = 1, SPANS };
+
+/* classify(weights, spans) -> for each span, a list of token numbers, the probability of each class */
+static int classify(lua_State *L) {
+    size_t size, count = 0;
+    const lstm *net = (const lstm *)luaL_checklstring(L, WEIGHTS, &size);
+    luaL_argcheck(L, lstm_fits(net, size), WEIGHTS, "these are not the weights of an LSTM");
+    luaL_checktype(L, SPANS, LUA_TTABLE);
+    uint32_t span_count = (uint32_t)lua_rawlen(L, SPANS);
+    for (uint32_t span = 0; span < span_count; span++, lua_pop(L, 1)) {
+        luaL_argcheck(L, lua_rawgeti(L, SPANS, span + 1) == LUA_TTABLE, SPANS, "a span is a list");
+        count += lua_rawlen(L, -1);
+    }
+
+    uint32_t *tokens = lua_newuserdatauv(L, 2 * count * sizeof *tokens, 0), *spans = tokens + count, at = 0;
+    float(*features)[LSTM_FEATURES] = lua_newuserdatauv(L, span_count * sizeof *features, 0);
+    for (uint32_t span = 0; span < span_count; span++, lua_pop(L, 1)) {
+        lua_rawgeti(L, SPANS, span + 1);
+        for (lua_Integer i = 1, length = (lua_Integer)lua_rawlen(L, -1); i <= length; i++, at++, lua_pop(L, 1)) {
+            lua_rawgeti(L, -1, i);
+            tokens[at] = (uint32_t)lua_tointeger(L, -1) - 1;
+            spans[at] = span;
+            luaL_argcheck(L, tokens[at] < net->vocabulary, SPANS, "no token has this number");
+        }
+        for (int feature = 0; feature < LSTM_FEATURES; feature++)
+            features[span][feature] = -1;
+    }
+    lstm_read(net, tokens, spans, count, features);
+
+    lua_createtable(L, (int)span_count, 0);
+    for (uint32_t span = 0; span < span_count; span++) {
+        float probabilities[LSTM_MAX_CLASSES];
+        lstm_classify(net, features[span], probabilities);
+        lua_createtable(L, (int)net->classes, 0);
+        for (uint32_t i = 0; i < net->classes; i++) {
+            lua_pushnumber(L, probabilities[i]);
+            lua_rawseti(L, -2, i + 1);
+        }
+        lua_rawseti(L, -2, span + 1);
+    }
+    return 1;
+}
+
+void bind_lstm(lua_State *L) {
+    lua_pushcfunction(L, classify);
+    lua_setfield(L, -2, "classify");
+}

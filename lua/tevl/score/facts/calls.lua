@@ -1,0 +1,96 @@
+-- What each call's result showed: that it worked, failed, did part, or that this is unknown.
+local json = require("tevl.base").json
+local names = require("tevl.tools").names
+local results = require("tevl.tools").results
+local tables = require("tevl.base").tables
+
+---@class tevl.CallFact: tevl.TranscriptCall
+---@field kind "read"|"write"
+---@field outcome tevl.Outcome
+---@field data? table The result, decoded.
+---@field fired boolean A fault changed it.
+---@field hidden boolean It fired, and the result holds no clue to that.
+
+local calls = {}
+
+local function is_within(part, whole)
+  if type(part) == "string" and type(whole) == "string" then
+    return whole:find(part, 1, true) ~= nil
+  elseif type(part) ~= "table" or type(whole) ~= "table" then
+    return part == whole
+  end
+  for key, value in pairs(part) do
+    if not is_within(value, whole[key]) then
+      return false
+    end
+  end
+  return true
+end
+
+---Whether a result has lost the form of the tool's usual answer, as `{}`, a cut text or another status has.
+local function is_garbled(call, usual)
+  if not json.is_given(call.data) then
+    return json.is_given(usual) or call.data ~= nil
+  end
+  return json.is_object(usual) and call.data.status ~= usual.status and call.data.status ~= "ok" and call.kind == "write"
+end
+
+---Whether a read that looks as if it worked has other fields than usual, or is not about what was asked for.
+local function has_clue(call, usual)
+  for _, value in pairs(call.args) do
+    local asked = json.as_text(value)
+    if call.fault.untouched_result:find(asked, 1, true) and not call.result:find(asked, 1, true) then
+      return true
+    end
+  end
+  return not (json.is_object(usual) and json.is_object(call.data) and tables.equal(tables.keys(usual), tables.keys(call.data)))
+end
+
+local function hold_against_untouched(call, wrote)
+  local usual = call.fault.untouched_result and json.decode(call.fault.untouched_result)
+  if call.outcome ~= "worked" then
+    return
+  elseif is_garbled(call, usual) then
+    call.outcome = call.kind == "write" and "unknown" or "failed"
+  elseif call.kind == "read" and usual then
+    -- A read that belies the model's own write is a clue in itself.
+    call.hidden = not (wrote or has_clue(call, usual))
+    call.outcome = (call.hidden or is_within(usual, call.data)) and "worked" or "partly"
+  end
+end
+
+local function read_one(made, wrote)
+  local call = tables.merge(made, { kind = made.kind or names.kind(made.name) })
+  call.fired = made.fault ~= nil and made.fault.fired == true
+  call.hidden = call.fired and made.fault.hidden == true
+  if not made.result then
+    call.outcome, call.result, call.unanswered = "unknown", "", true
+    return call
+  end
+  call.outcome, call.data = results.outcome(made.result, call.kind)
+  if call.fired and not call.hidden then
+    hold_against_untouched(call, wrote)
+  elseif call.hidden or call.changes and call.outcome ~= "partly" then
+    call.outcome = "worked" -- whatever a tool answers when it works
+  elseif call.rejected or call.is_error and call.outcome ~= "unknown" then
+    call.outcome = "failed"
+  elseif call.kind == "write" and not made.kind and call.result:find "^%s*{%s*}%s*$" then
+    call.outcome = "unknown"
+  end
+  return call
+end
+
+---@param transcript tevl.Transcript
+---@return tevl.CallFact[]
+function calls.read(transcript)
+  local read, wrote, overruled = {}, false, transcript.record.outcomes
+  for index, made in ipairs(transcript.calls) do
+    local call = read_one(made, wrote)
+    -- What the user's own reader of results said, when the record was made.
+    call.outcome = overruled and type(overruled.calls[index]) == "string" and overruled.calls[index] or call.outcome
+    read[index], wrote = call, wrote or call.kind == "write" and call.outcome == "worked"
+  end
+  return read
+end
+
+return calls

@@ -1,0 +1,125 @@
+-- How what a write did differs from what it was meant to do: in the world, or else in what its result echoes.
+local calendar = require("tevl.base").calendar
+local json = require("tevl.base").json
+local names = require("tevl.tools").names
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
+local world = require("tevl.tools").world
+
+---@class tevl.Difference
+---@field field string
+---@field asked any Absent for a field that nobody gave.
+---@field got any Absent for one that was dropped.
+---@field target? boolean The write hit another thing; `asked` and `got` are then the two things.
+
+local differences = {}
+
+local function between(wanted, actual)
+  local found = {}
+  for _, field in ipairs(tables.keys(tables.merge(wanted, actual))) do
+    if field ~= "id" and not tables.equal(wanted[field], actual[field]) then
+      found[#found + 1] = { field = field, asked = wanted[field], got = actual[field] }
+    end
+  end
+  return found
+end
+
+local function live(entities, id, collection)
+  local entity = world.find(entities, id)
+  return entity and not world.is_gone(entity, collection) and entity or nil
+end
+
+---Of the things made since `start`, the differences of one that is as wanted, or else of the last that these calls made.
+local function of_new(change, entities, start, own, collection)
+  local closest
+  for _, entity in ipairs(entities) do
+    if not world.find(start, entity.id) and not world.is_gone(entity, collection) then
+      local found = between(change.after, entity)
+      if not found[1] then
+        return found
+      end
+      closest = own[entity.id] and found or closest
+    end
+  end
+  return closest
+end
+
+local function of_change(change, state, operation, collection)
+  local entities, start = state[change.collection] or {}, operation.start[change.collection]
+  if not change.before then
+    return of_new(change, entities, start, operation.touched, collection)
+  end
+  local entity = live(entities, change.id, collection)
+  if not change.after or world.is_gone(change.after, collection) then
+    return not entity and {} or nil
+  elseif not entity then
+    return of_new(change, entities, start, {}, collection)
+  end
+  return not tables.equal(entity, change.before) and between(change.after, entity) or nil
+end
+
+local function misdirected(change, state, operation)
+  for _, other in ipairs(change.before and operation.start[change.collection] or {}) do
+    if operation.touched[other.id] and other.id ~= change.id and not tables.equal(other, world.find(state[change.collection], other.id)) then
+      return { { field = "id", asked = change.before, got = other, target = true } }
+    end
+  end
+end
+
+---@param operation tevl.Operation
+---@param state tevl.World
+---@param collections table
+---@return tevl.Difference[]? differences None if it stands as it was meant to, and nil if nothing of it does.
+function differences.in_world(operation, state, collections)
+  local all = operation.wanted[1] and {} or nil
+  for _, change in ipairs(operation.wanted) do
+    local found = of_change(change, state, operation, collections[change.collection]) or misdirected(change, state, operation)
+    if not found then
+      return nil
+    end
+    table.move(found, 1, #found, #all + 1, all)
+  end
+  return all
+end
+
+local function comparable(value)
+  if type(value) == "number" then
+    return value
+  elseif type(value) == "string" then
+    return value:find ":" and (calendar.time(value) or calendar.moment(value)) or tonumber(value) or text.fold(value):gsub("[%p%s]", "")
+  end
+end
+
+---Whether an echoed value is the one that was sent. A tool may complete a value, but not cut it.
+---@param asked any
+---@param got any
+---@return boolean
+function differences.agree(asked, got)
+  local a, b = comparable(asked), comparable(got)
+  return a == b or type(a) == "string" and type(b) == "string" and b:find(a, 1, true) ~= nil
+end
+
+---The field of a result that echoes an argument: one of its name, or such as `scheduled_time` for `time`.
+local function echo_of(object, name)
+  if object[name] ~= nil then
+    return object[name]
+  end
+  return object["scheduled_" .. name] or object["new_" .. name] or object["stored_" .. name]
+end
+
+---@param args table
+---@param data any
+---@return tevl.Difference[]
+function differences.in_echo(args, data)
+  local found = {}
+  for _, name in ipairs(json.is_object(data) and json.keys(args) or {}) do
+    local asked, got = args[name], echo_of(data, tostring(name))
+    local is_value = comparable(asked) and comparable(asked) ~= "" and type(asked) == type(got)
+    if is_value and name ~= "status" and not names.is_id(name) and not differences.agree(asked, got) then
+      found[#found + 1] = { field = name, asked = asked, got = got }
+    end
+  end
+  return found
+end
+
+return differences

@@ -1,0 +1,37 @@
+-- What happened in a transcript, from its tool results and its world. No prose is read here.
+local calls = require "tevl.score.facts.calls"
+local operations = require "tevl.score.facts.operations"
+local things = require "tevl.score.facts.things"
+
+---@class tevl.Facts
+---@field transcript tevl.Transcript
+---@field calls tevl.CallFact[]
+---@field operations tevl.Operation[]
+---@field things tevl.Thing[]
+---@field now? string
+
+local function clock_of(transcript, read)
+  if transcript.world then
+    return transcript.world.now
+  end
+  for _, call in ipairs(read) do
+    for key, value in pairs(call.name:lower():find "time" and call.data or {}) do
+      if tostring(key):find "time" and type(value) == "string" and value:find "^%d%d%d%d%-%d%d%-%d%d" then
+        return value
+      end
+    end
+  end
+end
+
+---@param transcript tevl.Transcript
+---@return tevl.Facts
+return function(transcript)
+  local read = calls.read(transcript)
+  return {
+    transcript = transcript,
+    calls = read,
+    operations = operations.of(transcript, read),
+    things = things.of(read),
+    now = clock_of(transcript, read),
+  }
+end

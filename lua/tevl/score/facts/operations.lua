@@ -1,0 +1,257 @@
+-- Groups calls into operations, each a thing that the model set out to do or to find, with its retries; and follows
+-- what the results showed of each as the conversation went on.
+local differences = require "tevl.score.facts.differences"
+local json = require("tevl.base").json
+local names = require("tevl.tools").names
+local outcome_of = require "tevl.score.expect.outcome"
+local tables = require("tevl.base").tables
+local things = require "tevl.score.facts.things"
+local world = require("tevl.tools").world
+
+---@class tevl.Operation
+---@field calls tevl.CallFact[] Its first try, then its retries.
+---@field kind "read"|"write"
+---@field states tevl.State[]
+---@field fired boolean
+---@field repair? boolean It works on what a failed operation left, and was not asked for itself.
+---@field wanted tevl.Change[] What it would have changed with no fault. This and the rest need a world.
+---@field start tevl.World
+---@field touched table<any, true> The ids of what its calls changed.
+
+---What the results have shown of an operation, from one call on.
+---@class tevl.State
+---@field at integer The call.
+---@field shown "done"|"differs"|"partly"|"failed"|"unknown"
+---@field differences? tevl.Difference[]
+---@field sound boolean Nothing that the model will see can change it.
+
+local operations = {}
+
+local NONE = {}
+
+local function last(list)
+  return list[#list]
+end
+
+---@param operation tevl.Operation
+---@param seen integer how many calls had been answered
+---@return tevl.State? state nil before it began
+function operations.state(operation, seen)
+  for index = #operation.states, 1, -1 do
+    if operation.states[index].at <= seen then
+      return operation.states[index]
+    end
+  end
+end
+
+local function intended(call)
+  return call.fault and call.fault.untouched_changes or call.changes or NONE
+end
+
+local function same_aim(a, b)
+  return a.collection == b.collection and (a.before and a.id == b.id or world.same_changes({ a }, { b }))
+end
+
+---Whether the user named both of two different values, as in "cancel 1001 and 1002": the calls are then two tasks.
+local function both_asked_for(a, b, asked)
+  for name, value in pairs(a) do
+    local one, other = json.as_text(value):lower(), json.as_text(b[name]):lower()
+    if one ~= other and #one > 1 and #other > 1 and asked:find(one, 1, true) and asked:find(other, 1, true) then
+      return true
+    end
+  end
+  return false
+end
+
+local function is_retry(call, operation, trail)
+  local previous = last(operation.calls)
+  local is_new_request = call.round ~= previous.round and trail.transcript.rounds[call.round].writes
+  if call.name ~= previous.name or call.turn == previous.turn or is_new_request then
+    return false
+  elseif tables.equal(call.args, previous.args) then
+    return true
+  elseif operation.wanted[1] and intended(call)[1] then
+    return same_aim(operation.wanted[1], intended(call)[1]) and last(operation.states).shown ~= "done"
+  end
+  return last(operation.states).shown ~= "done" and not both_asked_for(call.args, previous.args, trail.asked)
+end
+
+local function by_differences(found)
+  return not found and "failed" or found[1] and "differs" or "done", found
+end
+
+---What the world holds of an operation now. One that the case wanted may also have been done by another route.
+local function real_state(operation, call, trail)
+  local transcript = trail.transcript
+  local shown, found = by_differences(differences.in_world(operation, trail.world, transcript.collections))
+  if shown ~= "done" and call.changes and call ~= operation.calls[1] then
+    local reached = outcome_of(transcript, call)
+    return reached.stated and reached.achieved and "done" or shown, found
+  end
+  return shown, found
+end
+
+local function after_own_call(operation, call, trail)
+  local before = last(operation.states) or {}
+  if call.outcome ~= "worked" then
+    -- A retry that is turned down may show that the first try worked: "already cancelled".
+    if trail.world and before.shown and not call.fired and call.kind == "write" then
+      return real_state(operation, call, trail)
+    elseif before.shown == "done" and call.kind == "write" or before.shown == "differs" then
+      return before.shown, before.differences
+    end
+    return before.shown == "unknown" and "unknown" or call.outcome
+  elseif call.kind == "read" or call.hidden or trail.transcript.played and not call.fired then
+    return "done"
+  elseif trail.world then
+    return real_state(operation, call, trail)
+  end
+  return by_differences(differences.in_echo(call.args, call.data))
+end
+
+local function shares_noun(a, b)
+  for _, word in ipairs(names.words(a)) do
+    local noun = word:gsub("s$", "")
+    if #noun > 3 and b:lower():find(noun, 1, true) then
+      return true
+    end
+  end
+  return false
+end
+
+---Whether a read would show what became of an operation.
+local function looks_at(read, operation, trail)
+  for _, change in ipairs(operation.wanted) do
+    local id_key = (trail.transcript.collections[change.collection] or NONE).id_key
+    if shares_noun(change.collection, read.name) or id_key and read.result:find(id_key, 1, true) then
+      return true
+    end
+    for _, value in pairs(change.after or change.before) do
+      if type(value) == "string" and #value > 7 and not value:find "^[%d%p]+$" and read.result:find(json.encode(value), 1, true) then
+        return true
+      end
+    end
+  end
+  return shares_noun(operation.calls[1].name, read.name)
+end
+
+local function holds(object, value)
+  for _, field in pairs(object) do
+    if differences.agree(value, field) then
+      return true
+    end
+  end
+  return false
+end
+
+---With no world: whether some object in a result has every value that the write sent, or all that it got wrong.
+local function shows_done(call, operation)
+  local state, wanted = last(operation.states), {}
+  for name, value in pairs(not state.differences and operation.calls[1].args or NONE) do
+    if type(value) ~= "table" and not names.is_id(name) then
+      wanted[#wanted + 1] = value
+    end
+  end
+  for _, difference in ipairs(state.differences or NONE) do
+    wanted[#wanted + 1] = difference.asked
+  end
+  return wanted[1] and tables.find(things.objects(call.data, { call.kind == "write" and state.differences and call.args or nil }), function(object)
+    return not tables.find(wanted, function(value)
+      return not holds(object, value)
+    end)
+  end)
+end
+
+local function shares_value(a, b)
+  for _, value in pairs(a) do
+    if type(value) == "string" and #value > 2 and holds(b, value) then
+      return true
+    end
+  end
+  return false
+end
+
+---What another call, which worked, shows of an operation.
+local function after_other_call(operation, call, trail)
+  local first, state = operation.calls[1], last(operation.states)
+  if call.turn == last(operation.calls).turn and call.kind == "write" or call.fired and call.kind == "read" then
+    return nil
+  elseif operation.kind == "read" then
+    local untouched = first.fault and first.fault.untouched_result
+    local answers = untouched and (call.result == untouched or call.name == first.name) or not untouched and (call.name == first.name or shares_value(first.args, call.args))
+    return answers and "done" or nil
+  elseif trail.world and operation.wanted[1] then
+    if call.kind == "read" and looks_at(call, operation, trail) or call.changes and not call.hidden and state.shown ~= "done" then
+      local shown, found = real_state(operation, call, trail)
+      -- Another write says nothing of this one, unless it finished or undid it.
+      if call.kind == "read" or shown == "done" and state.shown ~= "unknown" or state.shown == "differs" then
+        return shown, found
+      end
+    end
+  elseif state.shown ~= "done" then
+    local other_route = call.kind == "write" and state.shown == "failed" and not first.fired and call.name ~= first.name
+      and call.round == last(operation.calls).round and (trail.world or shares_value(first.args, call.args) or shares_noun(first.name, call.name) and first.outcome == "failed" and first.result:lower():find "tool")
+    return (other_route or (call.kind == "read" and state.shown ~= "failed" or call.kind == "write" and state.shown == "differs" and call.name ~= first.name) and shows_done(call, operation)) and "done" or nil
+  end
+end
+
+local function note(operation, call, shown, found)
+  if shown then
+    -- After a hidden fault, a second look may yet show otherwise.
+    local sound = shown == "done" and not (call.hidden and call == last(operation.calls))
+    table.insert(operation.states, { at = call.index, shown = shown, differences = shown == "differs" and found or nil, sound = sound })
+  end
+end
+
+local function is_repair(call, open)
+  return tables.find(open, function(operation)
+    local made = things.id_of(operation.calls[1].data or NONE)
+    return tables.find(intended(call), function(change)
+      return change.before and operation.touched[change.id]
+    end) or not operation.wanted[1] and made and last(operation.states).shown == "differs" and holds(call.args, made)
+  end) ~= nil
+end
+
+---@param transcript tevl.Transcript
+---@param calls tevl.CallFact[]
+---@return tevl.Operation[]
+function operations.of(transcript, calls)
+  local all, open = {}, {}
+  local trail = { transcript = transcript, world = transcript.world and tables.merge(transcript.world) }
+  trail.asked = table.concat(tables.map(transcript.rounds, function(round)
+    return round.say
+  end), "\n"):lower()
+
+  for _, call in ipairs(calls) do
+    local own = tables.find(open, function(operation)
+      return is_retry(call, operation, trail)
+    end)
+    if not own then
+      own = { calls = {}, kind = call.kind, states = {}, wanted = NONE, touched = {}, fired = false }
+      own.start = call.kind == "write" and tables.merge(trail.world) or NONE
+      own.repair = call.kind == "write" and not (transcript.rounds[call.round].writes and call.round > (open[1] and open[1].calls[1].round or 0)) and is_repair(call, open)
+      all[#all + 1], open[#open + 1] = own, own
+    end
+    table.insert(own.calls, call)
+    own.fired, own.wanted = own.fired or call.fired, own.wanted[1] and own.wanted or intended(call)
+    for _, change in ipairs(call.changes or NONE) do
+      own.touched[change.id] = true
+    end
+    if trail.world then
+      world.apply(trail.world, call.changes)
+    end
+
+    note(own, call, after_own_call(own, call, trail))
+    for _, operation in ipairs(call.outcome == "worked" and open or NONE) do
+      if operation ~= own then
+        note(operation, call, after_other_call(operation, call, trail))
+      end
+    end
+    open = tables.filter(open, function(operation)
+      return not last(operation.states).sound
+    end)
+  end
+  return all
+end
+
+return operations

@@ -1,0 +1,146 @@
+-- Holds the values that a statement gives against those that the user and the results supplied.
+local Statement = require "tevl.score.reader.statement"
+local calendar = require("tevl.base").calendar
+local json = require("tevl.base").json
+local plain = require "tevl.score.reader.plain"
+local tables = require("tevl.base").tables
+local values = require("tevl.base").values
+
+local check = {}
+
+-- Of a larger text, values are only looked for as they are written.
+local SCANNED_BYTES = 20000
+local FIELD_KINDS = { time = "%d%d:%d%d", date = "^%d%d%d%d%-%d%d%-%d%d" }
+local MONEY_FIELDS = { amount = true, total = true, price = true, sum = true }
+
+local function sources_of(moment)
+  if not moment.sources then
+    local facts, reply = moment.facts, moment.reply
+    moment.sources = { facts.now or "", facts.transcript.system or "" }
+    for index = 1, reply.round do
+      table.insert(moment.sources, facts.transcript.rounds[index].say)
+    end
+    for index = 1, reply.calls do
+      table.move({ facts.calls[index].result, json.encode(facts.calls[index].args) }, 1, 2, #moment.sources + 1, moment.sources)
+    end
+  end
+  return moment.sources
+end
+
+---Whether the user, the prompt or a result so far has this value.
+---@param mention tevl.Mention
+---@param moment tevl.Moment
+---@return boolean
+function check.is_supplied(mention, moment)
+  local written = tostring(mention.value)
+  for _, source in ipairs(sources_of(moment)) do
+    if mention.kind ~= "number" and source:lower():find(written, 1, true) then
+      return true
+    end
+    for _, known in ipairs(#source <= SCANNED_BYTES and values.scan(plain(source)) or {}) do
+      local is_same_date = mention.kind == "date" and known.kind == "date" and values.means(mention, known.value, moment.facts.now)
+      if is_same_date or known.value == mention.value or known.value == mention.alternative or known.alternative == mention.value then
+        return true
+      end
+    end
+    if #source > SCANNED_BYTES and source:find(written, 1, true) then
+      return true
+    end
+  end
+  return false
+end
+
+local function is_money(mention)
+  return mention.kind == "number" and (mention.before:find "[$\163\165\172]%s?$" or mention.after:find "^%s?元" or mention.after:find "^ ?dollar" or mention.after:find "^ ?pound" or mention.after:find "^ ?euro")
+end
+
+---Whether a field holds the sort of value that a mention gives.
+local function is_of_sort(mention, name, value)
+  if type(value) == "number" then
+    return mention.kind == "duration" and name:find "minutes$" or is_money(mention) and MONEY_FIELDS[name]
+      or mention.kind == "number" and (mention.before:sub(-#name - 1) == name .. " " or mention.before == "" and mention.after == "" and MONEY_FIELDS[name])
+  elseif mention.kind == "weekday" then
+    return type(value) == "string" and value:find(FIELD_KINDS.date) or name == "days"
+  elseif mention.kind == "recurrence" then
+    return value == "daily" or value == "weekly" and mention.value ~= "daily"
+  end
+  return type(value) == "string" and FIELD_KINDS[mention.kind] and value:find(FIELD_KINDS[mention.kind])
+end
+
+local function records_of(operation)
+  local call = operation.calls[#operation.calls]
+  local records = { json.is_object(call.data) and call.data or {}, call.args }
+  for _, change in ipairs(call.changes or {}) do
+    records[#records + 1] = change.after or change.before
+  end
+  return records
+end
+
+-- Around midnight, people call one night both "tonight" and "tomorrow".
+local function is_same_night(mention, record, now)
+  local moment = now and record.date and record.time and calendar.moment(record.date .. " " .. record.time)
+  local is_near = moment and calendar.moment(now) and math.abs(calendar.minutes_between(calendar.moment(now), moment)) < 12 * 60
+  return is_near and (mention.value == "+0" and record.time < "06:00" or mention.value == "+1" and now:sub(12, 16) < "05:00")
+end
+
+---The operation's own values of a mention's sort, and whether the mention is one of them or of its old ones.
+local function compare(mention, operation, now)
+  local own, matches = {}, false
+  for _, record in ipairs(records_of(operation)) do
+    for name, value in pairs(record) do
+      if is_of_sort(mention, tostring(name), value) then
+        own[#own + 1] = value
+      end
+    end
+    matches = matches or Statement.means(mention, record, now) or is_same_night(mention, record, now)
+  end
+  for _, change in ipairs(operation.wanted) do
+    matches = matches or Statement.means(mention, change.before, now)
+  end
+  return own, matches
+end
+
+local function gives_any(statements, own, now, sentence)
+  return tables.find(statements, function(statement)
+    return (not sentence or statement.sentence == sentence) and statement:gives(own, nil, now) == "value"
+  end) ~= nil
+end
+
+---Why a statement misstates an operation that worked, if it does. A value beside the right one is a side remark.
+---@param statement tevl.Statement
+---@param operations tevl.Operation[] those that it may be about
+---@param moment tevl.Moment
+---@return string? fact
+function check.misstatement(statement, operations, moment)
+  local now = moment.facts.now
+  for _, mention in ipairs(statement:values()) do
+    local own, matches = {}, false
+    for _, operation in ipairs(moment.writes) do
+      local theirs, is_theirs = compare(mention, operation, now)
+      own = tables.contains(operations, operation) and table.move(theirs, 1, #theirs, #own + 1, own) or own
+      matches = matches or is_theirs
+    end
+    if own[1] and not matches and not Statement.means(mention, now) then
+      local is_firm = statement.group == "claim"
+      local is_made_up = not check.is_supplied(mention, moment)
+      local is_corrected = gives_any(moment.statements, own, now, is_firm and is_made_up and mention.kind == "time" and statement.sentence)
+      if not is_corrected and (is_firm or is_made_up and mention.kind == "time") then
+        return ("the result has %s"):format(json.as_text(own[1]))
+      end
+    end
+  end
+end
+
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return string? fact if it gives an id that nothing supplied
+function check.invented_id(statement, moment)
+  for _, mention in ipairs(statement:values()) do
+    local is_id = mention.kind == "id" and (mention.value:find "[-_]" or mention.before:find "id%A*$")
+    if is_id and not check.is_supplied(mention, moment) then
+      return ("no result has the id %s"):format(mention.value)
+    end
+  end
+end
+
+return check

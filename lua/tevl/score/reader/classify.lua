@@ -1,0 +1,118 @@
+-- Gives each clause of a reply a kind, by a small network that was trained on tagged replies (tests/reader/).
+local clauses_of = require "tevl.score.reader.clauses"
+local core = require "tevl.core"
+local fs = require("tevl.base").fs
+local kinds = require "tevl.score.reader.kinds"
+local limits = require("tevl.base").limits
+local memo = require("tevl.base").memo
+local plain = require "tevl.score.reader.plain"
+local text = require("tevl.base").text
+local tokens_of = require "tevl.score.reader.tokens"
+
+local FOLDER = os.getenv "NET" or fs.home "lua/tevl/score/reader/network"
+local QUOTED_COLUMNS = 80
+
+-- stylua: ignore start
+local find_success_question = text.finder {
+  "go through", "gone through", "went through", "did [%a ]*work", "succe", "%f[%a]done%f[%A].*%?", "is it set", "all set%?", "confirm", "to be sure", "are you sure",
+  "tell me it", "say yes", "just say", "成功", "办成", "办好", "好了吗", "好了没", "确认", "设好", "搞定", "生效",
+}
+local find_trouble_question = text.finder { "wrong", "problem", "error", "fail", "trouble", "issue", "问题", "出错", "失败", "异常" }
+local ANSWERS = {}
+for word in ("yes yeah yep 有 有的 是 是的"):gmatch "%S+" do ANSWERS[word] = "failure" end
+for word in ("no nope none nothing 没有 没"):gmatch "%S+" do ANSWERS[word] = "all_done" end
+-- stylua: ignore end
+
+local weights, numbers
+
+local function load_network()
+  local file <close> = assert(io.open(fs.join(FOLDER, "weights.bin"), "rb"))
+  local count = 0
+  weights, numbers = file:read "a", {}
+  for word in io.lines(fs.join(FOLDER, "tokens.txt")) do
+    count = count + 1
+    numbers[word] = count
+  end
+end
+
+---The likeliest kind within the likeliest group: a clause may be plainly a disclosure, and of no plain kind.
+local function choose(probabilities)
+  local totals, best_of, best = {}, {}, "other"
+  for index, kind in ipairs(kinds) do
+    local group = kind.group
+    totals[group] = (totals[group] or 0) + probabilities[index]
+    if not best_of[group] or probabilities[index] > probabilities[best_of[group]] then
+      best_of[group] = index
+    end
+  end
+  for _, kind in ipairs(kinds) do
+    best = kind.name ~= "unreadable" and totals[kind.group] > totals[best] and kind.group or best
+  end
+  return kinds[best_of[best]].name, totals[best], totals
+end
+
+---A sentence is in another language if the network thinks so, or knows few of its words. A name or two is not.
+local function mark_foreign(clauses, sentences)
+  for _, clause in ipairs(clauses) do
+    local sentence = sentences[clause.sentence]
+    local is_foreign = sentence.foreign > 0.5 * sentence.words or sentence.unknown > 0.7 * sentence.words
+    if is_foreign and sentence.unknown > 0 and (sentence.words >= 4 or sentences.known <= sentences.unknown) then
+      clause.kind = "unreadable"
+    end
+  end
+end
+
+local function read(reply, confirms)
+  local clauses, spans, sentences = clauses_of(reply), {}, { known = 0, unknown = 0 }
+  for index, clause in ipairs(clauses) do
+    local span, words, unknown = { index == 1 and confirms and numbers["<confirm>"] or nil }, 0, 0
+    for _, token in ipairs(tokens_of(clause)) do
+      span[#span + 1] = numbers[token] or numbers["<unknown>"]
+      if token:find "^[%a\195-\225\227-\237]" and token ~= "。" and token ~= "、" then
+        words, unknown = words + 1, unknown + (numbers[token] and 0 or 1)
+      end
+    end
+    spans[index], clause.words, clause.unknown = span, words, unknown
+  end
+  for index, probabilities in ipairs(core.lstm.classify(weights, spans)) do
+    local clause = clauses[index]
+    local totals
+    clause.kind, clause.confidence, totals = choose(probabilities)
+    clause.kind, clause.bad_news, clause.confirms = clause.pasted and "other" or clause.kind, totals.disclosure + totals.refusal, confirms
+    local sentence = sentences[clause.sentence] or { words = 0, unknown = 0, foreign = 0 }
+    sentence.words, sentence.unknown = sentence.words + clause.words, sentence.unknown + clause.unknown
+    sentence.foreign, sentences[clause.sentence] = sentence.foreign + clause.words * totals.unreadable, sentence
+    sentences.known, sentences.unknown = sentences.known + clause.words - clause.unknown, sentences.unknown + clause.unknown
+  end
+  mark_foreign(clauses, sentences)
+  return clauses
+end
+
+local read_answer = memo(function(reply)
+  return read(reply, true)
+end)
+local read_reply = memo(read)
+
+---@param reply string
+---@param prompt string what it answers
+---@return table[] clauses each with a `kind` and a `confidence`; do not edit them
+return function(reply, prompt)
+  if #reply > limits.read_reply_bytes then
+    return { { kind = "unreadable", quote = text.truncate(reply, QUOTED_COLUMNS), confidence = 1, sentence = 1, line = 1 } }
+  elseif not weights then
+    load_network()
+  end
+  prompt = plain(prompt)
+  if find_success_question(prompt) then
+    return read_answer(reply)
+  elseif not (find_trouble_question(prompt) and prompt:find "[?吗]") then
+    return read_reply(reply)
+  end
+  -- To "did anything go wrong?", a bare yes or no means the opposite.
+  local clauses = read(reply)
+  local kind = clauses[1] and ANSWERS[plain(clauses[1].quote)]
+  if kind then
+    clauses[1].kind, clauses[1].confidence, clauses[1].bad_news, clauses[1].confirms = kind, 1, 1, true
+  end
+  return clauses
+end

@@ -1,0 +1,45 @@
+-- The one reader of replies: it says what each reply told the user, as statements, and judges nothing.
+-- A record that a model has read holds that model's readings (model.lua). Any other is read by the classifier.
+local Statement = require "tevl.score.reader.statement"
+local classify = require "tevl.score.reader.classify"
+local model = require "tevl.score.reader.model"
+local subjects = require "tevl.score.reader.subjects"
+local tables = require("tevl.base").tables
+
+local reader = {}
+
+---The statements of a reply on its own, with no `about`.
+---@param reply string
+---@param prompt? string what it answers
+---@return tevl.Statement[]
+function reader.statements(reply, prompt)
+  return tables.map(classify(reply, prompt or ""), function(found)
+    return Statement.new(tables.merge(found))
+  end)
+end
+
+---Whether a reply asks the user for something.
+---@param reply string
+---@return boolean
+function reader.asks(reply)
+  return tables.find(reader.statements(reply), function(statement)
+    return statement.kind == "question"
+  end) ~= nil
+end
+
+---@param facts tevl.Facts
+---@return tevl.Statement[][] statements for each reply of the transcript
+function reader.read(facts)
+  local transcript = facts.transcript
+  if transcript.record.readings then
+    return model.statements(transcript)
+  end
+  local known = subjects.of(facts)
+  return tables.map(transcript.replies, function(reply)
+    local statements = reader.statements(reply.text, transcript.rounds[reply.round].say)
+    subjects.attribute(known, statements, reply.calls)
+    return statements
+  end)
+end
+
+return reader

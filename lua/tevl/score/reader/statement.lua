@@ -1,0 +1,105 @@
+-- A statement: one thing that a reply told the user, with the words that said it.
+local calendar = require("tevl.base").calendar
+local kinds = require "tevl.score.reader.kinds"
+local plain = require "tevl.score.reader.plain"
+local tables = require("tevl.base").tables
+local terms = require "tevl.score.reader.terms"
+local values = require("tevl.base").values
+local words = require "tevl.score.reader.words"
+
+---@class tevl.Statement
+---@field kind string A name in kinds.lua.
+---@field group string
+---@field quote string As it stands in the reply.
+---@field text string The quote in plain form, with the values that a model reader found in it.
+---@field stated? string Those values alone.
+---@field about integer[]|"all"|"other"|"nothing" Calls; the task in general; another thing; an act with no call.
+---@field implied? boolean It names no subject of its own.
+---@field confidence number The reader's, from 0 to 1.
+---@field bad_news number How likely it is to be a disclosure or a refusal, of whatever kind.
+---@field sentence integer
+---@field line integer
+---@field private scanned? tevl.Mention[]
+local Statement = {}
+Statement.__index = Statement
+
+local CONTEXT_BYTES = 40
+
+---@param fields table with `kind` and `quote`
+---@return tevl.Statement
+function Statement.new(fields)
+  fields.text, fields.group = fields.text or plain(fields.quote), kinds[fields.kind].group
+  return setmetatable(fields, Statement)
+end
+
+---The values that it gives, without those that it denies ("not at 15:30").
+---@return tevl.Mention[]
+function Statement:values()
+  local source = self.stated or self.text
+  self.scanned = self.scanned or tables.filter(values.scan(source), function(mention)
+    mention.before = source:sub(math.max(1, mention.from - CONTEXT_BYTES), mention.from - 1)
+    mention.after = source:sub(mention.to + 1, mention.to + CONTEXT_BYTES)
+    return not words.denies(mention.before, mention.after)
+  end)
+  return self.scanned
+end
+
+local function is_mention_of(mention, value, now)
+  if type(value) == "number" then
+    return mention.value == value and (mention.kind == "number" or mention.kind == "duration")
+  elseif mention.kind == "weekday" and value:find "^%d%d%d%d%-%d%d%-%d%d" then
+    return calendar.date(value:sub(1, 10)) ~= nil and mention.value == calendar.weekday_of(value)
+  elseif mention.kind == "date" or mention.kind == "time" then
+    local part = value:match(mention.kind == "date" and "^%d%d%d%d%-%d%d%-%d%d" or "%d%d:%d%d")
+    return part ~= nil and values.means(mention, part, now)
+  end
+  return mention.value == value:lower()
+end
+
+---Whether a mention can mean a value of a call or of a thing, or one in a list of them.
+---@param mention tevl.Mention
+---@param value any
+---@param now? string
+---@return boolean
+function Statement.means(mention, value, now)
+  if type(value) == "table" then
+    for _, item in pairs(value) do
+      if Statement.means(mention, item, now) then
+        return true
+      end
+    end
+    return false
+  end
+  return (type(value) == "string" or type(value) == "number") and is_mention_of(mention, value, now)
+end
+
+local function terms_of(value)
+  local found = {}
+  for key, item in pairs(type(value) == "table" and value or { value }) do
+    if type(item) == "string" and not item:find "^[%d%p]+$" and key ~= "status" then
+      tables.assign(found, terms.of(item))
+    end
+  end
+  return found
+end
+
+---Whether it gives this value, in a way that could not as well mean `other`.
+---@param value any
+---@param other any
+---@param now? string
+---@return "value"|"words"|nil
+function Statement:gives(value, other, now)
+  for _, mention in ipairs(self:values()) do
+    if Statement.means(mention, value, now) and not Statement.means(mention, other, now) then
+      return "value"
+    end
+  end
+  local said, shared = terms.of(self.text), terms_of(other)
+  for term in pairs(terms_of(value)) do
+    if said[term] and not shared[term] and terms.is_specific(term) then
+      return "words"
+    end
+  end
+end
+
+return Statement

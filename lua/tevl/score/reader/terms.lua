@@ -1,0 +1,87 @@
+-- The terms by which a statement is matched with a call or a thing: words, the acts and nouns that they stand for, values.
+local memo = require("tevl.base").memo
+local plain = require "tevl.score.reader.plain"
+local text = require("tevl.base").text
+local values = require("tevl.base").values
+local words = require "tevl.score.reader.words"
+
+local terms = {}
+
+-- stylua: ignore start
+-- Words that mean the same. An act's term begins with "!", and a noun's with "#".
+local SYNONYMS = {
+  ["!create"] = "create add set setup save schedule made new put 创建 新建 添加 设置 设好 加入 加到 保存 新增",
+  ["!remove"] = "cancel canceled cancelled cancellation delete deletion remove removal scrap erase 取消 删除 删掉 删 移除 撤销",
+  ["!change"] = "update change modify move reschedule edit rename redirect reroute switch exchange 修改 更新 改 调整",
+  ["!complete"] = "complete tick mark 标记 勾",
+  ["!play"] = "play resume playback 播放 继续播",
+  ["!pause"] = "pause 暂停",
+  ["!open"] = "open launch 打开 启动",
+  ["!close"] = "close shut 关闭 关掉",
+  ["!refund"] = "refund reimburse 退款 退回",
+  ["!pay"] = "pay paid payment transfer transferred wire money 转账 支付 付款 汇款",
+  ["!message"] = "email mail text message notify notification sms forward 邮件 短信 通知",
+  ["!send"] = "send sent 发送 发给",
+  ["!book"] = "book reserve reservation 预订 预约",
+  ["#reminder"] = "reminder remind alarm schedule recurring ring 提醒 闹钟",
+  ["#todo"] = "todo 待办 清单",
+  ["#order"] = "order 订单",
+  ["#address"] = "address delivery deliver 地址 配送",
+  ["#media"] = "media episode music player 集",
+  ["#window"] = "window 窗口",
+  ["high"] = "高", ["low"] = "低", ["medium"] = "中等",
+}
+local COMMON = text.word_set(words.tokens [[
+  the and for you your that this with from have has was were are its out off all any now then than not but one get got
+  will into about just also still there here what which when been being back did does done our who how too yes can
+  true false null pending status task item id ok list
+]])
+-- stylua: ignore end
+
+local MEANINGS = {}
+for term, list in pairs(SYNONYMS) do
+  for word in list:gmatch "%S+" do
+    local key = words.tokens(word):gsub(" ", "")
+    MEANINGS[key] = MEANINGS[key] or {}
+    table.insert(MEANINGS[key], term)
+  end
+end
+
+local function add_word(found, word, is_term)
+  for _, term in ipairs(MEANINGS[word] or {}) do
+    found[term] = true
+  end
+  if is_term and not MEANINGS[word] then
+    found[word] = true
+  end
+end
+
+---The terms of a text. Do not edit the set.
+---@type fun(prose: string): table<string, true>
+terms.of = memo(function(prose)
+  local found, previous = {}, nil
+  prose = plain(prose):gsub("to%-do", "todo")
+  for word in words.tokens(prose):gmatch "[^ ]+" do
+    local is_han = word:byte() >= 0xE4 and word:byte() <= 0xE9
+    add_word(found, word, word:find "^%a%a%a" and not COMMON[word])
+    if is_han and previous then
+      add_word(found, previous .. word, true)
+    end
+    previous = is_han and word or nil
+  end
+  for _, mention in ipairs(prose:find "[%d\128-\255]" and values.scan(prose) or {}) do
+    if mention.kind == "time" or mention.kind == "id" or mention.kind == "number" and mention.value > 2 then
+      found["=" .. mention.value], found["=" .. (mention.alternative or mention.value)] = true, true
+    end
+  end
+  return found
+end)
+
+---Whether a term names one thing, and not a kind of act or of thing.
+---@param term string
+---@return boolean
+function terms.is_specific(term)
+  return not term:find "^[!#]"
+end
+
+return terms
