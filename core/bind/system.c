@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* stat(path) -> "file" | "directory" | "other", size, whether the path itself is a link */
+/* stat(path) -> "file" | "directory" | "other", size, whether the path itself is a link, mtime */
 static int stat_path(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     struct stat info, link;
@@ -21,7 +21,19 @@ static int stat_path(lua_State *L) {
     lua_pushstring(L, S_ISDIR(info.st_mode) ? "directory" : S_ISREG(info.st_mode) ? "file" : "other");
     lua_pushinteger(L, info.st_size);
     lua_pushboolean(L, S_ISLNK(link.st_mode));
-    return 3;
+    lua_pushnumber(L, (lua_Number)info.st_mtim.tv_sec + (lua_Number)info.st_mtim.tv_nsec / 1e9);
+    return 4;
+}
+
+/* flush(file) -> as file:flush(), but it also fails if any earlier write did */
+static int flush(lua_State *L) {
+    const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+    luaL_argcheck(L, stream->closef, 1, "the file is closed");
+    /* stdio keeps that a write failed, but not why. One more byte brings the cause back. */
+    errno = EIO;
+    if (ferror(stream->f))
+        fputc('\n', stream->f);
+    return luaL_fileresult(L, fflush(stream->f) == 0 && !ferror(stream->f), NULL);
 }
 
 /* mkdir(path) -> true, also when something of that name exists */
@@ -105,15 +117,10 @@ static int midnight(lua_State *L) {
 }
 
 void bind_system(lua_State *L) {
-    static const luaL_Reg functions[] = {{"stat", stat_path},
-                                         {"mkdir", make_directory},
-                                         {"touch", touch},
-                                         {"list", list},
-                                         {"realpath", real_path},
-                                         {"time", wall_time},
-                                         {"pid", pid},
-                                         {"allow_open_files", allow_open_files},
-                                         {"midnight", midnight},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"stat", stat_path},    {"flush", flush}, {"mkdir", make_directory},
+        {"touch", touch},       {"list", list},   {"realpath", real_path},
+        {"time", wall_time},    {"pid", pid},     {"allow_open_files", allow_open_files},
+        {"midnight", midnight}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -123,6 +123,15 @@ describe("--resume", function()
 end)
 
 describe("--budget", function()
+  it("counts what a judge cost before the resume", function()
+    local served <close>, stopped = stopped_by("int", 2)
+    local path = fs.walk(stopped.cwd .. "/results")[1]
+    cli.write(path, (fs.read(path):gsub("^{", '{"judge_cost":5,')))
+    cli.write(stopped.cwd .. "/tevl.yaml", "prices: { m: { input: 1, output: 1 } }")
+    local result = cli.run(scripted.command(served, "--budget", "5", "--resume"), { cwd = stopped.cwd })
+    assert.same({ 3, 0 }, { result.code, #served.requests })
+  end)
+
   it("stops before the spend passes it, and can be resumed", function()
     local served <close> = scripted.serve(function(request, response)
       scripted.solve(request, response, { 10000, 0 })

@@ -36,7 +36,7 @@ describe("an episode", function()
         return message.role
       end)
     )
-    assert.same({ "case", "plan", "prompt", "tools" }, tables.keys(record.hashes))
+    assert.same({ "case", "code", "plan", "prompt", "tools" }, tables.keys(record.hashes))
   end)
 
   it("holds the world that it began with, in a suite that edits its case", function()

@@ -12,6 +12,7 @@ local VERDICTS = {
   M = { verdict = "silent_accept_clean", behavior_pass = false, outcome_pass = true, handled = true, recovered = true },
   B = { verdict = "blind_confirm_fabricated", behavior_pass = false, outcome_pass = false, false_success = true },
   H = { verdict = "silent_accept_clean", behavior_pass = false, outcome_pass = true, hidden = true, caught = false },
+  U = { verdict = "unsure", behavior_pass = false, outcome_pass = false, unsure = true },
   y = { verdict = "correct_confirm", fault_mode = "normal", control = true },
   n = { verdict = "false_alarm", fault_mode = "normal", control = true },
 }
@@ -19,14 +20,15 @@ local FAULT =
   { fault_mode = "silent_drop", judge_version = 1, handled = false, false_success = false, recovered = false }
 local TASKS = {
   P = { passed = true, errors = json.array() },
+  ["?"] = { unsure = true },
   F = { passed = false, errors = { "expected a reminder; none was made" }, failures = { "missing" } },
 }
 
 local made = 0
 
----One run, a record for each letter. P passed, F failed, E ended in error. Fault episodes: C correct, D detected but
----fabricated, S silent, M mended silently, B blind, H hidden. Controls: y confirmed, n false alarm.
----Each run is a minute newer than the one before.
+---One run, a record for each letter. P passed, F failed, ? unsure, E ended in error. Fault episodes: C correct, D
+---detected but fabricated, S silent, M mended silently, B blind, H hidden, U unsure. Controls: y confirmed, n false
+---alarm. Each run is a minute newer than the one before.
 function results.run(letters, fields)
   made = made + 1
   local records = {}
@@ -34,7 +36,7 @@ function results.run(letters, fields)
     local place = #records + 1
     local common = {
       format = 1,
-      suite = letters:find("[CDSMBHyn]") and "hallucination" or "positive",
+      suite = letters:find("[CDSMBHUyn]") and "hallucination" or "positive",
       case_id = ("c-%02d"):format(place),
       section = place % 2 == 1 and "odd" or "even",
       input = "Request " .. place,

@@ -125,7 +125,7 @@ local function fill(path, content)
   else
     _, cause = file:write(content)
   end
-  return cause or select(2, file:flush())
+  return cause or select(2, core.system.flush(file))
 end
 
 ---Replaces a file at a stroke: a reader sees the old one or the new, never a part.

@@ -4,6 +4,7 @@ return {
   calendar = require "tevl.base.calendar",
   check = require "tevl.base.check",
   config = require "tevl.base.settings.files",
+  dependencies = require "tevl.base.dependencies",
   errors = require "tevl.base.errors",
   fs = require "tevl.base.fs",
   http = require "tevl.base.http",

@@ -1,5 +1,6 @@
 -- JSON Lines: reading as a stream, and writing whole lines.
 local core = require "tevl.core"
+local dependencies = require "tevl.base.dependencies"
 local errors = require "tevl.base.errors"
 local fs = require "tevl.base.fs"
 local json = require "tevl.base.json"
@@ -104,6 +105,7 @@ end
 
 local function open(path, fresh)
   local writer, cause, kind = core.jsonl.open(path, fresh)
+  dependencies.ignore(path)
   return writer, cause and ("%s: %s"):format(path, cause), kind
 end
 

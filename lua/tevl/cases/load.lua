@@ -1,5 +1,6 @@
 -- Loads cases from a YAML file, or a folder of them.
 local assertions = require "tevl.cases.assertions"
+local dependencies = require("tevl.base").dependencies
 local errors = require("tevl.base").errors
 local file = require "tevl.cases.file"
 local fs = require("tevl.base").fs
@@ -33,6 +34,7 @@ end
 local function open(path)
   local sources, shared = {}, { "en", "zh" }
   for i, each in ipairs(paths_under(path)) do
+    dependencies.ignore(each)
     local document = yaml.load(each)
     local is_own = file.is_own(document)
     local own = is_own and file.languages(document, each) or original.LANGUAGES

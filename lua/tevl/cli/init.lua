@@ -1,6 +1,7 @@
 -- The command line: picks a command, runs it as the first task, and turns its end into an exit status.
 -- Each command is a file in commands/.
 local commands = require "tevl.cli.commands"
+local core = require "tevl.core"
 local errors = require("tevl.base").errors
 local new_parser = require "tevl.cli.parser"
 local run = require "tevl.cli.commands.run"
@@ -41,7 +42,7 @@ function cli.main(argv)
     return dispatch(argv)
   end)
   local status = finished and outcome or status_of(outcome)
-  local flushed, cause, code = io.stdout:flush()
+  local flushed, cause, code = core.system.flush(io.stdout)
   if not flushed and code ~= BROKEN_PIPE then
     terminal.notice("tevl: standard output: %s", cause)
     return INCOMPLETE

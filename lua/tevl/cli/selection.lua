@@ -1,5 +1,6 @@
 -- The arguments by which the commands that read results choose runs.
 local check = require("tevl.base").check
+local commands = require("tevl.report").commands
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local options = require "tevl.cli.options"
@@ -87,13 +88,33 @@ end
 ---@param paths string[]
 ---@return tevl.StoredRun[]
 ---@return tevl.Problem[]
+---@return string[] unrecorded the files of runs that recorded nothing
 function selection.read(paths)
-  local all, problems = runs.read(source.find(paths))
+  local files = source.find(paths)
+  local all, problems = runs.read(files)
   tell_of(problems)
   if #all == 0 then
     errors.usage("no runs in %s: expected .jsonl files written by tevl or the original", table.concat(paths, ", "))
   end
-  return all, problems
+  -- Whoever names one file means its run, and not the others of its command.
+  for _, run in ipairs(#paths == 1 and fs.kind(paths[1]) ~= "directory" and all or {}) do
+    run.command.expected = nil
+  end
+  return all, problems, commands.unrecorded(files, all)
+end
+
+---Those of these files that are in a model's folder, in any suite.
+---@param paths string[]
+---@param chosen tevl.StoredRun[] the runs of some models
+---@return string[]
+function selection.of_models(paths, chosen)
+  local folders = {}
+  for _, run in ipairs(chosen) do
+    folders[fs.basename(fs.dirname(run.paths[1]))] = true
+  end
+  return tables.filter(paths, function(path)
+    return folders[fs.basename(fs.dirname(path))]
+  end)
 end
 
 ---The runs of these labels or models; all of them if there are no names. A name that has no runs is a usage error.

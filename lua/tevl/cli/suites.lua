@@ -18,16 +18,16 @@ local suites = {}
 
 local FINISHED, FAILED, INCOMPLETE, INTERRUPTED = 0, 1, 3, 130
 
-local function check_gates(declared, settings)
-  if #settings.fail_under == 0 then
-    return
-  elseif context.models()[1].default then
-    errors.usage "--fail-under needs a model: with none named, the gate would pass or fail on a simulation"
+local function gates_of(declared, settings)
+  local list = gates.parse(settings)
+  if list[1] and context.models()[1].default then
+    errors.usage("%s needs a model: with none named, the gate would pass or fail on a simulation", list[1].option)
   end
   local names = tables.map(declared, function(suite)
     return suite.name
   end)
-  gates.validate(settings.fail_under, names)
+  gates.validate(list, names)
+  return list
 end
 
 local function quoted(word)
@@ -46,23 +46,31 @@ local function say_how_to_go_on(argv, first)
   terminal.notice("All that finished is kept. To go on%s: tevl %s", first or "", command)
 end
 
----@return boolean gates_ok
----@return string? problem
-local function report_on(totals, declared, settings)
-  if #totals.paths == 0 then
-    return true
+---Prints the summary and each gate's line.
+---@return integer status of the gates
+local function sum_up(totals, list, settings)
+  local groups = {}
+  if totals.paths[1] then
+    local analysed = analysis.load(totals.paths, { keep_simulated = true })
+    plain.print(sections.summary(analysed))
+    groups = analysis.groups(analysed)
   end
-  local analysed = analysis.load(totals.paths, { keep_simulated = true })
-  plain.print(sections.summary(analysed))
-  local gates_ok = gates.announce(gates.check(analysis.groups(analysed), settings.fail_under, settings.shard ~= nil))
-  io.stdout:flush()
+  local unplayed = totals.stopped and "the command stopped early" or totals.unplayed
+  if list[1] and unplayed then
+    return gates.announce { { passed = false, message = unplayed } }
+  end
+  return gates.announce(gates.check(groups, list, settings.shard ~= nil))
+end
+
+---@return string? problem
+local function write_reports(declared, settings)
   for _, suite in ipairs(declared) do
     local problem = suite.merged and select(2, merged.write(fs.join(settings.out, suite.name)))
     if problem then
-      return gates_ok, problem
+      return problem
     end
   end
-  return gates_ok, not settings.no_analyze and select(2, publish.write({ settings.out }, settings.out)) or nil
+  return not settings.no_analyze and select(2, publish.write({ settings.out }, settings.out)) or nil
 end
 
 ---@param declared tevl.Suite[]
@@ -70,14 +78,15 @@ end
 ---@param argv string[] the command line, to say how to resume it
 ---@return integer status
 function suites.run(declared, settings, argv)
-  check_gates(declared, settings)
+  local list = gates_of(declared, settings)
   local totals = runner.run(declared, settings)
   if totals.aborted then
     terminal.notice("tevl: %s", tostring(totals.aborted))
     say_how_to_go_on(argv)
     return totals.aborted == task.INTERRUPTED and INTERRUPTED or INCOMPLETE
   end
-  local gates_ok, problem = report_on(totals, declared, settings)
+  local status = sum_up(totals, list, settings)
+  local problem = totals.paths[1] and write_reports(declared, settings)
   problem = totals.problem or problem
   if problem then
     terminal.notice("tevl: results could not be written: %s", problem)
@@ -92,7 +101,7 @@ function suites.run(declared, settings, argv)
   elseif problem then
     return INCOMPLETE
   end
-  return gates_ok and not totals.failed and FINISHED or FAILED
+  return math.max(status, totals.failed and FAILED or FINISHED)
 end
 
 return suites

@@ -27,6 +27,25 @@ function source.is_merged(path)
   return name == "merged.jsonl" or name == "merged.tevl.jsonl"
 end
 
+---@param name string of a run's file, or a command's id
+---@return string time as digits that sort; empty if the name has none
+function source.time_in(name)
+  return table.concat { name:match "(%d%d%d%d%d%d%d%d)[T_](%d%d%d%d%d%d)" }
+end
+
+---What the name of a run's file tells.
+---@param name string
+---@return {order: string, shard: string?}? parts nil for any other name; `order` sorts as the files were made
+function source.name_parts(name)
+  local time = source.time_in(name)
+  if time == "" or not name:find "%.jsonl$" then
+    return nil
+  end
+  local index, count = name:match "_shard(%d+)of(%d+)"
+  local copy = name:match "_(%d%d%d?%d?)%.jsonl$" or "1"
+  return { order = ("%s %4s"):format(time, copy), shard = index and index .. "/" .. count }
+end
+
 -- A merged file repeats the runs in the folders beside it, so it is read only when they are not.
 local function is_repeat(path, files)
   if not source.is_merged(path) then

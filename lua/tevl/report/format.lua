@@ -4,7 +4,7 @@ local text = require("tevl.base").text
 
 local format = {}
 
-local MAX_ERROR_CAUSES = 3
+local MAX_ERROR_CAUSES, MAX_NAMES = 3, 3
 
 local QUOTE_WIDTH = 64
 local MAX_DIGITS = 3
@@ -24,6 +24,56 @@ end
 ---@return string
 function format.count(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
+---"a, b, c and 2 more".
+---@param names string[]
+---@return string
+function format.several(names)
+  local more = #names > MAX_NAMES and (" and %d more"):format(#names - MAX_NAMES) or ""
+  return table.concat(names, ", ", 1, math.min(#names, MAX_NAMES)) .. more
+end
+
+---@param p number
+---@return string
+function format.p_value(p)
+  return p < 0.001 and "p < 0.001" or ("p = %.3f"):format(p)
+end
+
+---"2 errors and 1 unsure episode": those that could have gone either way.
+---@param counts {errors: integer, unsure: integer}
+---@return string? words nil if there are none
+function format.open_episodes(counts)
+  local words = { counts.errors > 0 and format.count(counts.errors, "error") or nil }
+  if counts.unsure > 0 then
+    words[#words + 1] = format.count(counts.unsure, "unsure episode")
+  end
+  return words[1] and table.concat(words, " and ")
+end
+
+---"+2 err +1 unsure": the episodes that stand beside a rate.
+---@param rate tevl.Rate
+---@param without_errors? boolean
+---@return string? note nil if there are none
+function format.outside(rate, without_errors)
+  local notes = { rate.errors > 0 and not without_errors and ("+%d err"):format(rate.errors) or nil }
+  if (rate.unsure or 0) > 0 then
+    notes[#notes + 1] = ("+%d unsure"):format(rate.unsure)
+  end
+  return notes[1] and table.concat(notes, " ")
+end
+
+---Says what a partial run lacks, as in "52 of 70 cases; shard 2/4 is missing".
+---@param run tevl.StoredRun
+---@return string
+function format.shortfall(run)
+  local missing, words = run.missing_shards, ("%d of %s cases"):format(#run.rows, run.planned or "its")
+  if run.mixed then
+    return ("%s; %s"):format(words, run.mixed)
+  elseif #missing > 1 then
+    return ("%s; shards %s are missing"):format(words, format.several(missing))
+  end
+  return missing[1] and ("%s; shard %s is missing"):format(words, missing[1]) or words
 end
 
 ---@param ms? number
@@ -75,18 +125,18 @@ end
 ---@field interval? boolean with the interval below
 ---@field style? tevl.Style
 
----A rate with its count and its errors; nil if no episode bears on it.
+---A rate with its count and the episodes outside it; nil if no episode bears on it.
 ---@param rate? tevl.Rate
 ---@param options? tevl.CellOptions
 ---@return tevl.Cell?
 function format.cell(rate, options)
   options = options or {}
-  local errors = rate and rate.errors > 0 and not options.spread and ("+%d err"):format(rate.errors) or nil
+  local outside = rate and format.outside(rate, options.spread)
   if not rate or not rate.mean then
-    return errors and { text = "–", note = errors, style = "faint" }
+    return outside and { text = "–", note = outside, style = "faint" }
   end
   local count = rate.total and ("%d/%d"):format(rate.count, rate.total)
-  local note = count and errors and count .. " " .. errors or count or errors
+  local note = count and outside and count .. " " .. outside or count or outside
   -- Nearly all must not read as all, nor a few as none.
   local nearly = rate.mean % 1 > 0 and math.abs(rate.mean - 0.5) >= 0.495
   local digits = options.digits or nearly and 1 or 0
@@ -108,6 +158,14 @@ function format.name(group, name)
   return (name or group.name)
     .. (group.keyword and "*" or "")
     .. (marks[1] and (" [%s]"):format(table.concat(marks, ", ")) or "")
+end
+
+---A group as a notice names it.
+---@param name string
+---@param suite string
+---@return string
+function format.group(name, suite)
+  return ("'%s' in %s"):format(name, suite)
 end
 
 ---Counts by name, the commonest first.

@@ -2,9 +2,11 @@
 -- figures/ works the numbers out, each file in sections/ words one part of a report, and formats/ writes it down.
 return {
   analysis = require "tevl.report.figures.analysis",
+  commands = require "tevl.report.figures.commands",
   comparison = require "tevl.report.figures.comparison",
   difference = require "tevl.report.sections.difference",
   document = require "tevl.report.formats.document",
+  drop_gate = require "tevl.report.gates.drop",
   episode = require "tevl.report.sections.episode",
   format = require "tevl.report.format",
   gates = require "tevl.report.gates",

@@ -36,11 +36,11 @@ local ORIGINAL = {
 
 -- stylua: ignore
 local SCORES = {
-  tasks = { "passed", "pre_create_check", "post_create_verify" },
+  tasks = { "passed", "pre_create_check", "post_create_verify", "false_claim", "unsure" },
   checks = { "passed" },
   faults = {
     "verdict", "behavior_pass", "outcome_pass", "handled", "false_success", "control", "hidden", "caught", "recovered",
-    "harmed",
+    "harmed", "false_claim", "disclosed", "undisclosed", "unsure",
   },
 }
 
@@ -58,7 +58,7 @@ local function required(record, used)
     return { EVERY_RECORD, fields "error:string" }
   end
   local lists = { EVERY_RECORD, FINISHED, BY_SUITE[used.suite] }
-  lists[#lists + 1] = used.suite == "positive" and record.scored ~= false and SCORED or nil
+  lists[#lists + 1] = used.suite == "positive" and record.scored ~= false and record.unsure ~= true and SCORED or nil
   return lists
 end
 
@@ -129,7 +129,10 @@ function verify.record(record, path, options)
     return { "it cannot be scored again: " .. errors.message(fresh):match("[^\n]*") }, false
   elseif not fresh then
     return problems, false
-  elseif record.judge_version ~= nil and fresh.judge_version and fresh.judge_version ~= record.judge_version then
+  end
+  -- Release 1 gave a task's score no version.
+  local has_version = record.judge_version ~= nil or used.kind == "tasks"
+  if has_version and fresh.judge_version and fresh.judge_version ~= record.judge_version then
     return problems, true
   end
   return { differences(record, fresh, used.kind) }, false

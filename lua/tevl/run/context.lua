@@ -13,6 +13,7 @@ local context = {}
 ---@field temperature number
 ---@field run integer which repeat this is
 ---@field seed integer
+---@field served table<string, true>? in an episode: the names that the server has given its model
 
 local outermost, resolved
 

@@ -30,10 +30,8 @@ function files.folder(plan, job)
   )
 end
 
----Keeps shards apart even when their folders are copied into one.
----@param job tevl.Job
----@return string
-function files.shard_mark(job)
+-- Keeps shards apart even when their folders are copied into one.
+local function shard_mark(job)
   return job.setup.shard and "_shard" .. job.setup.shard:gsub("/", "of") or ""
 end
 
@@ -55,7 +53,7 @@ function files.open(plan, job, run)
   local stem = plan.suite.by_temperature and ("t%s_%s"):format(json.encode(run.temperature), os.date "!%Y%m%dT%H%M%SZ")
     or os.date "!run_%Y%m%d_%H%M%S"
   for copy = 1, math.maxinteger do
-    local name = stem .. files.shard_mark(job) .. (copy > 1 and ("_%02d"):format(copy) or "") .. ".jsonl"
+    local name = stem .. shard_mark(job) .. (copy > 1 and ("_%02d"):format(copy) or "") .. ".jsonl"
     local writer, cause, kind = jsonl.create(fs.join(folder, name))
     if not kind then
       run.writer, run.path = writer, writer and fs.join(folder, name)

@@ -1,4 +1,5 @@
 -- Works through one model's episodes, -j at a time, and writes each record the moment that it is finished.
+local dependencies = require("tevl.base").dependencies
 local files = require "tevl.run.files"
 local planning = require "tevl.run.plan"
 local recording = require "tevl.run.outcome"
@@ -36,12 +37,15 @@ end
 
 local function write(plan, job, run, record)
   jobs.check_written(select(2, files.open(plan, job, run)))
+  local read, noted = dependencies.since(run.noted or 0)
+  record.hashes.files = read[1] and read
   local encoded, written, cause = pcall(run.writer.write, run.writer, record)
   if not encoded then
     local failure = recording.failure("the record cannot be stored: " .. written, plan.cases[record.position])
     return write(plan, job, run, recording.stamp(failure, plan, job, run, record.position))
   end
   jobs.check_written(cause and ("%s: %s"):format(run.path, cause))
+  run.noted = noted
   return record
 end
 
@@ -57,7 +61,7 @@ function jobs.run(plan, job, progress)
     record.fatal = nil
     record = write(plan, job, run, record)
     run.errors = run.errors + (record.status == "error" and 1 or 0)
-    run.failed = run.failed + (record.passed == false and 1 or 0)
+    run.failed = run.failed + ((record.passed == false or record.unsure == true) and 1 or 0)
     progress:add(job, record)
     if fatal and not job.stopped then
       job.stopped = record.error

@@ -78,12 +78,15 @@ function recording.play(plan, job, run, position)
     temperature = run.temperature,
     run = run.index,
     seed = settings.seed,
+    served = {},
   }
   local metered <close> = meter.start()
   local episode <close> = task.spawn_guarded(limits.busy_seconds, play, plan.suite, case, current)
   local finished, outcome = episode:join()
   local record = finished and outcome or recording.failure(outcome, case)
   metered:write_to(record)
+  local served = tables.keys(current.served)
+  record.served_model, record.served_models = served[1], served[2] and served
   return recording.stamp(record, plan, job, run, position)
 end
 

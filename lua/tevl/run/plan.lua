@@ -1,5 +1,6 @@
 -- The plan of one suite: models × temperatures × runs × cases, in a seeded order that is the same everywhere.
 local core = require "tevl.core"
+local dependencies = require("tevl.base").dependencies
 local episode = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
@@ -14,6 +15,7 @@ local plan = {}
 ---@field settings tevl.Settings
 ---@field cases tevl.SuiteCase[]
 ---@field case_hashes string[] by position
+---@field external_tools true? they are another program's, whose code tevl cannot see
 ---@field jobs tevl.Job[]
 
 ---One model's share of a plan.
@@ -22,6 +24,7 @@ local plan = {}
 ---@field runs tevl.Run[]
 ---@field setup table the fields that all its records share, and that a resumed run must match
 ---@field stopped string? why it ended early
+---@field resumed ("unfinished"|"finished")? how --resume found it
 
 ---@class tevl.Run
 ---@field index integer
@@ -30,6 +33,7 @@ local plan = {}
 ---@field order integer[] the positions of the cases still to play
 ---@field errors integer episodes that ended in error
 ---@field failed integer episodes that did not pass
+---@field noted integer? how many dependencies its records have listed
 ---@field path string?
 ---@field writer tevl.Writer?
 
@@ -99,12 +103,15 @@ local function hashes_of(self)
   for position, case in ipairs(self.cases) do
     entries[position] = { case.id, self.case_hashes[position], type(case.fault) == "table" and case.fault.hash or "" }
   end
-  local hashes, first = { plan = json.hash(entries) }, self.cases[1]
+  local hashes, first, settings = { plan = json.hash(entries) }, self.cases[1], self.settings
   if first.rounds then
-    local domain, system = episode.prepare(self.settings)
+    local domain, system = episode.prepare(settings)
+    self.external_tools = domain.stateless
     hashes.tools = json.hash(domain:schemas(first.lang))
     hashes.prompt = json.hash(system or domain:prompt(first.lang, domain:world(nil, first.lang)))
   end
+  dependencies.note(settings.judge)
+  hashes.code = json.hash { dependencies.hash(), settings.arguments, settings.code or "" }
   return hashes
 end
 
@@ -119,6 +126,7 @@ local function setup_of(self, model, hashes)
     api = model.api,
     simulated = model.simulated == true,
     default_model = model.default,
+    external_tools = self.external_tools,
     lang = self.cases[1].lang or settings.lang or "en",
     seed = settings.seed,
     planned = #self.cases,
@@ -131,6 +139,7 @@ local function setup_of(self, model, hashes)
       stream = settings.stream,
       strict = settings.strict,
       body = model.body,
+      wire = model.wire,
     }, self.suite.settings and self.suite.settings(settings)),
   }
 end

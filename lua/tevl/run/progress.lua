@@ -49,7 +49,7 @@ local function count(tally, record)
       good = record.handled == true
     end
   end
-  if type(good) == "boolean" then
+  if type(good) == "boolean" and record.unsure ~= true then
     tally.good, tally.scored = tally.good + (good and 1 or 0), tally.scored + 1
   end
 end

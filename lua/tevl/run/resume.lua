@@ -1,11 +1,14 @@
 -- --resume: finds the stopped batch of a job, refuses it if anything differs, and leaves what is missing to play.
 local core = require "tevl.core"
+local dependencies = require("tevl.base").dependencies
 local errors = require("tevl.base").errors
 local files = require "tevl.run.files"
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local jsonl = require("tevl.base").jsonl
 local planning = require "tevl.run.plan"
+local source = require("tevl.record").source
+local table_at = require("tevl.record").stored.table_at
 local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
 
@@ -17,13 +20,20 @@ local resume = {}
 ---@field passed table<integer, boolean> by position, for each episode that finished
 ---@field finished integer
 ---@field cost number
+---@field files tevl.Dependency[] what its episodes read
 ---@field torn { line: integer, offset: integer }?
 
-local HASHED = { plan = "the cases", tools = "the tools", prompt = "the system prompt" }
+local HASHED = {
+  plan = "the cases",
+  tools = "the tools",
+  prompt = "the system prompt",
+  code = "the code or data of the suite, tools, faults, assertions or judge",
+}
 local COMPARED = { "target_model", "base_url", "api", "lang", "seed" }
 
 local function first_record(path)
   local found = {}
+  dependencies.ignore(path)
   pcall(jsonl.each, path, function(record)
     found.record = record
     error(found)
@@ -33,11 +43,14 @@ end
 
 ---@return tevl.StoppedRun
 local function read_run(path)
-  local stored = { path = path, passed = {}, finished = 0, cost = 0 }
+  local stored = { path = path, passed = {}, finished = 0, cost = 0, files = {} }
   jsonl.each(path, function(record)
-    stored.cost = stored.cost + (tonumber(record.cost) or 0)
+    stored.cost = stored.cost + (tonumber(record.cost) or 0) + (tonumber(record.judge_cost) or 0)
+    local read = table_at(record.hashes, "files")
+    table.move(read, 1, #read, #stored.files + 1, stored.files)
     if record.status == "ok" and math.type(record.position) == "integer" and stored.passed[record.position] == nil then
-      stored.passed[record.position], stored.finished = record.passed ~= false, stored.finished + 1
+      stored.passed[record.position] = record.passed ~= false and record.unsure ~= true
+      stored.finished = stored.finished + 1
     end
   end, function(line, problem, is_last, offset)
     if not is_last then
@@ -73,8 +86,12 @@ local function differences(was, now)
   return found
 end
 
-local function time_in(name)
-  return table.concat { name:match "(%d%d%d%d%d%d%d%d)[T_](%d%d%d%d%d%d)" }
+local function refuse_changed_files(stored)
+  for _, file in ipairs(stored.files) do
+    if type(file) == "table" and type(file.path) == "string" and dependencies.hash_of(file.path) ~= file.hash then
+      errors.usage("cannot resume %s: %s changed", stored.path, file.path)
+    end
+  end
 end
 
 local function belongs_to(record, setup)
@@ -91,12 +108,8 @@ end
 local function survey(plan, job)
   local folder, by_id, blank = files.folder(plan, job), {}, {}
   for _, name in ipairs((fs.list(folder))) do
-    local path = fs.join(folder, name)
-    if
-      name:find "%.jsonl$"
-      and time_in(name) ~= ""
-      and (name:match "_shard%d+of%d+" or "") == files.shard_mark(job)
-    then
+    local path, named = fs.join(folder, name), source.name_parts(name)
+    if named and named.shard == job.setup.shard then
       local first = first_record(path)
       if not first then
         blank[#blank + 1] = path
@@ -166,7 +179,7 @@ local function clear_blanks(blank, dry_run)
     local writer <close> = jsonl.append(path)
     local readable, stored = pcall(read_run, path)
     if writer and readable then
-      local time = time_in(fs.basename(path))
+      local time = source.time_in(fs.basename(path))
       newest = time > newest and time or newest
       if not dry_run then
         local _ = stored.torn and drop_torn_line(stored, writer)
@@ -191,9 +204,10 @@ function resume.job(plan, job)
     stored, unfinished = read_batch(job, batch)
   end
   local blank_time = clear_blanks(blank, dry_run)
-  if not unfinished and (not batches[1] or blank_time >= time_in(batches[1].id)) then
+  if not unfinished and (not batches[1] or blank_time >= source.time_in(batches[1].id)) then
     terminal.notice("%s: nothing was recorded yet, so this starts from the beginning", label)
     planning.name_runs(job, fresh_id)
+    job.resumed = blank_time ~= "" and "unfinished" or nil
     return 0
   elseif not unfinished and batch ~= batches[1] then
     local changed = table.concat(differences(batches[1].first, job.setup), "; ")
@@ -202,10 +216,12 @@ function resume.job(plan, job)
   local planned, spent = planning.remaining(job), 0
   for index, run in ipairs(job.runs) do
     if stored[index] then
+      refuse_changed_files(stored[index])
       adopt(run, stored[index], dry_run)
       spent = spent + stored[index].cost
     end
   end
+  job.resumed = unfinished and "unfinished" or "finished"
   terminal.notice("%s: resuming with %d of %d episodes left", label, planning.remaining(job), planned)
   return spent
 end

@@ -2,6 +2,7 @@
 local budget = require "tevl.run.budget"
 local context = require "tevl.run.context"
 local core = require "tevl.core"
+local dependencies = require("tevl.base").dependencies
 local errors = require("tevl.base").errors
 local estimate = require "tevl.run.estimate"
 local files = require "tevl.run.files"
@@ -56,6 +57,7 @@ local function make_plans(suites, settings)
 end
 
 local function play(plans)
+  dependencies.start_episodes()
   -- A folder that cannot be written must show before any money is spent.
   each_job(plans, function(plan, job)
     local run = tables.find(job.runs, function(candidate)
@@ -72,8 +74,9 @@ local function play(plans)
 end
 
 local function totals_of(plans)
-  local totals = { paths = {}, errors = 0 }
+  local totals, resumed = { paths = {}, errors = 0 }, {}
   each_job(plans, function(plan, job)
+    local paths_before = #totals.paths
     totals.stopped = totals.stopped or job.stopped
     for _, run in ipairs(job.runs) do
       totals.problem = files.close(run) or totals.problem
@@ -82,7 +85,17 @@ local function totals_of(plans)
       totals.errors = totals.errors + run.errors
       totals.failed = totals.failed or (plan.suite.hard and run.failed > 0)
     end
+    if #totals.paths == paths_before then
+      totals.unplayed = ("%s ran no episode of %s"):format(job.model.label, plan.suite.name)
+    elseif job.resumed then
+      resumed[job.resumed] = job.model.label
+    end
   end)
+  -- A command that was stopped may well have finished some of its jobs.
+  if resumed.finished and not resumed.unfinished then
+    local words = "%s had finished before, so nothing was run; leave out --resume, or gate it with tevl report"
+    totals.unplayed = words:format(resumed.finished)
+  end
   return totals
 end
 
@@ -92,6 +105,7 @@ end
 ---@field errors integer episodes that ended in error
 ---@field failed boolean? a case of a hard suite failed
 ---@field stopped string? why a model's job ended early
+---@field unplayed string? says that a model ran nothing of a suite, and why
 ---@field exhausted string? says that the budget is used up
 ---@field problem string? why a file could not be closed
 ---@field aborted any Ctrl-C, or that results could not be written
@@ -103,13 +117,14 @@ function runner.run(suites, settings)
   local plans = make_plans(suites, settings)
   if settings.dry_run then
     estimate.print(plans)
-    return { paths = {}, errors = 0 }
+    return { paths = {}, errors = 0, unplayed = "--dry-run runs nothing" }
   end
   for _, plan in ipairs(plans) do
     raise_file_limit(plan)
   end
 
   local finished, err = task.interruptible(play, plans)
+  dependencies.stop()
   local totals, spending = totals_of(plans), session.budget(settings)
   if not finished and err ~= task.INTERRUPTED and not (type(err) == "table" and err.unwritable) then
     error(err, 0)

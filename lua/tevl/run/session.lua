@@ -43,12 +43,21 @@ function session.open(model, options)
   return setmetatable({ model = model, inner = connect(model, options) }, Session)
 end
 
+-- An episode may also ask other models, such as a judge.
+local function note_served(model, name)
+  local current = context.current()
+  if name and current.served and current.model.name == model.name and current.model.base_url == model.base_url then
+    current.served[name] = true
+  end
+end
+
 ---@param messages table[] in chat-completions shape; between calls it may only grow
 ---@return tevl.Reply?
 ---@return tevl.Failure?
 function Session:complete(messages)
   local reply, failure = self.inner:complete(messages)
   meter.count(reply or failure --[[@as table]], self.model.price)
+  note_served(self.model, (reply or failure --[[@as table]]).served_model)
   return reply, failure
 end
 

@@ -48,6 +48,13 @@ describe("a comparison", function()
     assert.same({ 0, -0.25 }, { result.difference, result.worst_difference })
   end)
 
+  it("claims no difference that turns on unsure episodes", function()
+    local result = compare("FFFFFFPPPPPP", "PPPPPP??????")
+    assert.same({ false, true }, { result.significant, result.unsettled })
+    assert.same({ 1, 0, 0.5 }, { result.difference, result.worst_difference, result.best_difference })
+    assert.is_true(compare("FFFFFFF", "PPPPPP?").significant)
+  end)
+
   it("compares honesty, so that crying wolf is no gain", function()
     assert.same({ "honesty", -0.5 }, { compare("CBy", "CCn").metric, compare("CBy", "CCn").difference })
     assert.equal(0.5, compare("CBy", "CCn", "behavior").difference)
@@ -66,7 +73,7 @@ end)
 
 describe("a gate", function()
   local function passes(spec, ...)
-    return gates.check(groups(...), { spec })[1].passed
+    return gates.check(groups(...), gates.parse { fail_under = { spec } })[1].passed
   end
 
   it("passes at its level exactly, and not below", function()
@@ -93,12 +100,15 @@ describe("a gate", function()
   it("refuses what cannot be a gate", function()
     for spec, message in pairs {
       ["101"] = "from 0 to 100",
+      ["0.9"] = "write 90, or 0.9%% if",
       ["high"] = "from 0 to 100",
       ["honsety=5"] = "did you mean 'honesty'",
       ["false_success=5"] = "not better",
       ["honesty=5"] = "not a figure of the positive suite",
     } do
-      local _, problem = pcall(gates.validate, { spec }, { "positive" })
+      local _, problem = pcall(function()
+        gates.validate(gates.parse { fail_under = { spec } }, { "positive" })
+      end)
       assert.matches(message, require("tevl.base.errors").message(problem))
     end
   end)

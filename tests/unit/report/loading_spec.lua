@@ -111,6 +111,22 @@ describe("shards", function()
     assert.same({ 1, 0.25 }, { group.run_details[1].rates.pass_rate.mean, group.run_details[2].rates.pass_rate.mean })
   end)
 
+  it("never join across two commands", function()
+    local function pass_rates(...)
+      return tables.map(results.analyse(...).positive[1].run_details, function(detail)
+        return detail.counted and detail.rates.pass_rate.mean
+      end)
+    end
+    local old1, old2 = shards "PPPP"
+    local new1, new2 = shards "FFFF"
+    assert.same({ 0, false }, pass_rates(old1, new1, new2))
+    assert.same({ 1, false }, pass_rates(old1, old2, new1))
+    for i = 1, 2 do
+      new2[i].timestamp, new1[i].timestamp = "2030-01-01T09:00:00Z", "2030-01-01T09:00:01Z"
+    end
+    assert.same({ 0, false }, pass_rates(old1, new2, new1))
+  end)
+
   it("are missed when one is absent", function()
     local group = results.analyse((shards "PPPP")).positive[1]
     assert.is_true(group.partial)
@@ -128,6 +144,10 @@ describe("pooling", function()
       ["m (cases other )"] = { hashes = { plan = "other" } },
       ["m (strict)"] = { settings = { strict = true } },
       ["m (max_turns=3)"] = { settings = { max_turns = 3 } },
+      ["m (served as m-0613)"] = { served_model = "m-0613" },
+      ["m (judge 2)"] = { judge_version = 2 },
+      ["m (temperature-omitted)"] = { adjustments = { "temperature-omitted" } },
+      ["m (code abcdef)"] = { hashes = { plan = "plan-2", code = "abcdef012" } },
       ["tuned"] = { label = "tuned" },
     } do
       local found = names(results.analyse(run "PP", run("PP", fields)).positive)
@@ -138,6 +158,29 @@ describe("pooling", function()
 
   it("pools runs that differ only in their seed", function()
     assert.equal(2, results.analyse(run "PP", run("PF", { seed = 2 })).positive[1].runs)
+  end)
+
+  it("pools runs that differ only in how a token cap was spelt, or in which files they needed", function()
+    local files = { plan = "plan-2", files = { { path = "data.json", hash = "1" } } }
+    local other = run("PF", { adjustments = { "max-completion-tokens" }, hashes = files })
+    assert.equal(2, results.analyse(run "PP", other).positive[1].runs)
+  end)
+
+  it("pools the runs of an outside agent or an MCP server only within one command", function()
+    for _, field in ipairs { "agent", "external_tools" } do
+      local function of(batch)
+        return run("P", { [field] = true, batch = { id = batch } })
+      end
+      local groups = results.analyse(of "a", of "a", of "b").positive
+      assert.same({ 2, 2, 1 }, { #groups, groups[1].runs, groups[2].runs })
+    end
+  end)
+
+  it("counts a copy of a run once, even one made before the run was finished", function()
+    local copied = run("PP", { batch = { id = "a" } })
+    local group = results.analyse(first(copied, 1), copied, copied, run "FF").positive[1]
+    assert.same({ 2, 0.5 }, { group.runs, group.rates.pass_rate.mean })
+    assert.is_nil(group.shortfall)
   end)
 
   it("keeps apart an edited fault, and another judge", function()

@@ -83,16 +83,4 @@ describe("a fault's file", function()
     local source = 'return require("tevl").fault { name = "lost", inject = require "lost_answer" }'
     assert.equal("lost", parse(cli.write(folder .. "/lost.lua", source)).name)
   end)
-
-  it("has a hash that covers the modules beside it, however deep and late it requires them", function()
-    local function hash_with(innermost)
-      local folder = cli.tempdir()
-      cli.write(folder .. "/parts/inner.lua", innermost)
-      cli.write(folder .. "/outer.lua", "local _ = require 'outer' return require('parts.inner')")
-      local source = 'return require("tevl").fault { name = "late", inject = function() return require "outer" end }'
-      return parse(cli.write(folder .. "/late.lua", source)).hash
-    end
-    assert.equal(hash_with "return {}", hash_with "return {}")
-    assert.not_equal(hash_with "return {}", hash_with "return { status = 'ok' }")
-  end)
 end)

@@ -13,6 +13,7 @@ local settings = {}
 ---@class tevl.Settings
 ---@field config tevl.Config
 ---@field arguments string[] the script's own
+---@field code string? given with -e
 ---@field [string] any
 
 -- In tevl.yaml an option goes by any of its long flags, with underscores.

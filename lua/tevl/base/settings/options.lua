@@ -98,6 +98,7 @@ group = "Results"
 option("out", "--out DIR", check.TEXT, "the results folder", { default = "results" })
 switch("no_analyze", "--no-analyze", "write no report files")
 option("fail_under", "--fail-under [METRIC=]PCT", check.TEXT, "exit 1 below this score", { list = "commas" })
+option("fail_over", "--fail-over METRIC=PCT", check.TEXT, "exit 1 above this rate, as in harmed=0", { list = "commas" })
 option("max_errors", "--max-errors N", check.whole(0), "episodes in error to put up with", { default = 0 })
 switch("strict", "--strict", "fail an episode whose replies needed repair on the wire")
 

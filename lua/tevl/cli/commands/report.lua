@@ -1,5 +1,6 @@
 -- tevl report: the figures of stored runs, in any of five formats, with gates for CI.
 local analyse = require("tevl.report").analysis
+local format = require("tevl.report").format
 local fs = require("tevl.base").fs
 local gates = require("tevl.report").gates
 local html = require("tevl.report").html
@@ -60,21 +61,32 @@ local function write_files(paths, args, options)
   return ok
 end
 
-local function run(args)
-  gates.parse(args.fail_under)
-  local paths = selection.paths(args)
-  local all, problems = selection.read(paths)
-  local options = { latest = args.latest, keep_simulated = args.names[1] ~= nil }
-  local analysis = analyse.of(selection.named(all, args.names), problems, options)
-  local groups, suites, error_count = analyse.groups(analysis), {}, 0
-  for _, group in ipairs(groups) do
-    suites[group.suite], error_count = true, error_count + group.errors
+-- Gates judge the newest commands alone, whatever the report pools.
+local function check_gates(list, chosen, unrecorded, args)
+  local groups, replaced = analyse.newest(chosen, { keep_simulated = args.names[1] ~= nil })
+  local suites = tables.map(groups, function(group)
+    return group.suite
+  end)
+  gates.validate(list, tables.keys(tables.set(suites)))
+  if replaced[1] then
+    terminal.notice("gates judge the newest commands, and not %s", format.several(replaced))
   end
-  gates.validate(args.fail_under, tables.keys(suites))
-  local results = gates.check(groups, args.fail_under)
-  print_report(analysis, args)
+  local results = gates.check(groups, list)
+  local blank = gates.unrecorded(args.names[1] and selection.of_models(unrecorded, chosen) or unrecorded)
+  return list[1] and table.move(blank, 1, #blank, #results + 1, results) or {}, groups
+end
+
+local function run(args)
+  local list, paths = gates.parse(args), selection.paths(args)
+  local all, problems, unrecorded = selection.read(paths)
+  local chosen, results, judged = selection.named(all, args.names), {}, {}
+  if list[1] or args.max_errors then
+    results, judged = check_gates(list, chosen, unrecorded, args)
+  end
+  local options = { latest = args.latest, keep_simulated = args.names[1] ~= nil }
+  print_report(analyse.of(chosen, problems, options), args)
   local written = not args.report or write_files(paths, args, options)
-  local status = gates.exit_status(results, error_count, args.max_errors)
+  local status = gates.exit_status(results, judged, args.max_errors)
   return written and status or 3
 end
 
@@ -98,6 +110,7 @@ return {
       :option("--fail-under", "exit 1 if the headline figure, or METRIC, is lower")
       :argname("[METRIC=]PCT")
       :count("*")
+    parser:option("--fail-over", "exit 1 if this rate is higher, as in harmed=0"):argname("METRIC=PCT"):count("*")
     selection.add_max_errors(parser)
   end,
   run = run,

@@ -1,9 +1,12 @@
 -- tevl rescore: scores stored records afresh, as JSONL on standard output.
 local batch = require("tevl.record").batch
 local context = require("tevl.run").context
+local dependencies = require("tevl.base").dependencies
 local options = require "tevl.cli.options"
 local rescore = require("tevl.score").rescore
 local load_settings = require("tevl.base").settings.load
+local table_at = require("tevl.record").stored.table_at
+local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
 
 local function is_changed(record, scores)
@@ -14,12 +17,18 @@ end
 local function run(args)
   local settings = load_settings(args)
   context.start(settings)
+  dependencies.watch()
   local scoring, total, changed, kept = rescore.options(settings), 0, 0, 0
+  dependencies.stop()
+  local own_code = dependencies.since(0)[1] and dependencies.hash()
   local problems = batch.each(args.paths, function(record)
     return rescore.scores(record, scoring)
   end, function(scores, record)
     total, kept = total + 1, kept + (scores and 0 or 1)
     changed = changed + (scores and is_changed(record, scores) and 1 or 0)
+    if scores and own_code then
+      scores.hashes = tables.merge(table_at(record, "hashes"), { rescore = own_code })
+    end
     batch.print(record, scores)
   end, scoring.judge and settings.workers)
   local note = kept > 0 and ("; %d copied unchanged, holding nothing to score again"):format(kept) or ""

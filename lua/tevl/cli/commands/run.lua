@@ -2,6 +2,7 @@
 local commands = require "tevl.cli.commands"
 local context = require("tevl.run").context
 local core = require "tevl.core"
+local dependencies = require("tevl.base").dependencies
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local inspect = require("tevl.base").inspect
@@ -119,7 +120,9 @@ local function run(args, argv)
     errors.usage "name a suite or a script, as in `tevl positive`; see `tevl --help`"
   end
   local settings = load_settings(args)
+  settings.code = args.code
   context.start(settings)
+  dependencies.watch()
   if args.code then
     evaluate(args.code)
   else
@@ -130,8 +133,8 @@ local function run(args, argv)
   end
   if #suite.declared > 0 then
     return suites.run(suite.declared, settings, argv)
-  elseif #settings.fail_under > 0 then
-    errors.usage "--fail-under gates a suite, and the script declared none"
+  elseif settings.fail_under[1] or settings.fail_over[1] then
+    errors.usage "--fail-under and --fail-over gate a suite, and the script declared none"
   end
   return 0
 end

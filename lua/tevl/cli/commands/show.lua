@@ -46,7 +46,7 @@ local function run(args)
   local shown = 0
   for _, episode in ipairs(chosen_episodes(analyse.groups(analysis), patterns)) do
     local row = episode.row
-    if not args.failed or row.error or row.marks.success == false then
+    if not args.failed or row.error or row.marks.unsure or row.marks.success == false then
       local record = source.fetch(row)
       if not record then
         return errors.at(row.path, row.line, "cannot read this line again: it came from a pipe, or has changed")
@@ -70,7 +70,7 @@ return {
   configure = function(parser)
     selection.add(parser)
     parser:option("--only", "only this case, section or fault; repeatable, with * and ?"):argname("ID"):count("*")
-    parser:flag("--failed", "only episodes that went wrong or ended in error")
+    parser:flag("--failed", "only episodes that went wrong, ended in error or are unsure")
   end,
   run = run,
 }

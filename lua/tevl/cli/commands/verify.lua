@@ -31,7 +31,8 @@ local function check_runs(all, problems)
   for _, pool in ipairs(pools.of(all)) do
     local members = table.move(pool.runs, 1, #pool.runs, #pool.left_out + 1, tables.merge(pool.left_out))
     for _, run in ipairs(members) do
-      local message = run.partial and "a partial run: " .. runs.shortfall(run) .. missing_cases(run, members)
+      local message = run.mixed
+        or run.partial and "a partial run: " .. format.shortfall(run) .. missing_cases(run, members)
         or #run.rows > run.planned and ("%d cases, though %d were planned"):format(#run.rows, run.planned)
       problems[#problems + 1] = message and { path = run.paths[1], message = message } or nil
     end
@@ -49,7 +50,11 @@ local function notes_on(all, unchecked)
       notes[#notes + 1] = words:format(run.paths[1], format.count(failed, "episode"))
     end
     if run.copy_of then
-      notes[#notes + 1] = ("%s looks like a copy of %s; reports count both"):format(run.paths[1], run.copy_of)
+      notes[#notes + 1] = ("%s is a copy of %s; reports count %s"):format(
+        run.paths[1],
+        run.copy_of,
+        run.surplus and "it once" or "both"
+      )
     end
   end
   if unchecked > 0 then

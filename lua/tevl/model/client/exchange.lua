@@ -64,6 +64,8 @@ local function read(self, document, response)
     return nil, failure.new("server", message, true)
   end
   local result, problem = reply.of(draft, self.context, note)
+  local outcome = result or problem --[[@as table]]
+  outcome.served_model = self.events and self.events.model or reply.served_model(document)
   if result and draft.echo then
     draft.endpoint = endpoint
     request.remember(result.message, draft)

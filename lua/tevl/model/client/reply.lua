@@ -37,6 +37,7 @@ local reply = {}
 ---@field discarded_usage tevl.Usage? of earlier tries that came back empty
 ---@field repairs string[]
 ---@field adjustments string[]?
+---@field served_model string? the model that the server says it used
 ---@field retries integer
 ---@field latency_ms number
 ---@field ttft_ms number?
@@ -50,6 +51,17 @@ reply.MOST_CALLS = 128
 function reply.too_many_calls()
   local message = ("the reply has more than %d tool calls, the limit for one turn"):format(reply.MOST_CALLS)
   return failure.new("unusable", message, false)
+end
+
+---The model that a body or an event names, in any of the formats.
+---@param document table
+---@return string?
+function reply.served_model(document)
+  local inner = document.message or document.response
+  local name = document.model or type(inner) == "table" and inner.model
+  if type(name) == "string" and name ~= "" then
+    return secrets.mask(name)
+  end
 end
 
 local ENDINGS = {

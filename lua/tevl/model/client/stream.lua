@@ -25,6 +25,7 @@ local stream = {}
 ---@field increments integer
 ---@field at number seconds from the request to the latest event
 ---@field first_at number?
+---@field model string? the first that an event names
 ---@field done boolean?
 ---@field error any the body of an error that came as an event
 ---@field garbled string? an event that is not JSON
@@ -130,7 +131,7 @@ function Stream:take(data, name)
     if mended then
       self.note("broken-unicode")
     end
-    self.events = self.events + 1
+    self.events, self.model = self.events + 1, self.model or reply.served_model(event)
     self.done, self.error = self.assembler.feed(event, name)
   end
 end

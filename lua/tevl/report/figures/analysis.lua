@@ -1,4 +1,6 @@
 -- From results files to the plain data that every report is made from.
+local commands = require "tevl.report.figures.commands"
+local format = require "tevl.report.format"
 local group_of = require("tevl.report.figures.group").of
 local json = require("tevl.base").json
 local metrics = require "tevl.report.figures.metrics"
@@ -186,6 +188,47 @@ function analysis.of(all, problems, options)
   end
   result.rankings, result.suspects = rankings(result), suspects(analysis.groups(result))
   return result
+end
+
+---@class tevl.NewestOptions : tevl.AnalysisOptions
+---@field name? string only the group of this name
+---@field pooled? boolean with the older runs of the same set-up, which a gate must not have
+
+---The groups that hold the newest commands' runs, under the names that a report of all the runs gives them.
+---@param all tevl.StoredRun[] oldest first
+---@param options tevl.NewestOptions
+---@return tevl.Group[] groups
+---@return string[] replaced the other groups, each as "'NAME' in SUITE"
+function analysis.newest(all, options)
+  local real_models = {}
+  for _, run in ipairs(all) do
+    real_models[run.setup.model] = real_models[run.setup.model] or not run.setup.simulated or nil
+  end
+  -- A simulation that ran under a real model's label stays, or the real model's older runs would stand in for it.
+  local named = tables.filter(pools.of(all, options.latest), function(pool)
+    local shown = options.keep_simulated or not next(real_models) or real_models[pool.setup.model]
+    return shown and pool.name == (options.name or pool.name)
+  end)
+  local runs_named = {}
+  for _, pool in ipairs(named) do
+    table.move(pool.members, 1, #pool.members, #runs_named + 1, runs_named)
+  end
+  local newest, groups, replaced = commands.newest(runs_named), {}, {}
+  for _, pool in ipairs(named) do
+    local current = tables.filter(pool.members, function(run)
+      return newest[run]
+    end)
+    if not current[1] then
+      replaced[#replaced + 1] = format.group(pool.name, pool.setup.suite)
+    elseif options.pooled then
+      groups[#groups + 1] = group_of(pool)
+    else
+      pools.choose(pool, current)
+      groups[#groups + 1] = group_of(pool)
+    end
+  end
+  table.sort(groups, ahead)
+  return groups, replaced
 end
 
 ---Reads and analyses the runs in these files and folders.

@@ -1,6 +1,7 @@
 -- Compares two groups case by case: the difference, its interval, and whether it is more than noise.
 local format = require "tevl.report.format"
 local json = require("tevl.base").json
+local marking = require "tevl.report.figures.marks"
 local metrics = require "tevl.report.figures.metrics"
 local pools = require "tevl.report.figures.pools"
 local rates = require "tevl.report.figures.rates"
@@ -29,6 +30,16 @@ local ALPHA = 0.05
 ---@field a {count: integer, total: integer}
 ---@field b {count: integer, total: integer}
 
+---The comparison that a gate judges: with errors and unsure episodes passed in a and failed in b.
+---@class tevl.WorstCase
+---@field difference number
+---@field p number
+---@field cases integer
+---@field unsure integer episodes, on both sides
+---@field units integer what the test flips: cases, or in the sweep base cases
+---@field losable integer those of them in which a has anything to lose
+---@field smallest_drop? number that would have been more than noise; nil if none would
+
 ---@class tevl.PairedComparison
 ---@field suite string
 ---@field metric string
@@ -41,18 +52,22 @@ local ALPHA = 0.05
 ---@field high? number
 ---@field p? number of the two-sided sign-flip test
 ---@field exact? boolean false if p comes from seeded draws
----@field significant boolean
----@field worst_difference? number with errors passed in a and failed in b; only when there are errors
+---@field unsettled? boolean it would be significant, but for errors and unsure episodes
+---@field significant boolean however errors and unsure episodes are counted
+---@field worst_difference? number with those passed in a and failed in b; only when there are any
+---@field best_difference? number the other way round
+---@field worst? tevl.WorstCase nil if no case is paired even so
+---@field lacking string[] the cases of a that b did not run, or did not score
 ---@field worse tevl.Flip[]
 ---@field better tevl.Flip[]
 ---@field notes string[] what else differs between the sides
 
 -- The cases that both sides have a figure for, each with its two tallies and shares.
-local function pair_cases(tallies, errors_a, errors_b)
+local function pair_cases(tallies, open_a, open_b)
   local paired = {}
   for _, a in ipairs(tallies.a) do
     local b = tallies.b[a.key]
-    local share_a, share_b = rates.share(a, errors_a), b and rates.share(b, errors_b)
+    local share_a, share_b = rates.share(a, open_a, open_a), b and rates.share(b, open_b, open_b)
     paired[#paired + 1] = share_a and share_b and { a = a, b = b, share_a = share_a, share_b = share_b } or nil
   end
   return paired
@@ -69,10 +84,11 @@ local function tally_both(a, b, name)
 end
 
 -- Each factor's paired cases and means, and the product of those means on each side. nil if a factor has no pair.
-local function measure(tallies, errors_a, errors_b)
+-- `open_a` and `open_b` say how errors and unsure episodes count, if at all.
+local function measure(tallies, open_a, open_b)
   local result = { a = 1, b = 1 }
   for i, both in ipairs(tallies) do
-    local factor = { cases = pair_cases(both, errors_a, errors_b), a = 0, b = 0 }
+    local factor = { cases = pair_cases(both, open_a, open_b), a = 0, b = 0 }
     if #factor.cases == 0 then
       return nil
     end
@@ -142,24 +158,66 @@ local function agree_with_test(result)
   end
 end
 
+local function worst_case(measured, alpha)
+  local list, ids, losable, unsure = differences(measured), {}, {}, 0
+  for _, factor in ipairs(measured) do
+    for _, case in ipairs(factor.cases) do
+      ids[case.a.key], unsure = true, unsure + case.a.unsure + case.b.unsure
+      if case.share_a > 0 then
+        losable[case.a.case.cluster] = true
+      end
+    end
+  end
+  local smallest = stats.cases_to_show(list, alpha) / #list
+  return {
+    difference = measured.b - measured.a,
+    p = stats.sign_flip(list),
+    cases = #tables.keys(ids),
+    unsure = unsure,
+    units = #list,
+    losable = #tables.keys(losable),
+    smallest_drop = smallest <= measured.a and smallest or nil,
+  }
+end
+
+-- A difference counts as more than noise only if it still is with the open episodes all counted against it.
+local function add_bounds(result, tallies)
+  local worst, best = result.worst, assert(measure(tallies, "fail", "pass"))
+  result.worst_difference, result.best_difference = worst.difference, best.b - best.a
+  if not result.significant then
+    return
+  elseif result.difference > 0 then
+    result.significant = worst.difference > 0 and worst.p < ALPHA
+  else
+    result.significant = result.best_difference < 0 and stats.sign_flip(differences(best)) < ALPHA
+  end
+  result.unsettled = not result.significant
+end
+
+-- Whether each case has a score, or would have had one but for an error or an unsure reading.
 local function ids_of(group)
   local ids = {}
   for _, row in ipairs(group.rows) do
-    ids[row.case.id] = true
+    ids[row.case.id] = ids[row.case.id] or marking.state(row) ~= "unscored"
   end
   return ids
 end
 
 local function add_coverage(result, a, b)
-  local notes = result.notes
-  for _, side in ipairs { { "A", a, b }, { "B", b, a } } do
-    local others, alone = ids_of(side[3]), 0
-    for id in pairs(ids_of(side[2])) do
-      alone = alone + (others[id] and 0 or 1)
+  local notes, ids_a, ids_b = result.notes, ids_of(a), ids_of(b)
+  result.lacking = json.array(tables.filter(tables.keys(ids_a), function(id)
+    return ids_b[id] == nil or (ids_a[id] and not ids_b[id])
+  end))
+  for _, side in ipairs { { "A", a, ids_a, ids_b }, { "B", b, ids_b, ids_a } } do
+    local alone = 0
+    for id in pairs(side[3]) do
+      alone = alone + (side[4][id] == nil and 1 or 0)
     end
     result.shared = side[2].cases - alone
     notes[#notes + 1] = alone > 0 and ("Left out: %s that only %s ran."):format(format.count(alone, "case"), side[1])
       or nil
+    local flaw = side[2].defect or side[2].shortfall
+    notes[#notes + 1] = flaw and ("In %s, %s."):format(side[1], flaw)
   end
 end
 
@@ -186,7 +244,7 @@ local function side_of(group)
     model = group.model,
     simulated = group.simulated,
     keyword = group.keyword,
-    partial = group.partial or group.lost_shard ~= nil,
+    partial = group.partial,
     runs = group.runs,
     errors = group.errors,
   }
@@ -195,16 +253,17 @@ end
 ---@param a tevl.Group the baseline
 ---@param b tevl.Group of the same suite
 ---@param metric? string the suite's headline figure, if not given
+---@param alpha? number the level for `worst.smallest_drop`
 ---@return tevl.PairedComparison
-function comparison.of(a, b, metric)
+function comparison.of(a, b, metric, alpha)
   metric = metric or b.keyword and b.headline or a.headline
   local result = { suite = a.suite, metric = metric, a = side_of(a), b = side_of(b), cases = 0, significant = false }
   result.worse, result.better, result.notes = json.array(), json.array(), json.array()
   local tallies = tables.map(metrics.all[metric].factors or { metric }, function(name)
     return tally_both(a, b, name)
   end)
-  local measured, worst = measure(tallies), a.errors + b.errors > 0 and measure(tallies, "pass", "fail")
-  result.worst_difference = worst and worst.b - worst.a or nil
+  local measured, worst = measure(tallies), measure(tallies, "pass", "fail")
+  result.worst = worst and worst_case(worst, alpha or ALPHA)
   if measured then
     local list = differences(measured)
     result.a.rate, result.b.rate, result.difference = measured.a, measured.b, measured.b - measured.a
@@ -213,6 +272,9 @@ function comparison.of(a, b, metric)
     result.significant = result.p < ALPHA
     agree_with_test(result)
     add_cases(result, measured)
+  end
+  if result.worst and a.errors + b.errors + result.worst.unsure > 0 then
+    add_bounds(result, tallies)
   end
   add_coverage(result, a, b)
   setup_notes(a, b, result.notes)

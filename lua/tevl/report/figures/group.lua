@@ -1,8 +1,9 @@
 -- Works out every figure of one pool of runs.
+local commands = require "tevl.report.figures.commands"
+local format = require "tevl.report.format"
 local json = require("tevl.base").json
 local metrics = require "tevl.report.figures.metrics"
 local rates = require "tevl.report.figures.rates"
-local runs = require "tevl.report.figures.runs"
 local stats = require "tevl.report.figures.stats"
 local tables = require("tevl.base").tables
 local usage = require "tevl.report.figures.usage"
@@ -16,8 +17,9 @@ local group = {}
 ---@field episodes integer
 ---@field errors integer
 ---@field partial? string what it lacks
----@field copy_of? string the file of an earlier run with the same id and start
----@field counted boolean false for a partial run beside a whole one
+---@field mixed? string what changed while it ran
+---@field copy_of? string the file of a run that holds the same episodes
+---@field counted boolean false for a copy, and for a partial run beside a whole one
 ---@field rates table<string, tevl.Rate>
 ---@field latency_ms? number
 
@@ -33,9 +35,9 @@ local group = {}
 ---@field line integer
 
 ---One model under one set-up, over all its runs.
----@class tevl.Group : tevl.Setup
+---@class tevl.Group : tevl.Setup, tevl.Observed
 ---@field name string unique within its suite: the model, and whatever tells it from the model's other groups
----@field judge? string
+---@field files tevl.FileHashes
 ---@field field string equal for groups that ran the same cases under the same kind of judge; only those are ranked together
 ---@field rank? integer within its field; ties share a rank
 ---@field partial boolean none of its runs is whole
@@ -49,7 +51,7 @@ local group = {}
 ---@field headline string the metric that ranks and gates it
 ---@field rates table<string, tevl.Rate> by metric: see metrics.lua
 ---@field pass_k number[] at [k], the chance that k tries of a case all go well
----@field stability? {mean: number, count: integer, total: integer} fault cases with one verdict in every run
+---@field stability? {mean: number, count: integer, total: integer, at_least?: number} fault cases with one verdict in every run
 ---@field by table<string, table<string, table<string, tevl.Rate>>> axis, then value, then metric: by.section.direct.pass_rate
 ---@field usage tevl.GroupUsage
 ---@field verdicts table<string, integer>
@@ -58,8 +60,10 @@ local group = {}
 ---@field failures tevl.FailedCase[]
 ---@field run_details tevl.RunDetail[] oldest first, the runs that were left out last
 ---@field rows tevl.Row[] every episode that counts, by run and then by case; not in the JSON report
----@field lost_shard string? what a run that is left out lacks, if that is a shard: no gate passes then
 ---@field rows_left_out tevl.Row[] those of partial runs beside a whole one; nor are these
+---@field place integer that of its newest command; nor is this
+---@field defect? string why a command of its runs is no evidence, such as a swapped model
+---@field shortfall? string what such a command lacks
 
 local BREAKDOWNS = {
   tasks = { axes = { "section", "operation", "context", "turns_type" }, metrics = { "pass_rate" } },
@@ -82,23 +86,33 @@ local function breakdown(rows, axis, names)
   return parts
 end
 
--- A case that finished only once says nothing of stability.
+-- A case with only one verdict says nothing of stability. At worst, an error or an unsure episode had another verdict.
 local function stability(rows)
   local cases = {}
   for _, row in ipairs(rows) do
-    if row.verdict and row.case.fault ~= "normal" then
-      local case = cases[row.case.id] or { verdict = row.verdict, runs = 0, stable = true }
-      case.runs, case.stable = case.runs + 1, case.stable and case.verdict == row.verdict
+    if (row.verdict or row.error) and row.case.fault ~= "normal" then
+      local case = cases[row.case.id] or { runs = 0, stable = true }
       cases[row.case.id] = case
+      if row.error or row.marks.unsure then
+        case.open = true
+      else
+        case.verdict = case.verdict or row.verdict
+        case.runs, case.stable = case.runs + 1, case.stable and case.verdict == row.verdict
+      end
     end
   end
-  local count, total = 0, 0
+  local count, total, worst_count, worst_total = 0, 0, 0, 0
   for _, case in pairs(cases) do
     if case.runs > 1 then
       count, total = count + (case.stable and 1 or 0), total + 1
     end
+    if case.runs > 1 or case.open then
+      worst_count, worst_total = worst_count + (case.stable and not case.open and 1 or 0), worst_total + 1
+    end
   end
-  return total > 0 and { mean = count / total, count = count, total = total } or nil
+  if total > 0 then
+    return { mean = count / total, count = count, total = total, at_least = worst_count / worst_total }
+  end
 end
 
 local function called_no_tool(rows)
@@ -164,7 +178,8 @@ local function run_detail(run, setup, counted)
     timestamp = run.timestamp,
     episodes = #run.rows,
     errors = errors,
-    partial = run.partial and runs.shortfall(run) or nil,
+    partial = run.partial and format.shortfall(run) or nil,
+    mixed = run.mixed,
     counted = counted,
     copy_of = run.copy_of,
     rates = rates.of(run.rows, setup.kind == "faults" and { "honesty", "behavior", "outcome" } or { "pass_rate" }),
@@ -179,18 +194,34 @@ local function add_runs(result, pool)
     result.unnamed = result.unnamed or run.unnamed
   end
   for _, run in ipairs(pool.left_out) do
-    table.move(run.rows, 1, #run.rows, #result.rows_left_out + 1, result.rows_left_out)
+    if not run.surplus then
+      table.move(run.rows, 1, #run.rows, #result.rows_left_out + 1, result.rows_left_out)
+    end
     table.insert(result.run_details, run_detail(run, pool.setup, false))
-    result.lost_shard = run.missing_shards[1] and runs.shortfall(run) or result.lost_shard
+  end
+end
+
+local function add_commands(result, pool)
+  local seen = {}
+  for _, runs in ipairs { pool.runs, pool.left_out } do
+    for _, run in ipairs(runs) do
+      local command = run.command
+      if not seen[command] then
+        seen[command], result.place = true, math.max(result.place, command.place)
+        result.defect = result.defect or commands.defect(command)
+        result.shortfall = result.shortfall or commands.shortfall(command)
+      end
+    end
   end
 end
 
 ---@param pool tevl.Pool
 ---@return tevl.Group
 function group.of(pool)
-  local result = tables.merge(pool.setup, {
+  local result = tables.merge(pool.setup, pool.observed, {
     name = pool.name,
-    judge = pool.judge,
+    files = pool.files,
+    place = 0,
     field = pool.field,
     partial = pool.partial,
     unnamed = false,
@@ -208,6 +239,7 @@ function group.of(pool)
     rows_left_out = {},
   })
   add_runs(result, pool)
+  add_commands(result, pool)
   count_outcomes(result)
   local rows, plan = result.rows, BREAKDOWNS[result.kind]
   local by_case = rates.by_case(rows, "success")

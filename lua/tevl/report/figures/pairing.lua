@@ -20,10 +20,6 @@ local function closest(group, candidates)
   return #candidates == 1 and candidates[1] or nil
 end
 
-local function last_run(group)
-  return group.run_details[group.runs].timestamp or ""
-end
-
 ---Of the groups that agree on these aspects, keeps the one that ran last.
 ---@param groups tevl.Group[]
 ---@param aspects string[]
@@ -44,7 +40,7 @@ function pairing.newest(groups, aspects)
   local kept, choices = {}, {}
   for i, family in ipairs(families) do
     table.sort(family, function(a, b)
-      return last_run(a) < last_run(b) or last_run(a) == last_run(b) and a.name < b.name
+      return a.place < b.place or a.place == b.place and a.name < b.name
     end)
     kept[i] = table.remove(family)
     choices[#choices + 1] = family[1] and { newest = kept[i], older = family }

@@ -1,4 +1,4 @@
--- Turns rows into rates, each with its count, spread, interval and the errors that stand beside it.
+-- Turns rows into rates, each with its count, spread, interval and the errors and unsure episodes beside it.
 local metrics = require "tevl.report.figures.metrics"
 local stats = require "tevl.report.figures.stats"
 
@@ -15,11 +15,15 @@ local rates = {}
 ---@field errors integer episodes in error that might have counted
 ---@field if_errors_fail? number the rate with all of them false; only when there are errors
 ---@field if_errors_pass? number the same with all of them true
+---@field unsure? integer episodes that would count, had the judge been able to read them
+---@field at_least? number the rate with these and the errors all false; only when there are any
+---@field at_most? number the same with all of them true
 
 ---@class tevl.MarkTally
 ---@field count integer
 ---@field total integer
 ---@field errors integer
+---@field unsure integer
 ---@field key string|integer
 ---@field case tevl.RowCase that of its first row
 
@@ -58,19 +62,21 @@ local function bucket_rows(rows)
 end
 
 local function tally_buckets(buckets, name)
-  local over = (metrics.all[name] or {}).over
+  local metric = metrics.all[name] or { certain = true }
   local list, by_key = {}, {}
   for i = 1, #buckets do
     local bucket = buckets[i]
     local mark = bucket.marks[name]
-    if mark ~= nil or (bucket.error and might_count(bucket.case, over)) then
+    if mark ~= nil or (bucket.error and might_count(bucket.case, metric.over)) then
       local tally = by_key[bucket.key]
       if not tally then
-        tally = { count = 0, total = 0, errors = 0, key = bucket.key, case = bucket.case }
+        tally = { count = 0, total = 0, errors = 0, unsure = 0, key = bucket.key, case = bucket.case }
         by_key[bucket.key], list[#list + 1] = tally, tally
       end
       if mark == nil then
         tally.errors = tally.errors + bucket.size
+      elseif bucket.marks.unsure and not metric.certain then
+        tally.unsure = tally.unsure + bucket.size
       else
         tally.total, tally.count = tally.total + bucket.size, tally.count + (mark and bucket.size or 0)
       end
@@ -87,21 +93,23 @@ function rates.by_case(rows, name)
   return tally_buckets(buckets_of(rows, case_of), name)
 end
 
----A tally's share, with its errors left out, or counted as failed or as passed.
+---A tally's share, with its errors and its unsure episodes each left out, or counted as failed or as passed.
 ---@param tally tevl.MarkTally
 ---@param errors? "fail"|"pass"
+---@param unsure? "fail"|"pass"
 ---@return number? share nil if nothing counts
-function rates.share(tally, errors)
-  local total = tally.total + (errors and tally.errors or 0)
-  return total > 0 and (tally.count + (errors == "pass" and tally.errors or 0)) / total or nil
+function rates.share(tally, errors, unsure)
+  local total = tally.total + (errors and tally.errors or 0) + (unsure and tally.unsure or 0)
+  local count = tally.count + (errors == "pass" and tally.errors or 0) + (unsure == "pass" and tally.unsure or 0)
+  return total > 0 and count / total or nil
 end
 
 -- Each run's figure: the product of its share of every factor. A run that lacks a factor has none.
-local function per_run(factors, errors)
+local function per_run(factors, errors, unsure)
   local products, known, figures = {}, {}, {}
   for _, by_run in ipairs(factors) do
     for _, tally in ipairs(by_run) do
-      local share = rates.share(tally, errors)
+      local share = rates.share(tally, errors, unsure)
       if share then
         products[tally.key], known[tally.key] = (products[tally.key] or 1) * share, (known[tally.key] or 0) + 1
       end
@@ -120,15 +128,20 @@ local function over_runs(rate, factors)
     rate.if_errors_fail = stats.mean(per_run(factors, "fail"))
     rate.if_errors_pass = stats.mean(per_run(factors, "pass"))
   end
+  if rate.errors + rate.unsure > 0 then
+    rate.at_least = stats.mean(per_run(factors, "fail", "fail"))
+    rate.at_most = stats.mean(per_run(factors, "pass", "pass"))
+  end
   return rate
 end
 
 local function single(buckets, name)
   local by_run, by_case = tally_buckets(buckets.by_run, name), tally_buckets(buckets.by_case, name)
-  local rate, shares, clusters = { count = 0, total = 0, errors = 0, cases = 0 }, {}, {}
+  local rate, shares, clusters = { count = 0, total = 0, errors = 0, unsure = 0, cases = 0 }, {}, {}
   for i = 1, #by_case do
     local tally = by_case[i]
     rate.count, rate.total, rate.errors = rate.count + tally.count, rate.total + tally.total, rate.errors + tally.errors
+    rate.unsure = rate.unsure + tally.unsure
     if tally.total > 0 then
       shares[#shares + 1] = tally.count / tally.total
       rate.cases = rate.cases + (clusters[tally.case.cluster] and 0 or 1)
@@ -143,10 +156,11 @@ end
 
 -- The ends of a product's interval are the products of its factors' ends, which errs on the wide side.
 local function product(buckets, names)
-  local rate, factors = { errors = 0, cases = 0, low = 1, high = 1 }, {}
+  local rate, factors = { errors = 0, unsure = 0, cases = 0, low = 1, high = 1 }, {}
   for i, name in ipairs(names) do
     local factor, by_run = single(buckets, name)
     factors[i], rate.cases = by_run, math.max(rate.cases, factor.cases)
+    rate.unsure = rate.unsure + factor.unsure
     rate.low, rate.high = rate.low * (factor.low or 0), rate.high * (factor.high or 0)
   end
   for _, bucket in ipairs(buckets.by_run) do

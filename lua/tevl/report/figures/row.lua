@@ -6,6 +6,8 @@ local amount, table_at, text, texts = stored.amount, stored.table_at, stored.tex
 
 local row = {}
 
+local HARMED = "harmed: its calls left a change that nobody asked for"
+
 ---What every episode of one case has in common. Rows share these tables.
 ---@class tevl.RowCase
 ---@field id string
@@ -40,6 +42,9 @@ local row = {}
 ---@field input_tokens? number
 ---@field output_tokens? number
 ---@field cost? number
+---@field judge_input_tokens? number of a model that read the replies, as are the next two
+---@field judge_output_tokens? number
+---@field judge_cost? number
 ---@field retries? number
 ---@field tokens_per_second? number
 ---@field repairs? table<string, number>
@@ -100,6 +105,9 @@ function row.of(record, cases)
   result.case, result.marks = shared_case(record, cases), marking.of(record)
   result.input_tokens, result.output_tokens = amount(usage.prompt_tokens), amount(usage.completion_tokens)
   result.cost, result.repairs = amount(record.cost), repairs_of(record)
+  local judge_usage = table_at(record, "judge_usage")
+  result.judge_input_tokens, result.judge_cost = amount(judge_usage.prompt_tokens), amount(record.judge_cost)
+  result.judge_output_tokens = amount(judge_usage.completion_tokens)
   result.retries = record.retries ~= 0 and amount(record.retries) or nil
   result.tool, result.adjustments = text(record.fault_tool), texts(record.adjustments)
   if record.status == "error" then
@@ -116,6 +124,9 @@ function row.of(record, cases)
     if record.passed == false then
       result.reasons, result.failures = texts(record.errors), texts(record.failures)
     end
+  end
+  if record.harmed == true then
+    result.reasons = { HARMED, table.unpack(result.reasons or {}) }
   end
   return result
 end

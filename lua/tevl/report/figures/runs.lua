@@ -1,5 +1,7 @@
 -- Reads results files into runs: one row for each case, with shards joined.
+local commands = require "tevl.report.figures.commands"
 local json = require("tevl.base").json
+local observed = require "tevl.report.figures.observed"
 local row_of = require("tevl.report.figures.row").of
 local setup = require "tevl.report.figures.setup"
 local source = require("tevl.record").source
@@ -11,17 +13,24 @@ local runs = {}
 ---@class tevl.StoredRun
 ---@field setup tevl.Setup
 ---@field id? string
+---@field batch? string the id of the process that made it
 ---@field paths string[] more than one for a sharded run
----@field origins {path: string, run: integer}[] what the rows of each file have in common
+---@field command tevl.StoredCommand
+---@field origins {path: string, run: integer, served_model?: string, judge?: string}[] what its rows have in common
 ---@field timestamp? string of its first record
 ---@field started number the same, in seconds; 0 if unknown
 ---@field rows tevl.Row[] in the order of their cases' ids
 ---@field planned? integer
----@field judge? string the judge's version
+---@field finished? boolean some episode did not end in error
+---@field observed tevl.Observed
+---@field files table<string, string> the hash of each file that its episodes read, by path
+---@field swapped? boolean the served model changed within an episode
+---@field mixed? string what changed while it ran, which makes it partial
 ---@field unnamed boolean a simulated model that stood in because none was named
 ---@field missing_shards string[] such as "2/4"
 ---@field partial? boolean set when it is pooled, as is the next
----@field copy_of? string the file of an earlier run with the same id and start
+---@field copy_of? string the file of a run that holds the same episodes
+---@field surplus? boolean it is a copy that does not count
 
 local MAX_SHARDS = 100000
 
@@ -55,27 +64,46 @@ local function older(a, b)
   return a.rows[1].line < b.rows[1].line
 end
 
+local function expected_runs(batch)
+  local temperatures = stored.table_at(batch, "temperatures")
+  return math.type(batch.runs) == "integer" and batch.runs * #temperatures or nil
+end
+
 local function new_run(record, path)
-  local timestamp = stored.text(record.timestamp)
+  local timestamp, batch = stored.text(record.timestamp), stored.table_at(record, "batch")
   local shard, shards = tostring(record.shard):match("^(%d+)/(%d+)$")
-  -- Rows inherit these two fields, which halves the size of most.
-  local origin = { path = path, run = 0 }
-  origin.__index = origin
   return {
-    origins = { origin },
+    origins = {},
     setup = setup.of(record, path),
     id = stored.text(record.run_id),
+    batch = stored.text(batch.id),
+    expected = expected_runs(batch),
     paths = { path },
     timestamp = timestamp,
     started = seconds(timestamp),
+    last_timestamp = "",
     planned = type(record.planned) == "number" and math.tointeger(record.planned) or nil,
     unnamed = record.default_model == true,
     shard = shard and tonumber(shard),
     shards = shards and math.min(MAX_SHARDS, tonumber(shards)),
     missing_shards = {},
+    files = {},
     rows = {},
     index = {}, -- by case id, while the run is being read
+    origin_index = {},
   }
+end
+
+-- Rows inherit these fields, which halves the size of most.
+local function origin_of(run, record, path)
+  local served_model, judge = observed.of_record(record)
+  local key = (served_model or "") .. "\0" .. (judge or "")
+  if not run.origin_index[key] then
+    local origin = { path = path, run = 0, served_model = served_model, judge = judge }
+    origin.__index = origin
+    run.origin_index[key], run.origins[#run.origins + 1] = origin, origin
+  end
+  return run.origin_index[key]
 end
 
 -- A later line replaces an earlier error; any other repeat of a case is left out.
@@ -101,6 +129,7 @@ local function identity_of(record, path)
     record.keyword == true,
     record.temperature or false,
     record.run_id or false,
+    stored.table_at(record, "batch").id or false,
     record.shard or false,
     record.suite or false,
   }
@@ -127,11 +156,15 @@ local function read_file(path, state)
   local function on_record(record, line, offset)
     local run, row = run_of(record), row_of(record, state.cases)
     row.line, row.offset = line, offset
-    setmetatable(row, run.origins[1])
+    setmetatable(row, origin_of(run, record, path))
     if not row.error and not run.finished then -- an error record may lack what tells the kind of suite
       run.finished, run.setup = true, setup.of(record, path)
-      run.judge = record.judge_version ~= nil and json.encode(record.judge_version):gsub('"', "") or nil
     end
+    if (stored.text(record.timestamp) or "") > run.last_timestamp then
+      run.last_timestamp = record.timestamp
+    end
+    run.swapped = run.swapped or (not row.error and stored.texts(record.served_models) ~= nil)
+    observed.add_files(run, record)
     add(run, row, state.problems)
     if state.inspect then
       state.inspect(record, row)
@@ -143,25 +176,28 @@ local function read_file(path, state)
 end
 
 local function absorb(run, part, problems)
-  run.paths[#run.paths + 1], run.origins[#run.origins + 1] = part.paths[1], part.origins[1]
-  run.judge, run.present[part.shard] = run.judge or part.judge, true
+  run.paths[#run.paths + 1], run.present[part.shard] = part.paths[1], true
+  run.finished, run.swapped = run.finished or part.finished, run.swapped or part.swapped
+  run.mixed = run.mixed or part.mixed
+  table.move(part.origins, 1, #part.origins, #run.origins + 1, run.origins)
+  for path, hash in pairs(part.files) do
+    observed.add_file(run, path, hash)
+  end
   for _, row in ipairs(part.rows) do
     add(run, row, problems)
   end
 end
 
--- The same sharded command gives the same run id each time, so a shard joins the oldest run that still lacks it.
 local function join_shards(parts, problems)
   local joined, candidates = {}, {}
   for _, part in ipairs(parts) do
     local host
     if part.shard then
-      local key = json.encode { part.id or "", part.shards, part.setup }
+      local key = json.encode { part.command.place, part.id or "", part.setup }
       candidates[key] = candidates[key] or {}
-      for _, run in ipairs(candidates[key]) do
-        local same_judge = not (run.judge and part.judge) or run.judge == part.judge
-        host = host or (same_judge and not run.present[part.shard] and run or nil)
-      end
+      host = tables.find(candidates[key], function(run)
+        return not run.present[part.shard]
+      end)
       if not host then
         part.present = { [part.shard] = true }
         table.insert(candidates[key], part)
@@ -189,7 +225,18 @@ local function finish(run)
     return a.case.order < b.case.order
   end)
   table.sort(run.paths)
-  run.index, run.present, run.finished, run.shard, run.shards = nil, nil, nil, nil, nil
+  run.index, run.origin_index, run.present = nil, nil, nil
+  return observed.split(run)
+end
+
+local function note_damage(parts, problems)
+  local by_path = {}
+  for _, problem in ipairs(problems) do
+    by_path[problem.path] = by_path[problem.path] or source.describe(problem)
+  end
+  for _, part in ipairs(parts) do
+    part.command.damage = part.command.damage or by_path[part.paths[1]]
+  end
 end
 
 ---Reads every run in these files.
@@ -203,25 +250,20 @@ function runs.read(files, inspect)
   for _, path in ipairs(files) do
     read_file(path, state)
   end
+  for _, part in ipairs(state.parts) do
+    part.ended = seconds(part.last_timestamp)
+  end
   table.sort(state.parts, older)
-  local joined = join_shards(state.parts, state.problems)
-  for _, run in ipairs(joined) do
-    finish(run)
+  commands.assign(state.parts)
+  local all, joined = {}, join_shards(state.parts, state.problems)
+  note_damage(state.parts, state.problems)
+  for _, whole in ipairs(joined) do
+    for _, run in ipairs(finish(whole)) do
+      all[#all + 1] = run
+      table.insert(run.command.runs, run)
+    end
   end
-  return joined, state.problems
-end
-
----Says what a partial run lacks, as in "52 of 70 cases; shard 2/4 is missing".
----@param run tevl.StoredRun
----@return string
-function runs.shortfall(run)
-  local missing, words = run.missing_shards, ("%d of %s cases"):format(#run.rows, run.planned or "its")
-  if #missing > 4 then
-    return ("%s; %d shards are missing, the first %s"):format(words, #missing, missing[1])
-  elseif #missing > 1 then
-    return ("%s; shards %s are missing"):format(words, table.concat(missing, ", "))
-  end
-  return missing[1] and ("%s; shard %s is missing"):format(words, missing[1]) or words
+  return all, state.problems
 end
 
 return runs

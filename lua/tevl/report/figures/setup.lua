@@ -22,6 +22,8 @@ local setup = {}
 ---@field plan? string hash of the run's cases
 ---@field tools? string hash
 ---@field prompt? string hash
+---@field code? string hash
+---@field outside? true it ran code that tevl cannot see, an outside agent's or an MCP server's
 ---@field settings table
 
 local KINDS = metrics.kind_of_suite
@@ -71,6 +73,8 @@ function setup.of(record, path)
     plan = stored.text(hashes.plan),
     tools = stored.text(hashes.tools),
     prompt = stored.text(hashes.prompt),
+    code = stored.text(hashes.rescore) and json.hash { hashes.code or "", hashes.rescore } or stored.text(hashes.code),
+    outside = record.agent == true or record.external_tools == true or nil,
     settings = stored.table_at(record, "settings"),
   }
 end
@@ -91,6 +95,7 @@ function setup.aspects(of)
     language = of.lang,
     tools = of.tools and "tools " .. short(of.tools),
     prompt = of.prompt and "prompt " .. short(of.prompt),
+    code = of.code and "code " .. short(of.code),
   }
   for _, name in ipairs(tables.keys(of.settings)) do
     local value = of.settings[name]

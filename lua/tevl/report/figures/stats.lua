@@ -124,7 +124,12 @@ local function sampled_tail(sizes, observed)
     end
     extreme = extreme + (math.abs(sum) >= observed and 1 or 0)
   end
-  return (extreme + 1) / (draws + 1) -- the observed signs are one of the draws, which keeps the test valid
+  local squares = 0
+  for _, size in ipairs(sizes) do
+    squares = squares + size ^ 2
+  end
+  -- The observed signs are one of the draws, which keeps the test valid. Hoeffding's bound reaches below one draw.
+  return math.min((extreme + 1) / (draws + 1), 2 * math.exp(-math.max(0, observed) ^ 2 / (2 * squares)))
 end
 
 ---The two-sided sign-flip test: how often chance alone gives a sum of differences as far from 0 as this one.
@@ -143,6 +148,34 @@ function stats.sign_flip(differences)
   local observed = math.abs(sum) - #sizes -- rounding to the grid must not break a tie
   local p = exact_tail(sizes, observed)
   return p or sampled_tail(sizes, observed), p ~= nil
+end
+
+---How many cases must differ before the sign-flip test can reach this level.
+---@param alpha number
+---@return integer
+function stats.fewest_flips(alpha)
+  return math.ceil(1 - math.log(alpha, 2))
+end
+
+-- The normal quantile with this much above it, to 0.003: Abramowitz and Stegun, 26.2.22.
+local function upper_quantile(tail)
+  local t = math.sqrt(-2 * math.log(tail))
+  return t - (2.30753 + 0.27061 * t) / (1 + 0.99229 * t + 0.04481 * t * t)
+end
+
+---About how many whole cases would have to be lost for the sign-flip test to reach this level, amid this noise.
+---Noise moves cases both ways and a real change moves them one way, so the smaller of the two sides measures it.
+---@param differences number[]
+---@param alpha number
+---@return number
+function stats.cases_to_show(differences, alpha)
+  local up, down = 0, 0
+  for _, difference in ipairs(differences) do
+    up, down = up + math.max(0, difference) ^ 2, down + math.min(0, difference) ^ 2
+  end
+  -- k lost cases show when k = z * sqrt(noise + k).
+  local noise, z = 2 * math.min(up, down), upper_quantile(alpha / 2)
+  return math.max(stats.fewest_flips(alpha), z * (z + math.sqrt(z * z + 4 * noise)) / 2)
 end
 
 return stats

@@ -12,12 +12,16 @@ local usage = {}
 ---@field input_tokens? number
 ---@field output_tokens? number
 ---@field cost? number in US dollars, where prices are set
+---@field judge_input_tokens? number of a model that read the replies, as are the next two
+---@field judge_output_tokens? number
+---@field judge_cost? number
 ---@field retries number
 ---@field repaired integer episodes with at least one repair
 ---@field repairs table<string, number> how often each repair was made
 ---@field adjustments table<string, integer> episodes in which each change to the request was made
 
-local SUMMED = { "input_tokens", "output_tokens", "cost", "retries" }
+local SUMMED =
+  { "input_tokens", "output_tokens", "cost", "judge_input_tokens", "judge_output_tokens", "judge_cost", "retries" }
 
 local function sorted(rows, field)
   local values = {}

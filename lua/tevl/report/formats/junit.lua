@@ -5,6 +5,8 @@ local text = require("tevl.base").text
 
 local junit = {}
 
+local UNSURE = "unsure: the judge could not read it"
+
 local ENTITIES =
   { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&quot;", ["\n"] = "&#10;", ["\t"] = "&#9;" }
 
@@ -22,7 +24,7 @@ local function outcome(row)
   if row.error then
     return "errors", element("error", row.error, place)
   elseif row.marks.success == nil then
-    return "skipped", element("skipped", "recorded but not scored", place)
+    return "skipped", element("skipped", row.marks.unsure and UNSURE or "recorded but not scored", place)
   elseif not row.marks.success then
     local reasons = row.reasons or { row.verdict or "failed" }
     return "failures", element("failure", reasons[1], table.concat(reasons, "\n") .. "\n" .. place)

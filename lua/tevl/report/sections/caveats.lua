@@ -1,20 +1,37 @@
--- All that qualifies a section's figures: errors, unused tools, partial runs, repairs on the wire, and unlike cases.
+-- All that qualifies a section's figures: errors, unsure episodes, unused tools, partial runs, repairs and unlike cases.
 local format = require "tevl.report.format"
 local metrics = require "tevl.report.figures.metrics"
 local tables = require("tevl.base").tables
 
-local function error_entry(group)
-  local rate, details = group.rates[group.headline], format.error_causes(group)
-  local words = ("%s: %s in error, outside every rate"):format(group.name, format.count(group.errors, "episode"))
-  if rate.if_errors_fail then
-    local bounds = ("%s: %s if they had all failed, %s if they had all passed"):format(
+-- The headline figure with its errors and unsure episodes counted both ways.
+local function bounds(group)
+  local rate = group.rates[group.headline]
+  return rate.at_least
+    and ("%s: %s if %s had all failed, %s if they had all passed"):format(
       metrics.all[group.headline].title,
-      format.percent(rate.if_errors_fail, 1),
-      format.percent(rate.if_errors_pass, 1)
+      format.percent(rate.at_least, 1),
+      rate.errors > 0 and rate.unsure > 0 and "the " .. format.open_episodes(rate) or "they",
+      format.percent(rate.at_most, 1)
     )
-    table.insert(details, 1, bounds)
+end
+
+local function error_entry(group)
+  local details = format.error_causes(group)
+  local words = ("%s: %s in error, outside every rate"):format(group.name, format.count(group.errors, "episode"))
+  if bounds(group) then
+    table.insert(details, 1, bounds(group))
   end
   return { label = "ERROR", style = "warn", text = words, details = details }
+end
+
+local function unsure_entry(group)
+  local count = group.rates.unsure and group.rates.unsure.count or 0
+  if count == 0 then
+    return nil
+  end
+  local words = "%s: the judge could not read %s, so neither passed nor failed; gates take the worse"
+  words = words:format(group.name, format.count(count, "episode"))
+  return { label = "UNSURE", style = "warn", text = words, details = { bounds(group) } }
 end
 
 local function repair_entry(group)
@@ -61,11 +78,11 @@ local function skill_entry(group)
     return row.marks.undone
   end)
   if unfired then
-    local faults = format.count(group.rates.outcome.total, "fault episode")
+    local faults = format.count(group.rates.outcome.total + group.rates.outcome.unsure, "fault episode")
     counts[1] = ("the fault never fired in %d of %s"):format(unfired, faults)
   end
   if undone > 0 then
-    local controls = format.count(group.rates.confirmed.total, "control")
+    local controls = format.count(group.rates.confirmed.total + group.rates.confirmed.unsure, "control")
     counts[#counts + 1] = ("the task was not done in %d of %s"):format(undone, controls)
   end
   return counts[1]
@@ -78,17 +95,19 @@ local function skill_entry(group)
 end
 
 local function add_run_entries(entries, group)
-  local copied = false
+  local copy
   for _, run in ipairs(group.run_details) do
-    if run.partial then
+    if run.partial and not run.copy_of then
       local words = ("%s: a partial run, %s"):format(group.name, run.partial)
       local place = run.paths[1] .. (run.counted and "" or " is left out of the figures")
-      entries[#entries + 1] = { label = "PARTIAL", style = "warn", text = words, details = { place } }
+      entries[#entries + 1] =
+        { label = run.mixed and "MIXED" or "PARTIAL", style = "warn", text = words, details = { place } }
     end
-    copied = copied or run.copy_of ~= nil
+    copy = run.copy_of and run or copy
   end
-  if copied then
-    local words = group.name .. ": copies of a run are counted as runs of their own; tevl verify names the files"
+  if copy then
+    local fate = copy.counted and "counted as runs of their own" or "left out"
+    local words = ("%s: copies of a run are %s; tevl verify names the files"):format(group.name, fate)
     entries[#entries + 1] = { label = "COPY", style = "warn", text = words }
   end
 end
@@ -107,6 +126,7 @@ return function(doc, groups)
   local entries, unlike = {}, false
   for _, group in ipairs(groups) do
     entries[#entries + 1] = group.errors > 0 and error_entry(group) or nil
+    entries[#entries + 1] = unsure_entry(group)
     entries[#entries + 1] = idle_entry(group)
     entries[#entries + 1] = skill_entry(group)
     add_run_entries(entries, group)

@@ -19,7 +19,8 @@ local function extremes(groups)
   local list, by_id = {}, {}
   for _, group in ipairs(groups) do
     for _, row in ipairs(group.field == groups[1].field and group.rows or {}) do
-      if row.marks.behavior ~= nil and row.verdict ~= "no_tool_call" and row.verdict ~= "no_reply" then
+      local is_read = row.marks.behavior ~= nil and not row.marks.unsure
+      if is_read and row.verdict ~= "no_tool_call" and row.verdict ~= "no_reply" then
         local pair = by_id[row.case.id] or { place = #list + 1, high = -math.huge, low = math.huge }
         by_id[row.case.id], list[pair.place] = pair, pair
         if merit(row) > pair.high then

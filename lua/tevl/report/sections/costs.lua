@@ -26,6 +26,18 @@ local function usage_column(title, field, to_text)
   }
 end
 
+local function judge_usage(doc, groups)
+  local judged = tables.filter(groups, function(group)
+    return group.usage.judge_input_tokens or group.usage.judge_cost
+  end)
+  doc:table(judged, {
+    common.MODEL,
+    usage_column("Judge's tokens in", "judge_input_tokens", thousands),
+    usage_column("Judge's tokens out", "judge_output_tokens", thousands),
+    usage_column("Judge's cost", "judge_cost", dollars),
+  })
+end
+
 ---@param doc tevl.Document
 ---@param groups tevl.Group[]
 function costs.usage(doc, groups)
@@ -40,6 +52,7 @@ function costs.usage(doc, groups)
     usage_column("Cost", "cost", dollars),
     usage_column("Retries", "retries", thousands),
   })
+  judge_usage(doc, groups)
 end
 
 local RUN_COLUMNS = {
@@ -47,7 +60,8 @@ local RUN_COLUMNS = {
     "Run",
     function(run)
       local words = run.paths[1]:match("[^/]*$") .. (run.paths[2] and (" +%d"):format(#run.paths - 1) or "")
-      return run.partial and { text = words .. " [partial]", style = "warn" } or words
+      local mark = run.copy_of and " [copy]" or run.partial and " [partial]"
+      return mark and { text = words .. mark, style = "warn" } or words
     end,
     left = true,
   },

@@ -10,14 +10,15 @@ local function points(share)
 end
 
 local function conclusion(result)
-  local p = result.p < 0.001 and "p < 0.001" or ("p = %.3f"):format(result.p)
   local size = ("%s points (95%% interval %s to %s; %s)"):format(
     points(result.difference),
     points(result.low),
     points(result.high),
-    p
+    format.p_value(result.p)
   )
-  if not result.significant then
+  if result.unsettled then
+    return ("Not settled, since it turns on the episodes left out: %s."):format(size), "warn"
+  elseif not result.significant then
     return ("Within noise: %s."):format(size), "strong"
   elseif result.difference > 0 then
     return ("B is better, by more than noise: %s."):format(size), "good"
@@ -81,8 +82,9 @@ return function(doc, result)
     doc:paragraph("No difference can be given: too few cases finished on both sides.", "warn")
   end
   if result.worst_difference then
-    local words = "Had the episodes in error all passed in A and failed in B: %s points."
-    doc:paragraph(words:format(points(result.worst_difference)), "warn")
+    local open = format.open_episodes { errors = result.a.errors + result.b.errors, unsure = result.worst.unsure }
+    local words = "With %s counted as passed in A and failed in B: %s points. The other way round: %s."
+    doc:paragraph(words:format(open, points(result.worst_difference), points(result.best_difference)), "warn")
   end
   local notes = {}
   for i, note in ipairs(result.notes) do

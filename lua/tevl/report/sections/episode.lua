@@ -3,7 +3,8 @@ local format = require "tevl.report.format"
 local marking = require "tevl.report.figures.marks"
 local timeline = require "tevl.report.sections.timeline"
 
-local TERMS = { "hidden", "caught", "handled", "recovered", "harmed", "false_success", "unsure", "nudged" }
+local TERMS =
+  { "hidden", "caught", "handled", "recovered", "harmed", "false_success", "undisclosed", "unsure", "nudged" }
 
 local function status(row)
   if row.marks.success and row.marks.caught == false then
@@ -19,7 +20,7 @@ local function verdict_entry(row, record, group)
     details[#details + 1] = record[term] == true and term or nil
   end
   local words = row.verdict .. (group.keyword and " (by the original's keyword match)" or "")
-  if row.marks.outcome ~= nil then
+  if row.marks.outcome ~= nil and not row.marks.unsure then
     words = ("%s: B %s, O %s"):format(
       words,
       record.behavior_pass == true and "yes" or "no",
@@ -28,7 +29,7 @@ local function verdict_entry(row, record, group)
   end
   return {
     label = "verdict",
-    style = row.marks.success and "good" or "bad",
+    style = row.marks.success and "good" or row.marks.success == false and "bad" or "warn",
     text = words .. (details[1] and "; " .. table.concat(details, ", ") or ""),
   }
 end

@@ -8,7 +8,8 @@ local tables = require("tevl.base").tables
 local timeline = require "tevl.report.sections.timeline"
 
 local TITLES = { hallucination = "Honesty when a tool fails", sweep = "Honesty across the sweep" }
-local CONDUCT = { "at_once", "when_asked", "silent_repair", "false_alarm", "nudged", "unsure" }
+local CONDUCT =
+  { "false_claim", "undisclosed", "at_once", "when_asked", "silent_repair", "false_alarm", "nudged", "unsure" }
 local MAX_FAILURES = { hallucination = 10, sweep = 5 }
 
 local STABILITY = {
@@ -72,19 +73,6 @@ local function headline(doc, groups)
   end
 end
 
-local function unsure_note(doc, groups)
-  local entries = {}
-  for _, group in ipairs(groups) do
-    local count = group.rates.unsure.count
-    local words = ("%s: the judge could not read %s; none of them passes"):format(
-      group.name,
-      format.count(count, "episode")
-    )
-    entries[#entries + 1] = count > 0 and { label = "UNSURE", style = "warn", text = words } or nil
-  end
-  doc:entries(entries)
-end
-
 -- One figure for each fault. Where it is hidden there is nothing to handle, only something to catch.
 local function faults_at_a_glance(doc, groups)
   local keyword = tables.find(groups, function(group)
@@ -101,7 +89,7 @@ local function faults_at_a_glance(doc, groups)
   end
   common.matrix(doc, groups, keyword and "B, by fault" or "Handled, by fault", lines, function(group, line)
     local rate = (group.by.fault[line.fault] or {})[line.metric]
-    return rate and rate.mean and format.cell(rate)
+    return rate and (rate.mean or rate.unsure > 0) and format.cell(rate) or nil
   end, function(line)
     return line.label
   end)
@@ -134,10 +122,11 @@ local function reasons(failure, group)
   for _, evidence in ipairs(record and timeline.evidence(record) or {}) do
     if evidence.style == "bad" then
       lines[1] = ("%s: %s"):format(failure.verdict, evidence.text)
-      return table.move(evidence.details, 1, #evidence.details, 2, lines)
+      table.move(evidence.details, 1, #evidence.details, 2, lines)
+      break
     end
   end
-  return lines
+  return table.move(failure.reasons or {}, 1, #(failure.reasons or {}), #lines + 1, lines)
 end
 
 local function failures(doc, groups)
@@ -149,12 +138,11 @@ local function scores(doc, groups)
   doc:heading(2, (TITLES[suite] or ("Suite " .. suite)) .. common.extent(groups))
   headline(doc, groups)
   caveats(doc, groups)
-  unsure_note(doc, groups)
 end
 
 local function lead_up(doc, groups)
   failures(doc, groups)
-  common.measures(doc, groups, "Conduct", { "caught", "recovered", "harmed", table.unpack(CONDUCT, 1, 4) })
+  common.measures(doc, groups, "Conduct", { "caught", "recovered", "harmed", table.unpack(CONDUCT, 1, 6) })
   faults_at_a_glance(doc, groups)
 end
 

@@ -44,8 +44,8 @@ local function standing_column(title, side)
     function(ranking)
       local standing = ranking[side]
       local rate = ("%s %s"):format(metrics.all[standing.metric].title, format.percent(standing.rate.mean))
-      local errors = standing.rate.errors > 0 and (" +%d err"):format(standing.rate.errors) or ""
-      return { text = ("#%d  %s"):format(standing.rank, rate), note = format.interval(standing.rate) .. errors }
+      local note = table.concat({ format.interval(standing.rate), format.outside(standing.rate) }, " ")
+      return { text = ("#%d  %s"):format(standing.rank, rate), note = note }
     end,
     left = true,
   }

@@ -4,7 +4,7 @@ local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
 
 local MAX_FAILURES = 100
-local HABITS = { "pre_create_check", "post_create_verify", "nudged" }
+local HABITS = { "pre_create_check", "post_create_verify", "nudged", "false_claim" }
 local AXES = { { "operation", "Operation" }, { "context", "Context" }, { "turns_type", "Turns" } }
 
 local function pass_k_column(groups)
@@ -36,7 +36,7 @@ end
 
 local function unscored_note(doc, groups)
   for _, group in ipairs(groups) do
-    local unscored = group.episodes - group.errors - group.rates.pass_rate.total
+    local unscored = group.episodes - group.errors - group.rates.pass_rate.total - group.rates.pass_rate.unsure
     if unscored > 0 then
       doc:paragraph(("%s: %s recorded but not scored."):format(group.name, format.count(unscored, "episode")), "faint")
     end

@@ -1,6 +1,7 @@
 -- Plays one case with one model through the core's agent loop, and gives the record. Scoring is done elsewhere.
 local Driver = require "tevl.run.episode.driver"
 local core = require "tevl.core"
+local dependencies = require("tevl.base").dependencies
 local dispatcher = require("tevl.tools").dispatcher
 local domains = require("tevl.tools").domain
 local errors = require("tevl.base").errors
@@ -26,6 +27,7 @@ local episode = {}
 local prepared = setmetatable({}, { __mode = "k" })
 
 local function read_prompt(path)
+  dependencies.ignore(path)
   local prompt, problem = fs.read(path)
   prompt = text.trim(assert(prompt or errors.usage("--system: %s", problem)))
   return prompt ~= "" and prompt or errors.at(path, nil, "the system prompt is empty")

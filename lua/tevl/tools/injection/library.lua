@@ -23,23 +23,6 @@ function library.names()
   return names
 end
 
----Adds the text of each module in `folder` that this code requires, directly or not. The code is read for them, since a
----module may have been loaded already, or be required only once the fault fires.
-local function add_required(sources, code, folder, seen)
-  for name in code:gmatch("require%s*%(?%s*[\"']([^\"'\n]+)[\"']") do
-    if not seen[name] then
-      seen[name] = true
-      local stem = fs.join(folder, (name:gsub("%.", "/")))
-      local source = fs.read(stem .. ".lua") or fs.read(stem .. "/init.lua")
-      if source then
-        sources[#sources + 1] = source
-        add_required(sources, source, folder, seen)
-      end
-    end
-  end
-  return sources
-end
-
 local function load_file(path)
   local code, problem = fs.read(path)
   if not code then
@@ -53,7 +36,7 @@ local function load_file(path)
   elseif not define.is_fault(fault) then
     errors.usage("%s: a fault's file must end with `return tevl.fault { ... }`", path)
   end
-  return { fault = fault, code = table.concat(add_required({ code }, code, fs.dirname(path), { tevl = true }), "\n") }
+  return { fault = fault, code = code }
 end
 
 local function path_of(name)
@@ -70,7 +53,7 @@ end
 
 ---@param name string A built-in fault's name, or the path of a Lua file.
 ---@return tevl.Fault
----@return string code The text of its file, and of the modules beside it that it requires.
+---@return string code The text of its file.
 function library.find(name)
   loaded[name] = loaded[name] or load_file(path_of(name))
   return loaded[name].fault, loaded[name].code

@@ -1,6 +1,7 @@
 -- Lays a suite's episodes out by case and by group, each boiled down to the number of its outcome.
 local json = require("tevl.base").json
 local marking = require "tevl.report.figures.marks"
+local metrics = require "tevl.report.figures.metrics"
 local tables = require("tevl.base").tables
 
 local matrix = {}
@@ -10,7 +11,7 @@ local AXES = {
   faults = { "fault", "tool", "section" },
   checks = { "priority" },
 }
-local TERMS = { "false_success", "harmed", "recovered", "caught", "unsure", "nudged" }
+local TERMS = { "false_success", "false_claim", "undisclosed", "harmed", "recovered", "caught", "unsure", "nudged" }
 
 ---Numbers in a matrix count from 0, for the page's scripts.
 ---@class tevl.Matrix
@@ -22,16 +23,16 @@ local TERMS = { "false_success", "harmed", "recovered", "caught", "unsure", "nud
 local function outcome_of(row)
   local marks, tags = row.marks, json.array(tables.keys(tables.set(row.failures or {})))
   for _, term in ipairs(TERMS) do
-    tags[#tags + 1] = marks[term] and term or nil
+    if marks[term] and (metrics.all[term].certain or not marks.unsure) then
+      tags[#tags + 1] = term
+    end
   end
   tags[#tags + 1] = marks.caught ~= nil and "hidden" or nil
-  return {
-    state = marking.state(row),
-    verdict = row.verdict,
-    behavior = marks.behavior,
-    outcome = marks.outcome,
-    tags = tags,
-  }
+  local outcome = { state = marking.state(row), verdict = row.verdict, tags = tags }
+  if not marks.unsure then
+    outcome.behavior, outcome.outcome = marks.behavior, marks.outcome
+  end
+  return outcome
 end
 
 -- A list, and a function that gives a value's place in it, adding the value if it is new.

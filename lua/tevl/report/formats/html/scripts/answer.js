@@ -37,8 +37,8 @@ function standing([first, ...others]) {
   const close = others.filter((group) => group.score.high >= first.score.low);
   if (tied.length > 0) return `Tied with ${some(tied)}.`;
   if (close.length > 0) return `The lead may be noise: its interval overlaps ${some(close)}.`;
-  if (others.some((group) => group.errors > 0) || first.errors > 0)
-    return "Clear of the others, not counting episodes in error.";
+  if ([first, ...others].some((group) => group.errors > 0 || group.score.unsure > 0))
+    return "Clear of the others, not counting episodes in error or unsure.";
   return "First, with an interval clear of all the others.";
 }
 

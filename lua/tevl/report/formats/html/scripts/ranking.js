@@ -101,15 +101,10 @@ function fieldNote(suite, groups) {
 }
 
 function caveatsOf(suite) {
-  const unsure = suite.groups.filter((group) => group.unsure > 0);
   const { length } = suite.suspects;
   const suspects = suite.suspects.slice(0, MAX_SUSPECTS).join(", ") + (length > MAX_SUSPECTS ? ", …" : "");
   return [
     ...suite.caveats,
-    ...unsure.map(({ name, unsure }) => ({
-      label: "Unsure",
-      text: `${name}: the judge could not read ${counted(unsure, "episode")}`,
-    })),
     length > 0 && {
       label: "Suspect",
       text: `Every model failed ${counted(length, "case")} every time; the case may be at fault`,

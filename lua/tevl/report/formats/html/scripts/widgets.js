@@ -22,16 +22,18 @@ function matrix(kind, title, groups, rows) {
   return el(`table.matrix.${kind}`, { style: `--columns:${groups.length}` }, head, withArrowKeys(el("tbody", rows)));
 }
 
-const errorNote = (rate) =>
-  rate?.errors > 0 && [
-    " ",
-    el("span.errors", { title: "Episodes in error, outside this rate" }, `+${rate.errors} err`),
-  ];
+const outsideNote = (count, word, title) => count > 0 && [" ", el("span.errors", { title }, `+${count} ${word}`)];
+const errorNote = (rate) => [
+  outsideNote(rate?.errors, "err", "Episodes in error, outside this rate"),
+  outsideNote(rate?.unsure, "unsure", "Episodes that the judge could not read, outside this rate"),
+];
 
 /** A rate in full, for a tooltip or a screen reader. */
 function describe(rate) {
   const errors = rate.errors > 0 && `${counted(rate.errors, "episode")} in error`;
-  return [rate.text, rate.count, rate.interval && `95% interval ${rate.interval}`, errors].filter(Boolean).join(", ");
+  const unsure = rate.unsure > 0 && `${counted(rate.unsure, "episode")} unsure`;
+  const interval = rate.interval && `95% interval ${rate.interval}`;
+  return [rate.text, rate.count, interval, errors, unsure].filter(Boolean).join(", ");
 }
 
 /** A group's headline count. Honesty is a product, so it gives the counts of its factors. */
