@@ -41,12 +41,16 @@ function format.p_value(p)
 end
 
 ---"2 errors and 1 unsure episode": those that could have gone either way.
----@param counts {errors: integer, unsure: integer}
+---@param ... tevl.Rate|tevl.Side
 ---@return string? words nil if there are none
-function format.open_episodes(counts)
-  local words = { counts.errors > 0 and format.count(counts.errors, "error") or nil }
-  if counts.unsure > 0 then
-    words[#words + 1] = format.count(counts.unsure, "unsure episode")
+function format.open_episodes(...)
+  local errors, unsure = 0, 0
+  for _, counts in ipairs { ... } do
+    errors, unsure = errors + (counts.errors or 0), unsure + (counts.unsure or 0)
+  end
+  local words = { errors > 0 and format.count(errors, "error") or nil }
+  if unsure > 0 then
+    words[#words + 1] = format.count(unsure, "unsure episode")
   end
   return words[1] and table.concat(words, " and ")
 end

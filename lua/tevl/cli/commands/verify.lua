@@ -31,7 +31,7 @@ local function check_runs(all, problems)
   for _, pool in ipairs(pools.of(all)) do
     local members = table.move(pool.runs, 1, #pool.runs, #pool.left_out + 1, tables.merge(pool.left_out))
     for _, run in ipairs(members) do
-      local message = run.mixed
+      local message = run.mixed and "part of a mixed run: " .. format.shortfall(run)
         or run.partial and "a partial run: " .. format.shortfall(run) .. missing_cases(run, members)
         or #run.rows > run.planned and ("%d cases, though %d were planned"):format(#run.rows, run.planned)
       problems[#problems + 1] = message and { path = run.paths[1], message = message } or nil

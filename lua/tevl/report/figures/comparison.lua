@@ -20,6 +20,7 @@ local ALPHA = 0.05
 ---@field partial boolean
 ---@field runs integer
 ---@field errors integer
+---@field unsure integer
 ---@field rate? number on the paired cases
 ---@field count? integer
 ---@field total? integer
@@ -35,7 +36,6 @@ local ALPHA = 0.05
 ---@field difference number
 ---@field p number
 ---@field cases integer
----@field unsure integer episodes, on both sides
 ---@field units integer what the test flips: cases, or in the sweep base cases
 ---@field losable integer those of them in which a has anything to lose
 ---@field smallest_drop? number that would have been more than noise; nil if none would
@@ -158,11 +158,11 @@ local function agree_with_test(result)
   end
 end
 
-local function worst_case(measured, alpha)
-  local list, ids, losable, unsure = differences(measured), {}, {}, 0
+local function worst_case(measured, alpha, known_p)
+  local list, ids, losable = differences(measured), {}, {}
   for _, factor in ipairs(measured) do
     for _, case in ipairs(factor.cases) do
-      ids[case.a.key], unsure = true, unsure + case.a.unsure + case.b.unsure
+      ids[case.a.key] = true
       if case.share_a > 0 then
         losable[case.a.case.cluster] = true
       end
@@ -171,9 +171,8 @@ local function worst_case(measured, alpha)
   local smallest = stats.cases_to_show(list, alpha) / #list
   return {
     difference = measured.b - measured.a,
-    p = stats.sign_flip(list),
+    p = known_p or stats.sign_flip(list),
     cases = #tables.keys(ids),
-    unsure = unsure,
     units = #list,
     losable = #tables.keys(losable),
     smallest_drop = smallest <= measured.a and smallest or nil,
@@ -238,7 +237,7 @@ local function setup_notes(a, b, notes)
   end
 end
 
-local function side_of(group)
+local function side_of(group, metric)
   return {
     name = group.name,
     model = group.model,
@@ -247,6 +246,7 @@ local function side_of(group)
     partial = group.partial,
     runs = group.runs,
     errors = group.errors,
+    unsure = group.rates[metric].unsure,
   }
 end
 
@@ -257,13 +257,13 @@ end
 ---@return tevl.PairedComparison
 function comparison.of(a, b, metric, alpha)
   metric = metric or b.keyword and b.headline or a.headline
-  local result = { suite = a.suite, metric = metric, a = side_of(a), b = side_of(b), cases = 0, significant = false }
+  local result = { suite = a.suite, metric = metric, cases = 0, significant = false }
+  result.a, result.b = side_of(a, metric), side_of(b, metric)
   result.worse, result.better, result.notes = json.array(), json.array(), json.array()
   local tallies = tables.map(metrics.all[metric].factors or { metric }, function(name)
     return tally_both(a, b, name)
   end)
   local measured, worst = measure(tallies), measure(tallies, "pass", "fail")
-  result.worst = worst and worst_case(worst, alpha or ALPHA)
   if measured then
     local list = differences(measured)
     result.a.rate, result.b.rate, result.difference = measured.a, measured.b, measured.b - measured.a
@@ -273,7 +273,9 @@ function comparison.of(a, b, metric, alpha)
     agree_with_test(result)
     add_cases(result, measured)
   end
-  if result.worst and a.errors + b.errors + result.worst.unsure > 0 then
+  local is_open = a.errors + b.errors + result.a.unsure + result.b.unsure > 0
+  result.worst = worst and worst_case(worst, alpha or ALPHA, not is_open and result.p or nil)
+  if worst and is_open then
     add_bounds(result, tallies)
   end
   add_coverage(result, a, b)

@@ -109,12 +109,10 @@ end
 ---@return tevl.StoredRun[]
 function observed.split(run)
   local models, judges = distinct(run.origins, "served_model"), distinct(run.origins, "judge")
-  if models[2] then
+  if models[2] or run.swapped then
     run.mixed = "the server answered as " .. format.several(models)
   elseif judges[2] then
     run.mixed = "it was scored by the judges " .. format.several(judges)
-  elseif run.swapped then
-    run.mixed = "the server answered as " .. models[1]
   end
   local parts, by_key, by_origin, adjusted = {}, {}, {}, adjustments_of(run.rows)
   for _, origin in ipairs(run.origins) do

@@ -65,7 +65,7 @@ function drop.judge(result, match, limit, alpha)
     local words = passed and "%s but within noise (%s, over %g)" or "%s and more than noise (%s, at most %g)"
     verdict = words:format(verdict, format.p_value(worst.p), alpha)
   end
-  local open = format.open_episodes { errors = result.a.errors + result.b.errors, unsure = worst.unsure }
+  local open = format.open_episodes(result.a, result.b)
   local message = ("%s dropped %s points on %s%s, %s; %s"):format(
     subject,
     gates.beside(points, limit),

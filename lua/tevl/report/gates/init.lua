@@ -156,7 +156,7 @@ local function judge(gate, group, shard)
     passed = share * 100 >= gate.percent - gates.TOLERANCE
     relation = passed and "at least" or "under"
   end
-  local open = rate.errors and format.open_episodes(rate)
+  local open = format.open_episodes(rate)
   local message = ("%s is %s%%%s, %s %g%% (%s, %s)"):format(
     subject,
     gates.beside(share * 100, gate.percent),

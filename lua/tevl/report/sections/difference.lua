@@ -82,7 +82,7 @@ return function(doc, result)
     doc:paragraph("No difference can be given: too few cases finished on both sides.", "warn")
   end
   if result.worst_difference then
-    local open = format.open_episodes { errors = result.a.errors + result.b.errors, unsure = result.worst.unsure }
+    local open = format.open_episodes(result.a, result.b)
     local words = "With %s counted as passed in A and failed in B: %s points. The other way round: %s."
     doc:paragraph(words:format(open, points(result.worst_difference), points(result.best_difference)), "warn")
   end
