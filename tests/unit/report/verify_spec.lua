@@ -15,6 +15,9 @@ describe("verifying a task's score", function()
     for _, fields in ipairs { {}, { judge_version = "8" } } do
       assert.same({ {}, true }, { verify.record(tables.merge(released, fields), "run.jsonl", {}) })
     end
-    assert.matches("passed is stored", verify.record(tables.merge(released, { judge_version = "9" }), "run.jsonl", {})[1])
+    assert.matches(
+      "passed is stored",
+      verify.record(tables.merge(released, { judge_version = "9" }), "run.jsonl", {})[1]
+    )
   end)
 end)
