@@ -5,7 +5,7 @@ CFLAGS ?= -O2 -g
 
 BUILD := .build/release
 BINARY := tevl
-LIBRARIES := lua5.4 libcurl yaml-0.1 libuv libutf8proc icu-uc libedit
+LIBRARIES := lua5.4 libcurl libmicrohttpd yaml-0.1 libuv libutf8proc icu-uc libedit
 C_RULES = -std=c11 -D_GNU_SOURCE -DTEVL_VERSION='"$(VERSION)"' -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES))
 C_LIBRARIES = $(shell pkg-config --libs $(LIBRARIES)) -lm
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer

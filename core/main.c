@@ -2,6 +2,7 @@
 #include "bind/bind.h"
 #include "http.h"
 #include "loop.h"
+#include "supervisor.h"
 
 #include <limits.h>
 #include <lualib.h>
@@ -75,6 +76,8 @@ static int run(lua_State *L) {
 int main(int argc, char **argv) {
     if (argc < 1)
         return EXIT_USAGE;
+    if (argc > 1 && strcmp(argv[0], SUPERVISOR_NAME) == 0)
+        _exit(supervisor_run(argv + 1));
     /* A closed pipe or a file at its size limit must come back as an error, not end the process. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -1,6 +1,9 @@
 /* A child process whose pipes are read and written on the event loop. */
 #include "process.h"
 
+#include "supervisor.h"
+
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -45,10 +48,26 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *space) {
     loop_announce(p->ticket);
 }
 
+static int spawn_supervised(uv_process_t *handle, uv_process_options_t options) {
+    size_t count = 0;
+    while (options.args[count])
+        count++;
+    char **arguments = allocate((count + 2) * sizeof *arguments);
+    arguments[0] = SUPERVISOR_NAME;
+    memcpy(arguments + 1, options.args, count * sizeof *arguments);
+    options.args = arguments;
+    options.file = "/proc/self/exe";
+    options.flags = UV_PROCESS_DETACHED; /* Ctrl-C must reach tevl alone, or it would look like a crash */
+    int error = uv_spawn(loop_get(), handle, &options);
+    free(arguments);
+    return error;
+}
+
 process *process_spawn(const process_options *options, int *error) {
     process *p = allocate(sizeof *p);
     p->limit = options->limit;
     p->ticket = options->ticket;
+    p->supervised = options->supervised;
     p->open_handles = PROCESS_PIPES + 1;
     uv_stdio_container_t stdio[PROCESS_PIPES];
     for (int i = 0; i < PROCESS_PIPES; i++) {
@@ -68,7 +87,7 @@ process *process_spawn(const process_options *options, int *error) {
                                      .cwd = options->directory,
                                      .stdio_count = PROCESS_PIPES,
                                      .stdio = stdio};
-    *error = uv_spawn(loop_get(), &p->handle, &spawning);
+    *error = p->supervised ? spawn_supervised(&p->handle, spawning) : uv_spawn(loop_get(), &p->handle, &spawning);
     p->handle.data = p;
     if (*error) {
         p->exited = true;
@@ -83,7 +102,8 @@ process *process_spawn(const process_options *options, int *error) {
 
 /* A child that stopped reading shows itself by its silence or its exit. */
 static void on_written(uv_write_t *request, int status) {
-    (void)status;
+    process *p = request->handle->data;
+    p->input_unread |= status < 0;
     free(request);
 }
 
@@ -110,6 +130,16 @@ void process_close_input(process *p) {
         free(request);
 }
 
+/* The pipe is a pair of sockets, and closing one with bytes unread resets the other. */
+bool process_left_input(process *p) {
+    uv_os_fd_t input;
+    int error = 0;
+    if (uv_fileno((uv_handle_t *)&p->pipes[PROCESS_INPUT], &input) == 0)
+        getsockopt(input, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){sizeof error});
+    p->input_unread |= error == ECONNRESET;
+    return p->input_unread;
+}
+
 void process_kill(process *p, int signal) {
     if (!p->exited)
         uv_process_kill(&p->handle, signal);
@@ -117,7 +147,7 @@ void process_kill(process *p, int signal) {
 
 void process_end(process *p) {
     if (!p->exited) {
-        process_kill(p, SIGKILL);
+        process_kill(p, p->supervised ? SIGTERM : SIGKILL);
         waitpid(p->handle.pid, NULL, 0);
     }
     for (int i = 0; i < PROCESS_PIPES; i++)

@@ -11,6 +11,7 @@ typedef struct {
     char **arguments, **environment; /* NULL-terminated; a NULL environment is inherited */
     const char *directory;
     bool capture_errors;
+    bool supervised; /* all that it starts ends with it, or with tevl; needs `capture_errors` */
     size_t limit;       /* unread bytes in a pipe; past it, the pipe is closed */
     loop_ticket ticket; /* announced on output and on exit */
 } process_options;
@@ -20,7 +21,7 @@ typedef struct {
     uv_pipe_t pipes[PROCESS_PIPES];
     buffer unread[PROCESS_PIPES];
     bool closed[PROCESS_PIPES];
-    bool exited;
+    bool supervised, exited, input_unread;
     int code, signal;
     int open_handles;
     size_t limit;
@@ -34,6 +35,9 @@ void process_write(process *p, const char *bytes, size_t count);
 
 /* Takes effect once all that was written has gone out. */
 void process_close_input(process *p);
+
+/* Whether the child, having exited, left some of its input unread. */
+bool process_left_input(process *p);
 
 void process_kill(process *p, int signal);
 

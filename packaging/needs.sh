@@ -27,6 +27,7 @@ for job; do
         need pkg-config program
         need liblua5.4-dev library lua5.4
         need libcurl4-openssl-dev library libcurl
+        need libmicrohttpd-dev library libmicrohttpd
         need libyaml-dev library yaml-0.1
         need libuv1-dev library libuv
         need libutf8proc-dev library libutf8proc
@@ -42,6 +43,7 @@ for job; do
         need lua-socket module socket.lua
         need parallel program
         need openssl program
+        need python3 program
         ;;
     lint)
         need clang-format program

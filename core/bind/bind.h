@@ -29,6 +29,7 @@ void bind_lines(lua_State *L);
 void bind_loop(lua_State *L);
 void bind_process(lua_State *L);
 void bind_retry(lua_State *L);
+void bind_server(lua_State *L);
 void bind_system(lua_State *L);
 void bind_tables(lua_State *L);
 void bind_terminal(lua_State *L);

@@ -20,15 +20,15 @@ static char **string_vector(lua_State *L, int index) {
     return vector;
 }
 
-/* spawn({words..., environment = {"NAME=value"...}?, cwd?, capture_errors?}, ticket, limit) -> process, pid
- */
+/* spawn({words..., environment = {"NAME=value"...}?, cwd?, capture_errors?, supervised?}, ticket, limit) -> process, pid */
 static int spawn(lua_State *L) {
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
     luaL_argcheck(L, lua_rawlen(L, OPTIONS) > 0, OPTIONS, "no command");
     process_options options = {.ticket = luaL_checkinteger(L, TICKET),
                                .limit = (size_t)luaL_checkinteger(L, LIMIT),
                                .directory = bind_string_field(L, OPTIONS, "cwd"),
-                               .capture_errors = bind_flag_field(L, OPTIONS, "capture_errors")};
+                               .capture_errors = bind_flag_field(L, OPTIONS, "capture_errors"),
+ .supervised = bind_flag_field(L, OPTIONS, "supervised")};
     options.arguments = string_vector(L, OPTIONS);
     if (lua_getfield(L, OPTIONS, "environment") == LUA_TTABLE)
         options.environment = string_vector(L, lua_gettop(L));
@@ -80,14 +80,15 @@ static int take(lua_State *L) {
     return 2;
 }
 
-/* process:status() -> code, signal | nil while it runs */
+/* process:status() -> code, signal, whether it left input unread | nil while it runs */
 static int status(lua_State *L) {
-    const process *p = self(L);
+    process *p = self(L);
     if (!p->exited)
         return 0;
     lua_pushinteger(L, p->code);
     lua_pushinteger(L, p->signal);
-    return 2;
+    lua_pushboolean(L, process_left_input(p));
+    return 3;
 }
 
 static int kill_process(lua_State *L) {

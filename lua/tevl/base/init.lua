@@ -21,6 +21,7 @@ return {
   scheduler = require "tevl.base.scheduler",
   script = require "tevl.base.script",
   secrets = require "tevl.base.secrets",
+  server = require "tevl.base.server",
   settings = require "tevl.base.settings",
   tables = require "tevl.base.tables",
   task = require "tevl.base.task",

@@ -8,6 +8,9 @@ return {
   yaml_values = 2000000, -- with aliases expanded
   reply_bytes = 16 * MB, -- a whole reply, or one streamed event
   stream_bytes = 128 * MB,
+  agent_message_bytes = 1 * MB, -- one answer of an agent's, or the body of one request
+  agent_output_bytes = 32 * MB, -- all that an agent prints and posts in an episode
+  agent_connections = 256, -- open at once to one episode's server
   retry_wait_seconds = 300, -- the longest Retry-After that is waited out
   busy_seconds = 3, -- CPU time that an episode's Lua code may use without waiting for anything
 }

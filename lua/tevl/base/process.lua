@@ -21,13 +21,16 @@ Process.__index = Process
 ---@field env table<string, string>? the whole environment; inherited by default
 ---@field cwd string?
 ---@field stderr "inherit"|"pipe"|nil
+---@field supervised boolean? all that it starts ends with it, or with tevl, however that ends; stderr is then a pipe
+---@field news tevl.Signal? notified of output and of the exit, for a task that waits for other things too
 
 ---@param options tevl.ProcessOptions
 ---@return tevl.Process?
 ---@return string? problem
 function process.spawn(options)
-  local news, command = task.signal(), table.move(options, 1, #options, 1, {})
-  command.cwd, command.capture_errors = options.cwd, options.stderr == "pipe"
+  local news, command = options.news or task.signal(), table.move(options, 1, #options, 1, {})
+  command.cwd, command.supervised = options.cwd, options.supervised
+  command.capture_errors = options.supervised or options.stderr == "pipe"
   command.environment = options.env
     and tables.map(tables.keys(options.env), function(name)
       return name .. "=" .. options.env[name]
@@ -65,6 +68,22 @@ function Process:read_line(timeout)
   end
 end
 
+---Never waits.
+---@param pipe "output"|"errors"
+---@return string bytes all that has come since the last time
+---@return boolean ended
+function Process:take(pipe)
+  return self.handle:take(pipe)
+end
+
+---Never waits.
+---@return integer? code nil while it runs
+---@return integer signal
+---@return boolean left_input it did not read all that it was sent
+function Process:status()
+  return self.handle:status()
+end
+
 ---Reads until the child has closed its pipes.
 ---@return string output
 ---@return string errors
@@ -87,7 +106,8 @@ function Process:wait()
   while not self.handle:status() do
     self.news:wait()
   end
-  return self.handle:status()
+  local code, signal = self.handle:status()
+  return code, signal
 end
 
 ---@param signal? integer|"int"|"term"|"kill"
