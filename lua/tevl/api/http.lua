@@ -71,10 +71,10 @@ local function address_of(typed)
     check.argument(CALLER):fail("field 'url' must start with http://, https:// or /")
   end
   local model = context.current().model
-  if model.simulated then
+  if model.simulated or model.agent then
     check
       .argument(CALLER)
-      :fail("'%s' needs an endpoint, and a scripted model has none: give --model or --base-url", typed)
+      :fail("'%s' needs an endpoint, and a scripted model or an agent has none: give --model or --base-url", typed)
   end
   local base = model.access().url
   local query = typed:find("?", 1, true) and base.query:gsub("^%?", "&") or base.query

@@ -41,6 +41,12 @@ function secrets.add(key)
   remember(keys, core.url.escape(key))
 end
 
+---Registers a secret that may also be a plain word, and so is hidden in diagnostics alone.
+---@param word string
+function secrets.add_word(word)
+  remember(placeholders, word)
+end
+
 ---Hides every key in a model's text.
 ---@param text string
 ---@return string

@@ -17,6 +17,7 @@ local models = {}
 ---@field base_url string? with no credentials
 ---@field api string?
 ---@field simulated boolean?
+---@field agent tevl.Agent? an outside agent plays its part
 ---@field default boolean? chosen because no model was named
 ---@field price tevl.Price?
 ---@field body table? extra fields of every request

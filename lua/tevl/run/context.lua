@@ -1,4 +1,5 @@
 -- The current task's model and settings: an episode's inside a suite, else the command line's.
+local agent = require "tevl.run.agent"
 local models = require("tevl.model").models
 local load_settings = require("tevl.base").settings.load
 local sim = require "tevl.run.sim"
@@ -20,7 +21,8 @@ local outermost, resolved
 ---@return tevl.Model[]
 function context.models()
   if not resolved then
-    resolved = models.resolve(context.current().settings, sim.names)
+    local settings = context.current().settings
+    resolved = settings.agent and { agent.model(settings) } or models.resolve(settings, sim.names)
     if resolved[1].default then
       terminal.notice "No model is named, so tevl's scripted models answer: their scores are simulated."
       terminal.notice "For a real one, add --model NAME --base-url URL, or see `tevl list models`."

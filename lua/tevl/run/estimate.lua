@@ -55,6 +55,14 @@ local function cost_of(model, total)
     or "cost unknown (no price in tevl.yaml)"
 end
 
+local function describe(model, total)
+  if model.agent then
+    return "each with a process of its own; tevl does not see what an agent spends"
+  end
+  local line = "about %d requests, %.0f tokens in and %.0f out; %s"
+  return line:format(total.requests, total.input, total.output, cost_of(model, total))
+end
+
 ---@param plans tevl.Plan[]
 function estimate.print(plans)
   for _, plan in ipairs(plans) do
@@ -67,8 +75,7 @@ function estimate.print(plans)
     for _, job in ipairs(plan.jobs) do
       local model, total = job.model, of_job(job, by_position)
       print(text.printable(("  %s%s"):format(model.label, model.base_url and " at " .. model.base_url or "")))
-      local line = "    %d episodes, about %d requests, %.0f tokens in and %.0f out; %s"
-      print(line:format(planning.remaining(job), total.requests, total.input, total.output, cost_of(model, total)))
+      print(("    %d episodes, %s"):format(planning.remaining(job), describe(model, total)))
     end
   end
   print "Nothing was sent. A model that thinks, or that looks before it writes, uses more than this."

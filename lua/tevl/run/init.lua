@@ -1,5 +1,5 @@
--- Running suites: the plan, each episode, the sweep, resuming and the budget, and the scripted models.
--- It writes records, and leaves what is made of them to report/.
+-- Running suites: the plan, each episode, the sweep, resuming and the budget, the scripted models
+-- and outside agents. It writes records, and leaves what is made of them to report/.
 return {
   context = require "tevl.run.context",
   episode = require "tevl.run.episode",

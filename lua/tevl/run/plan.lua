@@ -118,6 +118,7 @@ local function setup_of(self, model, hashes)
     base_url = model.base_url,
     api = model.api,
     simulated = model.simulated == true,
+    agent = model.agent and true,
     default_model = model.default,
     lang = self.cases[1].lang or settings.lang or "en",
     seed = settings.seed,
@@ -163,6 +164,9 @@ end
 ---@return tevl.Plan
 function plan.new(suite, settings, models)
   local cases = chosen_cases(suite, settings)
+  if settings.agent and not cases[1].rounds then
+    errors.usage("--agent goes with positive, hallucination and sweep; the suite '%s' needs a model", suite.name)
+  end
   local self = { suite = suite, settings = settings, cases = cases, case_hashes = tables.map(cases, hash_of) }
   local hashes, runs = hashes_of(self), {}
   for index = 1, settings.runs do

@@ -18,6 +18,9 @@ local runner = {}
 -- Beside its connection, a request that is resolving a name holds a pair of sockets.
 local FILES_A_REQUEST, SPARE_FILES = 3, 64
 
+-- An agent's pipes, its server and a few connections take as many files as this many requests.
+local REQUESTS_AN_AGENT = 8
+
 local function each_job(plans, visit)
   for _, plan in ipairs(plans) do
     for _, job in ipairs(plan.jobs) do
@@ -31,8 +34,9 @@ local function raise_file_limit(plan)
   for _, job in ipairs(plan.jobs) do
     in_flight = in_flight + (job.model.simulated and 0 or math.min(plan.settings.workers, planning.remaining(job)))
   end
-  local allowed = core.system.allow_open_files(FILES_A_REQUEST * in_flight + SPARE_FILES)
-  if in_flight > 0 and allowed < in_flight + SPARE_FILES // 2 then
+  local needed = plan.settings.agent and REQUESTS_AN_AGENT * in_flight or in_flight
+  local allowed = core.system.allow_open_files(FILES_A_REQUEST * needed + SPARE_FILES)
+  if in_flight > 0 and allowed < needed + SPARE_FILES // 2 then
     local message = "%d requests in flight need more open files than the limit of %d: lower -j, or raise `ulimit -n`"
     errors.usage(message, in_flight, allowed)
   end

@@ -1,4 +1,5 @@
--- The one way to talk to a model, real or scripted. Every request is metered, and held to --budget and --dry-run.
+-- The one way to talk to a model, a script or an agent. Every request is metered, and held to --budget and --dry-run.
+local agent = require "tevl.run.agent"
 local budget = require "tevl.run.budget"
 local client = require("tevl.model").client
 local context = require "tevl.run.context"
@@ -12,7 +13,7 @@ local budgets = setmetatable({}, { __mode = "k" })
 
 ---@class tevl.MeteredSession
 ---@field private model tevl.Model
----@field private inner { complete: fun(self: any, messages: table[]): table?, table? }
+---@field private inner table with `complete`; an agent's also has `finish` and `close`
 local Session = {}
 Session.__index = Session
 
@@ -31,6 +32,8 @@ local function connect(model, options)
     return sim.session(model, options)
   elseif settings.dry_run then
     errors.usage "--dry-run sends nothing, so it can plan a suite but cannot run a script that calls a model"
+  elseif model.agent then
+    return agent.session(model, options)
   end
   local spending = session.budget(settings)
   return spending and spending:session(model, options) or client.session(model, options)
@@ -50,6 +53,18 @@ function Session:complete(messages)
   local reply, failure = self.inner:complete(messages)
   meter.count(reply or failure --[[@as table]], self.model.price)
   return reply, failure
+end
+
+---Ends the conversation, which may yet show that it went wrong.
+---@return tevl.Failure?
+function Session:finish()
+  return self.inner.finish and self.inner:finish()
+end
+
+function Session:__close()
+  if self.inner.close then
+    self.inner:close()
+  end
 end
 
 return session

@@ -15,6 +15,7 @@ local config = {}
 
 ---@class tevl.Config
 ---@field env fun(name: string): string? the environment, then .env; an empty value counts as unset
+---@field saved_names string[] the variables that .env sets
 ---@field defaults table<string, any> option defaults, by name with underscores
 ---@field lines table<string, integer> the line of each default
 ---@field models table<string, table>
@@ -62,8 +63,10 @@ function config.load(dir, getenv)
   local saved, file = find(dir, ".env"), find(dir, "tevl.yaml", "tevl.yml")
   local document = file and schema.check(yaml.load(file), file) or {}
   local defaults = document.defaults or { values = {}, lines = {} }
+  local variables = saved and read_dotenv(saved, getenv) or {}
   return {
-    env = environment(saved and read_dotenv(saved, getenv) or {}, getenv),
+    env = environment(variables, getenv),
+    saved_names = tables.keys(variables),
     defaults = defaults.values,
     lines = defaults.lines,
     models = document.models or {},

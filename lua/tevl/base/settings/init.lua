@@ -61,9 +61,13 @@ local function read_defaults(loaded)
   return values
 end
 
+local function is_given(value)
+  return value ~= nil and not (type(value) == "table" and #value == 0)
+end
+
 local function choose(option, given, loaded, defaults)
   local variable = option.variable and loaded.env(option.variable)
-  if given ~= nil and not (type(given) == "table" and #given == 0) then
+  if is_given(given) then
     return convert(option, given, option.flags:match "%-%-%S+")
   elseif variable then
     return convert(option, variable, os.getenv(option.variable) and option.variable or ".env: " .. option.variable)
@@ -73,14 +77,36 @@ local function choose(option, given, loaded, defaults)
   return option.default == nil and option.list and {} or option.default
 end
 
+-- These shape a model's requests, and an agent makes its own.
+local NOT_FOR_AGENTS = text.word_set "models temperatures max_tokens stream"
+
+local function fit_to_agent(result, args, defaults)
+  for _, option in ipairs(options) do
+    local key = option.key
+    if NOT_FOR_AGENTS[key] and is_given(args[key]) then
+      errors.usage("%s does not go with --agent, which talks to its own model", option.flags:match "%-%-%S+")
+    elseif NOT_FOR_AGENTS[key] and key ~= "models" then
+      result[key] = option.default
+    elseif option.agent_default and args[key] == nil and defaults[key] == nil then
+      result[key] = option.agent_default
+    end
+  end
+end
+
 ---Raises a usage error that names the place of any wrong value.
 ---@param args table what the parser read, by key
 ---@return tevl.Settings
 function settings.load(args)
   local loaded = config.load()
   local result, defaults = { config = loaded, arguments = args.arguments or {} }, read_defaults(loaded)
+  if is_given(args.models) then
+    defaults.agent = nil -- options beat tevl.yaml
+  end
   for _, option in ipairs(options) do
     result[option.key] = choose(option, args[option.key], loaded, defaults)
+  end
+  if result.agent then
+    fit_to_agent(result, args, defaults)
   end
   return result
 end

@@ -12,6 +12,7 @@ local text = require "tevl.base.text"
 ---@field group string
 ---@field variable string?
 ---@field default any
+---@field agent_default any the default with --agent, where that differs
 ---@field list "commas"|"repeated"|nil how it takes several values
 
 local PATH = check.where("a file that exists", fs.kind)
@@ -47,6 +48,7 @@ option("models", "--model --models NAME", check.TEXT, "a name, provider/name, or
   variable = "TARGET_MODEL",
   list = "commas",
 })
+option("agent", "--agent COMMAND", check.TEXT, "a whole agent in a model's place; it gets your environment")
 option("base_url", "--base-url URL", check.TEXT, "any compatible endpoint", { variable = "TARGET_BASE_URL" })
 option("label", "--label NAME", check.TEXT, "the model's name in results and reports")
 option("api_key_env", "--api-key-env NAME", check.TEXT, "the variable with the key for --base-url (TARGET_API_KEY)")
@@ -69,7 +71,10 @@ option("domain", "--domain FILE", PATH, "other tools and cases")
 option("mcp", "--mcp COMMAND", check.TEXT, "tools from this MCP server; their calls have real effects")
 option("system", "--system FILE", PATH, "another system prompt")
 option("assertions", "--assertions FILE", PATH, "a Lua file of your own assertions", { list = "repeated" })
-option("max_turns", "--max-turns N", check.whole(1), "model turns for each user message", { default = 10 })
+option("max_turns", "--max-turns N", check.whole(1), "turns for each user message; 100 with --agent", {
+  default = 10,
+  agent_default = 100, -- its calls mostly come one by one, where a model would make several in a turn
+})
 
 group = "Faults"
 option("faults", "--fault SPEC", check.TEXT, "a name or file; error:when=once sets options, a+b combines (all)", {
@@ -87,7 +92,7 @@ option("workers", "-j --workers N", check.whole(1), "episodes in flight for each
 })
 option("seed", "--seed N", check.whole(0), "for the order, samples and chance in faults", { default = 1 })
 option("retries", "--retries N", check.whole(0), "after a request's first try", { default = 3 })
-option("timeout", "--timeout SECONDS", check.POSITIVE, "for a whole request, or a tool call", { default = 600 })
+option("timeout", "--timeout SECONDS", check.POSITIVE, "for a request, a tool call or an agent's answer", { default = 600 })
 option("budget", "--budget USD", check.POSITIVE, "stop, resumably, before the spend passes this")
 option("shard", "--shard I/N", SHARD, "run one part of the plan")
 switch("resume", "--resume", "finish a stopped run")

@@ -1,4 +1,4 @@
--- tevl new: writes a fault, probe, suite or domain to start from.
+-- tevl new: writes a fault, probe, suite, domain or agent adapter to start from.
 
 local errors = require("tevl.base").errors
 local fault_library = require("tevl.tools").fault_library
@@ -7,13 +7,13 @@ local scaffold = require("tevl.tools").scaffold
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
-local KINDS = { "fault", "probe", "suite", "domain" }
+local KINDS = { "fault", "probe", "suite", "domain", "agent" }
 
 ---@param typed string a name, or a path that ends in one
 ---@return string folder "" or a path that ends in a slash
 ---@return string name
 local function split_name(typed)
-  local folder, name = typed:gsub("%.lua$", ""):match "^(.-)([^/]*)$"
+  local folder, name = typed:gsub("%.lua$", ""):gsub("%.py$", ""):match "^(.-)([^/]*)$"
   if not name:find "^%a[%w_-]*$" or folder:find "%c" then
     errors.usage(
       "'%s' won't do as a name: start with a letter, and use letters, digits, _ and -",
@@ -39,9 +39,11 @@ local function from_template(kind, folder, name)
   elseif kind == "fault" and (name == "normal" or tables.contains(fault_library.names(), name)) then
     errors.usage("'%s' is a built-in fault, and the two would mix their results; choose another name", name)
   end
-  local path = folder .. name .. ".lua"
-  local template = assert(fs.read(assert(package.searchpath("tevl.cli.templates." .. kind, package.path))))
-  return { { path = path, text = (template:gsub("{(%u+)}", { NAME = name, FILE = shell_word(path) })) } }
+  local extension = kind == "agent" and ".py" or ".lua"
+  local path = folder .. name .. extension
+  local template = assert(fs.read(fs.home("lua/tevl/cli/templates/" .. kind .. extension)))
+  local words = { NAME = name, FILE = shell_word(path), COMMAND = shell_word("python3 " .. shell_word(path)) }
+  return { { path = path, text = (template:gsub("{(%u+)}", words)) } }
 end
 
 ---@param args {kind: string, name: string, tools?: string}
@@ -49,7 +51,7 @@ end
 local function files_for(args)
   if not tables.contains(KINDS, args.kind) then
     errors.usage(
-      "tevl new makes a fault, probe, suite or domain, not '%s'%s",
+      "tevl new makes a fault, probe, suite, domain or agent, not '%s'%s",
       args.kind,
       text.suggest(args.kind, KINDS)
     )
@@ -85,10 +87,10 @@ local function write_all(files)
 end
 
 return {
-  summary = "write a fault, probe, suite or domain to start from",
+  summary = "write a fault, probe, suite, domain or agent adapter to start from",
   examples = { "tevl new fault low_priority", "tevl new probe quick", "tevl new domain shop --tools tools.json" },
   configure = function(parser)
-    parser:argument("kind", "fault, probe, suite or domain")
+    parser:argument("kind", "fault, probe, suite, domain or agent")
     parser:argument("name", "its name, which may start with a folder")
     parser:option("--tools", "for a domain: your tool schemas, as JSON"):argname "FILE"
   end,

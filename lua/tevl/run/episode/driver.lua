@@ -63,8 +63,8 @@ function Driver:next_message(stop)
       return NUDGES[self.case.lang]
     end
   end
-  if stop == "context" then
-    -- Nothing more fits, so the remaining rounds stay on record as skipped.
+  if stop == "context" or (stop == "max_turns" and self.record.agent) then
+    -- Nothing more fits, or the agent is still at work, so the remaining rounds stay on record as skipped.
     repeat
     until not self:open_round()
     return nil

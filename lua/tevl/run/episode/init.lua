@@ -63,6 +63,7 @@ local function new_record(options)
     case_id = case.id,
     target_model = options.model.name,
     simulated = options.model.simulated == true,
+    agent = options.model.agent and true,
     temperature = options.temperature,
     lang = case.lang,
     section = case.section,
@@ -92,7 +93,7 @@ local function open_session(options)
     params = tables.merge({ temperature = options.temperature, max_tokens = settings.max_tokens }, options.params),
     stream = settings.stream,
     retries = settings.retries,
-    timeout = settings.timeout,
+    timeout = settings.timeout or 600,
     verbose = settings.verbose,
   })
 end
@@ -103,17 +104,18 @@ end
 function episode.run(options)
   local case, settings, record = options.case, options.settings, new_record(options)
   local metered <close> = meter.start()
+  local opened <close> = open_session(options)
   local driver = setmetatable({
     case = case,
     record = record,
-    session = open_session(options),
+    session = opened,
     dispatcher = dispatcher.new(options.domain, case.world, { lang = case.lang, backend = options.backend }),
     timeout = settings.timeout or 600,
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
   record.text_reply = record.rounds[#record.rounds].reply
   metered:write_to(record)
-  local failure = driver.failure
+  local failure = driver.failure or opened:finish()
   if failure then
     record.status, record.error, record.error_kind, record.fatal = "error", failure.message, failure.kind, failure.fatal
   end
