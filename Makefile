@@ -52,6 +52,7 @@ demo-local:
 
 RUN_SPECS = TEVL_BACKOFF_MS=1 ./$(BINARY) tests/run.lua --
 PYTHON := .build/python/bin/python
+AGENTS_PYTHON := .build/agents/bin/python
 
 test:
 	+@$(call prepare,test)
@@ -64,14 +65,17 @@ test-browser:
 	+@$(call prepare,test browser)
 	@$(RUN_SPECS) tests/browser
 
-$(PYTHON):
+# The frameworks need an older MCP SDK, so they have a Python of their own.
+$(PYTHON): PACKAGES := openai anthropic "mcp>=2,<3"
+$(AGENTS_PYTHON): PACKAGES := openai-agents langgraph langchain langchain-openai langchain-mcp-adapters
+.build/%/bin/python:
 	@$(NEEDS) install python
-	/usr/bin/python3 -m venv .build/python
-	$@ -m pip install --quiet openai anthropic "mcp>=2,<3" || { rm -rf .build/python; exit 1; }
+	/usr/bin/python3 -m venv .build/$*
+	$@ -m pip install --quiet $(PACKAGES) || { rm -rf .build/$*; exit 1; }
 
-interop: $(PYTHON)
+interop: $(PYTHON) $(AGENTS_PYTHON)
 	+@$(call prepare,test)
-	@TEVL_PYTHON=$(CURDIR)/$(PYTHON) $(RUN_SPECS) tests/interop
+	@TEVL_PYTHON=$(CURDIR)/$(PYTHON) TEVL_AGENTS_PYTHON=$(CURDIR)/$(AGENTS_PYTHON) $(RUN_SPECS) tests/interop
 
 soak:
 	+@$(call prepare,test)

@@ -127,6 +127,18 @@ function parts.start()
   end
 end
 
+function parts.agent()
+  local server <close> = rig.serve(0)
+  local times = side_by_side({ rig.agent_calls }, "plain", REPEATS, server, 1000)
+  say("Wall time that --agent adds to a tool call; a bare HTTP exchange takes %.3f ms", 1000 * times.floor)
+  say("  TEVL_TOOLS_URL %6.3f ms", 1000 * (times.plain - times.direct))
+  say("  TEVL_MCP_URL   %6.3f ms", 1000 * (times.mcp - times.direct))
+  local episodes = 3 * rig.CASES
+  local idle = rig.episodes(episodes, "--model=sim/idle")
+  local shell = rig.episodes(episodes, [[--agent=read m; echo '{"role":"assistant","content":"No."}']])
+  say("  and to an episode, with a shell as the agent: %.1f ms", 1000 * (shell.wall - idle.wall) / episodes)
+end
+
 function parts.records()
   local folder, count = rig.records(100000)
   local files = fs.walk(folder)
@@ -141,6 +153,6 @@ function parts.records()
 end
 
 local _ <close> = task.defer(rig.clean_up)
-for _, name in ipairs(... and { ... } or { "cpu", "tokens", "wall", "scale", "start", "records", "python" }) do
+for _, name in ipairs(... and { ... } or { "cpu", "tokens", "wall", "scale", "start", "agent", "records", "python" }) do
   assert(parts[name], "no part is called " .. name)()
 end

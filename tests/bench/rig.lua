@@ -79,6 +79,23 @@ function rig.tevl(server, episodes, in_flight, stream, with_summary)
   return figures
 end
 
+-- The median seconds of a tool call, by each way of making it, as an agent sees them.
+function rig.agent_calls(server, calls)
+  local cwd, script = cli.tempdir(), fs.home "tests/bench/agent.lua"
+  local agent = ("'%s' '%s' -- %s %d"):format(cli.binary, script, server.url, calls)
+  local turns = tostring(2 * calls + 1)
+  rig.measure({ cli.binary, "positive", "--cases", cases, "--only=bench-01", "--max-turns", turns, "--agent", agent }, cwd)
+  local record = cli.records(cwd)[1]
+  assert(#record.steps == 2 * calls)
+  return json.decode(record.text_reply)
+end
+
+-- Episodes one after another, played by whoever `option` names.
+function rig.episodes(count, option)
+  local runs = tostring(count // rig.CASES)
+  return rig.measure { cli.binary, "positive", "--cases", cases, "--runs", runs, "-j1", "--no-analyze", option }
+end
+
 -- The other clients send what tevl sends, so one of its episodes is recorded on its way to the server.
 local function bodies_file(server, stream)
   local relay <close> = recorder.start(function(request, response)

@@ -9,24 +9,32 @@ local JSON, TEXT = "application/json", "text/plain; charset=utf-8"
 
 ---A call that waits for its result.
 ---@class tevl.AgentCall: tevl.ToolCall
+---@field arguments string as they were sent
 ---@field respond fun(result: string)
+
+---Escapes can hide a key from a search of the text, so it is also searched as the tool would see it.
+local function masked(arguments)
+  local value = arguments:find("\\", 1, true) and json.decode(arguments)
+  local plain = value and json.encode(value) or arguments
+  local hidden = secrets.mask(plain)
+  return hidden == plain and arguments or hidden
+end
 
 ---Arguments that cannot be used still make a call, which is refused and recorded as a model's would be.
 ---@param name string
 ---@param arguments string
 ---@param respond fun(result: string)
 local function new_call(name, arguments, respond)
-  local call = { name = secrets.mask(name), respond = respond }
-  local args, problem = json.decode(arguments:find "%S" and arguments or "{}")
-  if args == json.null then
-    call.args = {}
+  local call = { name = secrets.mask(name), arguments = masked(arguments), respond = respond }
+  local args, problem = json.decode(call.arguments)
+  if args == json.null or not arguments:find "%S" then
+    call.args, call.arguments = {}, "{}"
   elseif json.is_object(args) then
-    -- Encoded afresh, since escapes could hide a key.
-    call.args = json.decode(secrets.mask(json.encode(args))) or args
+    call.args = args
   elseif args == nil then
-    call.raw, call.error = secrets.mask(arguments), ("the arguments are not valid JSON (%s)"):format(problem)
+    call.raw, call.error = call.arguments, ("the arguments are not valid JSON (%s)"):format(problem)
   else
-    call.raw, call.error = secrets.mask(arguments), "the arguments must be a JSON object"
+    call.raw, call.error = call.arguments, "the arguments must be a JSON object"
   end
   return call
 end

@@ -84,7 +84,7 @@ end
 function Session:exited()
   local status, left_input = self.program:status()
   local cause = ("exited with status %d before it answered"):format(status)
-  if not left_input or self.program.answered > 0 then
+  if not left_input or self.program.answered + self.call_count > 0 then
     self.agent.false_starts = 0
     return failure(self.program:explain(cause))
   end
@@ -106,7 +106,7 @@ function Session:take_calls()
       self.call_count = self.call_count + 1
       call.id = "call_" .. self.call_count
       table.insert(self.calls, call)
-      local described = { name = call.name, arguments = call.raw or json.encode(call.args) }
+      local described = { name = call.name, arguments = call.arguments }
       table.insert(listed, { id = call.id, type = "function", ["function"] = described })
     end
   end

@@ -82,7 +82,7 @@ function Program:take_lines(pipe)
 end
 
 local function answer_in(line)
-  local message = line:find('"assistant"', 1, true) and json.decode(line)
+  local message = line:find "^%s*{" and json.decode(line)
   if json.is_object(message) and message.role == "assistant" and type(message.content) == "string" then
     return message.content
   end
@@ -96,6 +96,8 @@ function Program:read()
   local lines, found = self:take_lines "output", nil
   if self.bytes > limits.agent_output_bytes then
     return nil, ("printed and posted over %d MB"):format(limits.agent_output_bytes // MB)
+  elseif not lines:find('"assistant"', 1, true) then
+    return nil
   end
   for line in lines:gmatch "[^\n]+" do
     local answer = answer_in(line)
