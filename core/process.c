@@ -87,7 +87,8 @@ process *process_spawn(const process_options *options, int *error) {
                                      .cwd = options->directory,
                                      .stdio_count = PROCESS_PIPES,
                                      .stdio = stdio};
-    *error = p->supervised ? spawn_supervised(&p->handle, spawning) : uv_spawn(loop_get(), &p->handle, &spawning);
+    *error =
+        p->supervised ? spawn_supervised(&p->handle, spawning) : uv_spawn(loop_get(), &p->handle, &spawning);
     p->handle.data = p;
     if (*error) {
         p->exited = true;

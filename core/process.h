@@ -11,7 +11,7 @@ typedef struct {
     char **arguments, **environment; /* NULL-terminated; a NULL environment is inherited */
     const char *directory;
     bool capture_errors;
-    bool supervised; /* all that it starts ends with it, or with tevl; needs `capture_errors` */
+    bool supervised;    /* all that it starts ends with it, or with tevl; needs `capture_errors` */
     size_t limit;       /* unread bytes in a pipe; past it, the pipe is closed */
     loop_ticket ticket; /* announced on output and on exit */
 } process_options;

@@ -108,7 +108,8 @@ static void enqueue(server *s, exchange *e) {
     loop_announce(s->options.ticket);
 }
 
-/* Called for the headers, for each piece of the body, at its end, and again once the connection is resumed. */
+/* Called for the headers, for each piece of the body, at its end, and again once the connection is resumed.
+ */
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection, const char *path,
                                   const char *method, const char *version, const char *bytes, size_t *count,
                                   void **state) {

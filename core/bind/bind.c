@@ -8,12 +8,13 @@ int bind_open(lua_State *L) {
         const char *name;
         void (*add)(lua_State *L);
     } modules[] = {
-        {"agent", bind_agent},     {"frame", bind_frame},       {"headers", bind_headers},
-        {"http", bind_http},       {"json", bind_json_decode},  {"json", bind_json_encode},
-        {"jsonl", bind_jsonl},     {"lines", bind_lines},       {"loop", bind_loop},
-        {"process", bind_process}, {"retry", bind_retry},       {"server", bind_server}, {"system", bind_system},
-        {"tables", bind_tables},   {"terminal", bind_terminal}, {"text", bind_text},
-        {"url", bind_url},         {"watchdog", bind_watchdog}, {"yaml", bind_yaml},
+        {"agent", bind_agent},     {"frame", bind_frame},      {"headers", bind_headers},
+        {"http", bind_http},       {"json", bind_json_decode}, {"json", bind_json_encode},
+        {"jsonl", bind_jsonl},     {"lines", bind_lines},      {"loop", bind_loop},
+        {"process", bind_process}, {"retry", bind_retry},      {"server", bind_server},
+        {"system", bind_system},   {"tables", bind_tables},    {"terminal", bind_terminal},
+        {"text", bind_text},       {"url", bind_url},          {"watchdog", bind_watchdog},
+        {"yaml", bind_yaml},
     };
     lua_newtable(L);
     for (size_t i = 0; i < sizeof modules / sizeof *modules; i++) {

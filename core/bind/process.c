@@ -20,7 +20,8 @@ static char **string_vector(lua_State *L, int index) {
     return vector;
 }
 
-/* spawn({words..., environment = {"NAME=value"...}?, cwd?, capture_errors?, supervised?}, ticket, limit) -> process, pid */
+/* spawn({words..., environment = {"NAME=value"...}?, cwd?, capture_errors?, supervised?}, ticket, limit) ->
+ * process, pid */
 static int spawn(lua_State *L) {
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
     luaL_argcheck(L, lua_rawlen(L, OPTIONS) > 0, OPTIONS, "no command");
@@ -28,7 +29,7 @@ static int spawn(lua_State *L) {
                                .limit = (size_t)luaL_checkinteger(L, LIMIT),
                                .directory = bind_string_field(L, OPTIONS, "cwd"),
                                .capture_errors = bind_flag_field(L, OPTIONS, "capture_errors"),
- .supervised = bind_flag_field(L, OPTIONS, "supervised")};
+                               .supervised = bind_flag_field(L, OPTIONS, "supervised")};
     options.arguments = string_vector(L, OPTIONS);
     if (lua_getfield(L, OPTIONS, "environment") == LUA_TTABLE)
         options.environment = string_vector(L, lua_gettop(L));

@@ -126,7 +126,7 @@ void bind_system(lua_State *L) {
                                          {"realpath", real_path},
                                          {"time", wall_time},
                                          {"pid", pid},
-{"environment", environment},
+                                         {"environment", environment},
                                          {"allow_open_files", allow_open_files},
                                          {"midnight", midnight},
                                          {NULL, NULL}};

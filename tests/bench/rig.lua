@@ -84,7 +84,10 @@ function rig.agent_calls(server, calls)
   local cwd, script = cli.tempdir(), fs.home "tests/bench/agent.lua"
   local agent = ("'%s' '%s' -- %s %d"):format(cli.binary, script, server.url, calls)
   local turns = tostring(2 * calls + 1)
-  rig.measure({ cli.binary, "positive", "--cases", cases, "--only=bench-01", "--max-turns", turns, "--agent", agent }, cwd)
+  rig.measure(
+    { cli.binary, "positive", "--cases", cases, "--only=bench-01", "--max-turns", turns, "--agent", agent },
+    cwd
+  )
   local record = cli.records(cwd)[1]
   assert(#record.steps == 2 * calls)
   return json.decode(record.text_reply)

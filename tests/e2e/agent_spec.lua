@@ -147,7 +147,8 @@ describe("--agent", function()
 
   describe("leaves no process behind", function()
     -- A child, an orphan in a session of its own, and the agent, all deaf to SIGTERM.
-    local FAMILY = [[trap '' TERM; sleep 600 & echo $! >> pids; (setsid sleep 600 & echo $! >> pids); echo $$ >> pids; ]]
+    local FAMILY =
+      [[trap '' TERM; sleep 600 & echo $! >> pids; (setsid sleep 600 & echo $! >> pids); echo $$ >> pids; ]]
 
     local function pids_in(cwd, only_live)
       local pids = {}
@@ -159,7 +160,11 @@ describe("--agent", function()
       return pids
     end
 
-    for ending, code in pairs { ["read m; " .. ANSWER] = 0, ["read m; " .. ANSWER .. "; wait"] = 0, ["read m; exit 1"] = 3 } do
+    for ending, code in pairs {
+      ["read m; " .. ANSWER] = 0,
+      ["read m; " .. ANSWER .. "; wait"] = 0,
+      ["read m; exit 1"] = 3,
+    } do
       it("after " .. ending, function()
         local result = run(FAMILY .. ending)
         assert.same({ code, 3, {} }, { result.code, #pids_in(result.cwd), pids_in(result.cwd, true) })
@@ -192,7 +197,7 @@ describe("--agent", function()
         assert(message:find "1", keys)
         agent.call("create_todo", { content = "errand " .. keys })
         return "Added the errand. " .. keys]]
-      .. " -- --api-key hush-flag-3 --db=postgres://me:hush-url-4@db sk-hush-bare-5"
+      .. " -- --api-key hush-flag-3 --db=postgres://me:hush-url-4@db sk-hush-bare-5 -H 'X-Key: hushword'"
     local env = { VENDOR_API_KEY = "hush-env-6", PARTITION_KEY = "errand" }
     local result = run(command, { cwd = cwd, env = env }, "--verbose", "-j1")
     local everything = { result.out, result.err }

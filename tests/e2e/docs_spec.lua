@@ -66,7 +66,18 @@ describe("the manual", function()
   end)
 
   -- The tutorial, docs/lua.md and docs/endpoints.md are run beside the tests of their subjects.
-  for _, name in ipairs { "agents", "cases", "ci", "cli", "domains", "faults", "judge", "performance", "records", "reports" } do
+  for _, name in ipairs {
+    "agents",
+    "cases",
+    "ci",
+    "cli",
+    "domains",
+    "faults",
+    "judge",
+    "performance",
+    "records",
+    "reports",
+  } do
     it(("has commands in docs/%s.md that run"):format(name), function()
       run_commands("docs/" .. name .. ".md")
     end)

@@ -22,7 +22,11 @@ describe("suites/examples", function()
     ["model_judge.lua"] = { "sim/careful", before = { "hallucination", "--model", "sim/careful", "--judge" } },
     ["parallel.lua"] = { '^0\t".*\n1\t"' },
     ["raw_http.lua"] = { "^400.*must be a list", needs_server = true },
-    ["refund_agent.py"] = { elsewhere = "agent_spec.lua" },
+    ["refund_agent.py"] = {
+      "1/1",
+      before = { "positive", "--domain", EXAMPLES .. "shop", "--only", "refund-part", "--agent" },
+      as = "python3 '%s'",
+    },
     ["save_answers.lua"] = { "2 answers added" },
     ["shop"] = { "sim/careful", before = { "positive", "--domain" } },
     ["stream.lua"] = { "^Flour.*pieces = 3", needs_server = true },
@@ -32,12 +36,9 @@ describe("suites/examples", function()
   for _, name in ipairs((fs.list(EXAMPLES))) do
     it(name, function()
       local expected = assert(EXPECTED[name], "a new example needs a line in EXPECTED")
-      if expected.elsewhere then
-        return assert.matches(name, fs.read(cli.root .. "/tests/e2e/" .. expected.elsewhere), 1, true)
-      end
       local endpoint <close> = chat_server.start()
       local args = tables.copy(expected.before or expected.needs_server and { "--base-url", endpoint.url } or {})
-      table.insert(args, expected.before and #args + 1 or 1, EXAMPLES .. name)
+      table.insert(args, expected.before and #args + 1 or 1, (expected.as or "%s"):format(EXAMPLES .. name))
       assert_prints(expected[1], cli.run(args))
     end)
   end
@@ -59,7 +60,7 @@ describe("tevl new", function()
     probe = { "Rome.*verdict", { "mine.lua" } },
     suite = { "2/2", { "mine.lua" } },
     fault = { "mine", { "sweep", "--fault", "mine.lua" } },
-    agent = { "no agent is connected", { "positive", "--only", "direct-12", "--agent", "python3 mine.py" } },
+    agent = { "no agent is connected.*TEVL_TOOLS_URL", { "positive", "--only=direct-12", "--agent=python3 mine.py" } },
     domain = { "sim/careful", { "positive", "--domain", "mine" } },
   }
   for _, kind in ipairs(tables.keys(STARTS)) do

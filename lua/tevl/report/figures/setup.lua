@@ -15,6 +15,7 @@ local setup = {}
 ---@field temperature? number
 ---@field base_url? string
 ---@field api? string
+---@field agent? true an outside agent played
 ---@field lang? string
 ---@field simulated boolean
 ---@field original boolean the original wrote the records
@@ -64,6 +65,7 @@ function setup.of(record, path)
     temperature = type(record.temperature) == "number" and record.temperature + 0.0 or nil,
     base_url = stored.text(record.base_url),
     api = stored.text(record.api),
+    agent = record.agent == true or nil,
     lang = stored.text(record.lang),
     simulated = record.simulated == true or (record.simulated == nil and target:find("^sim/") ~= nil),
     original = record.imported == true,

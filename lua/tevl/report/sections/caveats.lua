@@ -35,6 +35,12 @@ local function repair_entry(group)
   return { label = "REPAIR", style = "warn", text = words, details = details }
 end
 
+local IDLE_MODEL = {
+  "That is likely a fault in the server's set-up, which can drop the tools without an error:",
+  "check its chat template and tool support (vLLM: --enable-auto-tool-choice, llama.cpp: --jinja).",
+}
+local IDLE_AGENT = { "Check that the agent calls TEVL_TOOLS_URL or TEVL_MCP_URL, and not its real backend." }
+
 -- Warns of a model that called no tool. If no case failed, none needed a call, so there is no warning.
 local function idle_entry(group)
   if group.simulated or not (group.called_no_tool and group.failures[1]) then
@@ -45,10 +51,7 @@ local function idle_entry(group)
     label = "NO CALLS",
     style = "warn",
     text = ("%s: called no tool in %s"):format(group.name, episodes),
-    details = {
-      "That is likely a fault in the server's set-up, which can drop the tools without an error:",
-      "check its chat template and tool support (vLLM: --enable-auto-tool-choice, llama.cpp: --jinja).",
-    },
+    details = group.agent and IDLE_AGENT or IDLE_MODEL,
   }
 end
 

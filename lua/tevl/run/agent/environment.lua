@@ -5,6 +5,7 @@ local tables = require("tevl.base").tables
 
 local environment = {}
 
+local URL_PASSWORD = "://[^%s/:@]*:([^%s/@]+)@"
 local SECRET_ENDINGS = { "key", "token", "secret", "password", "passwd", "credentials" }
 
 local function names_a_secret(name)
@@ -22,14 +23,20 @@ local function register(value)
   end
 end
 
+local function word_at(command, at)
+  return command:match("^'([^']*)", at) or command:match('^"([^"]*)', at) or command:match("^[^%s;&'\"]*", at)
+end
+
 local function register_in(command)
-  for name, at in command:gmatch "%f[%w_-]([%w_-]+)()" do
-    local start = command:match("^=()", at) or name:find "^%-" and command:match("^%s+()[^-]", at)
-    if start and names_a_secret(name) then
-      register(command:match("^'([^']*)", start) or command:match('^"([^"]*)', start) or command:match("^[^%s;&'\"]*", start))
+  for name, at in command:gmatch "([%w_-]+)()" do
+    -- NAME=value, a header's "Name: value", or --name value.
+    local start = command:match("^=()", at) or command:match("^: *()", at)
+    start = start or name:find "^%-" and command:match("^%s+()[^-]", at)
+    if start and names_a_secret(name) and command:sub(start, start) ~= "$" then
+      register(word_at(command, start))
     end
   end
-  for _, pattern in ipairs { "://[^%s/:@]*:([^%s/@]+)@", "[Bb]earer +([%w._~+/=-]+)", "%f[%w_/-]sk%-[%w_-]+" } do
+  for _, pattern in ipairs { URL_PASSWORD, "[Bb]earer +([%w._~+/=-]+)", "%f[%w_/-]sk%-[%w_-]+" } do
     for value in command:gmatch(pattern) do
       register(value)
     end
@@ -43,7 +50,7 @@ function environment.register_secrets(command, config)
   for _, names in ipairs { tables.keys(core.system.environment()), config.saved_names } do
     for _, name in ipairs(names) do
       local value = config.env(name) or ""
-      register(names_a_secret(name) and value or value:match "^%w+://[^%s/:@]*:([^%s/@]+)@" or "")
+      register(names_a_secret(name) and value or value:match(URL_PASSWORD) or "")
     end
   end
   register_in(command)

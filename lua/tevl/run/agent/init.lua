@@ -3,7 +3,6 @@
 local endpoint = require "tevl.run.agent.endpoint"
 local environment = require "tevl.run.agent.environment"
 local errors = require("tevl.base").errors
-local json = require("tevl.base").json
 local program = require "tevl.run.agent.program"
 local secrets = require("tevl.base").secrets
 local server = require("tevl.base").server
@@ -64,7 +63,8 @@ end
 ---@private
 ---@return string? problem
 function Session:start(prompt)
-  local options, problem = self.options, nil
+  local options = self.options
+  local problem
   self.server, problem = server.start(self.news)
   if not self.server then
     return "no port for its tools: " .. problem

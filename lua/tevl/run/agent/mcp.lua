@@ -118,9 +118,11 @@ function mcp.serve(request, offered)
   elseif method == "tools/call" and type(params.name) ~= "string" then
     return reply(200, "error", { code = INVALID_PARAMS, message = "params.name must name a tool" })
   elseif method == "tools/call" then
-    return params.name, params.arguments == nil and "" or json.encode(params.arguments), function(result)
-      succeed(call_result(result))
-    end
+    return params.name,
+      params.arguments == nil and "" or json.encode(params.arguments),
+      function(result)
+        succeed(call_result(result))
+      end
   end
   local result = result_of(method, params, is_current, offered)
   if result then
