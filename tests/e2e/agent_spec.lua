@@ -197,7 +197,7 @@ describe("--agent", function()
         assert(message:find "1", keys)
         agent.call("create_todo", { content = "errand " .. keys })
         return "Added the errand. " .. keys]]
-      .. " -- --api-key hush-flag-3 --db=postgres://me:hush-url-4@db sk-hush-bare-5 -H 'X-Key: hushword'"
+      .. " -- --api-key hush-flag-3 --db=postgres://me:hush-url-4@db sk-hush-bare-5 -H 'X-Key: hush-7-x' --secret plain"
     local env = { VENDOR_API_KEY = "hush-env-6", PARTITION_KEY = "errand" }
     local result = run(command, { cwd = cwd, env = env }, "--verbose", "-j1")
     local everything = { result.out, result.err }
@@ -209,6 +209,7 @@ describe("--agent", function()
       return record.case_id == "todo-1"
     end)
     assert.matches("^Added the errand%. %[key hidden%]", done.text_reply)
+    assert.matches("--secret [key hidden]", done.label, 1, true)
     assert.matches("^errand %[key hidden%]", done.tool_calls[1].args.content)
   end)
 
