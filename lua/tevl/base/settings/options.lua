@@ -92,13 +92,7 @@ option("workers", "-j --workers N", check.whole(1), "episodes in flight for each
 })
 option("seed", "--seed N", check.whole(0), "for the order, samples and chance in faults", { default = 1 })
 option("retries", "--retries N", check.whole(0), "after a request's first try", { default = 3 })
-option(
-  "timeout",
-  "--timeout SECONDS",
-  check.POSITIVE,
-  "for a request, a tool call or an agent's answer",
-  { default = 600 }
-)
+option("timeout", "--timeout SECONDS", check.POSITIVE, "for a request, tool call or agent's answer", { default = 600 })
 option("budget", "--budget USD", check.POSITIVE, "stop, resumably, before the spend passes this")
 option("shard", "--shard I/N", SHARD, "run one part of the plan")
 switch("resume", "--resume", "finish a stopped run")
