@@ -20,7 +20,8 @@ static int classify(lua_State *L) {
     float(*features)[LSTM_FEATURES] = lua_newuserdatauv(L, span_count * sizeof *features, 0);
     for (uint32_t span = 0; span < span_count; span++, lua_pop(L, 1)) {
         lua_rawgeti(L, SPANS, span + 1);
-        for (lua_Integer i = 1, length = (lua_Integer)lua_rawlen(L, -1); i <= length; i++, at++, lua_pop(L, 1)) {
+        for (lua_Integer i = 1, length = (lua_Integer)lua_rawlen(L, -1); i <= length;
+             i++, at++, lua_pop(L, 1)) {
             lua_rawgeti(L, -1, i);
             tokens[at] = (uint32_t)lua_tointeger(L, -1) - 1;
             spans[at] = span;
