@@ -100,13 +100,17 @@ return errors.framed(function(request)
     check.argument(CALLER):fail("takes one URL, as its first item or as field 'url'; it got %d", #urls)
   end
   local url, headers = address_of(urls[1])
-  local body = body_of(named)
+  local body, settings = body_of(named), context.current().settings
+  if body and urls[1]:find "^/" and (settings.budget or settings.dry_run) then
+    local option = settings.dry_run and "--dry-run" or "--budget"
+    check.argument(CALLER):fail("%s cannot hold back what a raw request to the model costs; use tevl.chat", option)
+  end
   local response, problem = http.request {
     url = url,
     method = named.method and named.method:upper() or body and "POST" or "GET",
     headers = tables.merge(headers, own_headers(named)),
     body = body,
-    timeout = named.timeout or context.current().settings.timeout,
+    timeout = named.timeout or settings.timeout,
     on_event = named.on_event and function(data, name, at)
       return named.on_event { name = name, data = secrets.mask(data), at = at } == true
     end,

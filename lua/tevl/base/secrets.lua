@@ -1,16 +1,26 @@
 -- Keeps API keys out of everything that tevl shows or stores.
 
 local core = require "tevl.core"
+local json = require "tevl.base.json"
 local literal = require("tevl.base.text").literal
+local tables = require "tevl.base.tables"
 
 local secrets = {}
 
 local MASK = "[key hidden]"
+secrets.MASK = MASK
 
 -- Local servers are given dummy keys. Hiding "anything" or "1" in a model's answer would change its score,
 -- so these, and the very short, are hidden in diagnostics alone.
 local DUMMY_KEYS = " anything ignored nothing ollama placeholder something unused whatever "
 local SHORTEST_KEY = 6
+
+-- Of a value that only may be a key. A shorter one, such as a team's name, could be a word of an answer too.
+local SHORTEST_POSSIBLE_KEY = 16
+
+local KEY_NAMES =
+  { "key%f[%A]", "token%f[%A]", "auth%f[%A]", "authoriz", "authentic", "cookie", "credential", "passw", "secret" }
+local OTHER_NAMES = { "cache.?key", "[be]os.?token", "pad.?token", "stop.?token" }
 
 ---@type string[], string[]
 local keys, placeholders = {}, {}
@@ -38,7 +48,65 @@ function secrets.add(key)
   end
   remember(keys, key)
   remember(keys, (key:gsub("/", "\\/")))
+  remember(keys, json.encode(key):sub(2, -2))
   remember(keys, core.url.escape(key))
+end
+
+---Registers a value that may or may not be a key.
+---@param value string
+---@return string value
+function secrets.add_possible(value)
+  local bare = value:gsub("^[Bb]earer +", "")
+  if #bare >= SHORTEST_POSSIBLE_KEY then
+    secrets.add(bare)
+  elseif #bare >= SHORTEST_KEY then
+    remember(placeholders, bare)
+  end
+  return value
+end
+
+local function matches_any(text, patterns)
+  return tables.find(patterns, function(pattern)
+    return text:find(pattern)
+  end) ~= nil
+end
+
+---Does the name of a header, a field or a variable say that it holds a credential?
+---@param name any
+---@return boolean
+function secrets.is_key_name(name)
+  name = tostring(name):lower()
+  return matches_any(name, KEY_NAMES) and not matches_any(name, OTHER_NAMES)
+end
+
+---Is this word made as keys are? A long run of letters and digits is no name that a person chose.
+---@param word string
+---@return boolean
+function secrets.looks_like_key(word)
+  if word:find("[^%w_.~=+%%:-]") then
+    return false
+  end
+  for run in word:gmatch("%w+") do
+    if #word >= 20 and #run >= 12 and run:find("%d") and run:find("%a") then
+      return true
+    end
+  end
+  return #word >= 12 and word:find("^sk[-_]") ~= nil
+end
+
+---Replaces, in place, each credential among a request's fields, at any depth.
+---@param fields table
+---@param replace fun(credential: string): string
+---@return table fields
+function secrets.replace_in(fields, replace)
+  for name, value in pairs(fields) do
+    if type(value) == "table" then
+      secrets.replace_in(value, replace)
+    elseif type(value) == "string" and (secrets.is_key_name(name) or value:find("^sk%-%S+$")) then
+      fields[name] = replace(value)
+    end
+  end
+  return fields
 end
 
 ---Hides every key in a model's text.

@@ -1,10 +1,13 @@
 -- Reads a base URL in the forms that people paste, and parts its credentials from what may be shown.
 local core = require "tevl.core"
+local json = require "tevl.base.json"
+local literal = require("tevl.base.text").literal
+local secrets = require "tevl.base.secrets"
 
 local url = {}
 
 ---@class tevl.Url
----@field base string safe to show: no user, password or query
+---@field base string safe to show: no user, password or query, and nothing in the path that looks like a key
 ---@field root string where requests go, before the dialect's path
 ---@field query string "" or "?..."
 ---@field api string? the dialect that a whole endpoint's path named
@@ -40,17 +43,43 @@ local function credentials(parts)
   local found = { parts.password ~= "" and parts.password or parts.user }
   for name, value in (parts.query or ""):gmatch("([^?&=]+)=([^&]+)") do
     name = name:lower()
-    if name:find("key") or name:find("token") or name:find("secret") or name == "sig" or name == "code" then
+    if secrets.is_key_name(name) or name == "sig" or name == "code" or secrets.looks_like_key(value) then
       found[#found + 1] = value
+    end
+  end
+  for segment in parts.path:gmatch("[^/]+") do
+    if secrets.looks_like_key(segment) then
+      found[#found + 1] = segment
     end
   end
   return found
 end
 
+---Stands for what may be a key, or may name a deployment: the hash keeps two endpoints from being taken for one.
+---@param value string
+---@return string
+function url.stand_in(value)
+  return ("[hidden %s]"):format(json.hash(value):sub(1, 6))
+end
+
+local function shown(host, path, hidden)
+  for _, entry in ipairs(hidden) do
+    path = path:gsub(literal(entry.value), entry.shown)
+    if entry.shown == secrets.MASK then
+      host = host:gsub(literal(entry.value:lower()), entry.shown)
+    end
+  end
+  return host
+    .. path:gsub("[^/]+", function(segment)
+      return secrets.looks_like_key(segment) and url.stand_in(segment)
+    end)
+end
+
 ---The problem never quotes the URL, which may hold a password.
 ---@param text string
+---@param hidden {value: string, shown: string}[]? what else to keep out of `base`; only keys are kept out of the host
 ---@return tevl.Url?, string? problem
-function url.parse(text)
+function url.parse(text, hidden)
   text = text:match("^%s*(.*%S)") or ""
   if text:find("：", 1, true) or text:find("／", 1, true) then
     return nil, "has a full-width ： or ／; use : and /"
@@ -70,7 +99,7 @@ function url.parse(text)
   local scheme, host = parts.scheme .. "://", parts.host:lower() .. (parts.port and ":" .. parts.port or "")
   local prefix, api = split_ending(parts.path)
   return {
-    base = scheme .. host .. prefix,
+    base = scheme .. shown(host, prefix, hidden or {}),
     root = scheme .. user .. host .. prefix,
     query = parts.query and "?" .. parts.query or "",
     api = api,

@@ -1,4 +1,4 @@
--- Reads a model's address, key and headers from the environment, and has every credential among them masked.
+-- Reads a model's address, key, headers and extra fields from the environment, and has every credential among them masked.
 
 local errors = require("tevl.base").errors
 local secrets = require("tevl.base").secrets
@@ -7,11 +7,14 @@ local url = require("tevl.base").url
 
 local access = {}
 
+local VARIABLE = "%${([%a_][%w_]*)}"
+
 ---@class tevl.Access
 ---@field url tevl.Url
 ---@field key string?
 ---@field key_variable string? where the key came from, or would
 ---@field headers table<string, string>?
+---@field body table? extra fields, with their credentials
 
 ---@param loaded tevl.Config
 ---@param variables (string|string[])?
@@ -25,8 +28,13 @@ end
 
 local function expand(loaded, template, label)
   return (
-    template:gsub("%${([%a_][%w_]*)}", function(variable)
-      return loaded.env(variable) or errors.usage("%s needs %s: set it in the environment or in .env", label, variable)
+    template:gsub(VARIABLE, function(variable)
+      local value = loaded.env(variable)
+        or errors.usage("%s needs %s: set it in the environment or in .env", label, variable)
+      if secrets.is_key_name(variable) then
+        secrets.add(value)
+      end
+      return value
     end)
   )
 end
@@ -52,22 +60,41 @@ end
 local function read_headers(loaded, entry, label)
   local headers = {}
   for _, name in ipairs(tables.keys(entry.headers or {})) do
-    local value, lower = expand(loaded, entry.headers[name], label), name:lower()
+    local value = expand(loaded, entry.headers[name], label)
     check_header(value, "the header " .. name)
-    if lower:find("auth") or lower:find("key") or lower:find("token") or lower:find("secret") or lower == "cookie" then
+    if secrets.is_key_name(name) or secrets.looks_like_key(value) then
       secrets.add(value:match("%S*$"))
     end
-    for variable in entry.headers[name]:gmatch("%${([%a_][%w_]*)}") do
-      secrets.add(loaded.env(variable))
+    for variable in entry.headers[name]:gmatch(VARIABLE) do
+      secrets.add_possible(loaded.env(variable))
     end
-    headers[lower] = value
+    headers[name:lower()] = value
   end
   return headers
 end
 
-local function read_url(loaded, entry, label)
+-- The key, and whatever a variable puts in the path or the query.
+local function hidden_in_url(loaded, template, key)
+  local hidden = {}
+  if key and secrets.mask(key) ~= key then
+    hidden[1] = { value = key, shown = secrets.MASK }
+  end
+  local after_host = template:gsub("^%a+://", ""):match("[/?].*") or ""
+  for variable in template:gmatch(VARIABLE) do
+    local value = loaded.env(variable) --[[@as string]]
+    if secrets.is_key_name(variable) then
+      table.insert(hidden, 1, { value = value, shown = secrets.MASK })
+    elseif after_host:find("${" .. variable .. "}", 1, true) and not value:find("^v%d+$") then
+      table.insert(hidden, { value = secrets.add_possible(value), shown = url.stand_in(value) })
+    end
+  end
+  return hidden
+end
+
+local function read_url(loaded, entry, label, key)
   local override, variable = access.first_set(loaded, entry.base_url_env)
-  local parsed, problem = url.parse(override or expand(loaded, entry.base_url, label))
+  local address = override or expand(loaded, entry.base_url, label)
+  local parsed, problem = url.parse(address, hidden_in_url(loaded, override and "" or entry.base_url, key))
   if not parsed then
     errors.usage("%s %s", override and variable or "the base URL", problem)
   end
@@ -78,14 +105,22 @@ local function read_url(loaded, entry, label)
   return parsed
 end
 
+local function read_body(loaded, entry, label)
+  return entry.body
+    and secrets.replace_in(tables.copy(entry.body), function(credential)
+      return secrets.add_possible(expand(loaded, credential, label))
+    end)
+end
+
 ---Raises a usage error for a missing key or a bad address.
 ---@param loaded tevl.Config
 ---@param entry tevl.ModelEntry
 ---@param label string
 ---@return tevl.Access
 function access.read(loaded, entry, label)
-  local found = { url = read_url(loaded, entry, label), headers = read_headers(loaded, entry, label) }
+  local found = { headers = read_headers(loaded, entry, label), body = read_body(loaded, entry, label) }
   found.key, found.key_variable = read_key(loaded, entry, label)
+  found.url = read_url(loaded, entry, label, found.key)
   return found
 end
 

@@ -4,4 +4,5 @@ return {
   client = require "tevl.model.client",
   endpoint = require "tevl.model.client.endpoint",
   models = require "tevl.model.resolve",
+  usage = require "tevl.model.usage",
 }

@@ -4,6 +4,7 @@ local access = require "tevl.model.access"
 local catalog = require "tevl.model.catalog"
 local config = require("tevl.base").config
 local errors = require("tevl.base").errors
+local secrets = require("tevl.base").secrets
 local served = require "tevl.model.served"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
@@ -19,9 +20,13 @@ local models = {}
 ---@field simulated boolean?
 ---@field default boolean? chosen because no model was named
 ---@field price tevl.Price?
----@field body table? extra fields of every request
+---@field body table? extra fields of every request, with no credentials
 ---@field wire table<string, string>? switches; see client/switches.lua
 ---@field access (fun(): tevl.Access)? a function, so that printing or storing a model shows no key
+
+local function hidden()
+  return secrets.MASK
+end
 
 ---@return tevl.Model
 local function connect(settings, entry, label)
@@ -33,7 +38,7 @@ local function connect(settings, entry, label)
     base_url = found.url.base,
     api = settings.api or found.url.api or entry.api or "chat",
     price = entry.price or config.price(loaded, label) or config.price(loaded, entry.model),
-    body = entry.body,
+    body = entry.body and secrets.replace_in(tables.copy(entry.body), hidden),
     wire = entry.wire,
     access = function()
       return found

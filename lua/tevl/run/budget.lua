@@ -1,19 +1,18 @@
--- --budget: sets aside each request's worst likely cost before it is sent, so that the spend never passes the limit.
-local client = require("tevl.model").client
+-- --budget: sets aside the most that each try can cost before it is sent, so that the spend never passes the limit.
 local errors = require("tevl.base").errors
-local meter = require "tevl.run.meter"
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
+local usage = require("tevl.model").usage
 
 local budget = {}
 
--- Low, so that cost is overestimated: English runs to about four bytes a token, and Chinese to three.
-local BYTES_A_TOKEN = 2.5
+-- A token takes a byte at least. Beyond those, a server adds its template and its instructions on tools.
+local TEMPLATE_TOKENS = 1024
 
--- With no --max-tokens a reply has no known bound. Room is kept for this, or for twice the longest so far.
-local LEAST_REPLY_TOKENS = 1024
+-- Servers that honour a cap still count a closing token or two beyond it.
+local CAP_SLACK = 8
 
-local Exhausted = {
+local Refusal = {
   __tostring = function(err)
     return err.message
   end,
@@ -21,22 +20,23 @@ local Exhausted = {
 
 ---@class tevl.Budget
 ---@field limit number
----@field spent number
+---@field spent number at most: a try whose cost is unknown counts in full
 ---@field exhausted table? the error that refused requests raise
----@field private reserved number
----@field private requests integer in flight
+---@field package reserved number
+---@field package requests integer in flight
+---@field package added_tokens table<tevl.Model, integer> the most that its server has added to a prompt
+---@field package overruns table<tevl.Model, table> the error for a model whose server passed a cap
+---@field package released tevl.Signal
 ---@field private episodes integer in flight
 ---@field private max_episode_cost number?
----@field private seen table<string, { tokens_a_byte: number, reply_tokens: integer }> the most so far, by model
----@field private released tevl.Signal
 local Budget = {}
 Budget.__index = Budget
 
 ---@param limit number dollars
 ---@return tevl.Budget
 function budget.new(limit)
-  local fields = { limit = limit, spent = 0, reserved = 0, requests = 0, episodes = 0, seen = {} }
-  fields.released = task.signal()
+  local fields = { limit = limit, spent = 0, reserved = 0, requests = 0, episodes = 0 }
+  fields.added_tokens, fields.overruns, fields.released = {}, {}, task.signal()
   return setmetatable(fields, Budget)
 end
 
@@ -48,81 +48,99 @@ function budget.check_priced(model)
   end
 end
 
----@private
-function Budget:worst_cost(model, bytes, max_tokens)
-  local seen = self.seen[model.label] or { tokens_a_byte = 0, reply_tokens = 0 }
-  local input = bytes * math.max(1 / BYTES_A_TOKEN, seen.tokens_a_byte)
-  local output = math.max(max_tokens or math.max(LEAST_REPLY_TOKENS, 2 * seen.reply_tokens), seen.reply_tokens)
-  return meter.dollars(model.price, input, output)
+local function refusal(kind, format, ...)
+  return setmetatable({ kind = kind, endpoint = true, message = format:format(...) }, Refusal)
+end
+
+local function count_words(text)
+  return select(2, (text or ""):gsub("%S+", ""))
+end
+
+local Reservation = {}
+Reservation.__index = Reservation
+
+---Charges what the server counted. For what it did not count, the worst stands.
+function Reservation:settle(outcome)
+  local counted, account, model = outcome.usage or {}, self.budget, self.model
+  -- A word takes a token at least, whatever the server says.
+  local written = math.max(usage.output_tokens(counted), count_words(outcome.text) + count_words(outcome.reasoning))
+  local used = tables.merge(counted)
+  if (counted.prompt_tokens or 0) == 0 then
+    used = tables.merge(self.worst)
+  elseif not (counted.completion_tokens or counted.total_tokens) then
+    used.completion_tokens = self.worst.completion_tokens
+  end
+  used.completion_tokens = math.max(used.completion_tokens or 0, written)
+  self.cost = outcome.free and 0 or usage.dollars(model.price, used)
+  if outcome.usage or outcome.text then
+    local added = (counted.prompt_tokens or 0) - self.bytes
+    account.added_tokens[model] = math.max(account.added_tokens[model] or TEMPLATE_TOKENS, added)
+  end
+  if written > self.worst.completion_tokens then
+    local words = "the server wrote %d tokens under a cap of %d, so --budget cannot bound what %s costs"
+    account.overruns[model] = refusal("cap_ignored", words, written, self.cap, model.label)
+    account.overruns[model].fatal = true
+    return tables.merge(account.overruns[model], { retryable = false, usage = outcome.usage })
+  end
+end
+
+function Reservation:__close()
+  local account = self.budget
+  account.spent = account.spent + self.cost
+  account.reserved, account.requests = account.reserved - self.dollars, account.requests - 1
+  account.released:notify_all()
+  if self.ledger then
+    self.ledger:add(self.cost - self.dollars)
+  end
 end
 
 ---@private
-function Budget:learn(model, bytes, usage)
-  local seen = self.seen[model.label] or { tokens_a_byte = 0, reply_tokens = 0 }
-  self.seen[model.label] = {
-    tokens_a_byte = math.max(seen.tokens_a_byte, (usage.prompt_tokens or 0) / bytes),
-    reply_tokens = math.max(seen.reply_tokens, meter.output_tokens(usage)),
+---@return tevl.Usage counts
+---@return number dollars
+function Budget:worst(model, demand, cap)
+  local counts = {
+    prompt_tokens = demand.bytes + (self.added_tokens[model] or TEMPLATE_TOKENS),
+    completion_tokens = (cap + CAP_SLACK) * demand.choices,
   }
+  return counts, usage.dollars(model.price, counts)
 end
 
----Waits until there is room for a request, and raises when there never will be.
+---The highest cap that there is money for, which may be below zero.
+---@private
+function Budget:affordable(model, demand)
+  local left = self.limit - self.spent - self.reserved - select(2, self:worst(model, demand, 0))
+  if left < 0 then
+    return -1
+  end
+  local a_token = usage.dollars(model.price, { completion_tokens = demand.choices })
+  return left >= a_token * demand.most and demand.most or math.floor(left / a_token)
+end
+
+---Waits until there is room for a try, and raises when there never will be.
 ---@param model tevl.Model
----@param bytes integer
----@param max_tokens integer?
----@return fun(outcome: table?) release to be called once, with the reply or failure if there is one
-function Budget:reserve(model, bytes, max_tokens)
-  budget.check_priced(model)
-  local worst = self:worst_cost(model, bytes, max_tokens)
-  -- A model's first request goes alone, since only its reply shows how this server counts.
-  while self.requests > 0 and (not self.seen[model.label] or self.spent + self.reserved + worst > self.limit) do
+---@param demand tevl.Demand
+---@return tevl.Reservation
+function Budget:reserve(model, demand)
+  -- A model's first request goes alone, since only its reply shows what this server adds to a prompt.
+  while self.requests > 0 and (not self.added_tokens[model] or self:affordable(model, demand) < demand.most) do
     self.released:wait()
-    worst = self:worst_cost(model, bytes, max_tokens)
   end
-  if self.exhausted or self.spent + worst > self.limit then
-    local message = ("the budget of $%g is used up: $%.4g is spent"):format(self.limit, self.spent)
-    self.exhausted = self.exhausted or setmetatable({ kind = "budget", endpoint = true, message = message }, Exhausted)
-    error(self.exhausted)
+  local cap = self:affordable(model, demand)
+  if cap < demand.least and not (self.exhausted or self.overruns[model]) then
+    local words = "the budget of $%g is used up: up to $%.4g is spent, and the next request could cost $%.4g"
+    self.exhausted =
+      refusal("budget", words, self.limit, self.spent, select(2, self:worst(model, demand, demand.least)))
   end
-  self.reserved, self.requests = self.reserved + worst, self.requests + 1
-  return function(outcome)
-    local cost = outcome and meter.cost_of(model.price, outcome)
-    -- A reply that does not say what it used is taken at its worst.
-    self.spent = self.spent + (cost or outcome and outcome.text and worst or 0)
-    self.reserved, self.requests = self.reserved - worst, self.requests - 1
-    if outcome and (cost or outcome.text) then
-      self:learn(model, bytes, outcome.usage or {})
-    end
-    self.released:notify_all()
+  if self.overruns[model] or self.exhausted then
+    error(self.overruns[model] or self.exhausted)
   end
-end
-
----A client's session in which every try waits for its room.
----@param model tevl.Model
----@param options tevl.SessionOptions
----@return { complete: fun(self: any, messages: table[]): table?, table? }
-function Budget:session(model, options)
-  local reservation
-  local function release(outcome)
-    local pending = reservation
-    reservation = nil
-    return pending and pending(outcome)
-  end
-  local function before_send(bytes)
-    release()
-    reservation = self:reserve(model, bytes, options.params and options.params.max_tokens)
-  end
-  local inner = client.session(model, tables.merge(options, { before_send = before_send }))
-  return {
-    complete = function(_, messages)
-      local outcome
-      local _ <close> = task.defer(function()
-        release(outcome)
-      end)
-      local reply, failure = inner:complete(messages)
-      outcome = reply or failure
-      return reply, failure
-    end,
-  }
+  local worst, dollars = self:worst(model, demand, cap)
+  local ledger = task.locals().ledger
+  assert(not ledger or ledger:add(dollars))
+  self.reserved, self.requests = self.reserved + dollars, self.requests + 1
+  local held = { budget = self, model = model, bytes = demand.bytes, cap = cap, worst = worst, ledger = ledger }
+  held.dollars, held.cost = dollars, dollars
+  return setmetatable(held, Reservation)
 end
 
 ---Waits until the episodes in flight, and one more, are likely to fit: one that is cut off is money wasted.

@@ -1,9 +1,9 @@
 -- --dry-run: the plan with its requests, tokens and cost, going by each case's reference solution.
 local episode = require "tevl.run.episode"
 local json = require("tevl.base").json
-local meter = require "tevl.run.meter"
 local planning = require "tevl.run.plan"
 local text = require("tevl.base").text
+local usage = require("tevl.model").usage
 
 local estimate = {}
 
@@ -51,7 +51,8 @@ local function cost_of(model, total)
   if model.simulated then
     return "simulated, so free"
   end
-  return model.price and ("about $%.4f"):format(meter.dollars(model.price, total.input, total.output))
+  local counts = { prompt_tokens = total.input, completion_tokens = total.output }
+  return model.price and ("about $%.4f"):format(usage.dollars(model.price, counts))
     or "cost unknown (no price in tevl.yaml)"
 end
 

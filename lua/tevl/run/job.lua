@@ -49,13 +49,16 @@ end
 ---@param job tevl.Job
 ---@param progress tevl.Progress
 function jobs.run(plan, job, progress)
-  local budget = not job.model.simulated and session.budget(plan.settings) or nil
+  local budget = session.budget(plan.settings)
   local next_episode, recorded = episodes_of(job), {}
 
   local function keep(run, record)
     local fatal = record.fatal
     record.fatal = nil
     record = write(plan, job, run, record)
+    if job.ledger and record.cost then
+      job.ledger:add(-record.cost)
+    end
     run.errors = run.errors + (record.status == "error" and 1 or 0)
     run.failed = run.failed + (record.passed == false and 1 or 0)
     progress:add(job, record)
@@ -70,6 +73,7 @@ function jobs.run(plan, job, progress)
   end
 
   local function work()
+    task.locals().ledger = job.ledger
     for run, position in next_episode do
       local finish = budget and budget:admit()
       local record = not job.stopped and recording.play(plan, job, run, position)

@@ -1,6 +1,7 @@
 -- Adds up what one episode's requests took: time, tokens, money, retries and repairs.
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
+local usage = require("tevl.model").usage
 
 local meter = {}
 
@@ -28,39 +29,6 @@ function meter.start()
   return setmetatable(self, Meter)
 end
 
----The tokens that were written. Some servers leave thinking out of the completion count.
----@param usage table<string, integer>
----@return integer
-function meter.output_tokens(usage)
-  return math.max(usage.completion_tokens or 0, (usage.total_tokens or 0) - (usage.prompt_tokens or 0))
-end
-
----@param price tevl.Price
----@param input number tokens
----@param output number tokens
----@return number dollars
-function meter.dollars(price, input, output)
-  return (input * price.input + output * price.output) / 1e6
-end
-
----@param price tevl.Price?
----@param outcome table a reply or a failure
----@return number? dollars nil when the price or the usage is unknown
-function meter.cost_of(price, outcome)
-  if not price or not (outcome.usage or outcome.discarded_usage) then
-    return nil
-  end
-  local kept, discarded = outcome.usage or {}, outcome.discarded_usage or {}
-  local input = (kept.prompt_tokens or 0) + (discarded.prompt_tokens or 0)
-  return meter.dollars(price, input, meter.output_tokens(kept) + meter.output_tokens(discarded))
-end
-
-local function add_counts(totals, counts)
-  for name, count in next, counts do
-    totals[name] = (totals[name] or 0) + count
-  end
-end
-
 ---@package
 ---@param outcome table a reply, a failure or an inner meter
 ---@param cost number?
@@ -79,15 +47,21 @@ function Meter:add(outcome, cost)
     self.adjustments = outcome.adjustments
   end
   if outcome.usage then
-    add_counts(self.usage, outcome.usage)
+    usage.add(self.usage, outcome.usage)
   end
   if outcome.discarded_usage then
-    add_counts(self.usage, outcome.discarded_usage)
+    usage.add(self.usage, outcome.discarded_usage)
   end
   if outcome.repairs and outcome.repairs[1] then
     for _, name in ipairs(outcome.repairs) do
       self.repairs[name] = (self.repairs[name] or 0) + 1
     end
+  end
+end
+
+local function cost_of(price, outcome)
+  if price and (outcome.usage or outcome.discarded_usage) then
+    return usage.dollars(price, outcome.usage or {}) + usage.dollars(price, outcome.discarded_usage or {})
   end
 end
 
@@ -97,7 +71,7 @@ end
 function meter.count(outcome, price)
   local running = task.locals().meter
   if running then
-    running:add(outcome, price and meter.cost_of(price, outcome))
+    running:add(outcome, cost_of(price, outcome))
   end
 end
 
@@ -106,7 +80,7 @@ function Meter:__close()
   self.locals.meter = outer
   if outer then
     outer:add(self, self.cost)
-    add_counts(outer.repairs, self.repairs)
+    usage.add(outer.repairs, self.repairs)
     if self.rated then
       outer.rates, outer.rated = (outer.rates or 0) + self.rates, (outer.rated or 0) + self.rated
     end

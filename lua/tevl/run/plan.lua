@@ -22,6 +22,7 @@ local plan = {}
 ---@field runs tevl.Run[]
 ---@field setup table the fields that all its records share, and that a resumed run must match
 ---@field stopped string? why it ended early
+---@field ledger tevl.Ledger? under --budget
 
 ---@class tevl.Run
 ---@field index integer

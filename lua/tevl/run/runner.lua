@@ -6,6 +6,7 @@ local errors = require("tevl.base").errors
 local estimate = require "tevl.run.estimate"
 local files = require "tevl.run.files"
 local jobs = require "tevl.run.job"
+local ledger = require "tevl.run.ledger"
 local planning = require "tevl.run.plan"
 local progress = require "tevl.run.progress"
 local resume = require "tevl.run.resume"
@@ -46,10 +47,11 @@ local function make_plans(suites, settings)
   local plans = tables.map(suites, function(suite)
     return planning.new(suite, settings, models)
   end)
-  each_job(settings.resume and plans or {}, function(plan, job)
-    local spent = resume.job(plan, job)
+  each_job(plans, function(plan, job)
+    local recorded = settings.resume and resume.job(plan, job) or 0
     if spending then
-      spending.spent = spending.spent + spent
+      job.ledger = ledger.open(plan, job)
+      spending.spent = spending.spent + recorded + job.ledger.dollars
     end
   end)
   return plans
@@ -75,6 +77,9 @@ local function totals_of(plans)
   local totals = { paths = {}, errors = 0 }
   each_job(plans, function(plan, job)
     totals.stopped = totals.stopped or job.stopped
+    if job.ledger then
+      job.ledger:close()
+    end
     for _, run in ipairs(job.runs) do
       totals.problem = files.close(run) or totals.problem
       totals.paths[#totals.paths + 1] = run.path and (select(2, core.system.stat(run.path)) or 0) ~= 0 and run.path

@@ -5,6 +5,7 @@ local context = require "tevl.run.context"
 local errors = require("tevl.base").errors
 local meter = require "tevl.run.meter"
 local sim = require "tevl.run.sim"
+local tables = require("tevl.base").tables
 
 local session = {}
 
@@ -17,12 +18,12 @@ local Session = {}
 Session.__index = Session
 
 ---@param settings tevl.Settings
----@return tevl.Budget? shared by all that runs with these settings
+---@return tevl.Budget? shared by all that runs with these settings, or with a copy of them
 function session.budget(settings)
-  if settings.budget and not budgets[settings] then
-    budgets[settings] = budget.new(settings.budget)
+  if settings.budget then
+    budgets[settings.config] = budgets[settings.config] or budget.new(settings.budget)
+    return budgets[settings.config]
   end
-  return budgets[settings]
 end
 
 local function connect(model, options)
@@ -33,7 +34,14 @@ local function connect(model, options)
     errors.usage "--dry-run sends nothing, so it can plan a suite but cannot run a script that calls a model"
   end
   local spending = session.budget(settings)
-  return spending and spending:session(model, options) or client.session(model, options)
+  if spending then
+    budget.check_priced(model)
+    options = tables.merge(options)
+    function options.reserve(demand)
+      return spending:reserve(model, demand)
+    end
+  end
+  return client.session(model, options)
 end
 
 ---@param model tevl.Model
@@ -43,6 +51,7 @@ function session.open(model, options)
   return setmetatable({ model = model, inner = connect(model, options) }, Session)
 end
 
+---Raises an error of the kind "budget" when the budget has no room for the request.
 ---@param messages table[] in chat-completions shape; between calls it may only grow
 ---@return tevl.Reply?
 ---@return tevl.Failure?

@@ -57,17 +57,6 @@ describe("a request", function()
     assert.same({ { role = "user", content = "Anew." } }, open:sent().messages)
   end)
 
-  it("is announced with its size before each try", function()
-    local sizes = {}
-    local open <close> = line.open({ line.body("", 500), HI }, {
-      before_send = function(bytes)
-        sizes[#sizes + 1] = bytes
-      end,
-    })
-    assert(open:ask())
-    assert.same({ #open.requests[1].body, #open.requests[2].body }, sizes)
-  end)
-
   it("schema-empty-types: a tool with no parameters has an empty object of them", function()
     for _, parameters in ipairs { {}, { type = "object" }, { type = "object", properties = json.array(), required = {} } } do
       local _, body =

@@ -17,6 +17,7 @@ local endpoint = {}
 ---@field url string
 ---@field models_url string
 ---@field shown_url string with no credentials
+---@field body table? extra fields of every request
 ---@field headers table<string, string>
 ---@field header_list userdata the same, ready to send
 ---@field key_variable string?
@@ -27,8 +28,10 @@ local endpoint = {}
 ---@field reached boolean it has sent a response of any kind
 ---@field silences integer tries that got no response
 ---@field answered boolean it has given a reply, so its address and model name are right
+---@field longest_reply integer in tokens, of those that were whole under a cap of tevl's
 
 ---@class tevl.Dialect
+---@field needs_cap boolean? a request must limit its reply's tokens
 ---@field path fun(base: string): string
 ---@field headers fun(key: string?): table<string, string>
 ---@field fields fun(fields: table, switches: tevl.Switches) turns chat-completions fields into its own, in place
@@ -45,10 +48,10 @@ local endpoints = {}
 local DIALECTS = { anthropic = anthropic, chat = chat, responses = responses }
 
 local function create(model)
-  local access = model.access and model.access() or { url = assert(url.parse(model.base_url)) }
+  local access = model.access and model.access() or { url = assert(url.parse(model.base_url)), body = model.body }
   local dialect = DIALECTS[model.api]
   local address, common = access.url, { ["content-type"] = "application/json" }
-  local path = dialect.path(address.base)
+  local path = dialect.path(address.root)
   local headers = tables.merge(common, dialect.headers(access.key), access.headers)
   return {
     model = model,
@@ -56,6 +59,7 @@ local function create(model)
     url = address.root .. path .. address.query,
     models_url = address.root .. (path:match("^/v1") or "") .. "/models" .. address.query,
     shown_url = address.base .. path,
+    body = access.body,
     headers = headers,
     header_list = http.header_list(headers),
     key_variable = access.key_variable,
@@ -65,6 +69,7 @@ local function create(model)
     reached = false,
     silences = 0,
     answered = false,
+    longest_reply = 0,
   }
 end
 

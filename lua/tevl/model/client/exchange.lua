@@ -130,6 +130,7 @@ local function read_stream(self, events, response, transport)
   local ending = events:close(transport ~= nil)
   local problem = stream_failure(events, ending, response, transport, self.endpoint)
   if problem then
+    problem.free = problem.free and events.increments == 0
     return nil, problem
   end
   local result

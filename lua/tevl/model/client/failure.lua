@@ -3,6 +3,7 @@
 local server_error = require "tevl.model.client.server_error"
 local retry = require("tevl.base").retry
 local secrets = require("tevl.base").secrets
+local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
 local failure = {}
@@ -11,6 +12,7 @@ local failure = {}
 ---@field kind string
 ---@field message string
 ---@field fatal boolean? no later request can work
+---@field free boolean? the model never ran, so the try cannot have been billed
 ---@field said string? the server's words in lower case, for switches.lua
 ---@field retries integer?
 ---@field repairs string[]?
@@ -90,6 +92,9 @@ local BY_STATUS = {
   [421] = "moderation",
   [429] = "rate",
 }
+
+-- Whoever sends these gave up on, or lost, a model that may have run on.
+local LOST_UPSTREAM = tables.set { 408, 499, 502, 504, 520, 524 }
 
 local function shows(said, kind)
   for _, pattern in ipairs(PATTERNS[kind]) do
@@ -175,6 +180,7 @@ local function classify(found, status, headers, endpoint, opening)
   result.message = result.message .. (help and "; " .. one_line(help) or "")
   result.status, result.headers, result.said, result.retry_after = status, headers, found.said, found.retry_after
   result.fatal = not retryable and is_fatal(kind, status, endpoint) or nil
+  result.free = kind ~= "unusable" and not LOST_UPSTREAM[status] and (status ~= nil or kind ~= "server")
   return result
 end
 
@@ -211,6 +217,7 @@ function failure.of_transport(problem, endpoint)
   local opening = unreachable and ("cannot reach %s: "):format(endpoint.model.base_url) or ""
   local result = failure.new(kind, opening .. message, retryable)
   result.fatal = not endpoint.reached and (unreachable or endpoint.silences >= MOST_SILENCES) or nil
+  result.free = unreachable
   return result
 end
 

@@ -1,14 +1,17 @@
 -- A session with a model: messages in, one reply out, with retries and throttling in between.
 
+local cap = require "tevl.model.client.cap"
 local endpoints = require "tevl.model.client.endpoint"
 local exchange = require "tevl.model.client.exchange"
 local limits = require("tevl.base").limits
 local request = require "tevl.model.client.request"
 local retry = require("tevl.base").retry
+local secrets = require("tevl.base").secrets
 local switches = require "tevl.model.client.switches"
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
 local terminal = require("tevl.base").terminal
+local usage = require "tevl.model.usage"
 
 local client = {}
 
@@ -21,15 +24,27 @@ local client = {}
 ---@field timeout number?
 ---@field verbose boolean?
 ---@field on_piece fun(text: string, kind: "text"|"reasoning")?
----@field before_send fun(bytes: integer)?
+---@field reserve (fun(demand: tevl.Demand): tevl.Reservation)? sets money aside for a try, or raises
+
+---@class tevl.Demand the most that one try can use
+---@field bytes integer of the request
+---@field choices integer
+---@field least integer the lowest cap that will do, as `most` is the highest that is wanted
+---@field most integer
+
+---@class tevl.Reservation closing it unsettled charges all that was set aside
+---@field cap integer
+---@field settle fun(self: tevl.Reservation, outcome: table): tevl.Failure? a failure if the cap was not honoured
 
 ---@class tevl.Session
 ---@field endpoint tevl.Endpoint
 ---@field options tevl.SessionOptions
 ---@field exchange tevl.Exchange
 ---@field request tevl.Request?
----@field messages table[] of the current request, as are the next two
+---@field messages table[] of the current request, as are the rest
 ---@field repairs string[]
+---@field cap tevl.Cap?
+---@field discarded tevl.Usage? of the tries whose replies were not kept
 ---@field tries tevl.Tries? once a try has failed
 local Session = {}
 Session.__index = Session
@@ -42,6 +57,7 @@ local MOST_REQUEUES = 30
 ---@return tevl.Session
 function client.session(model, options)
   options = options or {}
+  secrets.replace_in(options.params or {}, secrets.add_possible)
   local endpoint = endpoints.of(model)
   local self = { endpoint = endpoint, options = options, messages = {}, repairs = {}, request = nil, tries = nil }
   self.exchange = exchange.new(endpoint, options, function(repair)
@@ -70,26 +86,53 @@ function Session:adapts(problem, body)
   return adjustment ~= nil
 end
 
+---Sends the body once, within the budget if there is one.
+---@param body string[]
+---@return tevl.Reply?, tevl.Failure?
+---@return boolean? capped tevl's own cap was in the way, and has been moved
+function Session:post(body)
+  local current, reserve =
+    self.request, --[[@as tevl.Request]]
+    self.options.reserve
+  if not current.own_cap and (reserve or self.endpoint.dialect.needs_cap) then
+    self.cap = self.cap or cap.new(self.endpoint)
+  end
+  local range = self.cap or { least = current.own_cap, most = current.own_cap }
+  local reservation <close> = reserve
+    and reserve { bytes = #table.concat(body), choices = current.choices, least = range.least, most = range.most }
+  local tokens = reservation and reservation.cap or range.most
+  if self.cap then
+    current:set_cap(not self.cap.omitted and tokens or nil)
+  end
+  local result, problem = self.exchange:run(body, current.context)
+  local overrun = reservation and reservation:settle(result or problem --[[@as table]])
+  if overrun then
+    return nil, overrun
+  end
+  return result, problem, self.cap and self.cap:adapts(tokens, result, problem)
+end
+
 ---@return tevl.Reply?, tevl.Failure?
 ---@return number? requeue_after set when the failure is a refusal that our own concurrency caused
 function Session:send()
-  local endpoint, before_send = self.endpoint, self.options.before_send
+  local endpoint = self.endpoint
   local _ <close> = endpoint.throttle:enter()
-  local result, problem
+  local result, problem, capped
   repeat
     if not self.request or self.request.switches ~= endpoint.switches then
       self.request = request.new(endpoint, self.options)
     end
     local body, noted = self.request:body(self.messages), #self.repairs
-    if before_send then
-      before_send(#table.concat(body))
+    result, problem, capped = self:post(body)
+    local dropped = problem or capped and result
+    if dropped and dropped.usage then
+      self.discarded = usage.add(self.discarded or {}, dropped.usage)
     end
-    result, problem = self.exchange:run(body, self.request.context)
-    if problem and (problem.kind == "network" or problem.kind == "timeout") then
+    if capped or (problem and (problem.kind == "network" or problem.kind == "timeout")) then
       -- A partial reply is discarded, so the repairs that were noted while reading it are too.
       self.repairs = table.move(self.repairs, 1, noted, 1, {})
     end
-  until not problem or not self:adapts(problem, body)
+  until not (capped or problem and self:adapts(problem, body))
   if not problem or problem.kind == "empty" then
     endpoint.answered = true
     endpoint.throttle:accepted()
@@ -103,7 +146,6 @@ end
 
 ---@class tevl.Tries what one request's failed tries add up to
 ---@field requeues integer
----@field usage tevl.Usage?
 ---@field empty integer tries that came back empty
 ---@field failed integer tries that failed otherwise
 ---@field fault tevl.Failure? the latest of those
@@ -113,10 +155,6 @@ local function count_failure(tries, problem)
     tries.empty = tries.empty + 1
   else
     tries.failed, tries.fault = tries.failed + 1, problem
-  end
-  for name, count in pairs(problem.usage or {}) do
-    tries.usage = tries.usage or {}
-    tries.usage[name] = (tries.usage[name] or 0) + count
   end
 end
 
@@ -139,14 +177,13 @@ function Session:try()
   return result, problem
 end
 
----Adds the failed tries' usage to the outcome, and picks the failure to report.
+---Picks the failure to report.
 ---@param tries tevl.Tries
 ---@param result tevl.Reply?
 ---@param problem tevl.Failure?
 ---@return tevl.Failure?
 function Session:account_for(tries, result, problem)
   if result then
-    result.discarded_usage = tries.usage
     if tries.empty > 0 then
       self.exchange.note("empty-success")
     end
@@ -155,7 +192,7 @@ function Session:account_for(tries, result, problem)
   ---@cast problem tevl.Failure
   -- If at least half the tries failed at the endpoint, report that, and not the model's last empty reply.
   problem = problem.kind == "empty" and tries.failed >= tries.empty and tries.fault or problem
-  problem.usage, problem.headers, problem.said, problem.retryable = tries.usage, nil, nil, nil
+  problem.usage, problem.headers, problem.said, problem.retryable, problem.free = nil, nil, nil, nil, nil
   return problem
 end
 
@@ -164,13 +201,18 @@ end
 ---@return tevl.Reply?, tevl.Failure?
 function Session:complete(messages)
   local _ <close> = self.endpoint.throttle:arrive()
-  self.messages, self.repairs, self.tries = messages, {}, nil
+  self.messages, self.repairs, self.tries, self.cap, self.discarded = messages, {}, nil, nil, nil
   local result, problem, retries = retry.run(Session.try, self, self.options.retries)
   if self.tries then
     problem, retries = self:account_for(self.tries, result, problem), retries + self.tries.requeues
   end
   local outcome = result or problem --[[@as table]]
   outcome.retries, outcome.repairs, outcome.adjustments = retries, self.repairs, self.endpoint.adjustments
+  if result then
+    result.discarded_usage = self.discarded
+  else
+    outcome.usage = self.discarded
+  end
   return result, problem
 end
 

@@ -9,12 +9,6 @@ local reply = {}
 
 ---@alias tevl.Note fun(repair: string)
 
----@class tevl.Usage as the server gave it
----@field prompt_tokens integer?
----@field completion_tokens integer?
----@field total_tokens integer?
----@field reasoning_tokens integer?
-
 ---@class tevl.Draft a reply as a dialect read it
 ---@field text string
 ---@field reasoning string?
@@ -34,7 +28,7 @@ local reply = {}
 ---@field finish_reason string?
 ---@field truncated boolean?
 ---@field usage tevl.Usage?
----@field discarded_usage tevl.Usage? of earlier tries that came back empty
+---@field discarded_usage tevl.Usage? of earlier tries that came back empty, or cut at a cap of tevl's
 ---@field repairs string[]
 ---@field adjustments string[]?
 ---@field retries integer

@@ -9,6 +9,9 @@ local request = {}
 ---@class tevl.Request
 ---@field endpoint tevl.Endpoint
 ---@field switches tevl.Switches
+---@field fields table in chat-completions words
+---@field own_cap integer? the limit on tokens that the caller or tevl.yaml set
+---@field choices integer replies that it asks for
 ---@field parts string[] the fields, the tools, then one for each message
 ---@field messages table[] those that are encoded
 ---@field state any the dialect's, after the last of them
@@ -24,6 +27,8 @@ local HEAD = 2
 local drafts = setmetatable({}, { __mode = "k" })
 
 local NONE = {}
+
+local CAP_FIELDS = { "max_tokens", "max_completion_tokens", "max_output_tokens" }
 
 -- Stands for a turn that the model never finished, where a server will not have the user speak next.
 local NO_REPLY = { role = "assistant", content = "(no reply)" }
@@ -60,8 +65,8 @@ local function encoded_tools(set, dialect)
 end
 
 -- A null takes a field out, so that tevl.yaml can drop one that tevl would send.
-local function fields_of(model, options, switches)
-  local fields, extra, params = {}, model.body or NONE, options.params or NONE
+local function fields_of(endpoint, options, switches)
+  local fields, extra, params = {}, endpoint.body or NONE, options.params or NONE
   for name, value in pairs(extra) do
     if value ~= json.null then
       fields[name] = value
@@ -78,29 +83,54 @@ local function fields_of(model, options, switches)
   if switches.temperature == "omit" and not options.exact then
     fields.temperature = nil
   end
-  fields.model, fields.stream = model.name, options.stream or nil
+  fields.model, fields.stream = endpoint.model.name, options.stream or nil
   return fields
+end
+
+local function largest(fields, names)
+  local found
+  for _, name in ipairs(names) do
+    local count = type(fields[name]) == "number" and math.tointeger(fields[name])
+    if count and count > (found or 0) then
+      found = count
+    end
+  end
+  return found
+end
+
+local function encoded_fields(self, fields)
+  self.endpoint.dialect.fields(fields, self.switches)
+  return json.encode(fields):sub(1, -2) .. ","
 end
 
 ---@param endpoint tevl.Endpoint
 ---@param options tevl.SessionOptions
 ---@return tevl.Request
 function request.new(endpoint, options)
-  local dialect, switches = endpoint.dialect, endpoint.switches
-  local fields = fields_of(endpoint.model, options, switches)
+  local switches = endpoint.switches
+  local fields = fields_of(endpoint, options, switches)
   local set = toolset(options.tools or NONE)
-  local context = {
+  local self = { endpoint = endpoint, switches = switches, fields = fields, messages = {} }
+  self.own_cap, self.choices = largest(fields, CAP_FIELDS), largest(fields, { "n", "best_of" }) or 1
+  self.context = {
     tools = set.by_name,
-    cap = math.tointeger(fields.max_tokens or fields.max_completion_tokens or fields.max_output_tokens),
+    cap = self.own_cap,
     forced = type(fields.tool_choice) == "table" or fields.tool_choice == "required",
-    several = fields.n ~= nil and fields.n ~= 1,
+    several = self.choices > 1,
     tags = switches.think_tags,
   }
-  dialect.fields(fields, switches)
-  local parts, known = {}, {}
-  parts[1], parts[2] = json.encode(fields):sub(1, -2) .. ",", encoded_tools(set, dialect)
-  local self = { endpoint = endpoint, switches = switches, parts = parts, messages = known, context = context }
+  self.parts = { encoded_fields(self, tables.merge(fields)), encoded_tools(set, endpoint.dialect) }
   return setmetatable(self, Request)
+end
+
+---Puts a cap of tevl's in the body, or with nil takes it out.
+---@param tokens integer?
+function Request:set_cap(tokens)
+  if tokens ~= self.context.cap then
+    local fields = tables.merge(self.fields)
+    fields.max_tokens, fields.max_completion_tokens, fields.max_output_tokens = tokens, nil, nil
+    self.parts[1], self.context.cap = encoded_fields(self, fields), tokens
+  end
 end
 
 ---Remembers how a turn came, for when it is sent back.

@@ -6,15 +6,13 @@ local stream = require "tevl.model.dialects.anthropic.stream"
 local values = require "tevl.model.dialects.values"
 
 local anthropic = {
+  needs_cap = true,
   read = read.body,
   piece_of = stream.piece_of,
   stream = stream.new,
 }
 
 local VERSION = "2023-06-01"
-
--- The format requires a cap. This one leaves room to think, and is far above any answer in the suites.
-local DEFAULT_MAX_TOKENS = 8192
 
 local TOOL_CHOICES = { auto = "auto", none = "none", required = "any" }
 
@@ -41,7 +39,7 @@ end
 
 ---@param fields table
 function anthropic.fields(fields)
-  fields.max_tokens = fields.max_tokens or fields.max_completion_tokens or DEFAULT_MAX_TOKENS
+  fields.max_tokens = fields.max_tokens or fields.max_completion_tokens
   fields.stop_sequences = type(fields.stop) == "string" and { fields.stop } or fields.stop or fields.stop_sequences
   fields.tool_choice = tool_choice(fields.tool_choice)
   fields.stop, fields.max_completion_tokens = nil, nil
