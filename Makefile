@@ -5,14 +5,14 @@ CFLAGS ?= -O2 -g
 
 BUILD := .build/release
 BINARY := tevl
-LIBRARIES := lua5.4 libcurl yaml-0.1 libuv libutf8proc icu-uc libedit
-C_RULES = -std=c11 -D_GNU_SOURCE -DTEVL_VERSION='"$(VERSION)"' -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES))
+NEEDS := packaging/needs.sh
+LIBRARIES := $(shell $(NEEDS) lua) libcurl yaml-0.1 libuv libutf8proc icu-uc libedit
+C_RULES = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -DTEVL_VERSION='"$(VERSION)"' -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES))
 C_LIBRARIES = $(shell pkg-config --libs $(LIBRARIES)) -lm
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(wildcard core/*.c core/bind/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-NEEDS := packaging/needs.sh
 SUBMAKE := $(MAKE) --no-print-directory
 
 .PHONY: all packages clean demo demo-local test test-sanitized test-browser interop soak fuzz bench \
@@ -124,17 +124,19 @@ format: $(LINTERS)
 # Installing ----------------------------------------------------------------------------------------------------
 
 ROOT = $(DESTDIR)$(PREFIX)
-# The manual page and the completion come from the parsers. They are made away from any tevl.yaml or .env here.
-GENERATE = cd packaging && ../tevl .
+# $(call install_tree,PATHS,FOLDER). Only GNU's install has -D.
+install_tree = find $(1) -type d -exec install -d "$(2)/{}" \; -o -type f -exec install -m 644 {} "$(2)/{}" \;
+# $(call install_output,SCRIPT,FILE). The script runs away from any tevl.yaml or .env here.
+install_output = text=$$(cd packaging && ../tevl ./$(1)) && printf '%s\n' "$$text" >"$(2)" && chmod 644 "$(2)"
 
 install: all
 	rm -rf "$(ROOT)/share/tevl"
-	install -D -m 755 tevl "$(ROOT)/bin/tevl"
-	@find lua cases suites -type f -exec install -D -m 644 {} "$(ROOT)/share/tevl/{}" \;
-	@find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(ROOT)/share/doc/tevl/{}" \;
-	@page=$$($(GENERATE)/man.lua) && printf '%s\n' "$$page" | install -D -m 644 /dev/stdin "$(ROOT)/share/man/man1/tevl.1"
-	@script=$$($(GENERATE)/completion.lua) && printf '%s\n' "$$script" | \
-		install -D -m 644 /dev/stdin "$(ROOT)/share/bash-completion/completions/tevl"
+	@install -d "$(ROOT)/bin" "$(ROOT)/share/man/man1" "$(ROOT)/share/bash-completion/completions"
+	install -m 755 tevl "$(ROOT)/bin/tevl"
+	@$(call install_tree,lua cases suites,$(ROOT)/share/tevl)
+	@$(call install_tree,docs README.md LICENSE,$(ROOT)/share/doc/tevl)
+	@$(call install_output,man.lua,$(ROOT)/share/man/man1/tevl.1)
+	@$(call install_output,completion.lua,$(ROOT)/share/bash-completion/completions/tevl)
 
 uninstall:
 	rm -rf "$(ROOT)/share/tevl" "$(ROOT)/share/doc/tevl"

@@ -5,6 +5,7 @@
 #include "sse.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -106,7 +107,10 @@ static size_t on_header(char *line, size_t size, size_t count, void *context) {
 /* libcurl reports a full file table as a failure to connect, which would blame the server. */
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *address) {
     (void)purpose;
-    curl_socket_t opened = socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+    curl_socket_t opened = socket(address->family, address->socktype, address->protocol);
+    /* macOS has no SOCK_CLOEXEC. Only this thread starts children, so none can slip in between. */
+    if (opened >= 0)
+        fcntl(opened, F_SETFD, FD_CLOEXEC);
     ((http_transfer *)context)->out_of_files = opened < 0 && (errno == EMFILE || errno == ENFILE);
     return opened;
 }
@@ -118,7 +122,6 @@ static int count_send(void *context, char *server, char *local, int server_port,
 }
 
 static const char *failure_kind(const http_transfer *t, CURLcode code) {
-    curl_off_t sent_at = 0;
     switch (code) {
     case CURLE_UNSUPPORTED_PROTOCOL:
     case CURLE_URL_MALFORMAT:
@@ -131,8 +134,7 @@ static const char *failure_kind(const http_transfer *t, CURLcode code) {
     case CURLE_SSL_CACERT_BADFILE:
         return "tls";
     case CURLE_OPERATION_TIMEDOUT:
-        curl_easy_getinfo(t->easy, CURLINFO_PRETRANSFER_TIME_T, &sent_at);
-        return sent_at > 0 ? "timeout" : "connect";
+        return t->sends > 0 ? "timeout" : "connect";
     default:
         return t->too_large ? "too_large" : "network";
     }

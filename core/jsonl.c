@@ -62,8 +62,8 @@ int jsonl_truncate(jsonl_file *file, off_t size) {
 }
 
 static int sync_data(int fd) {
-    /* EINVAL: a pipe or a terminal, which has nothing to sync. */
-    return fdatasync(fd) != 0 && errno != EINVAL ? errno : 0;
+    /* EINVAL, or ENOTSUP on macOS: a pipe or a terminal, which has nothing to sync. */
+    return fsync(fd) != 0 && errno != EINVAL && errno != ENOTSUP ? errno : 0;
 }
 
 int jsonl_close(jsonl_file *file) {

@@ -3,7 +3,6 @@
 #ifndef TEVL_PLAIN_H
 #define TEVL_PLAIN_H
 
-#include <endian.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -19,7 +18,10 @@ static inline size_t plain_in_word(const char *at) {
     const uint64_t ones = 0x0101010101010101U, highs = ones * 0x80;
     uint64_t word;
     memcpy(&word, at, WORD);
-    word = le64toh(word); /* a borrow can raise a false flag, but only past a true one */
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    /* A borrow can raise a false flag, but only past a true one. */
     uint64_t quotes = (word ^ (ones * '"')) - ones, slashes = (word ^ (ones * '\\')) - ones;
     uint64_t flags = (word | quotes | slashes | (word - ones * 0x20)) & highs;
     return flags ? (size_t)__builtin_ctzll(flags) / 8 : WORD;

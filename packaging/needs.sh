@@ -1,16 +1,28 @@
 #!/bin/sh
 # Names or installs the Debian packages that a job lacks: needs.sh check|install JOB ...
+# `needs.sh lua` prints the name that pkg-config has for Lua 5.4.
 set -eu
 
 program() { command -v "$1" >/dev/null; }
 present() { [ -e "$1" ]; }
 library() { program pkg-config && pkg-config --exists "$1"; }
+header() { echo "#include <$1>" | "${CC:-cc}" -E - >/dev/null 2>&1; }
+certificates() { present /etc/ssl/certs/ca-certificates.crt || present /etc/pki/tls/certs || present /etc/ssl/cert.pem; }
 debian() { dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed'; }
 module() {
-    for folder in /usr/share /usr/local/share /usr/lib /usr/lib64 /usr/local/lib /usr/lib/*-linux-*; do
+    for folder in /usr/share /usr/local/share /usr/lib /usr/lib64 /usr/local/lib /usr/lib/*-linux-* \
+        /opt/homebrew/share /opt/homebrew/lib; do
         if [ -e "$folder/lua/5.4/$1" ]; then return 0; fi
     done
     return 1
+}
+
+# Debian's name, the BSDs', then that of Fedora and Homebrew.
+lua_name() {
+    for name in lua5.4 lua-5.4 lua; do
+        if library "$name >= 5.4 $name < 5.5"; then echo "$name" && return; fi
+    done
+    echo lua5.4
 }
 
 missing=
@@ -19,13 +31,14 @@ need() { "$2" "${3:-$1}" || missing="$missing $1"; }
 
 action=$1
 shift
+if [ "$action" = lua ]; then lua_name && exit; fi
 for job; do
     case $job in
     build)
         need gcc program "${CC:-cc}"
-        need libc6-dev present /usr/include/stdio.h
+        need libc6-dev header stdio.h
         need pkg-config program
-        need liblua5.4-dev library lua5.4
+        need liblua5.4-dev library "$(lua_name)"
         need libcurl4-openssl-dev library libcurl
         need libyaml-dev library yaml-0.1
         need libuv1-dev library libuv
@@ -35,7 +48,7 @@ for job; do
         need lua-cjson module cjson.so
         need lua-lpeg module lpeg.so
         need lua-argparse module argparse.lua
-        need ca-certificates present /etc/ssl/certs/ca-certificates.crt
+        need ca-certificates certificates
         ;;
     test)
         need lua-busted module busted.lua
@@ -62,7 +75,7 @@ done
 [ -n "$missing" ] || exit 0
 if [ "$action" = check ] || ! program apt-get; then
     echo "tevl needs these packages (Debian's names):$missing" >&2
-    echo "Install them with: sudo apt-get install$missing" >&2
+    if program apt-get; then echo "Install them with: sudo apt-get install$missing" >&2; fi
     exit 1
 fi
 as_root=
