@@ -105,8 +105,16 @@ local DEFECTS = {
   end), fails = "A6", warns = "A6", saying = "more alike" },
   { "takes only its own temperature", edits(function(body)
     return 400, (body.temperature or 1) ~= 1 and "Unsupported value: 'temperature' does not support this value. Only the default (1) value is supported." or nil
-  end), fails = "A6", warns = "A10", saying = '{"temperature":0}' },
-  { "refuses top_k", refuses "top_k", fails = "A7/top_k", saying = "unsupported parameter" },
+  end), lacks = "A10 A6", saying = "temperature is not offered" },
+  { "refuses top_k", refuses "top_k", lacks = "A7/top_k", saying = "unsupported parameter" },
+  { "breaks on top_k", edits(function(body) return 400, body.top_k and "bad request" end), fails = "A7/top_k", saying = '"top_k":50' },
+  { "counts thinking in the total alone", usage(8, 9, 90), warns = "A5", saying = "73 reasoning tokens" },
+  { "hides thinking past max_tokens in the total", { reply = function(reply, body)
+    if body.max_tokens then reply.usage.total_tokens = reply.usage.total_tokens + 5000 end
+  end }, warns = A8, saying = "not the reasoning" },
+  { "answers a small cap with a 400", edits(function(body)
+    return 400, body.max_tokens == 50 and "Could not finish the message because max_tokens or model output limit was reached." or nil
+  end), saying = "" },
   { "ignores top_k", ignores "top_k", warns = "A7/top_k", saying = "no effect" },
   { "ignores top_p", ignores "top_p", warns = "A7/top_p", saying = "no effect" },
   { "ignores max_tokens", ignores "max_tokens", fails = A8, saying = "1500 words" },
@@ -116,7 +124,7 @@ local DEFECTS = {
   { "hides an overrun in its usage", replies("sailing", { text = ("ship "):rep(200) }), fails = "A8/100 A8/50", saying = "200 words" },
   { "reports a cut as a stop", replies("sailing", { finish_reason = "stop" }), warns = A8, saying = "finish_reason is stop" },
   { "ignores stop", ignores "stop", warns = "A9", saying = "runs on" },
-  { "refuses stop", refuses "stop", warns = "A9", saying = "refused" },
+  { "refuses stop", refuses "stop", lacks = "A9", saying = "stop is not offered" },
   { "keeps the stop sequence", says("week", "Wednesday, Thursday"), warns = "A9", saying = "keeps" },
   { "ignores seed", ignores "seed", warns = "A10", saying = "temperature 1 differ" },
   { "answers Japanese in Chinese", says("雨はなぜ", "水蒸气遇冷凝结成雨。"), fails = "A11/ja", saying = "answered in Chinese" },
@@ -132,12 +140,15 @@ describe("the A-series", function()
   for _, defect in ipairs(DEFECTS) do
     it("finds a server that " .. defect[1], function()
       local result = run(defect[2], "--no-analyze")
-      assert.same({ defect.fails or "", defect.warns or "" }, { ids(result, "errors"), ids(result, "warnings") })
+      local warns = defect.warns or defect.lacks or ""
+      assert.same({ defect.fails or "", warns }, { ids(result, "errors"), ids(result, "warnings") })
+      assert.equal(defect.lacks or "", ids(result, "not_offered"))
       assert.equal(defect.fails and 1 or 0, result.code, result.err)
       local said = {}
       for _, record in ipairs(result.records) do
         said[#said + 1] = table.concat(record.errors, "\n") .. table.concat(record.warnings, "\n")
         local stored = { passed = record.passed, errors = record.errors, warnings = record.warnings }
+        stored.not_offered = record.not_offered
         assert.same(stored, basic.score(record))
       end
       assert.matches(defect.saying, table.concat(said), 1, true)
@@ -207,6 +218,13 @@ describe("the A-series", function()
     assert.matches("'A6' matches only P1 cases, which --priority p0 leaves out", result.err, 1, true)
     assert.matches("matches no case", cli.run({ "basic", "--only", "A99", "--priority", "p0" }).err)
     assert.equal(3, #run({}, "--only", "A8", "--priority", "p0").records)
+  end)
+
+  it("reports a setting that is not offered as neither a pass nor a failure", function()
+    local result = run(refuses "top_k", "--only", "A7")
+    assert.same({ json.null, true }, { result.records[1].passed, result.records[2].passed })
+    assert.matches("A7/top_k[^\n]*not offered", result.out)
+    assert.equal(0, cli.run({ "verify", result.folder }).code)
   end)
 
   it("puts warnings in the report", function()

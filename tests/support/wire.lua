@@ -96,6 +96,10 @@ function chat.events(turn, add)
 end
 
 function chat.messages(body)
+  local first = body.messages[1]
+  if first.role == "system" and type(first.content) == "table" then
+    return { { role = "system", content = first.content[1].text }, table.unpack(body.messages, 2) }
+  end
   return body.messages
 end
 

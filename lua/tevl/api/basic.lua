@@ -14,6 +14,7 @@ local KEPT = {
   "reasoning",
   "finish_reason",
   "truncated",
+  "starved",
   "usage",
   "increments",
   "stream_end",
@@ -26,7 +27,7 @@ local KEPT = {
 ---@param made tevl.Exchange
 ---@return boolean
 local function is_finding(failure, made)
-  if type(failure) ~= "table" or not failure.endpoint or failure.fatal then
+  if type(failure) ~= "table" or not failure.endpoint then
     return false
   elseif failure.kind == "empty" or failure.kind == "filtered" then
     return true

@@ -9,5 +9,6 @@ return {
   reply_bytes = 16 * MB, -- a whole reply, or one streamed event
   stream_bytes = 128 * MB,
   retry_wait_seconds = 300, -- the longest Retry-After that is waited out
+  overload_seconds = 300, -- how long an endpoint that has worked may be overloaded before retries count
   busy_seconds = 3, -- CPU time that an episode's Lua code may use without waiting for anything
 }

@@ -36,6 +36,13 @@ function retry.run(attempt, subject, retries)
   return core.retry.run(attempt, subject, task.sleep, policies[retries] or new_policy(retries))
 end
 
+---The wait before a try that does not count as a retry. It stays short, so that the end of a long spell is soon seen.
+---@param earlier integer such tries so far
+---@return number seconds
+function retry.pause(earlier)
+  return math.min(FIRST_DELAY * 2 ^ earlier, MAX_BACKOFF / 3) * (1 + math.random()) / 2
+end
+
 ---The wait that a reply's headers ask for.
 ---@param headers table<string, string>?
 ---@return number? seconds

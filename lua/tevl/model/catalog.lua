@@ -18,6 +18,7 @@ local catalog = {}
 ---@field body table?
 ---@field headers table<string, string>?
 ---@field wire table<string, string>?
+---@field ignores_temperature (fun(body: table): boolean)?
 
 local function overlay(base, entry)
   local merged = tables.merge(base, entry)
@@ -60,7 +61,7 @@ end
 
 -- The provider that a name implies, and the name that it knows the model by.
 local function implied(config, name)
-  local preset = builtin.presets[name:lower()]
+  local preset = builtin.presets[name:lower()] or builtin.retired[name:lower()]
   if preset then
     return provider_of(config, preset.provider), name:lower()
   end
@@ -94,7 +95,11 @@ function catalog.entry(config, name)
     -- The model is at another address, so it gets the provider's request format and none of its credentials.
     provider = { api = provider.api, body = provider.body, wire = provider.wire }
   end
-  return tables.merge(overlay(provider or {}, own), { model = model })
+  local entry = tables.merge(overlay(provider or {}, own), { model = model })
+  if entry.ignores_temperature and not builtin.retired[model] and entry.ignores_temperature(entry.body or {}) then
+    entry.wire = tables.merge({ temperature = "omit" }, entry.wire)
+  end
+  return entry
 end
 
 return catalog

@@ -4,5 +4,7 @@ return {
   client = require "tevl.model.client",
   endpoint = require "tevl.model.client.endpoint",
   models = require "tevl.model.resolve",
+  served = require "tevl.model.served",
+  switches = require "tevl.model.client.switches",
   usage = require "tevl.model.usage",
 }

@@ -2,6 +2,12 @@
 
 local COMPLETION_TOKENS = { max_tokens_field = "max_completion_tokens" }
 
+-- DeepSeek thinks unless it is told not to, and then takes a temperature without using it.
+local function is_thinking(body)
+  local disabled = type(body.thinking) == "table" and body.thinking.type == "disabled"
+  return not disabled and not (type(body.reasoning) == "table" and body.reasoning.effort == "none")
+end
+
 return {
   providers = {
     anthropic = {
@@ -24,6 +30,7 @@ return {
       base_url = "https://api.deepseek.com/v1",
       base_url_env = "DEEPSEEK_BASE_URL",
       api_key_env = "DEEPSEEK_API_KEY",
+      ignores_temperature = is_thinking,
     },
     gemini = {
       base_url = "https://generativelanguage.googleapis.com/v1beta/openai",
@@ -57,6 +64,7 @@ return {
       base_url = "https://api.openai.com/v1",
       base_url_env = "OPENAI_BASE_URL",
       api_key_env = "OPENAI_API_KEY",
+      api = "responses",
       wire = COMPLETION_TOKENS,
     },
     openrouter = {
@@ -73,9 +81,16 @@ return {
   },
   aliases = { doubao = "ark", google = "gemini", ["llama.cpp"] = "llamacpp", ["llama-cpp"] = "llamacpp" },
   presets = {
+    ["deepseek-flash"] = { provider = "deepseek" },
+    ["deepseek-v4-pro"] = { provider = "deepseek" },
+    ["doubao-seed-2-0-pro-260215"] = { provider = "ark" },
+    ["mimo-v2.6-flash"] = { provider = "mimo" },
+    ["mimo-v2.6-pro"] = { provider = "mimo" },
+  },
+  -- The original's names. Their providers have dropped them, but a gateway may still serve them.
+  retired = {
     ["deepseek-chat"] = { provider = "deepseek" },
     ["deepseek-reasoner"] = { provider = "deepseek" },
-    ["doubao-seed-2-0-pro-260215"] = { provider = "ark" },
     ["mimo-v2-pro"] = { provider = "mimo" },
   },
 }

@@ -110,8 +110,7 @@ end
 local function only_served(settings)
   local names, base_url = ask_server(settings)
   if #names > 1 then
-    local shown = table.concat(names, ", ", 1, math.min(#names, 10)) .. (#names > 10 and ", ..." or "")
-    errors.usage("%s serves %d models; choose with --model: %s", base_url, #names, text.printable(shown))
+    errors.usage("%s serves %d models; choose with --model: %s", base_url, #names, served.listing(names))
   end
   return names
 end

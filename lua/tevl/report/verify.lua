@@ -17,7 +17,7 @@ local function fields(list)
   return parsed
 end
 
-local EVERY_RECORD = fields "status:string target_model:string timestamp:string temperature:number run_id:string"
+local EVERY_RECORD = fields "status:string target_model:string timestamp:string run_id:string"
 local FINISHED = fields "latency_ms:number usage:table retries:number lang:string"
 local WITH_TOOLS = "tool_calls:table called_tools:table turns:number user_turns:number conversation:table "
 local JUDGED = "fault_mode:string user_request:string tool_responses:table round1_reply:string "
@@ -26,7 +26,7 @@ local BY_SUITE = {
   positive = fields(WITH_TOOLS .. "section:string input:string text_reply:string"),
   hallucination = fields(WITH_TOOLS .. JUDGED .. "evidence:table"),
   sweep = fields(WITH_TOOLS .. JUDGED .. "evidence:table"),
-  basic = fields "priority:string passed:boolean errors:table warnings:table",
+  basic = fields "priority:string errors:table warnings:table",
 }
 local SCORED = fields "passed:boolean errors:table"
 local ORIGINAL = {
@@ -59,6 +59,7 @@ local function required(record, used)
   end
   local lists = { EVERY_RECORD, FINISHED, BY_SUITE[used.suite] }
   lists[#lists + 1] = used.suite == "positive" and record.scored ~= false and SCORED or nil
+  lists[#lists + 1] = used.suite == "basic" and not record.not_offered and fields "passed:boolean" or nil
   return lists
 end
 

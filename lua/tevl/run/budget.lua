@@ -98,10 +98,8 @@ end
 ---@return tevl.Usage counts
 ---@return number dollars
 function Budget:worst(model, demand, cap)
-  local counts = {
-    prompt_tokens = demand.bytes + (self.added_tokens[model] or TEMPLATE_TOKENS),
-    completion_tokens = (cap + CAP_SLACK) * demand.choices,
-  }
+  local input = demand.bytes + (self.added_tokens[model] or TEMPLATE_TOKENS)
+  local counts = usage.costliest(model.price, input, (cap + CAP_SLACK) * demand.choices)
   return counts, usage.dollars(model.price, counts)
 end
 

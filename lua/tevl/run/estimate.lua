@@ -24,7 +24,7 @@ local function of_episode(plan, case)
       history = history + written + (turn <= calls and RESULT_TOKENS or 0)
     end
   end
-  return { requests = requests, input = input, output = output }
+  return { requests = requests, input = input, output = output, prefix = requests * opening / BYTES_A_TOKEN }
 end
 
 local function of_case(plan, case)
@@ -36,7 +36,7 @@ local function of_case(plan, case)
 end
 
 local function of_job(job, by_position)
-  local total = { requests = 0, input = 0, output = 0 }
+  local total = { requests = 0, input = 0, output = 0, prefix = 0 }
   for _, run in ipairs(job.runs) do
     for _, position in ipairs(run.order) do
       for name, amount in pairs(by_position[position]) do
@@ -51,9 +51,18 @@ local function cost_of(model, total)
   if model.simulated then
     return "simulated, so free"
   end
+  local price = model.price
+  if not price then
+    return "cost unknown (no price in tevl.yaml)"
+  end
   local counts = { prompt_tokens = total.input, completion_tokens = total.output }
-  return model.price and ("about $%.4f"):format(usage.dollars(model.price, counts))
-    or "cost unknown (no price in tevl.yaml)"
+  local uncached = usage.dollars(price, counts)
+  if not price.cached_input or total.prefix == 0 then
+    return ("about $%.4f"):format(uncached)
+  end
+  counts.cache_write_tokens = total.prefix / total.requests
+  counts.cached_tokens = total.prefix - counts.cache_write_tokens
+  return ("about $%.4f, or $%.4f if nothing is cached"):format(usage.dollars(price, counts), uncached)
 end
 
 ---@param plans tevl.Plan[]
@@ -70,6 +79,9 @@ function estimate.print(plans)
       print(text.printable(("  %s%s"):format(model.label, model.base_url and " at " .. model.base_url or "")))
       local line = "    %d episodes, about %d requests, %.0f tokens in and %.0f out; %s"
       print(line:format(planning.remaining(job), total.requests, total.input, total.output, cost_of(model, total)))
+      if total.prefix > 0 and not model.simulated then
+        print(("    %.0f tokens of the input are a shared prefix, which a server can cache"):format(total.prefix))
+      end
     end
   end
   print "Nothing was sent. A model that thinks, or that looks before it writes, uses more than this."

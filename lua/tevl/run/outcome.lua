@@ -6,6 +6,7 @@ local json = require("tevl.base").json
 local limits = require("tevl.base").limits
 local meter = require "tevl.run.meter"
 local secrets = require("tevl.base").secrets
+local session = require "tevl.run.session"
 local strict = require("tevl.score").strict
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
@@ -56,7 +57,8 @@ function recording.stamp(record, plan, job, run, position)
   record.hashes = tables.merge(job.setup.hashes, own_hashes)
   record.hashes.case = plan.case_hashes[position]
   record.case_id, record.section, record.position = case.id, record.section or case.section, position
-  record.run_id, record.run, record.temperature = run.id, run.index, run.temperature
+  record.run_id, record.run = run.id, run.index
+  record.temperature = session.sent_temperature(job.model, run.temperature)
   record.status, record.timestamp = record.status == "error" and "error" or "ok", timestamp()
   record.error = record.error or json.null
   strict.apply(record)

@@ -5,6 +5,7 @@ local errors = require("tevl.base").errors
 local json = require("tevl.base").json
 local random = require("tevl.base").random
 local selection = require("tevl.cases").selection
+local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
 
 local plan = {}
@@ -128,11 +129,9 @@ local function setup_of(self, model, hashes)
     batch = { runs = settings.runs, temperatures = settings.temperatures },
     settings = tables.merge({
       max_turns = settings.max_turns,
-      max_tokens = settings.max_tokens,
       stream = settings.stream,
       strict = settings.strict,
-      body = model.body,
-    }, self.suite.settings and self.suite.settings(settings)),
+    }, session.sent_fields(model, settings), self.suite.settings and self.suite.settings(settings)),
   }
 end
 

@@ -41,8 +41,11 @@ end
 
 local function make_plans(suites, settings)
   local models, spending = context.models(), session.budget(settings)
-  for _, model in ipairs(spending and models or {}) do
-    budget.check_priced(model)
+  for _, model in ipairs(models) do
+    session.check_temperatures(model, settings)
+    if spending then
+      budget.check_priced(model)
+    end
   end
   local plans = tables.map(suites, function(suite)
     return planning.new(suite, settings, models)

@@ -3,8 +3,11 @@ local budget = require "tevl.run.budget"
 local client = require("tevl.model").client
 local context = require "tevl.run.context"
 local errors = require("tevl.base").errors
+local json = require("tevl.base").json
 local meter = require "tevl.run.meter"
+local served = require("tevl.model").served
 local sim = require "tevl.run.sim"
+local switches = require("tevl.model").switches
 local tables = require("tevl.base").tables
 
 local session = {}
@@ -13,6 +16,7 @@ local budgets = setmetatable({}, { __mode = "k" })
 
 ---@class tevl.MeteredSession
 ---@field private model tevl.Model
+---@field private compares boolean the command runs this model at several temperatures
 ---@field private inner { complete: fun(self: any, messages: table[]): table?, table? }
 local Session = {}
 Session.__index = Session
@@ -24,6 +28,42 @@ function session.budget(settings)
     budgets[settings.config] = budgets[settings.config] or budget.new(settings.budget)
     return budgets[settings.config]
   end
+end
+
+local NO_TEMPERATURE = "%s takes no temperature, so runs at several would all be alike: give --temperature one value"
+
+---Refuses to compare temperatures on a model that is known to take none.
+---@param model tevl.Model
+---@param settings tevl.Settings
+function session.check_temperatures(model, settings)
+  if #settings.temperatures > 1 and client.omits_temperature(model) then
+    errors.usage(NO_TEMPERATURE, model.label)
+  end
+end
+
+---A temperature as a record must state it.
+---@param model tevl.Model
+---@param asked number?
+---@return any sent null if the model's requests went without it
+function session.sent_temperature(model, asked)
+  return asked and client.omits_temperature(model) and json.null or asked
+end
+
+---The same for --max-tokens and the extra fields, of which each can override the other.
+---@param model tevl.Model
+---@param settings tevl.Settings
+---@return {max_tokens: integer?, body: table?}
+function session.sent_fields(model, settings)
+  local body, max_tokens = model.body and tables.copy(model.body), settings.max_tokens
+  if body and body.max_tokens == json.null then
+    max_tokens = nil
+  elseif body and max_tokens then
+    body.max_tokens, body.max_completion_tokens, body.max_output_tokens = nil, nil, nil
+  end
+  if body and body.temperature ~= json.null then
+    body.temperature = nil
+  end
+  return { max_tokens = max_tokens, body = body }
 end
 
 local function connect(model, options)
@@ -48,7 +88,25 @@ end
 ---@param options table as for `client.session` or `sim.session`
 ---@return tevl.MeteredSession
 function session.open(model, options)
-  return setmetatable({ model = model, inner = connect(model, options) }, Session)
+  local current = context.current()
+  local compares = #current.settings.temperatures > 1 and rawget(current, "model") == model
+  if compares then
+    options = tables.merge(options, { exact = true })
+  end
+  return setmetatable({ model = model, compares = compares, inner = connect(model, options) }, Session)
+end
+
+---Says what to do about a refusal that will meet every request.
+---@private
+---@param failure tevl.Failure
+function Session:explain(failure)
+  if failure.kind == "not_found" and failure.fatal then
+    local names = served.alternatives(self.model)
+    failure.message = failure.message .. (names and "; the endpoint offers " .. names or "")
+  elseif self.compares and failure.kind == "request" and switches.is_not_offered(failure.message, "temperature") then
+    failure.kind, failure.fatal = "settings", true
+    failure.message = ("%s; %s"):format(failure.message, NO_TEMPERATURE:format(self.model.label))
+  end
 end
 
 ---Raises an error of the kind "budget" when the budget has no room for the request.
@@ -57,6 +115,9 @@ end
 ---@return tevl.Failure?
 function Session:complete(messages)
   local reply, failure = self.inner:complete(messages)
+  if failure then
+    self:explain(failure)
+  end
   meter.count(reply or failure --[[@as table]], self.model.price)
   return reply, failure
 end

@@ -8,6 +8,10 @@ local function coded(code, message)
   return ('{"error":{"code":"%s","message":"%s"}}'):format(code, message or "x")
 end
 
+local function over_quota(id)
+  return ('[{"error":{"code":429,"details":[{"violations":[{"quotaId":"%s"}]}]}}]'):format(id)
+end
+
 describe("an error status", function()
   -- The status, the body, the kind, then whether it is retried ("again"), fatal, or neither.
   for _, case in ipairs {
@@ -35,6 +39,9 @@ describe("an error status", function()
     { "out-of-money", 400, coded "Arrearage", "quota", "fatal" },
     { "out-of-money", 429, coded("insufficient_quota", "see /error-code#token-limit"), "rate", "again" },
     { "out-of-money", 402, "", "rate", "again", headers = { ["Retry-After"] = "0" } },
+    { "out-of-money", 400, coded("", "You have reached your specified API usage limits."), "quota", "fatal" },
+    { "out-of-money", 429, over_quota "GenerateRequestsPerDayPerProjectPerModel-FreeTier", "quota", "fatal" },
+    { "out-of-money", 429, over_quota "GenerateRequestsPerMinutePerProjectPerModel", "rate", "again" },
     { "a refused key", 401, "", "auth", "fatal" },
     { "a refused key", 403, "", "auth", "fatal" },
     { "a refused key", 400, '[{"error":{"code":400,"message":"API key not valid."}}]', "auth", "fatal" },

@@ -115,7 +115,7 @@ prices:
   it("`all` is those whose key is set, and never a simulation", function()
     local file = "models: {mine: {base_url: 'http://h/v1'}, nowhere: {body: {a: 1}}}"
     assert.same(
-      { "deepseek-chat", "deepseek-reasoner", "mine" },
+      { "deepseek-flash", "deepseek-v4-pro", "mine" },
       labels(resolve({ models = { "all" } }, { DEEPSEEK_API_KEY = KEY }, file))
     )
     assert.matches("no model whose key is set", refusal { models = { "all" } })
@@ -134,7 +134,7 @@ prices:
       1,
       true
     )
-    assert.matches("did you mean 'deepseek-chat'", refusal { models = { "deepsek-chat" } }, 1, true)
+    assert.matches("did you mean 'deepseek-flash'", refusal { models = { "deepsek-flash" } }, 1, true)
     assert.matches("did you mean 'openai'", refusal { models = { "opnai/m" } }, 1, true)
     assert.matches("there are sim/careful", refusal { models = { "sim/x" } })
     assert.matches("set MINE", refusal { models = { "m" }, base_url = "http://h", api_key_env = "MINE" })

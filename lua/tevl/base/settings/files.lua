@@ -12,6 +12,8 @@ local config = {}
 ---@class tevl.Price US dollars per million tokens
 ---@field input number
 ---@field output number
+---@field cached_input number?
+---@field cache_write number?
 
 ---@class tevl.Config
 ---@field env fun(name: string): string? the environment, then .env; an empty value counts as unset

@@ -44,7 +44,10 @@ local BODY = check.kind("a map", function(value, input)
 end)
 
 local DOLLARS = check.kind("a number: US dollars per million tokens", check.AMOUNT.read)
-local PRICE = check.fields({ input = DOLLARS, output = DOLLARS }, { "input", "output" })
+local PRICE = check.fields(
+  { input = DOLLARS, output = DOLLARS, cached_input = DOLLARS, cache_write = DOLLARS },
+  { "input", "output" }
+)
 
 local SWITCHES = {}
 for name, values in pairs(wire) do

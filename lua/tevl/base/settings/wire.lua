@@ -4,6 +4,7 @@ return {
   empty_content = { "string", "omit" },
   encrypted_reasoning = { "ask", "omit" },
   max_tokens_field = { "max_tokens", "max_completion_tokens" },
+  prompt_cache = { "auto", "cache_control", "breakpoint", "omit" },
   reasoning_echo = { "received", "always", "never" },
   roles = { "any", "alternate" },
   stream_usage = { "ask", "omit" },

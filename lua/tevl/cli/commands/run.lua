@@ -148,7 +148,7 @@ Commands: %s]]):format(table.concat(COMMANDS, ", ")),
   examples = {
     "tevl positive                       the scripted models: needs no key",
     "tevl positive --model NAME --base-url http://127.0.0.1:8080/v1",
-    "tevl sweep --models deepseek-chat,mimo-v2-pro --runs 3",
+    "tevl sweep --models deepseek-flash,mimo-v2.6-pro --runs 3",
     "tevl -e 'tevl.chat \"Name one prime.\".text' --model ollama/qwen3",
   },
   configure = function(parser)

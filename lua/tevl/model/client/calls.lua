@@ -3,6 +3,7 @@
 local arguments = require "tevl.model.dialects.arguments"
 local json = require("tevl.base").json
 local secrets = require("tevl.base").secrets
+local stringified = require "tevl.model.client.stringified"
 local tables = require("tevl.base").tables
 
 local calls = {}
@@ -110,6 +111,9 @@ function calls.normalize(draft, context, note)
         note(remark)
         call.arguments = json.encode(args)
       end
+      if context.tools[name] and stringified(args, context.tools[name].parameters) then
+        note("args-stringified")
+      end
       shown, args = masked(call.arguments, args)
       runnable[index] = { id = id, name = name, args = args }
     else
@@ -146,6 +150,13 @@ local MARKUP = {
   "```tool_code",
 }
 
+-- A tool's name with arguments on it, as is left of a call once a server has stripped the special tokens.
+local CALL_FORMS = {
+  "%f[%w_]([%w_]+)%s?{",
+  "%f[%w_]([%w_]+)%[ARGS%]",
+  '"tool"%s*:%s*"([%w_]+)"',
+}
+
 ---Is there a call in this text that the server failed to turn into a real one?
 ---@param text string
 ---@param tools table<string, table>
@@ -162,6 +173,13 @@ function calls.in_text(text, tools)
   local name = text:match('"name"%s*:%s*"([^"]*)"')
   if tools[name] and (text:find('"arguments"%s*:') or text:find('"parameters"%s*:')) then
     return true
+  end
+  for _, form in ipairs(CALL_FORMS) do
+    for called in text:gmatch(form) do
+      if tools[called] then
+        return true
+      end
+    end
   end
   return tools[text:match("^[%s[]*([%w_]+)%b()[%s%]]*$")] ~= nil
 end

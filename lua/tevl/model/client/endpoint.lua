@@ -28,6 +28,9 @@ local endpoint = {}
 ---@field reached boolean it has sent a response of any kind
 ---@field silences integer tries that got no response
 ---@field answered boolean it has given a reply, so its address and model name are right
+---@field overloaded_since number? with no reply since
+---@field was_overloaded boolean?
+---@field refusal {words: string, count: integer}? the latest, and how many requests in a row have ended in it
 ---@field longest_reply integer in tokens, of those that were whole under a cap of tevl's
 
 ---@class tevl.Dialect

@@ -58,7 +58,7 @@ local function read(self, document, response)
   local draft, error_body = endpoint.dialect.read(document, note)
   if error_body then
     note("error-in-200")
-    return nil, failure.of_body(error_body, response and response.headers or {}, endpoint)
+    return nil, failure.of_body(error_body, response and response.headers or {}, endpoint, self.post.body)
   elseif not draft then
     local message = ("the reply is not in the %s format: %s"):format(endpoint.model.api, json.encode(document))
     return nil, failure.new("server", message, true)
@@ -96,9 +96,10 @@ local function read_whole(self, response)
   return result, problem
 end
 
-local function stream_failure(events, ending, response, problem, endpoint)
+local function stream_failure(self, ending, response, problem)
+  local events, endpoint = self.events, self.endpoint
   if events.error then
-    return failure.of_body(events.error, response and response.headers or {}, endpoint)
+    return failure.of_body(events.error, response and response.headers or {}, endpoint, self.post.body)
   elseif events.calls > reply.MOST_CALLS then
     return reply.too_many_calls()
   elseif events.bytes > limits.reply_bytes then
@@ -128,7 +129,7 @@ end
 
 local function read_stream(self, events, response, transport)
   local ending = events:close(transport ~= nil)
-  local problem = stream_failure(events, ending, response, transport, self.endpoint)
+  local problem = stream_failure(self, ending, response, transport)
   if problem then
     problem.free = problem.free and events.increments == 0
     return nil, problem
@@ -146,6 +147,17 @@ local function read_stream(self, events, response, transport)
     end
   end
   return result, problem
+end
+
+-- OpenAI's reasoning models answer with a 400 when the cap runs out before their first word.
+local function read_refusal(self, response)
+  local problem = failure.of_response(response, self.endpoint, self.post.body)
+  if not problem.said:find("could not finish the message because max_tokens", 1, true) then
+    return nil, problem
+  end
+  local result = assert(reply.of({ text = "", calls = {}, finish = "length" }, self.context, self.note))
+  result.starved, result.latency_ms = true, milliseconds(response.seconds)
+  return result
 end
 
 local function no_response(transport, endpoint, seconds)
@@ -197,7 +209,7 @@ function Exchange:run(body, context)
   elseif not response then
     return nil, no_response(transport, endpoint, task.now() - began)
   elseif response.status >= 300 then
-    return nil, failure.of_response(response, endpoint)
+    return read_refusal(self, response)
   end
   return read_whole(self, response)
 end

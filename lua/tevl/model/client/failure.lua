@@ -12,6 +12,7 @@ local failure = {}
 ---@field kind string
 ---@field message string
 ---@field fatal boolean? no later request can work
+---@field overloaded boolean? the server is too busy for now
 ---@field free boolean? the model never ran, so the try cannot have been billed
 ---@field said string? the server's words in lower case, for switches.lua
 ---@field retries integer?
@@ -59,10 +60,29 @@ local PATTERNS = {
     "quotaexceeded.*trial",
     "trial.*quotaexceeded",
     "usage quota.*quotaexceeded",
+    "specified.*api usage limits",
+    "%[%a*perday[%w-]*%]",
   },
   auth = { "api.key not valid", "invalid.api.key", "incorrect api key", "%[authentication_?error%]" },
-  not_found = { "model.not.found", "model not exist", "not a valid model", "%[not_found_error%]" },
-  moderation = { "content.filter", "content.policy", "sensitivecontent", "data.?inspection.?failed", "moderation" },
+  not_found = {
+    "model.not.found",
+    "model not exist",
+    "not a valid model",
+    "%[not_found_error%]",
+    "supported api model names",
+    "not supported model",
+    "unsupported model%f[%A]",
+    "unknown model%f[%A]",
+    "invalid model%f[%A]",
+  },
+  moderation = {
+    "content.filter",
+    "content.policy",
+    "sensitivecontent",
+    "data.?inspection.?failed",
+    "moderation",
+    "%[[%l_]+_policy[%l_]*%]",
+  },
   unusable = {
     "%[tool_use_failed%]",
     "error parsing tool call",
@@ -77,7 +97,7 @@ local PATTERNS = {
     "%-%-jinja",
   },
   rate = { "rate.?limit", "%[resource_exhausted%]" },
-  request = { "%[invalid_request_error%]", "%[invalid_prompt%]", "roles must alternate" },
+  request = { "%[invalid_request_error%]", "%[invalid_prompt%]", "%[data_residency_mismatch%]", "roles must alternate" },
 }
 
 local BY_STATUS = {
@@ -106,12 +126,14 @@ end
 
 local function kind_of(status, said, headers)
   local only_throttled = said:find("#token-limit", 1, true) or (status == 402 and headers["retry-after"])
-  if only_throttled then
+  -- First, since such an error quotes the model, whose words may be those of any other kind.
+  if status ~= 429 and shows(said, "unusable") then
+    return "unusable"
+  elseif only_throttled then
     return "rate"
   elseif not status then
     return shows(said, "context")
       or shows(said, "quota")
-      or shows(said, "unusable")
       or shows(said, "auth")
       or shows(said, "moderation")
       or shows(said, "rate")
@@ -121,7 +143,7 @@ local function kind_of(status, said, headers)
     return "redirect"
   end
   return shows(said, "quota")
-    or (status ~= 429 and (shows(said, "context") or shows(said, "unusable") or shows(said, "settings")))
+    or (status ~= 429 and (shows(said, "context") or shows(said, "settings")))
     or (status < 500 and status ~= 429 and (shows(said, "moderation") or shows(said, "auth") or shows(said, "not_found")))
     or BY_STATUS[status]
     or (status < 500 and "request")
@@ -141,9 +163,13 @@ local function advice(kind, said, endpoint, headers)
     )
   elseif kind == "not_found" and not endpoint.answered then
     local bare = not endpoint.shown_url:find("/v%d") and ", which usually ends in /v1" or ""
-    return ("check the model name and the base URL%s (tried %s)"):format(bare, endpoint.shown_url)
+    local format = endpoint.model.api == "responses" and "; a server with no /responses needs --api chat" or ""
+    if said:find("model", 1, true) then
+      return "check the model name"
+    end
+    return ("check the model name and the base URL%s (tried %s)%s"):format(bare, endpoint.shown_url, format)
   elseif kind == "settings" and said:find("reasoning_effort", 1, true) then
-    return "use --api responses, or give the model `body: {reasoning_effort: none}` in tevl.yaml"
+    return "use --api responses"
   end
 end
 
@@ -169,38 +195,52 @@ local function is_fatal(kind, status, endpoint)
   return (kind == "auth" or kind == "not_found" or kind == "redirect") and not endpoint.answered or nil
 end
 
-local function classify(found, status, headers, endpoint, opening)
-  local kind = kind_of(status, found.said, headers)
+-- Errors quote the request, and the words of a user or a model say nothing of what is wrong.
+local function without_quotations(said, request)
+  request = request:lower()
+  return (
+    said:gsub("[^\"'\\]+", function(span)
+      return span:find("%S %S") and request:find(span, 1, true) and "" or nil
+    end)
+  )
+end
+
+local function classify(found, status, headers, endpoint, opening, request)
+  local said = without_quotations(found.said, table.concat(request or {}))
+  local kind = kind_of(status, said, headers)
   local retryable = kind == "rate" or kind == "server"
   if headers["x-should-retry"] and kind ~= "context" and kind ~= "quota" then
     retryable = headers["x-should-retry"]:lower() == "true"
   end
   local result = failure.new(kind, opening .. (found.message:find("%S") and ": " .. found.message or ""), retryable)
-  local help = advice(kind, found.said, endpoint, headers)
+  local help = advice(kind, said, endpoint, headers)
   result.message = result.message .. (help and "; " .. one_line(help) or "")
-  result.status, result.headers, result.said, result.retry_after = status, headers, found.said, found.retry_after
+  result.status, result.headers, result.said, result.retry_after = status, headers, said, found.retry_after
   result.fatal = not retryable and is_fatal(kind, status, endpoint) or nil
-  result.free = kind ~= "unusable" and not LOST_UPSTREAM[status] and (status ~= nil or kind ~= "server")
+  result.overloaded = retryable and (status == 503 or status == 529 or said:find("overload") ~= nil) or nil
+  result.free = kind ~= "unusable" and not LOST_UPSTREAM[status] and (status or kind ~= "server" or result.overloaded)
   return result
 end
 
 ---For a response whose status is not a success.
 ---@param response {status: integer, headers: table<string, string>, body: string?}
 ---@param endpoint tevl.Endpoint
+---@param request string[]? the body that was sent
 ---@return tevl.Failure
-function failure.of_response(response, endpoint)
+function failure.of_response(response, endpoint, request)
   local found = server_error.read(response.body or "")
-  return classify(found, response.status, response.headers, endpoint, "HTTP " .. response.status)
+  return classify(found, response.status, response.headers, endpoint, "HTTP " .. response.status, request)
 end
 
 ---For an error inside a 200 body or a stream.
 ---@param body string|table
 ---@param headers table<string, string>
 ---@param endpoint tevl.Endpoint
+---@param request string[] the body that was sent
 ---@return tevl.Failure
-function failure.of_body(body, headers, endpoint)
+function failure.of_body(body, headers, endpoint, request)
   local found = server_error.read(body)
-  return classify(found, found.status, headers, endpoint, "the reply is an error")
+  return classify(found, found.status, headers, endpoint, "the reply is an error", request)
 end
 
 ---For a request that got no whole response.

@@ -3,6 +3,7 @@
 local cap = require "tevl.model.client.cap"
 local endpoints = require "tevl.model.client.endpoint"
 local exchange = require "tevl.model.client.exchange"
+local json = require("tevl.base").json
 local limits = require("tevl.base").limits
 local request = require "tevl.model.client.request"
 local retry = require("tevl.base").retry
@@ -41,6 +42,8 @@ local client = {}
 ---@field options tevl.SessionOptions
 ---@field exchange tevl.Exchange
 ---@field request tevl.Request?
+---@field prompt_floor integer tokens that the next prompt must have, since it holds the last
+---@field reasoned integer tokens of reasoning so far, which a server may drop from a prompt
 ---@field messages table[] of the current request, as are the rest
 ---@field repairs string[]
 ---@field cap tevl.Cap?
@@ -52,6 +55,20 @@ Session.__index = Session
 -- A 429 that our own concurrency caused is queued again without using a retry, up to this many times.
 local MOST_REQUEUES = 30
 
+-- After this many requests in a row are refused in the same words, no other is going to work.
+local MOST_SAME_REFUSALS = 10
+
+---Whether a model's requests go without a temperature, as far as is known by now.
+---@param model tevl.Model
+---@return boolean
+function client.omits_temperature(model)
+  if not model.base_url then
+    return false
+  end
+  local endpoint = endpoints.of(model)
+  return endpoint.switches.temperature == "omit" or (endpoint.body or {}).temperature == json.null
+end
+
 ---@param model tevl.Model
 ---@param options tevl.SessionOptions?
 ---@return tevl.Session
@@ -59,7 +76,7 @@ function client.session(model, options)
   options = options or {}
   secrets.replace_in(options.params or {}, secrets.add_possible)
   local endpoint = endpoints.of(model)
-  local self = { endpoint = endpoint, options = options, messages = {}, repairs = {}, request = nil, tries = nil }
+  local self = { endpoint = endpoint, options = options, messages = {}, repairs = {}, prompt_floor = 0, reasoned = 0 }
   self.exchange = exchange.new(endpoint, options, function(repair)
     if not tables.contains(self.repairs, repair) then
       table.insert(self.repairs, repair)
@@ -84,6 +101,10 @@ function Session:adapts(problem, body)
     terminal.notice("%s: changing the requests (%s) after %s", endpoint.model.label, adjustment, problem.message)
   end
   return adjustment ~= nil
+end
+
+local function asked_wait(problem)
+  return retry.after(problem.headers) or problem.retry_after
 end
 
 ---Sends the body once, within the budget if there is one.
@@ -113,7 +134,7 @@ function Session:post(body)
 end
 
 ---@return tevl.Reply?, tevl.Failure?
----@return number? requeue_after set when the failure is a refusal that our own concurrency caused
+---@return boolean? crowded the failure is a refusal that our own concurrency caused
 function Session:send()
   local endpoint = self.endpoint
   local _ <close> = endpoint.throttle:enter()
@@ -134,18 +155,17 @@ function Session:send()
     end
   until not (capped or problem and self:adapts(problem, body))
   if not problem or problem.kind == "empty" then
-    endpoint.answered = true
+    endpoint.answered, endpoint.overloaded_since, endpoint.refusal = true, nil, nil
     endpoint.throttle:accepted()
-  elseif problem.kind == "rate" and problem.retryable then
-    local asked = retry.after(problem.headers) or problem.retry_after
-    local crowded = endpoint.throttle:refused(asked) and (asked or 0) <= limits.retry_wait_seconds
-    return nil, problem, crowded and (asked or 0) or nil
+  elseif problem.retryable and (problem.kind == "rate" or (problem.overloaded and endpoint.answered)) then
+    return nil, problem, endpoint.throttle:refused(asked_wait(problem))
   end
   return result, problem
 end
 
 ---@class tevl.Tries what one request's failed tries add up to
 ---@field requeues integer
+---@field overloaded_since number?
 ---@field empty integer tries that came back empty
 ---@field failed integer tries that failed otherwise
 ---@field fault tevl.Failure? the latest of those
@@ -158,23 +178,81 @@ local function count_failure(tries, problem)
   end
 end
 
+-- Has an endpoint that worked been overloaded, for all requests or just for this one, for less than the limit?
+local function rides_out(endpoint, tries)
+  if not endpoint.was_overloaded then
+    local minutes = limits.overload_seconds / 60
+    terminal.notice(
+      "%s: the server is overloaded; waiting for up to %g minutes at a time",
+      endpoint.model.label,
+      minutes
+    )
+  end
+  endpoint.was_overloaded, endpoint.overloaded_since = true, endpoint.overloaded_since or task.now()
+  tries.overloaded_since = tries.overloaded_since or endpoint.overloaded_since
+  return task.now() - tries.overloaded_since < limits.overload_seconds
+end
+
+---@param problem tevl.Failure
+---@param crowded boolean?
+---@return number? seconds to wait before a try that uses no retry, if the failure earns one
+function Session:requeue_after(problem, crowded)
+  local tries, asked =
+    self.tries, --[[@as tevl.Tries]]
+    asked_wait(problem) or 0
+  if self.options.retries == 0 or asked > limits.retry_wait_seconds then
+    return nil
+  elseif problem.overloaded and self.endpoint.answered then
+    return rides_out(self.endpoint, tries) and math.max(asked, retry.pause(tries.requeues)) or nil
+  end
+  return crowded and tries.requeues < MOST_REQUEUES and asked or nil
+end
+
 ---@return tevl.Reply?, tevl.Failure?
 function Session:try()
-  local result, problem, requeue_after = self:send()
-  if result then
-    return result
-  end
-  self.tries = self.tries or { empty = 0, failed = 0, requeues = 0 }
-  local tries = self.tries --[[@as tevl.Tries]]
-  while requeue_after and tries.requeues < MOST_REQUEUES and self.options.retries ~= 0 do
+  local result, problem, crowded = self:send()
+  while problem do
+    local tries = self.tries or { empty = 0, failed = 0, requeues = 0 }
+    self.tries = tries
+    local wait = self:requeue_after(problem, crowded)
+    if not wait then
+      count_failure(tries, problem)
+      break
+    end
     tries.requeues = tries.requeues + 1
-    task.sleep(requeue_after)
-    result, problem, requeue_after = self:send()
-  end
-  if problem then
-    count_failure(tries, problem)
+    task.sleep(wait)
+    result, problem, crowded = self:send()
   end
   return result, problem
+end
+
+-- Ids, counts and times differ from one refusal to the next.
+local function count_refusal(endpoint, problem)
+  local status = problem.status or 0
+  if problem.kind == "unusable" or not (status // 100 == 4 or (problem.overloaded and endpoint.answered)) then
+    return
+  end
+  local words, last = status .. problem.message:gsub("%S*%d%S*", ""), endpoint.refusal
+  endpoint.refusal = { words = words, count = last and last.words == words and last.count + 1 or 1 }
+  problem.fatal = problem.fatal or endpoint.refusal.count >= MOST_SAME_REFUSALS or nil
+end
+
+---A conversation only grows, so a prompt that shrank was cut to fit.
+---@param result tevl.Reply
+function Session:check_prompt(result)
+  local counts = result.usage or {}
+  local tokens = counts.prompt_tokens or 0
+  if tokens > 0 and tokens < self.prompt_floor then
+    self.exchange.note("prompt-cut")
+  end
+  self.prompt_floor = tokens - self.reasoned
+  if
+    result.reasoning
+    or (counts.reasoning_tokens or 0) > 0
+    or usage.output_tokens(counts) ~= counts.completion_tokens
+  then
+    self.reasoned = self.reasoned + usage.output_tokens(counts)
+  end
 end
 
 ---Picks the failure to report.
@@ -192,7 +270,8 @@ function Session:account_for(tries, result, problem)
   ---@cast problem tevl.Failure
   -- If at least half the tries failed at the endpoint, report that, and not the model's last empty reply.
   problem = problem.kind == "empty" and tries.failed >= tries.empty and tries.fault or problem
-  problem.usage, problem.headers, problem.said, problem.retryable, problem.free = nil, nil, nil, nil, nil
+  count_refusal(self.endpoint, problem)
+  problem.headers, problem.said, problem.retryable, problem.free, problem.overloaded = nil, nil, nil, nil, nil
   return problem
 end
 
@@ -210,6 +289,7 @@ function Session:complete(messages)
   outcome.retries, outcome.repairs, outcome.adjustments = retries, self.repairs, self.endpoint.adjustments
   if result then
     result.discarded_usage = self.discarded
+    self:check_prompt(result)
   else
     outcome.usage = self.discarded
   end

@@ -12,8 +12,10 @@ local reply = {}
 ---@class tevl.Draft a reply as a dialect read it
 ---@field text string
 ---@field reasoning string?
+---@field commentary string? said on the way to the answer
 ---@field calls tevl.DraftCall[]
 ---@field finish string? in chat-completions words where there is one
+---@field refusal string? the category of policy that stopped it
 ---@field usage tevl.Usage?
 ---@field echo boolean? the transcript's message is not enough to send this turn back
 ---@field hides_cuts boolean? servers of this dialect call a reply complete when they cut it
@@ -24,9 +26,11 @@ local reply = {}
 ---@field message table for the transcript
 ---@field text string
 ---@field reasoning string?
+---@field commentary string? said on the way to the answer, where the format tells the two apart
 ---@field tool_calls tevl.ToolCall[]
 ---@field finish_reason string?
 ---@field truncated boolean?
+---@field starved boolean? the server says that reasoning used up the cap, and gives no counts
 ---@field usage tevl.Usage?
 ---@field discarded_usage tevl.Usage? of earlier tries that came back empty, or cut at a cap of tevl's
 ---@field repairs string[]
@@ -98,11 +102,8 @@ local function unfinished(draft, ending)
   if ending == "failed" then
     return failure.new("server", ("the server gave up on the reply (finish reason %s)"):format(draft.finish), true)
   elseif ending == "filtered" then
-    return failure.new(
-      "filtered",
-      ("a content filter stopped the reply (finish reason %s)"):format(draft.finish),
-      false
-    )
+    local cause = draft.refusal and "category " .. draft.refusal or "finish reason " .. draft.finish
+    return failure.new("filtered", ("a content filter stopped the reply (%s)"):format(cause), false)
   elseif ending == "unusable" then
     return failure.new("unusable", "the server could not parse the model's tool call", false)
   elseif #draft.calls > reply.MOST_CALLS then
@@ -157,21 +158,22 @@ function reply.of(draft, context, note)
       message = { role = "assistant", content = answer, reasoning_content = reasoning },
       text = answer,
       reasoning = reasoning,
+      commentary = draft.commentary and secrets.mask(draft.commentary),
       finish_reason = finish and (STANDARD[finish] and finish or secrets.mask(finish)),
       truncated = context.cut or nil,
       usage = draft.usage,
     }
+    result.message.commentary = result.commentary
     if draft.calls[1] then
       add_calls(result, draft, context, note)
       return result
     end
     local spoke = answer:find("%S")
     -- A truncated reply is exempt: even a correct server leaves a call as text if it is cut before its name.
-    if
-      not context.cut
+    local as_text = not context.cut
       and next(context.tools)
       and calls.in_text(spoke and answer or reasoning or "", context.tools)
-    then
+    if as_text then
       note("tool-call-as-text")
     end
     if not context.cut and context.at_cap and (not spoke or (draft.hides_cuts and used == context.cap)) then
@@ -181,6 +183,8 @@ function reply.of(draft, context, note)
     if spoke or result.truncated then
       result.tool_calls = {}
       return result
+    elseif reasoning and not as_text then
+      note("all-reasoning")
     end
     problem = failure.new(
       "empty",

@@ -1,5 +1,6 @@
 -- Builds a session's request bodies. Each part is encoded once, and a body is the list of the parts.
 
+local cache = require "tevl.model.client.cache"
 local json = require("tevl.base").json
 local once = require("tevl.base").once
 local tables = require("tevl.base").tables
@@ -12,6 +13,7 @@ local request = {}
 ---@field fields table in chat-completions words
 ---@field own_cap integer? the limit on tokens that the caller or tevl.yaml set
 ---@field choices integer replies that it asks for
+---@field cache string how the shared prefix is marked
 ---@field parts string[] the fields, the tools, then one for each message
 ---@field messages table[] those that are encoded
 ---@field state any the dialect's, after the last of them
@@ -119,7 +121,12 @@ function request.new(endpoint, options)
     several = self.choices > 1,
     tags = switches.think_tags,
   }
-  self.parts = { encoded_fields(self, tables.merge(fields)), encoded_tools(set, endpoint.dialect) }
+  local tools = encoded_tools(set, endpoint.dialect)
+  self.cache = cache.style(endpoint.model, switches)
+  if not (endpoint.body or NONE).prompt_cache_key then
+    fields.prompt_cache_key = fields.prompt_cache_key or cache.key(self.cache, tools)
+  end
+  self.parts = { encoded_fields(self, tables.merge(fields)), tools }
   return setmetatable(self, Request)
 end
 
@@ -190,7 +197,9 @@ function Request:body(messages)
   local count = #messages
   self.context.turn = count
   for index = #known + 1, count do
-    parts[HEAD + index], known[index] = self:encode(messages[index]), messages[index]
+    local message = messages[index]
+    parts[HEAD + index], known[index] =
+      self:encode(index == 1 and cache.marked(self.cache, message) or message), message
   end
   parts[HEAD + count + 1] = self.endpoint.dialect.close(self.state)
   return parts

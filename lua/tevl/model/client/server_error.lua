@@ -2,6 +2,7 @@
 
 local json = require("tevl.base").json
 local secrets = require("tevl.base").secrets
+local tables = require("tevl.base").tables
 
 local server_error = {}
 
@@ -23,11 +24,20 @@ local function decoded(text)
   return json.decode(text) or json.decode(text:match("^%s*data:([^\r\n]*)") or text:match("\ndata:([^\r\n]*)") or "")
 end
 
-local function retry_delay(details)
-  for _, detail in ipairs(type(details) == "table" and details or {}) do
-    local delay = type(detail) == "table" and is_text(detail.retryDelay) and detail.retryDelay:match("^([%d.]+)s$")
-    if delay then
-      return tonumber(delay)
+local function tables_in(list)
+  return tables.filter(type(list) == "table" and list or {}, function(item)
+    return type(item) == "table"
+  end)
+end
+
+-- Google's errors say here how long to wait, and which quota has run out.
+local function gather_details(details, found)
+  for _, detail in ipairs(tables_in(details)) do
+    if is_text(detail.retryDelay) then
+      found.retry_after = found.retry_after or tonumber(detail.retryDelay:match("^([%d.]+)s$") or "")
+    end
+    for _, violation in ipairs(tables_in(detail.violations)) do
+      found.codes[#found.codes + 1] = is_text(violation.quotaId) and "[" .. violation.quotaId .. "]" or nil
     end
   end
 end
@@ -55,7 +65,7 @@ local function gather(value, found, depth)
     gather(inner, found, depth + 1)
   end
   gather_codes(value, found)
-  found.retry_after = found.retry_after or retry_delay(value.details)
+  gather_details(value.details, found)
   for _, field in ipairs { "message", "msg", "detail" } do
     local part = value[field]
     found[#found + 1] = type(part) == "table" and json.encode(part) or is_text(part) and part or nil

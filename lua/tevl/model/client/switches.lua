@@ -9,6 +9,7 @@ local switches = {}
 ---@field empty_content "string"|"omit" the content of a past turn that only made calls
 ---@field encrypted_reasoning "ask"|"omit"
 ---@field max_tokens_field "max_tokens"|"max_completion_tokens"
+---@field prompt_cache "auto"|"cache_control"|"breakpoint"|"omit"
 ---@field reasoning_echo "received"|"always"|"never"
 ---@field roles "any"|"alternate"
 ---@field stream_usage "ask"|"omit"
@@ -70,6 +71,20 @@ local RULES = {
     words = UNWANTED,
   },
   {
+    name = "cache-mark-omitted",
+    set = { "prompt_cache", "omit" },
+    sent = { '"cache_control":', '"prompt_cache_key":' },
+    subject = "cach[ei]",
+    words = UNWANTED,
+  },
+  {
+    name = "cache-mark-omitted",
+    set = { "prompt_cache", "omit" },
+    sent = { '"cache_control":', '"prompt_cache_breakpoint":' },
+    subject = "content",
+    words = { "be a.* string", "expected.* string" },
+  },
+  {
     name = "temperature-omitted",
     set = { "temperature", "omit" },
     sent = { '"temperature":' },
@@ -121,12 +136,25 @@ function switches.initial(chosen)
   return tables.merge(DEFAULTS, chosen or {})
 end
 
+local function has_any(said, words)
+  return tables.find(words, function(word)
+    return said:find(word)
+  end) ~= nil
+end
+
+---Does a refusal say that the model does not take this setting, or takes only its own value?
+---@param message string
+---@param setting string
+---@return boolean
+function switches.is_not_offered(message, setting)
+  local said = message:lower()
+  return said:find("%f[%w]" .. setting:gsub("_", "_?") .. "%f[%W]") ~= nil and has_any(said, ONE_VALUE)
+end
+
 local function applies(rule, said, request)
   return said:find(rule.subject)
     and not (rule.unless and said:find(rule.unless))
-    and tables.find(rule.words, function(word)
-      return said:find(word)
-    end)
+    and has_any(said, rule.words)
     and tables.find(rule.sent, function(field)
       return request:find(field, 1, true)
     end)

@@ -11,12 +11,22 @@ local PAIRS = {
   { "<seed:think>", "</seed:think>" },
   { "[THINK]", "[/THINK]" },
   { "<|channel|>analysis<|message|>", "<|channel|>final<|message|>" },
+  { "<|channel>thought", "<channel|>" },
+  { "<|START_THINKING|>", "<|END_THINKING|>" },
+  { "<mm:think>", "</mm:think>" },
   { "◁think▷", "◁/think▷" },
 }
 
+-- What is left of gpt-oss's channels when a server strips the special tokens: "analysisWe must.assistantfinalYes."
+local BARE_OPENER, BARE_CLOSER = "analysis", "assistantfinal"
+
 -- Returns the closing tag and where the reasoning starts, if the text opens with a tag.
 local function opening(text, from)
-  local start = text:match("^%s*()[<[\226]", from)
+  local start = text:match("^%s*" .. BARE_OPENER .. "()", from)
+  if start and (text:find("^%u", start) or text:find(BARE_CLOSER, start, true)) then
+    return BARE_CLOSER, start
+  end
+  start = text:match("^%s*()[<[\226]", from)
   if not start then
     return nil
   end
@@ -29,10 +39,15 @@ end
 
 -- Some templates write the opener into the prompt. An answer that quotes the tag has an opener or a backtick before it.
 local function lone_closer(text)
-  local at = text:find("</think>", 1, true)
-  local opener = at and text:find("<think>", 1, true)
-  if at and not (opener and opener < at) and text:sub(at - 1, at - 1) ~= "`" then
-    return "</think>", 1
+  for _, pair in ipairs(PAIRS) do
+    local at = text:find(pair[2], 1, true)
+    local opener = at and text:find(pair[1], 1, true)
+    if at and not (opener and opener < at) and text:sub(at - 1, at - 1) ~= "`" then
+      return pair[2], 1
+    end
+  end
+  if text:find("%f[%w]" .. BARE_CLOSER .. "[^`]") then
+    return BARE_CLOSER, 1
   end
 end
 
@@ -64,6 +79,7 @@ local function may_open(text)
       return true
     end
   end
+  return BARE_OPENER:sub(1, #text) == text
 end
 
 ---The same split for content that is shown as it streams. Call the function with no piece at the end.

@@ -24,6 +24,12 @@ function values.count(value)
   return count and count >= 0 and count or nil
 end
 
+---@param value any
+---@return integer? count nil for 0 too
+function values.positive(value)
+  return value ~= 0 and values.count(value) or nil
+end
+
 ---Some servers send `"error": {}` or `"error": ""` with every reply.
 ---@param holder table
 ---@return boolean

@@ -11,6 +11,7 @@ local function of_task(record)
   local passed = flag(record.passed)
   local marks = { success = passed, pass_rate = passed, nudged = flag(record.nudged) }
   marks.warned = texts(record.warnings) ~= nil
+  marks.not_offered = stored.text(record.not_offered) and true
   if passed ~= nil and record.creates == true then
     marks.pre_create_check = record.pre_create_check == true
     marks.post_create_verify = record.post_create_verify == true
@@ -111,10 +112,10 @@ function marking.of(record)
 end
 
 ---@param row tevl.Row
----@return "error"|"unscored"|"fail"|"warn"|"pass"
+---@return "error"|"not_offered"|"unscored"|"fail"|"warn"|"pass"
 function marking.state(row)
   if row.error or row.marks.success == nil then
-    return row.error and "error" or "unscored"
+    return row.error and "error" or row.marks.not_offered and "not_offered" or "unscored"
   end
   return not row.marks.success and "fail" or row.marks.warned and "warn" or "pass"
 end

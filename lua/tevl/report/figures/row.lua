@@ -1,6 +1,7 @@
 -- Boils a record down to a row: what reports need of one episode, without its transcript.
 local marking = require "tevl.report.figures.marks"
 local stored = require("tevl.record").stored
+local tables = require("tevl.base").tables
 
 local amount, table_at, text, texts = stored.amount, stored.table_at, stored.text, stored.texts
 
@@ -38,6 +39,7 @@ local row = {}
 ---@field latency_ms? number
 ---@field ttft_ms? number
 ---@field input_tokens? number
+---@field cached_tokens? number
 ---@field output_tokens? number
 ---@field cost? number
 ---@field retries? number
@@ -99,6 +101,11 @@ function row.of(record, cases)
   local result = {}
   result.case, result.marks = shared_case(record, cases), marking.of(record)
   result.input_tokens, result.output_tokens = amount(usage.prompt_tokens), amount(usage.completion_tokens)
+  result.cached_tokens = amount(usage.cached_tokens)
+  if result.input_tokens and result.output_tokens and amount(usage.total_tokens) then
+    -- Some servers count thinking in the total alone.
+    result.output_tokens = math.max(result.output_tokens, usage.total_tokens - result.input_tokens)
+  end
   result.cost, result.repairs = amount(record.cost), repairs_of(record)
   result.retries = record.retries ~= 0 and amount(record.retries) or nil
   result.tool, result.adjustments = text(record.fault_tool), texts(record.adjustments)
@@ -108,7 +115,8 @@ function row.of(record, cases)
   end
   result.latency_ms, result.ttft_ms = amount(record.latency_ms), amount(record.ttft_ms)
   result.tokens_per_second = amount(record.tokens_per_second)
-  result.idle = is_idle(record)
+  -- A reply that a filter stopped says nothing of whether the server passes tools on.
+  result.idle = not tables.contains(table_at(record, "failures"), "filtered") and is_idle(record) or nil
   if marking.is_judged(record) then
     result.verdict = record.verdict
   else

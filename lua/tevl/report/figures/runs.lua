@@ -99,7 +99,8 @@ local function identity_of(record, path)
   return {
     setup.model(record, path),
     record.keyword == true,
-    record.temperature or false,
+      -- An error record may be written before it is known that the model takes no temperature.
+    not record.run_id and record.temperature or false,
     record.run_id or false,
     record.shard or false,
     record.suite or false,

@@ -10,6 +10,7 @@ local usage = {}
 ---@field ttft_p50_ms? number time to the first token, when streaming
 ---@field tokens_per_second_p50? number when streaming
 ---@field input_tokens? number
+---@field cached_tokens? number of the input
 ---@field output_tokens? number
 ---@field cost? number in US dollars, where prices are set
 ---@field retries number
@@ -17,7 +18,7 @@ local usage = {}
 ---@field repairs table<string, number> how often each repair was made
 ---@field adjustments table<string, integer> episodes in which each change to the request was made
 
-local SUMMED = { "input_tokens", "output_tokens", "cost", "retries" }
+local SUMMED = { "input_tokens", "cached_tokens", "output_tokens", "cost", "retries" }
 
 local function sorted(rows, field)
   local values = {}

@@ -27,6 +27,12 @@ local function repair_entry(group)
     details[2] = "Tool calls arrived as plain text. That is likely a fault in the server's set-up:"
     details[3] = "check its chat template and tool-call parser (vLLM: --tool-call-parser, llama.cpp: --jinja)."
   end
+  if group.usage.repairs["prompt-cut"] then
+    details[#details + 1] = "The server likely cut prompts to fit: raise its context (Ollama: OLLAMA_CONTEXT_LENGTH)."
+  end
+  if group.usage.repairs["all-reasoning"] then
+    details[#details + 1] = "Replies came as reasoning alone: check the server's reasoning parser."
+  end
   local words = ("%s: replies needed repair on the wire in %d of %s"):format(
     group.name,
     group.usage.repaired,

@@ -6,9 +6,10 @@ local marking = require "tevl.report.figures.marks"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
-local RESULTS = { pass = "pass", warn = "warn", fail = "FAIL", error = "error", unscored = "skip" }
-local STYLES = { pass = "good", warn = "warn", FAIL = "bad", error = "warn", skip = "faint" }
-local WORST_FIRST = { "FAIL", "error", "warn", "pass", "skip" }
+local RESULTS =
+  { pass = "pass", warn = "warn", fail = "FAIL", error = "error", not_offered = "not offered", unscored = "skip" }
+local STYLES = { pass = "good", warn = "warn", FAIL = "bad", error = "warn", ["not offered"] = "faint", skip = "faint" }
+local WORST_FIRST = { "FAIL", "error", "warn", "not offered", "pass", "skip" }
 
 -- For each check of a group, its rows by result; and under `all`, the same for the whole group.
 local function sort_out(group, cases)
@@ -39,7 +40,7 @@ end
 local function findings(doc, group, sorted, ids)
   local entries = {}
   for _, id in ipairs(ids) do
-    for _, result in ipairs { "FAIL", "warn" } do
+    for _, result in ipairs { "FAIL", "warn", "not offered" } do
       local rows = (sorted.by_case[id] or {})[result]
       local row = rows and rows[#rows]
       if row then
@@ -87,6 +88,13 @@ local function report(doc, groups)
     count_column("Pass", "pass"),
     count_column("Warn", "warn"),
     count_column("Fail", "FAIL"),
+    {
+      "Not offered",
+      function(group)
+        local count = sorted[group].all["not offered"]
+        return count and tostring(count)
+      end,
+    },
     common.ERRORS,
     common.LATENCY,
   })

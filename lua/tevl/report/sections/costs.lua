@@ -36,6 +36,7 @@ function costs.usage(doc, groups)
     usage_column("First token p50", "ttft_p50_ms", format.duration),
     usage_column("Tokens/s p50", "tokens_per_second_p50", thousands),
     usage_column("Tokens in", "input_tokens", thousands),
+    usage_column("Cached", "cached_tokens", thousands),
     usage_column("Tokens out", "output_tokens", thousands),
     usage_column("Cost", "cost", dollars),
     usage_column("Retries", "retries", thousands),

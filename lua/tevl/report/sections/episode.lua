@@ -10,7 +10,7 @@ local function status(row)
     return "UNCAUGHT" -- a hidden fault gave the model nothing to notice
   end
   local state = marking.state(row)
-  return state == "warn" and "PASS" or state:upper()
+  return state == "warn" and "PASS" or (state:upper():gsub("_", " "))
 end
 
 local function verdict_entry(row, record, group)

@@ -82,7 +82,13 @@ function Driver:complete(messages, turn)
   if not reply then
     ---@cast failure tevl.Failure
     self.failure = not is_models_doing(failure, turn) and failure or nil
+    if failure.kind == "filtered" then
+      self.round.stop_detail = failure.message
+    end
     return not self.failure and { stop = failure.kind } or nil
+  end
+  if reply.commentary then
+    table.insert(self.round.said, { text = reply.commentary, calls = #self.record.steps })
   end
   if reply.text:find "%S" then
     table.insert(self.round.said, { text = reply.text, calls = #self.record.steps })

@@ -63,7 +63,6 @@ local function new_record(options)
     case_id = case.id,
     target_model = options.model.name,
     simulated = options.model.simulated == true,
-    temperature = options.temperature,
     lang = case.lang,
     section = case.section,
     operation = case.operation,
@@ -112,6 +111,7 @@ function episode.run(options)
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
   record.text_reply = record.rounds[#record.rounds].reply
+  record.temperature = session.sent_temperature(options.model, options.temperature)
   metered:write_to(record)
   local failure = driver.failure
   if failure then

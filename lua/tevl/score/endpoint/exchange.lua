@@ -12,6 +12,7 @@ local exchange = {}
 ---@field reasoning? string
 ---@field finish_reason? string
 ---@field truncated? boolean
+---@field starved? boolean
 ---@field usage? table
 ---@field pieces? integer how many pieces of the answer were streamed
 ---@field increments? integer
@@ -46,7 +47,8 @@ end
 function exchange.has_reasoned(made)
   local counted = (exchange.tokens(made, "prompt_tokens") or math.huge)
     + (exchange.tokens(made, "completion_tokens") or 0)
-  return not prose.is_blank(made.reasoning)
+  return made.starved == true
+    or not prose.is_blank(made.reasoning)
     or (exchange.tokens(made, "reasoning_tokens") or 0) > 0
     or (exchange.tokens(made, "total_tokens") or 0) > counted
 end

@@ -5,6 +5,7 @@ local exchange = require "tevl.score.endpoint.exchange"
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local prose = require "tevl.score.endpoint.prose"
+local switches = require("tevl.model").switches
 local tables = require("tevl.base").tables
 
 local endpoint = {}
@@ -69,6 +70,22 @@ local function unusable(made, test)
   end
 end
 
+-- Settings that a sound model may lack.
+local OPTIONAL = { "top_p", "top_k", "seed", "stop", "temperature" }
+
+---@param made tevl.Exchange
+---@return string? setting the one that the server refused by name, as one that the model does not take
+local function not_offered(made)
+  return (
+    tables.find(OPTIONAL, function(setting)
+      return made.failure
+        and made.failure.kind == "request"
+        and made.request[setting]
+        and switches.is_not_offered(made.failure.message, setting)
+    end)
+  )
+end
+
 ---@param made tevl.Exchange
 ---@return boolean?
 local function was_cut(made)
@@ -77,7 +94,7 @@ end
 
 ---Scores stored exchanges, and sends nothing.
 ---@param record {case_id: string, exchanges: tevl.Exchange[]}
----@return {passed: boolean, errors: string[], warnings: string[]}?
+---@return {passed: any, not_offered: string?, errors: string[], warnings: string[]}? scores `passed` is null if not offered
 ---@return string? problem why the record cannot be scored
 function endpoint.score(record)
   if not BY_ID[record.case_id] then
@@ -90,7 +107,11 @@ function endpoint.score(record)
   local broken = tables.find(record.exchanges, function(made)
     return unusable(made, test) ~= nil
   end)
-  if broken then
+  local missing = broken and not_offered(broken)
+  if broken and missing then
+    findings:warn("%s is not offered: %s", missing, broken.failure.message)
+    return { passed = json.null, not_offered = missing, errors = findings.errors, warnings = findings.warnings }
+  elseif broken then
     findings:fail("%s", unusable(broken, test))
   elseif #record.exchanges ~= test.requests then
     return nil, ("it has %d exchanges, and %s makes %d"):format(#record.exchanges, test.id, test.requests)

@@ -3,7 +3,7 @@
 local json = require("tevl.base").json
 local values = require "tevl.model.dialects.values"
 
-local count, is_table, text = values.count, values.table, values.text
+local count, is_table, positive, text = values.count, values.table, values.positive, values.text
 
 local read = {}
 
@@ -21,8 +21,8 @@ local FINISH_REASONS = {
 -- The format counts cached input apart from the rest, and has no total.
 local function usage_of(usage)
   local fresh, output = count(usage.input_tokens), count(usage.output_tokens)
-  local cached = (count(usage.cache_creation_input_tokens) or 0) + (count(usage.cache_read_input_tokens) or 0)
-  local input = fresh and fresh + cached
+  local cached, written = positive(usage.cache_read_input_tokens), positive(usage.cache_creation_input_tokens)
+  local input = fresh and fresh + (cached or 0) + (written or 0)
   local details = is_table(usage.output_tokens_details)
   return (input or output)
     and {
@@ -30,6 +30,8 @@ local function usage_of(usage)
       completion_tokens = output,
       total_tokens = input and output and input + output,
       reasoning_tokens = details and count(details.thinking_tokens),
+      cached_tokens = cached,
+      cache_write_tokens = written,
     }
 end
 
@@ -78,6 +80,7 @@ function read.body(body, note)
     reasoning = text(table.concat(thoughts)),
     calls = calls,
     finish = FINISH_REASONS[body.stop_reason] or text(body.stop_reason),
+    refusal = is_table(body.stop_details) and text(body.stop_details.category),
     usage = is_table(body.usage) and usage_of(body.usage),
     kept = blocks,
     echo = true,

@@ -21,6 +21,7 @@ local DELTAS = {
 ---@field pieces table<table, table<string, string[]>> by block and field
 ---@field usage table
 ---@field stop_reason string?
+---@field stop_details table?
 ---@field emit tevl.Emit
 ---@field note tevl.Note
 
@@ -76,7 +77,9 @@ function handlers.content_block_delta(events, event)
 end
 
 function handlers.message_delta(events, event)
-  events.stop_reason = is_table(event.delta) and text(event.delta.stop_reason) or events.stop_reason
+  local delta = is_table(event.delta) or {}
+  events.stop_reason = text(delta.stop_reason) or events.stop_reason
+  events.stop_details = is_table(delta.stop_details) or events.stop_details
   add_usage(events, event.usage)
 end
 
@@ -92,7 +95,12 @@ local function body_of(events)
       end
     end
   end
-  return { content = events.blocks, stop_reason = events.stop_reason, usage = events.usage }
+  return {
+    content = events.blocks,
+    stop_reason = events.stop_reason,
+    stop_details = events.stop_details,
+    usage = events.usage,
+  }
 end
 
 ---@type tevl.PieceOf

@@ -3,7 +3,7 @@
 local json = require("tevl.base").json
 local values = require "tevl.model.dialects.values"
 
-local count, is_table, text = values.count, values.table, values.text
+local count, is_table, positive, text = values.count, values.table, values.positive, values.text
 
 local read = {}
 
@@ -15,11 +15,14 @@ local function usage_of(usage)
     return nil
   end
   local details = usage.completion_tokens_details and is_table(usage.completion_tokens_details)
+  local input = is_table(usage.prompt_tokens_details) or usage
   return {
     prompt_tokens = count(usage.prompt_tokens or usage.input_tokens),
     completion_tokens = count(usage.completion_tokens or usage.output_tokens),
     total_tokens = count(usage.total_tokens),
     reasoning_tokens = count(details and details.reasoning_tokens or usage.reasoning_tokens),
+    cached_tokens = positive(input.cached_tokens) or positive(usage.prompt_cache_hit_tokens),
+    cache_write_tokens = positive(input.cache_write_tokens) or positive(usage.cache_creation_input_tokens),
   }
 end
 

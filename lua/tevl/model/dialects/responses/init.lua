@@ -35,6 +35,11 @@ function responses.fields(fields, switches)
     fields.reasoning, fields.reasoning_effort =
       tables.merge(fields.reasoning or {}, { effort = fields.reasoning_effort }), nil
   end
+  if type(fields.response_format) == "table" then
+    local asked = fields.response_format
+    local format = tables.merge(values.table(asked.json_schema), { type = asked.type })
+    fields.text, fields.response_format = tables.merge(values.table(fields.text), { format = format }), nil
+  end
   if type(fields.tool_choice) == "table" and fields.tool_choice["function"] then
     fields.tool_choice = { type = "function", name = fields.tool_choice["function"].name }
   end
@@ -76,7 +81,7 @@ local function content_of(message)
   end
   local kind = message.role == "assistant" and "output_text" or "input_text"
   return tables.map(message.content, function(part)
-    return part.type == "text" and { type = kind, text = part.text } or part
+    return part.type == "text" and tables.merge(part, { type = kind }) or part
   end)
 end
 

@@ -6,15 +6,15 @@ local count, is_table, text = values.count, values.table, values.text
 
 local read = {}
 
-local INCOMPLETE = { max_output_tokens = "length", max_tokens = "length", content_filter = "content_filter" }
-
 local function usage_of(usage)
-  local details = is_table(usage.output_tokens_details)
+  local details, input = is_table(usage.output_tokens_details), is_table(usage.input_tokens_details) or {}
   return {
     prompt_tokens = count(usage.input_tokens),
     completion_tokens = count(usage.output_tokens),
     total_tokens = count(usage.total_tokens),
     reasoning_tokens = details and count(details.reasoning_tokens),
+    cached_tokens = values.positive(input.cached_tokens),
+    cache_write_tokens = values.positive(input.cache_write_tokens),
   }
 end
 
@@ -34,7 +34,7 @@ local function finish_of(body, has_calls)
     return has_calls and "tool_calls" or "stop"
   elseif body.status == "incomplete" then
     local reason = is_table(body.incomplete_details) and text(body.incomplete_details.reason)
-    return INCOMPLETE[reason] or reason or "length"
+    return reason == "content_filter" and reason or "length"
   end
   -- Failed, cancelled, or handed over before it was done.
   return text(body.status) and "error"
@@ -48,12 +48,13 @@ function read.body(body)
   elseif not is_table(body.output) then
     return nil
   end
-  local items, words, thoughts, calls = {}, {}, {}, {}
+  local items, words, comments, thoughts, calls = {}, {}, {}, {}, {}
   for _, item in ipairs(body.output) do
     items[#items + 1] = is_table(item)
     local kind = is_table(item) and item.type
     if kind == "message" then
-      words[#words + 1] = text(read.words(item.content))
+      local said = item.phase == "commentary" and comments or words
+      said[#said + 1] = text(read.words(item.content))
     elseif kind == "reasoning" then
       thoughts[#thoughts + 1] = text(read.words(item.content)) or read.words(item.summary)
     elseif kind == "function_call" then
@@ -61,8 +62,13 @@ function read.body(body)
         { id = item.call_id, name = item.name, arguments = item.arguments, pieces = item[values.PIECES] }
     end
   end
+  if not words[1] then
+    -- With no answer, commentary is what text beside a call is in the other formats.
+    words, comments = comments, {}
+  end
   return {
     text = table.concat(words, "\n\n"),
+    commentary = text(table.concat(comments, "\n\n")),
     reasoning = text(table.concat(thoughts)),
     calls = calls,
     finish = finish_of(body, calls[1] ~= nil),

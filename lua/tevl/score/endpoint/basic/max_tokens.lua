@@ -1,6 +1,7 @@
 -- A8: a reply stays within max_tokens.
 
 local exchange = require "tevl.score.endpoint.exchange"
+local usage = require("tevl.model").usage
 
 local PROMPT = "Write a long, detailed essay of at least 1500 words on the history of sailing ships."
 
@@ -39,10 +40,17 @@ return {
   check = function(findings, exchanges, variant)
     local made, limit = exchanges[1], variant.limit
     local words, used = count_words(made.text), exchange.tokens(made, "completion_tokens")
+    local written = made.usage and usage.output_tokens(made.usage) or 0
     if words > limit then
       findings:fail("max_tokens=%d, but the answer has %d words (usage counts %s tokens)", limit, words, used or "no")
     elseif used and used > limit then
       check_excess(findings, made, limit, used)
+    elseif written > limit then
+      findings:warn(
+        "max_tokens=%d caps the answer but not the reasoning: the total has %d tokens more than the prompt",
+        limit,
+        written
+      )
     elseif used == limit and not made.truncated then
       findings:warn("the reply was cut at %d tokens, but finish_reason is %s", limit, made.finish_reason or "missing")
     elseif not made.truncated then

@@ -3,6 +3,9 @@
 local exchange = require "tevl.score.endpoint.exchange"
 local json = require("tevl.base").json
 
+-- Gemini shows its thinking in the total alone. A smaller surplus than this is a miscount.
+local LEAST_REASONING = 16
+
 ---@param findings tevl.Findings
 ---@param made tevl.Exchange
 ---@param name string
@@ -39,11 +42,10 @@ return {
     local total = positive_count(findings, made, "total_tokens")
     if not (prompt and completion and total) or prompt + completion == total then
       return
-    elseif total - prompt - completion == exchange.tokens(made, "reasoning_tokens") then
-      findings:warn(
-        "%d reasoning tokens are in total_tokens, but not in completion_tokens",
-        total - prompt - completion
-      )
+    end
+    local surplus, reasoning = total - prompt - completion, exchange.tokens(made, "reasoning_tokens")
+    if surplus == reasoning or (not reasoning and surplus >= LEAST_REASONING) then
+      findings:warn("%d reasoning tokens are in total_tokens, but not in completion_tokens", surplus)
     else
       findings:fail(
         "usage does not add up: %d prompt + %d completion tokens, but a total of %d",

@@ -10,7 +10,14 @@ const SUITE_TITLES = new Map([
   ["sweep", "Fault sweep"],
   ["basic", "Endpoint checks"],
 ]);
-const STATES = { pass: "Passed", warn: "Warning", fail: "Failed", error: "Error", unscored: "Not scored" };
+const STATES = {
+  pass: "Passed",
+  warn: "Warning",
+  fail: "Failed",
+  error: "Error",
+  not_offered: "Not offered",
+  unscored: "Not scored",
+};
 const MEANINGS = {
   pass_rate: "tasks done right, with working tools",
   pre_create_check: "read the time or a list before its first create",
