@@ -88,7 +88,7 @@ describe("the command line", function()
       assert.equal(lines, select(2, cli.run({ "list", what }).out:gsub("\n", "")))
     end
     assert.matches("silent_drop", cli.run({ "list", "faults" }).out)
-    assert.matches("deepseek%-chat +DEEPSEEK_API_KEY %(not set%)", cli.run({ "list", "models" }).out)
+    assert.matches("deepseek%-flash +DEEPSEEK_API_KEY %(not set%)", cli.run({ "list", "models" }).out)
   end)
 
   it("gives way to Ctrl-C in a loop that never waits", function()
