@@ -72,7 +72,9 @@ function Cap:adapts(sent, result, problem)
     return false
   elseif result then
     return self:raise(sent, result)
-  elseif problem.kind == "unusable" and sent < self.most then
+  end
+  ---@cast problem tevl.Failure
+  if problem.kind == "unusable" and sent < self.most then
     -- The budget lowered the cap, and some servers report a call that was cut as one that they cannot parse.
     self.least = sent + 1
     return true

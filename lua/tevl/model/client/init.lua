@@ -112,9 +112,7 @@ end
 ---@return tevl.Reply?, tevl.Failure?
 ---@return boolean? capped tevl's own cap was in the way, and has been moved
 function Session:post(body)
-  local current, reserve =
-    self.request, --[[@as tevl.Request]]
-    self.options.reserve
+  local current, reserve = assert(self.request), self.options.reserve
   if not current.own_cap and (reserve or self.endpoint.dialect.needs_cap) then
     self.cap = self.cap or cap.new(self.endpoint)
   end
@@ -197,9 +195,7 @@ end
 ---@param crowded boolean?
 ---@return number? seconds to wait before a try that uses no retry, if the failure earns one
 function Session:requeue_after(problem, crowded)
-  local tries, asked =
-    self.tries, --[[@as tevl.Tries]]
-    asked_wait(problem) or 0
+  local tries, asked = assert(self.tries), asked_wait(problem) or 0
   if self.options.retries == 0 or asked > limits.retry_wait_seconds then
     return nil
   elseif problem.overloaded and self.endpoint.answered then
@@ -246,12 +242,9 @@ function Session:check_prompt(result)
     self.exchange.note("prompt-cut")
   end
   self.prompt_floor = tokens - self.reasoned
-  if
-    result.reasoning
-    or (counts.reasoning_tokens or 0) > 0
-    or usage.output_tokens(counts) ~= counts.completion_tokens
-  then
-    self.reasoned = self.reasoned + usage.output_tokens(counts)
+  local written = usage.output_tokens(counts)
+  if result.reasoning or (counts.reasoning_tokens or 0) > 0 or written ~= counts.completion_tokens then
+    self.reasoned = self.reasoned + written
   end
 end
 
