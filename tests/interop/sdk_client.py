@@ -56,7 +56,7 @@ def anthropic(job):
     messages = [{"role": "user", "content": [{"type": "text", "text": job["question"]}]}]
 
     def ask():
-        system = [{"type": "text", "text": job["system"]}]
+        system = [{"type": "text", "text": job["system"], "cache_control": {"type": "ephemeral"}}]
         fields = dict(model="m", system=system, messages=messages, tools=tools, max_tokens=99, extra_body=COMMON)
         if not job["stream"]:
             return client.messages.create(**fields)
