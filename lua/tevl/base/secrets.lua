@@ -109,6 +109,12 @@ function secrets.replace_in(fields, replace)
   return fields
 end
 
+---Registers a secret that may also be a plain word, and so is hidden in diagnostics alone.
+---@param word string
+function secrets.add_word(word)
+  remember(placeholders, word)
+end
+
 ---Hides every key in a model's text.
 ---@param text string
 ---@return string
