@@ -25,9 +25,13 @@ static int open_writer(lua_State *L) {
     return 3;
 }
 
+/* writer:write(value, most_bytes?) -> true | nil, cause. Raises if the value makes no such line. */
 static int write_line(lua_State *L) {
     jsonl_file *file = luaL_checkudata(L, 1, WRITER);
+    lua_Integer limit = luaL_optinteger(L, 3, LUA_MAXINTEGER);
     buffer *line = bind_encode(L, 2, 0);
+    if ((lua_Integer)line->size > limit)
+        return luaL_error(L, "it is over the limit of %I MB", limit >> 20);
     buffer_append_byte(line, '\n');
     return outcome(L, jsonl_write(file, line->data, line->size));
 }

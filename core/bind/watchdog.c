@@ -1,7 +1,8 @@
 /*
  * Looks after Lua code that does not wait. At each tick of a CPU-time signal, a hook lets the event loop
- * catch up, so that a busy task adds no more than a tick to the latency of the others. A task that has
- * overrun is stopped.
+ * catch up, so that a busy task adds no more than a tick to the latency of the others. A task whose
+ * user's code has overrun is stopped. A call from that code into tevl's costs it at most one tick, however long
+ * the call takes: large work is then no overrun, and an endless loop of calls still is.
  */
 #include "../loop.h"
 #include "bind.h"
@@ -16,35 +17,70 @@ enum { TICKS_PER_SECOND = 100, TICKS_BEFORE_INTERRUPT = 20 };
 
 static lua_State *volatile task;    /* the coroutine that the scheduler resumed */
 static lua_State *volatile running; /* that, or one that it resumed itself */
-static volatile sig_atomic_t ticks, allowed_ticks;
+static volatile sig_atomic_t ticks; /* since the task was resumed */
+static int ticks_seen;              /* by the hook */
+static volatile sig_atomic_t user_ticks, allowed_ticks;
+static const char *own_source; /* how the chunk names of tevl's modules begin */
+static const void *caller;     /* the user's function that owes a tick when its call returns */
 static pthread_t lua_thread;
 static bool preempted, raised;
 static int preempted_line; /* once a hook has yielded, Lua gives the line of the instruction before */
 
+static void on_instruction(lua_State *L, lua_Debug *where);
+
 static bool overran(void) {
-    return ticks > allowed_ticks;
+    return user_ticks > allowed_ticks;
 }
 
 static bool must_stop(void) {
     return overran() || (ticks >= TICKS_BEFORE_INTERRUPT && loop_interrupt_pending());
 }
 
-/* This is other tasks' I/O, so its time is not charged to the running task. */
-static void catch_up(void) {
-    static double owed;
-    double began = loop_now();
-    loop_catch_up();
-    owed += (loop_now() - began) * TICKS_PER_SECOND;
-    int whole = (int)owed;
-    ticks -= whole;
-    owed -= whole;
+static const void *function_of(lua_State *L, lua_Debug *frame) {
+    lua_getinfo(L, "f", frame);
+    const void *function = lua_topointer(L, -1);
+    lua_pop(L, 1);
+    return function;
+}
+
+static void on_return(lua_State *L, lua_Debug *where) {
+    (void)where;
+    lua_Debug frame;
+    if (lua_getstack(L, 1, &frame) && function_of(L, &frame) == caller) {
+        user_ticks++;
+        lua_sethook(L, overran() ? on_instruction : NULL, LUA_MASKCOUNT, 1);
+    }
+}
+
+/* Charges the new ticks if a user's function is running, or else waits for the return to the nearest one. */
+static void charge(lua_State *L) {
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "S", &frame);
+        if (*frame.what == 'C' || strncmp(frame.source, own_source, strlen(own_source)) == 0)
+            continue;
+        if (level == 0) {
+            user_ticks += ticks - ticks_seen;
+        } else {
+            caller = function_of(L, &frame);
+            lua_sethook(L, on_return, LUA_MASKRET, 0);
+        }
+        return;
+    }
 }
 
 static void on_instruction(lua_State *L, lua_Debug *where) {
     if (!must_stop()) {
-        catch_up();
         lua_sethook(L, NULL, 0, 0);
-    } else if (L == task && lua_isyieldable(L)) {
+        if (allowed_ticks < INT_MAX)
+            charge(L);
+        loop_catch_up();
+        ticks_seen = ticks; /* that was other tasks' I/O, which nobody is charged for */
+        if (!overran())
+            return;
+        lua_sethook(L, on_instruction, LUA_MASKCOUNT, 1);
+    }
+    if (L == task && lua_isyieldable(L)) {
         /* Unlike an error, a yield cannot be swallowed by pcall. */
         lua_sethook(L, NULL, 0, 0);
         preempted = true;
@@ -68,20 +104,22 @@ static void on_tick(int signal) {
     if (!running || !pthread_equal(pthread_self(), lua_thread))
         return;
     ticks++;
-    if (must_stop() || !lua_gethook(running))                   /* a debugger keeps its hook */
+    lua_Hook hook = lua_gethook(running);
+    if (must_stop() || !hook || hook == on_return)              /* a debugger keeps its hook */
         lua_sethook(running, on_instruction, LUA_MASKCOUNT, 1); /* made to be called from a signal */
 }
 
-/* resume(coroutine, cpu_seconds?) -> "waiting" | "finished" | "preempted" or "overran", line | "failed",
- * error */
+/* resume(coroutine, cpu_seconds?, own_source) -> "waiting" | "finished" | "preempted" or "overran", line |
+ * "failed", error. The last argument must be the same string each time. */
 static int resume(lua_State *L) {
     lua_State *thread = lua_tothread(L, 1);
     luaL_argexpected(L, thread, 1, "coroutine");
     int allowed = lua_isnoneornil(L, 2) ? INT_MAX : (int)(luaL_checknumber(L, 2) * TICKS_PER_SECOND);
+    own_source = luaL_checkstring(L, 3);
     lua_State *outer_task = task, *outer_running = running;
     int outer_allowed = allowed_ticks, results;
 
-    ticks = 0;
+    ticks = ticks_seen = user_ticks = 0;
     allowed_ticks = allowed;
     task = running = thread;
     int status = lua_resume(thread, L, 0, &results);
@@ -89,7 +127,7 @@ static int resume(lua_State *L) {
     task = outer_task;
     bool too_long = overran(), forced = preempted;
     preempted = raised = false;
-    ticks = 0;
+    ticks = ticks_seen = user_ticks = 0;
     allowed_ticks = outer_allowed;
 
     if (status != LUA_OK && status != LUA_YIELD) {

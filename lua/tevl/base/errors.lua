@@ -13,7 +13,8 @@ local UsageError = {
   end,
 }
 
-local OWN_SOURCE = "@" .. core.home .. "/lua/"
+---How the chunk names of tevl's own modules begin.
+errors.OWN_SOURCE = "@" .. core.home .. "/lua/"
 
 ---Raises a mistake of the user's: in an option, a setting or a file. The command then exits with status 2.
 ---@param format string
@@ -53,7 +54,7 @@ function errors.user_place(thread, line)
     if not frame then
       return nil
     end
-    local is_ours = frame.source:sub(1, #OWN_SOURCE) == OWN_SOURCE or frame.source:find("/share/lua/", 1, true)
+    local is_ours = frame.source:find(errors.OWN_SOURCE, 1, true) == 1 or frame.source:find("/share/lua/", 1, true)
     if frame.currentline > 0 and not is_ours then
       return ("%s:%d"):format(frame.short_src, level == 0 and line or frame.currentline)
     end

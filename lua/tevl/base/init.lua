@@ -12,6 +12,7 @@ return {
   jsonl = require "tevl.base.jsonl",
   limits = require "tevl.base.limits",
   lock = require "tevl.base.lock",
+  make_room = require "tevl.base.make_room",
   memo = require "tevl.base.memo",
   once = require "tevl.base.once",
   options = require "tevl.base.settings.options",

@@ -4,6 +4,7 @@ local errors = require "tevl.base.errors"
 local fs = require "tevl.base.fs"
 local json = require "tevl.base.json"
 local limits = require "tevl.base.limits"
+local make_room = require "tevl.base.make_room"
 
 local jsonl = {}
 
@@ -11,7 +12,7 @@ local BLOCK_BYTES = 65536
 local MARK = "\u{FEFF}"
 
 ---@class tevl.Writer
----@field write fun(self: tevl.Writer, record: any): true?, string? one whole line, or nothing
+---@field write fun(self: tevl.Writer, record: any, most_bytes?: integer): true?, string? one whole line, or nothing
 ---@field truncate fun(self: tevl.Writer, size: integer): true?, string?
 ---@field release fun(self: tevl.Writer): true?, string? closes it without waiting for the disk
 ---@field close fun(self: tevl.Writer): true?, string?
@@ -48,6 +49,7 @@ local function read_record(line, omit)
   if not line then
     return nil, ("the line is over the limit of %d MB"):format(limits.line_bytes >> 20)
   end
+  make_room(#line)
   -- Joining files leaves a byte order mark at the start of any line.
   if line:sub(1, #MARK) == MARK then
     line = line:sub(#MARK + 1)

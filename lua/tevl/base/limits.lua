@@ -3,11 +3,12 @@ local MB = 1024 * 1024
 
 return {
   file_bytes = 32 * MB, -- a case file, tevl.yaml, .env or a prompt
-  line_bytes = 64 * MB, -- one JSONL record, or one line from a child process
+  line_bytes = 256 * MB, -- one JSONL record, which repeats each final reply up to five times
+  process_line_bytes = 64 * MB, -- one line from a child process
   converted_bytes = 256 * MB, -- a JSONL file that is not in UTF-8, which is converted whole
   yaml_values = 2000000, -- with aliases expanded
   reply_bytes = 16 * MB, -- a whole reply, or one streamed event
   stream_bytes = 128 * MB,
   retry_wait_seconds = 300, -- the longest Retry-After that is waited out
-  busy_seconds = 3, -- CPU time that an episode's Lua code may use without waiting for anything
+  busy_seconds = 3, -- CPU time that users' Lua code may use in an episode without waiting for anything
 }

@@ -32,7 +32,7 @@ function process.spawn(options)
     and tables.map(tables.keys(options.env), function(name)
       return name .. "=" .. options.env[name]
     end)
-  local handle, pid = core.process.spawn(command, scheduler.listen(news), limits.line_bytes)
+  local handle, pid = core.process.spawn(command, scheduler.listen(news), limits.process_line_bytes)
   if not handle then
     return nil, ("%s: %s"):format(options[1], pid)
   end

@@ -9,7 +9,7 @@ local scheduler = {}
 ---@field ticket integer by which the event loop wakes it
 ---@field thread thread
 ---@field locals table
----@field busy_limit number? CPU seconds that it may use without waiting
+---@field busy_limit number? CPU seconds that users' code in it may use without waiting
 ---@field deadline { at: number, message: string }?
 ---@field outcome table? once it has ended: whether it finished, then its results or its error
 ---@field watchers tevl.Task[]? woken when it ends
@@ -114,7 +114,7 @@ local function resume(task)
   end
   local outer = scheduler.current
   scheduler.current = task
-  local state, detail = core.watchdog.resume(task.thread, task.busy_limit)
+  local state, detail = core.watchdog.resume(task.thread, task.busy_limit, errors.OWN_SOURCE)
   scheduler.current = outer
   if state == "overran" then
     local message = ("ran for %g seconds without finishing: is this an endless loop?"):format(task.busy_limit)

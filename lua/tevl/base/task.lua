@@ -169,7 +169,8 @@ function task.map(list, fn, limit)
   return results
 end
 
----As `spawn`, but the task, and any that it starts, is ended if it uses `seconds` of CPU time without waiting.
+---As `spawn`, but the task, and any that it starts, is ended if users' code in it uses `seconds` of CPU time without
+---waiting. Time in tevl's own modules does not count.
 ---@param seconds number
 ---@param fn function
 ---@param ... any

@@ -3,6 +3,7 @@ local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local jsonl = require("tevl.base").jsonl
+local make_room = require("tevl.base").make_room
 local original = require "tevl.record.importers.original"
 local tables = require("tevl.base").tables
 
@@ -108,6 +109,7 @@ function source.each(path, on_record, on_problem, omit)
 end
 
 local function decode(line, row)
+  make_room(#(line or ""))
   local record = line and json.decode(line)
   return json.is_object(record) and not refusal(record) and record.case_id == row.case.id and record or nil
 end

@@ -1,5 +1,6 @@
 -- Works through one model's episodes, -j at a time, and writes each record the moment that it is finished.
 local files = require "tevl.run.files"
+local limits = require("tevl.base").limits
 local planning = require "tevl.run.plan"
 local recording = require "tevl.run.outcome"
 local session = require "tevl.run.session"
@@ -34,12 +35,18 @@ local function episodes_of(job)
   end
 end
 
-local function write(plan, job, run, record)
+-- A record that cannot be encoded, or is too long to be read back, becomes an error that has only its conversation,
+-- or failing that, none.
+local function write(plan, job, run, record, is_fallback)
   jobs.check_written(select(2, files.open(plan, job, run)))
-  local encoded, written, cause = pcall(run.writer.write, run.writer, record)
+  local encoded, written, cause = pcall(run.writer.write, run.writer, record, limits.line_bytes)
   if not encoded then
     local failure = recording.failure("the record cannot be stored: " .. written, plan.cases[record.position])
-    return write(plan, job, run, recording.stamp(failure, plan, job, run, record.position))
+    failure.usage, failure.cost = record.usage, record.cost
+    if not is_fallback then
+      failure.conversation = record.conversation
+    end
+    return write(plan, job, run, recording.stamp(failure, plan, job, run, record.position), true)
   end
   jobs.check_written(cause and ("%s: %s"):format(run.path, cause))
   return record

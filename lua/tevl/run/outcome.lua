@@ -1,6 +1,7 @@
 -- Plays one planned episode in a task of its own, and completes its record with the fields that all records have.
 local context = require "tevl.run.context"
 local core = require "tevl.core"
+local episodes = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
 local limits = require("tevl.base").limits
@@ -64,7 +65,7 @@ function recording.stamp(record, plan, job, run, position)
   return tables.fill(record, plan.suite.fields and plan.suite.fields(case, job.model) or {})
 end
 
----Whatever goes wrong in the episode costs only that episode.
+---Whatever goes wrong in the episode costs only that episode, whose record keeps what happened until then.
 ---@param plan tevl.Plan
 ---@param job tevl.Job
 ---@param run tevl.Run
@@ -80,9 +81,10 @@ function recording.play(plan, job, run, position)
     seed = settings.seed,
   }
   local metered <close> = meter.start()
+  local latest = episodes.follow()
   local episode <close> = task.spawn_guarded(limits.busy_seconds, play, plan.suite, case, current)
   local finished, outcome = episode:join()
-  local record = finished and outcome or recording.failure(outcome, case)
+  local record = finished and outcome or tables.merge(latest.record, recording.failure(outcome, case))
   metered:write_to(record)
   return recording.stamp(record, plan, job, run, position)
 end

@@ -9,6 +9,7 @@ local json = require("tevl.base").json
 local meter = require "tevl.run.meter"
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
+local task = require("tevl.base").task
 local text = require("tevl.base").text
 
 local episode = {}
@@ -97,12 +98,23 @@ local function open_session(options)
   })
 end
 
+---Follows the episodes that this task and its children play from now on.
+---@return { record: table? } latest what the last of them has noted, unscored, even if it is stopped part-way
+function episode.follow()
+  task.locals().latest_episode = {}
+  return task.locals().latest_episode
+end
+
 ---A failure of the endpoint ends the episode with `status = "error"`. An error in a tool or a fault is raised.
 ---@param options tevl.EpisodeOptions
 ---@return table record
 function episode.run(options)
   local case, settings, record = options.case, options.settings, new_record(options)
   local metered <close> = meter.start()
+  local latest = task.locals().latest_episode or {}
+  local _ <close> = task.defer(function()
+    latest.record = tables.merge(record)
+  end)
   local driver = setmetatable({
     case = case,
     record = record,
