@@ -36,18 +36,19 @@ static void on_timer(uv_timer_t *handle) {
     loop_announce(((timer *)handle->data)->ticket);
 }
 
-/* timer(seconds, ticket) -> a closable that announces the ticket once */
+/* timer(seconds, ticket, repeats?) -> a closable that announces the ticket, once or again and again */
 static int start_timer(lua_State *L) {
     /* The loop's clock is cut to whole milliseconds, so one more keeps a timer from ringing early. */
     double seconds = luaL_checknumber(L, 1), milliseconds = seconds > 0 ? ceil(seconds * 1000) + 1 : 0;
     loop_ticket ticket = luaL_checkinteger(L, 2);
+    uint64_t wait = (uint64_t)fmin(milliseconds, 1e15), repeat = lua_toboolean(L, 3) ? wait : 0;
     timer **box = bind_new(L, TIMER, sizeof(timer *));
     timer *t = *box = allocate(sizeof *t);
     t->ticket = ticket;
     uv_timer_init(loop_get(), &t->handle);
     t->handle.data = t;
     uv_update_time(loop_get());
-    uv_timer_start(&t->handle, on_timer, (uint64_t)fmin(milliseconds, 1e15), 0);
+    uv_timer_start(&t->handle, on_timer, wait, repeat);
     return 1;
 }
 

@@ -1,6 +1,8 @@
 /*
  * YAML from libyaml's events, with YAML 1.2 core typing. Each collection gets a metatable: `line`, `lines`
- * (by key or index), and `__json` as the encoder reads it. Keys are always text.
+ * (by key or index), and `__json` as the encoder reads it. Keys are always text. Where a value may say less
+ * than its author wrote, `written` (by key or index) has the source: of a number that prints otherwise, of a
+ * plain scalar with the comment after it, and of a key with no colon.
  */
 #include "bind.h"
 
@@ -10,7 +12,8 @@
 #define READER "tevl.yaml"
 #define DIGITS "0123456789"
 
-enum { TEXT = 1, NODE_LIMIT, SELF, ANCHORS, ANCHOR_SIZES };
+/* WRITTEN is the source of the node that was read last, if it is to be kept, or else nil. */
+enum { TEXT = 1, NODE_LIMIT, SELF, ANCHORS, ANCHOR_SIZES, ANCHORS_WRITTEN, WRITTEN };
 
 /* An alias repeats its anchor's text too, so long scalars count for more than one node. */
 enum { BYTES_PER_NODE = 64 };
@@ -23,6 +26,8 @@ typedef struct {
     yaml_event_t event;
     lua_Integer nodes; /* so far, with aliases counted at their full size */
     int depth;
+    const char *cursor; /* into the text, since libyaml's marks count characters and not bytes */
+    size_t cursor_index;
 } reader;
 
 static void read_node(lua_State *L, reader *r);
@@ -103,6 +108,48 @@ static bool push_typed(lua_State *L, const char *text) {
     return true;
 }
 
+/* The text after the current event. */
+static const char *text_after(reader *r) {
+    for (; r->cursor_index < r->event.end_mark.index && *r->cursor; r->cursor_index++)
+        while ((*++r->cursor & 0xC0) == 0x80)
+            continue;
+    return r->cursor;
+}
+
+/* Sets WRITTEN for the plain scalar on top of the stack. */
+static void note_written(lua_State *L, reader *r) {
+    const char *text = (const char *)r->event.data.scalar.value, *after = text_after(r);
+    size_t comment_size = after[strspn(after, " \t")] == '#' ? strcspn(after, "\r\n") : 0;
+    bool prints_otherwise = false;
+    if (lua_type(L, -1) == LUA_TNUMBER) {
+        prints_otherwise = strcmp(text, luaL_tolstring(L, -1, NULL)) != 0;
+        lua_pop(L, 1);
+    }
+    if (prints_otherwise || comment_size > 0) {
+        lua_pushstring(L, text);
+        lua_pushlstring(L, after, comment_size);
+        lua_concat(L, 2);
+        lua_replace(L, WRITTEN);
+    }
+}
+
+/* Pops a key, and moves WRITTEN under it in the `written` of the collection at `table`. */
+static void store_written(lua_State *L, int table) {
+    lua_getmetatable(L, table);
+    if (!lua_isnil(L, WRITTEN))
+        luaL_getsubtable(L, -1, "written");
+    else
+        lua_getfield(L, -1, "written"); /* a key may replace one that was merged */
+    if (lua_istable(L, -1)) {
+        lua_pushvalue(L, -3);
+        lua_pushvalue(L, WRITTEN);
+        lua_rawset(L, -3);
+    }
+    lua_pushnil(L);
+    lua_replace(L, WRITTEN);
+    lua_pop(L, 3);
+}
+
 static void read_scalar(lua_State *L, reader *r, bool is_key) {
     const char *text = (const char *)r->event.data.scalar.value,
                *tag = (const char *)r->event.data.scalar.tag;
@@ -117,6 +164,8 @@ static void read_scalar(lua_State *L, reader *r, bool is_key) {
     }
     if (is_key || !typed || !push_typed(L, text))
         lua_pushlstring(L, text, r->event.data.scalar.length);
+    if (!is_key && r->event.data.scalar.plain_implicit)
+        note_written(L, r);
 }
 
 /* Pushes the collection, its `lines` and its metatable. */
@@ -141,6 +190,8 @@ static void read_sequence(lua_State *L, reader *r) {
         lua_rawseti(L, -2, i);
         read_node(L, r);
         lua_rawseti(L, -3, i);
+        lua_pushinteger(L, i);
+        store_written(L, lua_gettop(L) - 2);
     }
     lua_pop(L, 1);
 }
@@ -152,6 +203,8 @@ typedef struct {
 
 /* Pops a key and a value. */
 static void add_member(lua_State *L, mapping *m, lua_Integer line, lua_Integer rank) {
+    lua_pushvalue(L, -2);
+    store_written(L, m->table);
     lua_pushvalue(L, -2);
     lua_pushinteger(L, line);
     lua_rawset(L, m->lines);
@@ -187,6 +240,12 @@ static void merge(lua_State *L, mapping *m, lua_Integer line, bool may_be_list) 
     }
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         if (look_up(L, m->lines, -2) == 0) {
+            if (luaL_getmetafield(L, -3, "written") != LUA_TNIL) {
+                lua_pushvalue(L, -3);
+                lua_rawget(L, -2);
+                lua_replace(L, WRITTEN);
+                lua_pop(L, 1);
+            }
             lua_pushvalue(L, -2);
             lua_pushvalue(L, -2);
             add_member(L, m, line, 0);
@@ -212,8 +271,12 @@ static void read_mapping(lua_State *L, reader *r) {
             refuse(
                 L, line,
                 lua_pushfstring(L, "key '%s' is repeated (first on line %I)", key, look_up(L, m.lines, -1)));
+        const char *after = text_after(r);
+        bool has_colon = after[strspn(after, " \t\r\n")] == ':';
         advance(L, r);
         read_node(L, r);
+        if (!has_colon && m.count > 0 && lua_islightuserdata(L, -1))
+            lua_copy(L, -2, WRITTEN);
         if (merges) {
             merge(L, &m, line, true);
             lua_pop(L, 1);
@@ -231,6 +294,8 @@ static void read_alias(lua_State *L, reader *r) {
     lua_getfield(L, ANCHOR_SIZES, name);
     count_nodes(L, r, lua_tointeger(L, -1));
     lua_pop(L, 1);
+    lua_getfield(L, ANCHORS_WRITTEN, name);
+    lua_replace(L, WRITTEN);
 }
 
 /* Pushes the node that starts at the current event. */
@@ -261,6 +326,8 @@ static void read_node(lua_State *L, reader *r) {
         lua_setfield(L, ANCHORS, anchor);
         lua_pushinteger(L, r->nodes - nodes_before);
         lua_setfield(L, ANCHOR_SIZES, anchor);
+        lua_pushvalue(L, WRITTEN);
+        lua_setfield(L, ANCHORS_WRITTEN, anchor);
     }
     lua_remove(L, -2);
     r->depth--;
@@ -286,6 +353,9 @@ static int parse(lua_State *L) {
     lua_toclose(L, SELF);
     lua_newtable(L);
     lua_newtable(L);
+    lua_newtable(L);
+    lua_pushnil(L);
+    r->cursor = text;
     yaml_parser_initialize(&r->parser);
     yaml_parser_set_input_string(&r->parser, (const unsigned char *)text, size);
 

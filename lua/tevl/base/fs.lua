@@ -1,6 +1,7 @@
 -- Files and paths. A failure is nil and a message that names the path.
 local core = require "tevl.core"
 local limits = require "tevl.base.limits"
+local tables = require "tevl.base.tables"
 
 local fs = {}
 
@@ -119,22 +120,49 @@ local function fill(path, content)
   if not file then
     return problem and problem:match ".*: (.*)"
   end
-  local _, cause
+  -- A write that fails leaves nothing for the flush to fail on, so the first cause is kept.
+  local cause
+  local checked = {
+    write = function(self, ...)
+      cause = cause or select(2, file:write(...))
+      return self
+    end,
+  }
   if type(content) == "function" then
-    content(file)
+    content(checked --[[@as file*]])
   else
-    _, cause = file:write(content)
+    checked:write(content)
   end
   return cause or select(2, file:flush())
 end
 
+-- By folder. Each is listed once, however many files are written to it.
+local drafts = {}
+
+-- A draft is locked while it is written, so one that can be locked was left by a process that was killed.
+local function remove_stale_drafts(path)
+  local folder = fs.dirname(path)
+  drafts[folder] = drafts[folder] or tables.filter(fs.list(folder), function(name)
+    return name:find "^%..*%.%d+%.tmp$"
+  end)
+  for _, name in ipairs(drafts[folder]) do
+    local draft = fs.join(folder, name)
+    local lock <close> = name:match "^%.(.*)%.%d+%.tmp$" == fs.basename(path) and core.jsonl.open(draft) or nil
+    if lock then
+      os.remove(draft)
+    end
+  end
+end
+
 ---Replaces a file at a stroke: a reader sees the old one or the new, never a part.
 ---@param path string
----@param content string|fun(file: file*) the text, or a function that writes it
+---@param content string|fun(file: file*) the text, or a function that writes it with `file:write`
 ---@return true?
 ---@return string? problem
 function fs.write(path, content)
+  remove_stale_drafts(path)
   local draft = fs.join(fs.dirname(path), (".%s.%d.tmp"):format(fs.basename(path), core.system.pid()))
+  local _ <close> = core.jsonl.open(draft)
   local _ <close> = setmetatable({}, {
     __close = function()
       os.remove(draft)
@@ -172,24 +200,44 @@ function fs.list(folder)
   return names
 end
 
+---The files in a folder that have one of these names, in any letter case.
+---@param folder string
+---@param names string[] in lower case
+---@return string[] paths in the order of `names`
+function fs.named(folder, names)
+  local paths, listed, problem = {}, fs.list(folder)
+  for _, wanted in ipairs(names) do
+    for _, name in ipairs(problem and names or listed) do
+      if name:lower() == wanted and fs.kind(fs.join(folder, name)) == "file" then
+        paths[#paths + 1] = fs.join(folder, name)
+      end
+    end
+  end
+  return paths
+end
+
 ---Every file below a folder, in order. Links are followed, but no folder is entered twice.
 ---@param folder string
 ---@return string[] paths
+---@return table<string, string> unreadable the problem with each folder that cannot be listed, and each broken link
 function fs.walk(folder)
-  local paths, entered = {}, {}
+  local paths, entered, unreadable = {}, {}, {}
   local function enter(path)
-    local kind = fs.kind(path)
+    local kind, cause = core.system.stat(path)
     if kind == "file" then
       paths[#paths + 1] = path
+    elseif not kind then
+      unreadable[path] = select(2, failure(path, cause))
     elseif kind == "directory" and not entered[fs.absolute(path)] then
-      entered[fs.absolute(path)] = true
-      for _, name in ipairs((fs.list(path))) do
+      local names, problem = fs.list(path)
+      entered[fs.absolute(path)], unreadable[path] = true, problem
+      for _, name in ipairs(names) do
         enter(fs.join(path, name))
       end
     end
   end
   enter(folder)
-  return paths
+  return paths, unreadable
 end
 
 return fs

@@ -2,6 +2,8 @@
 local core = require "tevl.core"
 local limits = require "tevl.base.limits"
 local scheduler = require "tevl.base.scheduler"
+local secrets = require "tevl.base.secrets"
+local terminal = require "tevl.base.terminal"
 
 local http = {}
 
@@ -63,12 +65,25 @@ local function reply_of(transfer)
   return setmetatable(reply, Reply), kind and { kind = kind, message = message }
 end
 
----@return boolean? stopped
+---@return boolean stopped
+---@return boolean heard any event
 local function deliver(transfer, on_event)
+  local heard = false
   for data, name, at in transfer.next_event, transfer do
     if on_event(data, name, at) then
-      return true
+      return true, true
     end
+    heard = true
+  end
+  return false, heard
+end
+
+-- Without a sign of life, a stalled server looks like a hung tevl. Of many requests that wait, one speaks.
+local function mention_wait(url, seconds)
+  if seconds >= limits.quiet_seconds and terminal.silence() >= 0.9 * limits.quiet_seconds then
+    local parts = core.url.parse(url) or { host = "the server" }
+    local server = secrets.mask(parts.host .. (parts.port and ":" .. parts.port or ""))
+    terminal.notice("still waiting for %s after %.0f s", server, seconds)
   end
 end
 
@@ -103,12 +118,18 @@ function http.request(request)
     limits.reply_bytes,
     limits.stream_bytes
   )
+  local heard_at = core.loop.now()
+  local _ <close> = core.loop.timer(limits.quiet_seconds, scheduler.current.ticket, true)
   repeat
+    mention_wait(request.url, core.loop.now() - heard_at)
     scheduler.park()
-    if on_event and deliver(transfer, on_event) then
+    local stopped, heard = deliver(transfer, on_event)
+    if stopped then
       local reply = reply_of(transfer)
       linger(transfer)
       return reply
+    elseif heard then
+      heard_at = core.loop.now()
     end
   until transfer:drained()
   local reply, problem = reply_of(transfer)

@@ -1,6 +1,7 @@
 -- What any part of tevl needs: data formats, text, files, HTTP, tasks, settings and the checker of users' input.
 -- Nothing here knows of models, tools or scores.
 return {
+  as_written = require "tevl.base.as_written",
   calendar = require "tevl.base.calendar",
   check = require "tevl.base.check",
   config = require "tevl.base.settings.files",

@@ -9,6 +9,9 @@ return {
   yaml_values = 2000000, -- with aliases expanded
   reply_bytes = 16 * MB, -- a whole reply, or one streamed event
   stream_bytes = 128 * MB,
+  runs = 100000, -- of one suite in one command, over all its models and temperatures
+  episodes = 10000000, -- likewise
   retry_wait_seconds = 300, -- the longest Retry-After that is waited out
+  quiet_seconds = 10, -- before a request that has no answer yet is mentioned
   busy_seconds = 3, -- CPU time that users' Lua code may use in an episode without waiting for anything
 }

@@ -1,5 +1,6 @@
 -- The terminal: notices, a status line that they scroll past, colour and line editing.
 local core = require("tevl.core").terminal
+local now = require("tevl.core").loop.now
 local text = require "tevl.base.text"
 
 local terminal = {}
@@ -9,6 +10,7 @@ local ERASE_LINE = "\r\27[K"
 
 local status = ""
 local history_path
+local noticed_at = -math.huge
 
 ---@param file file*
 ---@return boolean
@@ -41,6 +43,12 @@ end
 function terminal.notice(format, ...)
   local line = text.printable(select("#", ...) > 0 and format:format(...) or format)
   io.stderr:write((status ~= "" and ERASE_LINE or "") .. line .. "\n" .. status)
+  noticed_at = now()
+end
+
+---@return number seconds since standard error last showed anything; 0 while it has a status line
+function terminal.silence()
+  return status == "" and now() - noticed_at or 0
 end
 
 ---Redraws the line at the foot of standard error, which must be a terminal. An empty one removes it.

@@ -15,6 +15,7 @@ local CAUSES = {
   { "\u{A0}", "line %d has a no-break space: use a plain one" },
   { "\u{3000}", "line %d has a full-width space: use a plain one" },
   { "^[%w_ -]+：", "line %d has a full-width colon after its key: use ': '" },
+  { "[{[][^}%]]* #[^ ].*[}%]]", "on line %d, ' #' starts a comment: put the text in quotes" },
 }
 
 ---libyaml often notices a mistake only on the line after it.
@@ -58,6 +59,21 @@ end
 function yaml.line(collection, key)
   local origin = type(collection) == "table" and getmetatable(collection)
   return origin and origin.lines and (origin.lines[key] or origin.line) or nil
+end
+
+---What stands in the source for a value that may say less than that: see core/bind/yaml.c.
+---@param collection any
+---@param key string|integer
+---@return string? scalar
+---@return string? comment with the white space before it
+function yaml.written(collection, key)
+  local origin = type(collection) == "table" and getmetatable(collection)
+  local source = origin and origin.written and origin.written[key]
+  if not source then
+    return nil
+  end
+  local at = source:find "%f[ \t][ \t]+#"
+  return source:sub(1, at and at - 1), at and source:sub(at)
 end
 
 -- Plain here, but not text to a YAML 1.1 reader or to this one.

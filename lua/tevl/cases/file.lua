@@ -1,4 +1,5 @@
 -- Reads one case file in tevl's format.
+local as_written = require("tevl.base").as_written
 local assertions = require "tevl.cases.assertions"
 local case = require "tevl.cases.case"
 local check = require("tevl.base").check
@@ -87,6 +88,7 @@ end
 ---@param domain tevl.Domain
 ---@return tevl.Case[]
 function file.read(document, path, lang, domain)
+  as_written.restore(document, domain.type_of)
   local root = check.yaml(document, path, { lang = lang })
   if not root:is_map() then
     root:fail("a case file is a map with a list under 'cases:'")

@@ -1,4 +1,5 @@
--- Loads cases from a YAML file, or a folder of them.
+-- Loads cases from a YAML file, or from those in and below a folder.
+local as_written = require("tevl.base").as_written
 local assertions = require "tevl.cases.assertions"
 local errors = require("tevl.base").errors
 local file = require "tevl.cases.file"
@@ -7,7 +8,6 @@ local original = require("tevl.tools").original
 local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
 local text = require("tevl.base").text
-local yaml = require("tevl.base").yaml
 
 local cases = {}
 
@@ -15,17 +15,27 @@ local cases = {}
 ---@type table<string, tevl.Domain>
 cases.opened = {}
 
+local function is_case_file(path)
+  return path:lower():find "%.ya?ml$"
+end
+
 local function paths_under(path)
   local kind = fs.kind(path)
   if not kind then
     errors.usage("%s: no such case file%s", path, text.suggest(fs.basename(path), fs.list(fs.dirname(path)) or {}))
-  elseif kind == "file" then
+  elseif kind ~= "directory" then
     return { path }
   end
-  local paths = {}
-  for _, name in ipairs(fs.list(path) or {}) do
-    paths[#paths + 1] = name:lower():find("^[^.].*%.ya?ml$") and fs.join(path, name) or nil
+  local function is_shown(below)
+    return not ("/" .. below:sub(#fs.join(path, "") + 1)):find "/%."
   end
+  local found, unreadable = fs.walk(path)
+  for _, below in ipairs(tables.filter(tables.keys(unreadable), is_shown)) do
+    if fs.kind(below) or is_case_file(below) then
+      errors.usage("%s", unreadable[below])
+    end
+  end
+  local paths = tables.filter(tables.filter(found, is_shown), is_case_file)
   return paths[1] and paths or errors.usage("%s holds no .yaml files", path)
 end
 
@@ -33,7 +43,7 @@ end
 local function open(path)
   local sources, shared = {}, { "en", "zh" }
   for i, each in ipairs(paths_under(path)) do
-    local document = yaml.load(each)
+    local document = as_written.load(each)
     local is_own = file.is_own(document)
     local own = is_own and file.languages(document, each) or original.LANGUAGES
     sources[i] = { path = each, document = document, is_own = is_own }

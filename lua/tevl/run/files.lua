@@ -54,7 +54,10 @@ function files.open(plan, job, run)
   end
   local stem = plan.suite.by_temperature and ("t%s_%s"):format(json.encode(run.temperature), os.date "!%Y%m%dT%H%M%SZ")
     or os.date "!run_%Y%m%d_%H%M%S"
-  for copy = 1, math.maxinteger do
+  -- Thousands of runs may start within one second.
+  job.copies = job.copies or {}
+  for copy = (job.copies[stem] or 0) + 1, math.maxinteger do
+    job.copies[stem] = copy
     local name = stem .. files.shard_mark(job) .. (copy > 1 and ("_%02d"):format(copy) or "") .. ".jsonl"
     local writer, cause, kind = jsonl.create(fs.join(folder, name))
     if not kind then

@@ -3,6 +3,7 @@ local core = require "tevl.core"
 local episode = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
+local limits = require("tevl.base").limits
 local random = require("tevl.base").random
 local selection = require("tevl.cases").selection
 local tables = require("tevl.base").tables
@@ -22,6 +23,7 @@ local plan = {}
 ---@field runs tevl.Run[]
 ---@field setup table the fields that all its records share, and that a resumed run must match
 ---@field stopped string? why it ended early
+---@field copies table<string, integer>? the last suffix that each name of a file was given
 
 ---@class tevl.Run
 ---@field index integer
@@ -156,6 +158,17 @@ local function new_batch_id(label, suite_name)
   return ("%s.%06dZ-%s"):format(os.date("!%Y%m%dT%H%M%S", seconds), microseconds, tag)
 end
 
+-- The whole plan is held in memory.
+local function check_size(settings, model_count, case_count)
+  local runs = settings.runs * #settings.temperatures * model_count
+  local message = "the plan has %d %s, which is over the limit of %d: lower --runs"
+  if runs > limits.runs then
+    errors.usage(message, runs, "runs", limits.runs)
+  elseif runs * case_count > limits.episodes then
+    errors.usage(message, runs * case_count, "episodes", limits.episodes)
+  end
+end
+
 ---Raises a usage error for any mistake in the suite's cases.
 ---@param suite tevl.Suite
 ---@param settings tevl.Settings
@@ -163,6 +176,7 @@ end
 ---@return tevl.Plan
 function plan.new(suite, settings, models)
   local cases = chosen_cases(suite, settings)
+  check_size(settings, #models, #cases)
   local self = { suite = suite, settings = settings, cases = cases, case_hashes = tables.map(cases, hash_of) }
   local hashes, runs = hashes_of(self), {}
   for index = 1, settings.runs do

@@ -88,7 +88,8 @@ check.TEXT = check.kind("text", function(value, input)
   if input.origin.lang and input:is_map() then
     input:fail("%s must be text, or { en: ..., zh: ... }; put text that has ': ' or ',' in quotes", input.name)
   elseif type(value) == "string" or type(value) == "number" then
-    return tostring(value):find "%S" and tostring(value) or input:fail("%s is empty", input.name)
+    local written = input.written or tostring(value)
+    return written:find "%S" and written or input:fail("%s is empty", input.name)
   end
 end)
 

@@ -12,6 +12,7 @@ local yaml = require "tevl.base.yaml"
 ---@field parent? tevl.Input
 ---@field key? string|integer What it stands under.
 ---@field line? integer
+---@field written? string How it stood in its YAML file, where that may differ.
 ---@field label? string What it is part of: "tool 'refund'".
 local Input = {}
 Input.__index = Input
@@ -46,7 +47,8 @@ function Input.new(fields)
   elseif #keys ~= 1 then
     self:fail(keys[1] and "%s has two '%s' versions" or "%s has no '%s' version", self.name, lang)
   end
-  self.value, self.line = self.value[keys[1]], yaml.line(self.value, keys[1]) or self.line
+  self.written, self.line = yaml.written(self.value, keys[1]), yaml.line(self.value, keys[1]) or self.line
+  self.value = self.value[keys[1]]
   return Input.new(self)
 end
 
@@ -66,6 +68,7 @@ function Input:child(key)
     parent = self,
     key = key,
     line = line,
+    written = yaml.written(container, key),
     label = self.label,
   }
 end

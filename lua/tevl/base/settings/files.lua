@@ -1,11 +1,11 @@
 -- Loads the settings that live in files: .env and tevl.yaml.
 
+local as_written = require "tevl.base.as_written"
 local dotenv = require "tevl.base.settings.dotenv"
 local errors = require "tevl.base.errors"
 local fs = require "tevl.base.fs"
 local schema = require "tevl.base.settings.schema"
 local tables = require "tevl.base.tables"
-local yaml = require "tevl.base.yaml"
 
 local config = {}
 
@@ -27,12 +27,11 @@ local function filled(value)
 end
 
 local function find(dir, ...)
-  for _, name in ipairs { ... } do
-    local path = dir and fs.join(dir, name) or name
-    if fs.kind(path) == "file" then
-      return path
-    end
+  local paths = fs.named(dir or ".", { ... })
+  if paths[2] then
+    errors.usage("%s and %s are both here, and only one can be read: keep one", paths[1], paths[2])
   end
+  return paths[1]
 end
 
 local function read_dotenv(path, getenv)
@@ -60,7 +59,7 @@ end
 function config.load(dir, getenv)
   getenv = getenv or os.getenv
   local saved, file = find(dir, ".env"), find(dir, "tevl.yaml", "tevl.yml")
-  local document = file and schema.check(yaml.load(file), file) or {}
+  local document = file and schema.check(as_written.load(file), file) or {}
   local defaults = document.defaults or { values = {}, lines = {} }
   return {
     env = environment(saved and read_dotenv(saved, getenv) or {}, getenv),

@@ -1,4 +1,5 @@
 -- What tevl.yaml may hold.
+local as_written = require "tevl.base.as_written"
 local check = require "tevl.base.check"
 local json = require "tevl.base.json"
 local tables = require "tevl.base.tables"
@@ -88,11 +89,17 @@ local DOCUMENT = check.fields {
   providers = entries(ENDPOINT),
 }
 
+-- A setting is read from text, as an option is. Only a `body` is sent with the types that YAML gave it.
+local function type_of(place)
+  return as_written.within(place, "body") and "number" or "text"
+end
+
 ---Raises a usage error, with the line, at the first mistake.
 ---@param document any
 ---@param path string
 ---@return table checked with its keys in one spelling
 function schema.check(document, path)
+  as_written.restore(document, type_of)
   return check.yaml(document, path, { secret = true, spell = spell }):as(DOCUMENT)
 end
 

@@ -1,15 +1,17 @@
 -- A domain in YAML alone: each tool gives a canned result, and the world is a log of the writes.
+local as_written = require("tevl.base").as_written
 local check = require("tevl.base").check
 local json = require("tevl.base").json
 local localize = require "tevl.tools.domain.localize"
 local parameters = require "tevl.tools.domain.parameters"
 local results = require "tevl.tools.results"
 local schema = require "tevl.tools.schema"
+local spec = require "tevl.tools.domain.spec"
 local tables = require("tevl.base").tables
 local template = require "tevl.tools.canned.template"
 local text = require("tevl.base").text
+local value_types = require "tevl.tools.domain.value_types"
 local world = require "tevl.tools.world"
-local yaml = require("tevl.base").yaml
 
 local canned = {}
 
@@ -23,11 +25,12 @@ local SHAPE = {
 }
 local TOOL_SHAPE = {
   name = check.STRING,
-  kind = check.STRING,
+  kind = spec.KIND,
   description = localize.TEXT,
   parameters = check.TABLE,
   result = check.ANY,
 }
+local SCHEMA_VALUES = tables.set { "enum", "const", "default", "examples" }
 local ROOTS = { "args", "id", "now", "writes" }
 
 local function is_nested(value)
@@ -107,8 +110,7 @@ local function runner(tool, result, writers)
 end
 
 local function tool_of(here, writers)
-  local tool = here.value
-  here:fields(TOOL_SHAPE)
+  local tool = tables.merge(here.value, here:fields(TOOL_SHAPE))
   local compiled = parameters.compile(here:child "parameters")
   local names = json.keys(schema.resolve(compiled, compiled).properties or {})
   check_placeholders(tool, names, writers, here:child "result")
@@ -118,15 +120,36 @@ local function tool_of(here, writers)
   return runnable
 end
 
+-- A schema's own values have its type, and those in a result have the type of any parameter of their name.
+local function restore_written(document, tools)
+  local type_in_result = value_types.of(
+    tables.map(tools, function(tool)
+      return { name = tool.value.name, parameters = parameters.compile(tool:child "parameters") }
+    end),
+    {}
+  )
+  as_written.restore(document, function(place)
+    if as_written.within(place, "result") then
+      return type_in_result(place)
+    elseif SCHEMA_VALUES[place.name] then
+      local node = as_written.within(place, place.name).collection
+      return value_types.OF_SCHEMA[node.type or node.name and "string"] -- a listed parameter is a string by default
+    end
+    return "number"
+  end)
+end
+
 ---@param path string
 ---@return table declared as for `tevl.domain`
 function canned.read(path)
-  local here = check.source(yaml.load(path), path, "a domain")
+  local here = check.source(as_written.load(path), path, "a domain")
   local document = here:fields(SHAPE)
   local declared = tables.merge(document, { world = { now = document.now }, collections = {} })
   declared.now = nil
   local writers, tools = {}, parameters.named(here:child "tools", "tool")
-  for _, tool in ipairs(document.tools or {}) do
+  restore_written(here.value, tools)
+  for _, entry in ipairs(tools) do
+    local tool = entry:fields(TOOL_SHAPE)
     if tool.kind == "write" then
       writers[#writers + 1] = tool.name
       declared.collections[tool.name] = { noun = tool.name .. " call", first_id = tool.name .. "-100", log = true }

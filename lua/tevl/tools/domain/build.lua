@@ -8,6 +8,7 @@ local parameters = require "tevl.tools.domain.parameters"
 local setup = require "tevl.tools.domain.setup"
 local spec = require "tevl.tools.domain.spec"
 local tables = require("tevl.base").tables
+local value_types = require "tevl.tools.domain.value_types"
 
 ---@class tevl.Domain
 ---@field name string
@@ -17,6 +18,7 @@ local tables = require("tevl.base").tables
 ---@field tool fun(name: string): tevl.Tool?
 ---@field collections table<string, { noun: string, gone: table?, id_key: string?, log: boolean? }>
 ---@field fields table<string, table> the schema of each collection that declares its fields
+---@field type_of fun(place: tevl.Place): "text"|"number"|nil what a value in a case file stands for
 ---@field sample table? a set-up for episodes that bring none, such as a probe's
 ---@field stateless boolean? its tools act on something of which there is no copy
 ---@field guess (fun(message: string): { name: string, args: table }?)? a likely call, for the scripted models
@@ -111,10 +113,11 @@ function build.domain(declared, file)
     self.collections[name] = { noun = entry.noun, gone = entry.gone, id_key = entry.id_key, log = entry.log }
     self.fields[name] = entry.fields
   end
-  local _, problem = self:world()
+  local start, problem = self:world()
   if problem then
     input:child("world"):fail("%s", problem)
   end
+  self.type_of = value_types.of(tools, self.fields, start)
   return self
 end
 

@@ -41,21 +41,17 @@ local function load_lua(path)
 end
 
 local function file_in(folder)
-  for _, name in ipairs { "domain.lua", "domain.yaml", "domain.yml" } do
-    if fs.kind(fs.join(folder, name)) == "file" then
-      return fs.join(folder, name)
-    end
-  end
-  errors.usage("%s holds no domain.lua or domain.yaml", folder)
+  return fs.named(folder, { "domain.lua", "domain.yaml", "domain.yml" })[1]
+    or errors.usage("%s holds no domain.lua or domain.yaml", folder)
 end
 
 local function load_file(path)
   path = fs.kind(path) == "directory" and file_in(path) or path
   if not fs.kind(path) then
     errors.usage("%s: no such domain file (`tevl new domain NAME` starts one)", path)
-  elseif path:find "%.ya?ml$" then
+  elseif path:lower():find "%.ya?ml$" then
     return build.domain(canned.read(path), path)
-  elseif not path:find "%.lua$" then
+  elseif not path:lower():find "%.lua$" then
     errors.usage(
       "%s: a domain is a .lua or .yaml file (`tevl new domain NAME --tools FILE` makes one from schemas)",
       path

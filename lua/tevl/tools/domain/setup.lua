@@ -40,7 +40,7 @@ local function build_collection(name, given, collection, now)
     if not entity then
       return nil, ("%s, entry %d: %s"):format(name, index, problem)
     end
-    local id = item.id ~= nil and tostring(item.id) or entity.id or prefix .. index
+    local id = json.is_given(item.id) and tostring(item.id) or entity.id or prefix .. index
     if world.find(entities, id) then
       return nil, ("%s, entry %d: the id '%s' is used twice"):format(name, index, id)
     end

@@ -17,6 +17,11 @@ local spec = {}
 
 spec.TOOL_NAME = "^[%w_.%-]+$"
 
+---Whether a tool reads or writes, in any letter case.
+spec.KIND = check.kind(check.STRING.wanted, function(value)
+  return type(value) == "string" and value:lower() or nil
+end)
+
 spec.SHAPE = {
   name = check.STRING,
   prompt = check.either(localize.TEXT, check.FUNCTION),
@@ -30,7 +35,7 @@ spec.SHAPE = {
 
 local TOOL_SHAPE = {
   name = check.STRING,
-  kind = check.STRING,
+  kind = spec.KIND,
   description = localize.TEXT,
   parameters = check.TABLE,
   run = check.FUNCTION,
@@ -57,7 +62,7 @@ local function compile_tool(input)
   elseif not tool.run then
     input:fail "it needs run = function(args, world) ... end"
   end
-  return tables.merge(input.value, { parameters = parameters.compile(input:child "parameters") })
+  return tables.merge(input.value, { kind = tool.kind, parameters = parameters.compile(input:child "parameters") })
 end
 
 ---@param domain tevl.Input

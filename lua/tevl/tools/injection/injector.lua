@@ -1,6 +1,8 @@
 -- The dispatcher backend that puts a spec's faults between the model and the real tools, for one episode.
 
+local errors = require("tevl.base").errors
 local guard = require "tevl.tools.injection.guard"
+local mistakes = require "tevl.tools.injection.mistakes"
 local observe = require "tevl.tools.injection.observe"
 local random = require("tevl.base").random
 local tables = require("tevl.base").tables
@@ -30,11 +32,16 @@ local function wrap(layer, inner, domain)
       random = layer.random,
     })
     call.world = not domain.stateless and call.world or nil
-    return guard.inject(layer.part.fault, call, function(request)
+    local function proceed(request)
       request = tables.merge(call, request)
+      local mistake = mistakes.of_call(domain, outer, request)
+      if mistake then
+        error(mistake, 0)
+      end
       request.args = tables.copy(request.args) -- the fault may go on to change them, and repeat the call
       return inner(request)
-    end)
+    end
+    return guard.inject(layer.part.fault, call, errors.framed(proceed))
   end
 end
 

@@ -2,6 +2,7 @@
 
 local calendar = require("tevl.base").calendar
 local json = require("tevl.base").json
+local mistakes = require "tevl.tools.injection.mistakes"
 local naming = require "tevl.tools.names"
 local results = require "tevl.tools.results"
 local tables = require("tevl.base").tables
@@ -144,8 +145,13 @@ end
 ---@return table|string result
 function tamper.try(call, proceed, edits)
   local meant = edits[1] and select(2, tamper.rehearse(call, proceed))
-  for _, edit in ipairs(edits) do
-    local candidate = edited(call, edit)
+  local candidates = tables.map(edits, function(edit)
+    return edited(call, edit)
+  end)
+  local function fits(candidate)
+    return not mistakes.of_arguments(call.parameters, call, candidate)
+  end
+  for _, candidate in ipairs(tables.filter(candidates, fits)) do
     local result, world = tamper.rehearse(candidate, proceed)
     if not world or not (tamper.failed(result) or tables.equal(world, meant)) then
       result = proceed(candidate)

@@ -1,4 +1,5 @@
 -- Loads a case file in the original's format, a map from section to a list of cases, as tevl's cases.
+local as_written = require("tevl.base").as_written
 local assistant = require "tevl.tools.assistant"
 local errors = require("tevl.base").errors
 local expect = require "tevl.tools.assistant.original.expect"
@@ -153,6 +154,9 @@ function cases.load(document, path, domain)
   if domain ~= assistant then
     errors.at(path, 1, "no `cases` list here, and the original's format is only for the built-in assistant")
   end
+  as_written.restore(document, function()
+    return "text" -- every key is read through a schema, which takes text for a number
+  end)
   local entries = automated_entries(document, path)
   local lang, uses = language_of(entries), {}
   return tables.map(entries, function(item)
