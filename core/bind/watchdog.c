@@ -1,8 +1,8 @@
 /*
  * Looks after Lua code that does not wait. At each tick of a CPU-time signal, a hook lets the event loop
  * catch up, so that a busy task adds no more than a tick to the latency of the others. A task whose
- * user's code has overrun is stopped. A call from that code into tevl's costs it at most one tick, however long
- * the call takes: large work is then no overrun, and an endless loop of calls still is.
+ * user's code has overrun is stopped. A call from that code into tevl's costs it at most one tick, however
+ * long the call takes: large work is then no overrun, and an endless loop of calls still is.
  */
 #include "../loop.h"
 #include "bind.h"

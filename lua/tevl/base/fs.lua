@@ -142,9 +142,10 @@ local drafts = {}
 -- A draft is locked while it is written, so one that can be locked was left by a process that was killed.
 local function remove_stale_drafts(path)
   local folder = fs.dirname(path)
-  drafts[folder] = drafts[folder] or tables.filter(fs.list(folder), function(name)
-    return name:find "^%..*%.%d+%.tmp$"
-  end)
+  drafts[folder] = drafts[folder]
+    or tables.filter(fs.list(folder), function(name)
+      return name:find "^%..*%.%d+%.tmp$"
+    end)
   for _, name in ipairs(drafts[folder]) do
     local draft = fs.join(folder, name)
     local lock <close> = name:match "^%.(.*)%.%d+%.tmp$" == fs.basename(path) and core.jsonl.open(draft) or nil

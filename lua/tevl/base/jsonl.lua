@@ -71,6 +71,13 @@ local function read_record(line, omit)
   return record
 end
 
+---Whether a write that was cut short can leave a line with this problem.
+---@param problem string
+---@return boolean
+function jsonl.may_be_torn(problem)
+  return problem == fs.ZERO_BYTE or problem:find "^not valid JSON" ~= nil
+end
+
 ---Streams a file's records. Without `on_problem`, a bad line is a usage error.
 ---@param path string
 ---@param on_record fun(record: table, line: integer, offset: integer)

@@ -45,7 +45,7 @@ local function open(path)
   for i, each in ipairs(paths_under(path)) do
     local document = as_written.load(each)
     local is_own = file.is_own(document)
-    local own = is_own and file.languages(document, each) or original.LANGUAGES
+    local own = is_own and file.languages(document, each) or original.languages(document, each)
     sources[i] = { path = each, document = document, is_own = is_own }
     shared = tables.filter(shared, function(lang)
       return tables.contains(own, lang)
@@ -103,7 +103,8 @@ function cases.load(settings, domain, path)
   if settings.lang and settings.lang ~= lang then
     terminal.notice("%s is written in '%s' alone, so it runs in '%s', not '%s'", path, lang, lang, settings.lang)
   end
-  return read_all(sources, lang, domain)
+  local all = read_all(sources, lang, domain)
+  return all[1] and all or errors.usage("%s has no case that can be run: the original skips all of these", path)
 end
 
 return cases

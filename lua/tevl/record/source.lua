@@ -40,6 +40,15 @@ local function is_repeat(path, files)
   end) ~= nil
 end
 
+-- What cannot be read is listed too, so that reading it tells of the problem.
+local function files_below(folder)
+  local found, unreadable = fs.walk(folder)
+  local problems = tables.keys(unreadable)
+  return tables.filter(table.move(problems, 1, #problems, #found + 1, found), function(path)
+    return ("/" .. path):lower():find "/[^/.][^/]*%.jsonl$" or fs.kind(path) == "directory"
+  end)
+end
+
 ---The results files among these files and folders, each once.
 ---@param paths string[]
 ---@return string[]
@@ -47,9 +56,8 @@ function source.find(paths)
   local files, seen = {}, {}
   for _, path in ipairs(paths) do
     local kind = fs.kind(path) or errors.usage("%s: no such file or folder", path)
-    for _, file in ipairs(kind == "directory" and fs.walk(path) or { path }) do
-      local wanted = kind ~= "directory" or file:lower():find("/[^/.][^/]*%.jsonl$")
-      if wanted and not seen[fs.absolute(file)] then
+    for _, file in ipairs(kind == "directory" and files_below(path) or { path }) do
+      if not seen[fs.absolute(file)] then
         seen[fs.absolute(file)] = true
         files[#files + 1] = file
       end
@@ -87,7 +95,7 @@ end
 ---@param omit? table<string, true> fields that will not be read
 function source.each(path, on_record, on_problem, omit)
   -- One unreadable file must not cost the report on all the others. A pipe can be opened only once.
-  if fs.kind(path) == "file" then
+  if fs.kind(path) ~= "other" then
     local file <close>, cause = io.open(path, "rb")
     if not file then
       return on_problem { path = path, message = tostring(cause):match ".*: (.*)" }

@@ -40,7 +40,7 @@ local function read_run(path)
       stored.passed[record.position], stored.finished = record.passed ~= false, stored.finished + 1
     end
   end, function(line, problem, is_last, offset)
-    if not is_last then
+    if not (is_last and jsonl.may_be_torn(problem)) then
       errors.at(path, line, "%s; mend or remove this line, then resume", problem)
     end
     stored.torn = { line = line, offset = offset }

@@ -1,4 +1,6 @@
+local errors = require "tevl.base.errors"
 local task = require "tevl.base.task"
+local text = require "tevl.base.text"
 
 describe("tasks", function()
   it("map keeps the order and the limit", function()
@@ -76,6 +78,12 @@ describe("tasks", function()
         coroutine.resume(coroutine.create(spin))
       end
     end,
+    ["a loop of calls into tevl"] = function()
+      local words = ("a "):rep(2000)
+      while true do
+        text.split(words, " ")
+      end
+    end,
     ["a loop in a sort"] = function()
       table.sort({ 1, 2 }, spin)
     end,
@@ -86,6 +94,16 @@ describe("tasks", function()
       assert.matches("task_spec.lua:%d+: .*without finishing", err)
     end)
   end
+
+  it("does not end a task for the time that tevl's own code takes", function()
+    local source = "local began = os.clock() while os.clock() - began < 0.3 do end"
+    local own_work = assert(load(source, errors.OWN_SOURCE .. "work.lua"))
+    local busy = task.spawn_guarded(0.1, function()
+      own_work()
+      return "done"
+    end)
+    assert.same({ true, "done" }, { busy:join() })
+  end)
 
   it("ends a task that waits past its deadline", function()
     local finished, err = task

@@ -1,4 +1,6 @@
+local assistant = require "tevl.tools.assistant"
 local cases = require("tevl").cases
+local cli = require "support.cli"
 local errors = require "tevl.base.errors"
 local solution = require "tevl.cases.solution"
 local support = require "support.cases"
@@ -89,6 +91,37 @@ describe("cases.load", function()
     assert.equal("Tea at four", support.load(both)[1].rounds[1].say)
     assert.equal("四点喝茶", support.load(both, { lang = "zh" })[1].rounds[1].say)
     assert.equal("zh", support.load(changed("Remind me to make tea at four.", "四点提醒我喝茶"))[1].lang)
+  end)
+
+  it("reads every case file below a folder, except hidden ones", function()
+    local folder = cli.tempdir() .. "/.mine"
+    for index, name in ipairs { "a.yaml", "b/c/d.YML", "e.yml", ".git/f.yaml", "b/.g.yaml", "h.txt" } do
+      cli.write(folder .. "/" .. name, changed("id: tea", "id: tea" .. index))
+    end
+    local ids = tables.map(cases.load({}, assistant, folder .. "/"), function(case)
+      return case.id
+    end)
+    assert.same({ "tea1", "tea2", "tea3" }, ids)
+    os.execute(("ln -s gone %s/b/link.yaml"):format(folder))
+    assert.matches("b/link.yaml: No such file", errors.message(select(2, pcall(cases.load, {}, assistant, folder))))
+  end)
+
+  it("passes over nothing in the original's format but remarks", function()
+    local source = "mine:\n  - input: Tea at four\n    expected_action: create_schedule\n    %s: []\n"
+    local function problem(text)
+      return errors.message(select(2, pcall(support.load, text)))
+    end
+    for key, meant in pairs { mock_task = "mock_tasks", Expected_days = "expected_days", expect_days = "expected_days" } do
+      assert.matches(
+        (":4: unknown key '%s' (did you mean '%s'?)"):format(key, meant),
+        problem(source:format(key)),
+        1,
+        true
+      )
+    end
+    assert.same({ "en" }, require("tevl.cases").files.languages(support.file(source:format "test_goal")))
+    assert.equal(1, #support.load(source:format "test_goal"))
+    assert.matches("has no case that can be run", problem "mine: [{ input: Hm, expected_action: clarify }]")
   end)
 
   it("does not nudge a round that may end in a question", function()

@@ -52,12 +52,22 @@ function Input.new(fields)
   return Input.new(self)
 end
 
+local function in_any_case(map, wanted)
+  for key in pairs(map) do
+    if type(key) == "string" and key:lower() == wanted then
+      return key
+    end
+  end
+  return wanted
+end
+
 ---The entry of a map, or the item of a list, whether or not there is one.
 ---@param key string|integer
 ---@return tevl.Input
 function Input:child(key)
   local container, noun, name = type(self.value) == "table" and self.value or {}, self.origin.noun, self.name
   if type(key) == "string" then
+    key = self.origin.typed and container[key] == nil and in_any_case(container, key) or key
     name = (noun and noun .. " '" or "'") .. key .. "'"
   end
   local line = yaml.line(container, key) or self.line

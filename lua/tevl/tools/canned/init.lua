@@ -1,12 +1,12 @@
 -- A domain in YAML alone: each tool gives a canned result, and the world is a log of the writes.
 local as_written = require("tevl.base").as_written
+local calendar = require("tevl.base").calendar
 local check = require("tevl.base").check
 local json = require("tevl.base").json
 local localize = require "tevl.tools.domain.localize"
 local parameters = require "tevl.tools.domain.parameters"
 local results = require "tevl.tools.results"
 local schema = require "tevl.tools.schema"
-local spec = require "tevl.tools.domain.spec"
 local tables = require("tevl.base").tables
 local template = require "tevl.tools.canned.template"
 local text = require("tevl.base").text
@@ -19,13 +19,13 @@ local SHAPE = {
   name = check.STRING,
   prompt = localize.TEXT,
   cases = check.STRING,
-  now = check.STRING,
+  now = check.where("a date and time as YYYY-MM-DD HH:MM", calendar.moment),
   tools = check.LIST,
   mcp = check.either(check.STRING, check.MAP),
 }
 local TOOL_SHAPE = {
   name = check.STRING,
-  kind = spec.KIND,
+  kind = check.one_of { "read", "write" },
   description = localize.TEXT,
   parameters = check.TABLE,
   result = check.ANY,
@@ -110,12 +110,13 @@ local function runner(tool, result, writers)
 end
 
 local function tool_of(here, writers)
-  local tool = tables.merge(here.value, here:fields(TOOL_SHAPE))
+  local tool = here:fields(TOOL_SHAPE)
+  tool.result = here:child("result").value -- which may be null
   local compiled = parameters.compile(here:child "parameters")
   local names = json.keys(schema.resolve(compiled, compiled).properties or {})
   check_placeholders(tool, names, writers, here:child "result")
   local result = tool.result == nil and canned.default_result(tool.kind, names) or tool.result
-  local runnable = tables.merge(tool, { run = runner(tool, result, writers), canned = result })
+  local runnable = tables.merge(tool, { parameters = compiled, run = runner(tool, result, writers), canned = result })
   runnable.result = nil
   return runnable
 end
@@ -124,7 +125,7 @@ end
 local function restore_written(document, tools)
   local type_in_result = value_types.of(
     tables.map(tools, function(tool)
-      return { name = tool.value.name, parameters = parameters.compile(tool:child "parameters") }
+      return { name = tool:child("name").value, parameters = parameters.compile(tool:child "parameters") }
     end),
     {}
   )
@@ -142,7 +143,7 @@ end
 ---@param path string
 ---@return table declared as for `tevl.domain`
 function canned.read(path)
-  local here = check.source(as_written.load(path), path, "a domain")
+  local here = check.yaml(as_written.load(path), path)
   local document = here:fields(SHAPE)
   local declared = tables.merge(document, { world = { now = document.now }, collections = {} })
   declared.now = nil

@@ -33,15 +33,16 @@ local SENT_AS_STRINGS = tables.set { "time", "date", "moment" }
 ---@return tevl.Input[]
 function parameters.named(list, noun)
   local entries, seen = {}, {}
-  for index, entry in ipairs(list:is_list() and list.value or {}) do
-    if not json.is_object(entry) or type(entry.name) ~= "string" then
+  for index, entry in ipairs(list:is_list() and list:list() or {}) do
+    local name = entry:child("name").value
+    if type(name) ~= "string" then
       list:fail('%s %d needs a name, as in { name = "..." }', noun, index)
     end
-    entries[index] = list:child(index):titled(noun, entry.name)
-    if seen[entry.name] then
+    entries[index] = entry:titled(noun, name)
+    if seen[name] then
       entries[index]:fail "it is declared twice"
     end
-    seen[entry.name] = true
+    seen[name] = true
   end
   return entries
 end
@@ -52,7 +53,7 @@ local function compile_one(input)
   local entry = input.value and input:fields(SHAPE) or {}
   local node = tables.merge(entry, { type = entry.type or entry.properties and "object" or "string" })
   node.name, node.required = nil, nil
-  input:child("type"):lookup(node.type, tables.keys(schema.TYPES), "type")
+  node.type = input:child("type"):lookup(node.type:lower(), tables.keys(schema.TYPES), "type")
   if node.type == "array" then
     node.items = compile_one(input:child "items")
   elseif entry.properties then
@@ -64,22 +65,24 @@ end
 function compile_list(list)
   local properties, names, required = {}, {}, {}
   for index, entry in ipairs(parameters.named(list, "parameter")) do
-    local name = entry.value.name
+    local name = entry:child("name").value
     properties[name], names[index] = compile_one(entry), name
-    if entry.value.required then
+    if entry:fields(SHAPE).required then
       required[#required + 1] = name
     end
   end
   return { type = "object", declared = true, properties = json.ordered(properties, names), required = required }
 end
 
----@param input tevl.Input a list of parameters, or a JSON schema, which is taken as it stands
+---@param input tevl.Input a list of parameters, or a JSON schema, which is kept whole
 ---@return table schema
 function parameters.compile(input)
   local declared = input.value
   if not json.is_given(declared) or input:is_list() then
     return compile_list(input)
-  elseif declared.type ~= "object" and not (declared.type == nil and (declared.properties or declared["$ref"])) then
+  end
+  schema.respell(declared)
+  if declared.type ~= "object" and not (declared.type == nil and (declared.properties or declared["$ref"])) then
     input:fail 'parameters are a list of { name = ..., type = ... }, or a JSON schema of type "object"'
   end
   return declared

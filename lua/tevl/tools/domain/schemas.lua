@@ -2,8 +2,10 @@
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
+local schema = require "tevl.tools.schema"
 local spec = require "tevl.tools.domain.spec"
 local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 local yaml = require("tevl.base").yaml
 
 local schemas = {}
@@ -36,6 +38,7 @@ function schemas.tool(entry)
     return nil
   end
   local parameters = described.parameters or described.input_schema or described.inputSchema
+  schema.respell(parameters)
   local reads = json.is_object(described.annotations) and described.annotations.readOnlyHint
   return {
     name = described.name,
@@ -68,8 +71,18 @@ end
 -- The decoder counts bytes from the start of the text, which is of no use in an editor.
 local function refuse_syntax(path, source, problem)
   local cause, position = problem:match "^(.*) at character (%d+)$"
-  local line = position and select(2, source:sub(1, tonumber(position) - 1):gsub("\n", "")) + 1
-  errors.at(path, line, "this is not JSON: %s", cause or problem)
+  if not position then
+    return errors.at(path, nil, "this is not JSON: %s", problem)
+  end
+  local before, rest = source:sub(1, tonumber(position) - 1), source:match("[^\n]*", tonumber(position))
+  if not source:find "%S" then
+    cause = "the file is empty"
+  elseif text.trim(before):sub(-1) == "," and rest:find "^[%]}]" then
+    cause = ("remove the comma before this '%s'"):format(rest:sub(1, 1))
+  elseif rest ~= "" then
+    cause = ("%s at '%s'"):format(cause, text.truncate(rest, 20))
+  end
+  errors.at(path, select(2, before:gsub("\n", "")) + 1, "this is not JSON: %s", cause)
 end
 
 ---@param path string a JSON file: a list of tools, one tool, or a request with `tools` or `functions`

@@ -17,11 +17,6 @@ local spec = {}
 
 spec.TOOL_NAME = "^[%w_.%-]+$"
 
----Whether a tool reads or writes, in any letter case.
-spec.KIND = check.kind(check.STRING.wanted, function(value)
-  return type(value) == "string" and value:lower() or nil
-end)
-
 spec.SHAPE = {
   name = check.STRING,
   prompt = check.either(localize.TEXT, check.FUNCTION),
@@ -35,7 +30,7 @@ spec.SHAPE = {
 
 local TOOL_SHAPE = {
   name = check.STRING,
-  kind = spec.KIND,
+  kind = check.STRING,
   description = localize.TEXT,
   parameters = check.TABLE,
   run = check.FUNCTION,
@@ -55,6 +50,7 @@ local COLLECTION_SHAPE = {
 
 local function compile_tool(input)
   local tool = input:fields(TOOL_SHAPE)
+  tool.kind = tool.kind and tool.kind:lower()
   if not tool.name:find(spec.TOOL_NAME) then
     input:fail "a name may hold only letters, digits, '_', '-' and '.'"
   elseif tool.kind ~= "read" and tool.kind ~= "write" then

@@ -42,6 +42,27 @@ function schema.resolve(node, root)
   return NONE
 end
 
+local BOUNDS = text.word_set "minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems"
+local HOLDS_SCHEMAS = text.word_set "properties $defs definitions anyOf oneOf allOf"
+
+---Mends, in place, keywords that would else constrain nothing: `"type": "STRING"`, `"maxItems": "5"`.
+---@param node any
+function schema.respell(node)
+  for key, value in pairs(json.is_object(node) and node or NONE) do
+    if key == "type" and type(value) == "string" then
+      node.type = value:lower()
+    elseif BOUNDS[key] and type(value) == "string" then
+      node[key] = types.readers.number(value) or value
+    elseif key == "items" or key == "additionalProperties" then
+      schema.respell(value)
+    elseif HOLDS_SCHEMAS[key] and type(value) == "table" then
+      for _, inner in pairs(value) do
+        schema.respell(inner)
+      end
+    end
+  end
+end
+
 -- The schemas of which a value must meet one.
 local function alternatives(node)
   if type(node.type) == "table" then

@@ -16,7 +16,7 @@ local text = require("tevl.base").text
 local world = require "tevl.tools.world"
 local yaml = require("tevl.base").yaml
 
-local cases = { LANGUAGES = { "zh" }, check = expect.check }
+local cases = { check = expect.check }
 
 local SKIPPED_SECTIONS = tables.set { "complex", "manual_test_prompts" }
 local SKIPPED_ACTIONS =
@@ -37,6 +37,28 @@ local ENTRY = {
     turns = TEXT,
   },
 }
+
+local SET_UP_KEYS = { "user_followups", "current_time", "mock_tasks", "mock_todos", "mock_media", "mock_running_tasks" }
+
+local function meant_by(key)
+  local start, rest = key:lower():match "^(%a+)[ _-](.+)"
+  if start and text.distance(start, "expected") <= 2 then
+    return "expected_" .. rest
+  end
+  return (tables.find(SET_UP_KEYS, function(known)
+    return text.distance(key:lower(), known) <= 2
+  end))
+end
+
+-- A case may have any other key as a remark, so one that is misspelt would be passed over.
+local function refuse_slips(entry, path)
+  for _, key in ipairs(json.keys(entry)) do
+    local meant = meant_by(key)
+    if meant and meant ~= key then
+      errors.at(path, yaml.line(entry, key), "unknown key '%s' (did you mean '%s'?)", key, meant)
+    end
+  end
+end
 
 local function automated_entries(document, path)
   if not json.is_object(document) then
@@ -110,6 +132,7 @@ local function rounds_of(intent, domain, lang)
 end
 
 local function case_of(section, entry, path, domain, lang)
+  refuse_slips(entry, path)
   local line = yaml.line(entry)
   local fields, problem = schema.check(ENTRY, entry, nil, "key")
   if problem then
@@ -144,6 +167,13 @@ local function case_of(section, entry, path, domain, lang)
     world = state,
     rounds = rounds_of(intent, domain, lang),
   }
+end
+
+---@param document any
+---@param path string
+---@return string[] languages the one that the file is written in
+function cases.languages(document, path)
+  return { language_of(automated_entries(document, path)) }
 end
 
 ---@param document any the file, as tevl.yaml read it
