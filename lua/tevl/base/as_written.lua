@@ -45,8 +45,16 @@ local function each_written(collection, outer, visit)
   end
 end
 
+-- Nothing is lost with the end of a case's note for its readers.
+local function is_remark(place)
+  local list = place.outer and place.outer.outer
+  return (place.name == "note" or place.name == "test_goal") and list and not list.outer
+end
+
 local function may_go_on(place, scalar)
-  if scalar == "" then
+  if is_remark(place) then
+    return false
+  elseif scalar == "" then
     return true
   end
   local is_text = type(place.collection[place.key]) == "string" and scalar:find "[%a\128-\255]"

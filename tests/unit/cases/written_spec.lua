@@ -165,6 +165,7 @@ describe("text that YAML cuts short", function()
   it("is told apart from comments", function()
     for line, say in pairs {
       ["say: Close it. # the easy one"] = "Close it.",
+      ["say: Close it\n    note: See bug #7"] = "Close it",
       ["say: Close it  #easy"] = "Close it",
       ['say: "Close #42" #easy'] = "Close #42",
       ["say: C# and F#\n    section: mine #easy\n    default: true #yes"] = "C# and F#",

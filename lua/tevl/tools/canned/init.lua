@@ -136,7 +136,6 @@ local function restore_written(document, tools)
       local node = as_written.within(place, place.name).collection
       return value_types.OF_SCHEMA[node.type or node.name and "string"] -- a listed parameter is a string by default
     end
-    return "number"
   end)
 end
 

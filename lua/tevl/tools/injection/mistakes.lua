@@ -46,7 +46,8 @@ end
 ---@param sent tevl.Call
 ---@return string? mistake
 function mistakes.of_call(domain, given, sent)
-  local tool, problem = domain.tool(sent.name), nil
+  local tool = domain.tool(sent.name)
+  local problem
   if not tool then
     return ("it calls the unknown tool '%s'%s"):format(sent.name, text.suggest(sent.name, domain.tool_names))
   elseif sent.name == given.name then
