@@ -76,7 +76,7 @@ function value_types.of(tools, fields, world)
       by_owner, of_any_tool = index(tools, fields, world)
     end
     while place.name == "one_of" and place.outer do
-      place = place.outer
+      place = place.outer --[[@as tevl.Place]]
     end
     if place.name == "between" then
       return "number"
