@@ -1,4 +1,5 @@
--- Loads cases from a YAML file, or a folder of them.
+-- Loads cases from a YAML file, or from those in and below a folder.
+local as_written = require("tevl.base").as_written
 local assertions = require "tevl.cases.assertions"
 local dependencies = require("tevl.base").dependencies
 local errors = require("tevl.base").errors
@@ -8,7 +9,6 @@ local original = require("tevl.tools").original
 local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
 local text = require("tevl.base").text
-local yaml = require("tevl.base").yaml
 
 local cases = {}
 
@@ -16,17 +16,27 @@ local cases = {}
 ---@type table<string, tevl.Domain>
 cases.opened = {}
 
+local function is_case_file(path)
+  return path:lower():find "%.ya?ml$"
+end
+
 local function paths_under(path)
   local kind = fs.kind(path)
   if not kind then
     errors.usage("%s: no such case file%s", path, text.suggest(fs.basename(path), fs.list(fs.dirname(path)) or {}))
-  elseif kind == "file" then
+  elseif kind ~= "directory" then
     return { path }
   end
-  local paths = {}
-  for _, name in ipairs(fs.list(path) or {}) do
-    paths[#paths + 1] = name:lower():find("^[^.].*%.ya?ml$") and fs.join(path, name) or nil
+  local function is_shown(below)
+    return not ("/" .. below:sub(#fs.join(path, "") + 1)):find "/%."
   end
+  local found, unreadable = fs.walk(path)
+  for _, below in ipairs(tables.filter(tables.keys(unreadable), is_shown)) do
+    if fs.kind(below) or is_case_file(below) then
+      errors.usage("%s", unreadable[below])
+    end
+  end
+  local paths = tables.filter(tables.filter(found, is_shown), is_case_file)
   return paths[1] and paths or errors.usage("%s holds no .yaml files", path)
 end
 
@@ -35,9 +45,9 @@ local function open(path)
   local sources, shared = {}, { "en", "zh" }
   for i, each in ipairs(paths_under(path)) do
     dependencies.ignore(each)
-    local document = yaml.load(each)
+    local document = as_written.load(each)
     local is_own = file.is_own(document)
-    local own = is_own and file.languages(document, each) or original.LANGUAGES
+    local own = is_own and file.languages(document, each) or original.languages(document, each)
     sources[i] = { path = each, document = document, is_own = is_own }
     shared = tables.filter(shared, function(lang)
       return tables.contains(own, lang)
@@ -95,7 +105,8 @@ function cases.load(settings, domain, path)
   if settings.lang and settings.lang ~= lang then
     terminal.notice("%s is written in '%s' alone, so it runs in '%s', not '%s'", path, lang, lang, settings.lang)
   end
-  return read_all(sources, lang, domain)
+  local all = read_all(sources, lang, domain)
+  return all[1] and all or errors.usage("%s has no case that can be run: the original skips all of these", path)
 end
 
 return cases

@@ -3,6 +3,7 @@ local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local jsonl = require("tevl.base").jsonl
+local make_room = require("tevl.base").make_room
 local original = require "tevl.record.importers.original"
 local tables = require("tevl.base").tables
 
@@ -58,6 +59,15 @@ local function is_repeat(path, files)
   end) ~= nil
 end
 
+-- What cannot be read is listed too, so that reading it tells of the problem.
+local function files_below(folder)
+  local found, unreadable = fs.walk(folder)
+  local problems = tables.keys(unreadable)
+  return tables.filter(table.move(problems, 1, #problems, #found + 1, found), function(path)
+    return ("/" .. path):lower():find "/[^/.][^/]*%.jsonl$" or fs.kind(path) == "directory"
+  end)
+end
+
 ---The results files among these files and folders, each once.
 ---@param paths string[]
 ---@return string[]
@@ -65,9 +75,8 @@ function source.find(paths)
   local files, seen = {}, {}
   for _, path in ipairs(paths) do
     local kind = fs.kind(path) or errors.usage("%s: no such file or folder", path)
-    for _, file in ipairs(kind == "directory" and fs.walk(path) or { path }) do
-      local wanted = kind ~= "directory" or file:lower():find("/[^/.][^/]*%.jsonl$")
-      if wanted and not seen[fs.absolute(file)] then
+    for _, file in ipairs(kind == "directory" and files_below(path) or { path }) do
+      if not seen[fs.absolute(file)] then
         seen[fs.absolute(file)] = true
         files[#files + 1] = file
       end
@@ -105,7 +114,7 @@ end
 ---@param omit? table<string, true> fields that will not be read
 function source.each(path, on_record, on_problem, omit)
   -- One unreadable file must not cost the report on all the others. A pipe can be opened only once.
-  if fs.kind(path) == "file" then
+  if fs.kind(path) ~= "other" then
     local file <close>, cause = io.open(path, "rb")
     if not file then
       return on_problem { path = path, message = tostring(cause):match ".*: (.*)" }
@@ -127,6 +136,7 @@ function source.each(path, on_record, on_problem, omit)
 end
 
 local function decode(line, row)
+  make_room(#(line or ""))
   local record = line and json.decode(line)
   return json.is_object(record) and not refusal(record) and record.case_id == row.case.id and record or nil
 end

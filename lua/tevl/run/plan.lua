@@ -4,6 +4,7 @@ local dependencies = require("tevl.base").dependencies
 local episode = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
+local limits = require("tevl.base").limits
 local random = require("tevl.base").random
 local selection = require("tevl.cases").selection
 local session = require "tevl.run.session"
@@ -27,6 +28,7 @@ local plan = {}
 ---@field stopped string? why it ended early
 ---@field ledger tevl.Ledger? under --budget
 ---@field resumed ("unfinished"|"finished")? how --resume found it
+---@field copies table<string, integer>? the last suffix that each name of a file was given
 
 ---@class tevl.Run
 ---@field index integer
@@ -166,6 +168,17 @@ local function new_batch_id(label, suite_name)
   return ("%s.%06dZ-%s"):format(os.date("!%Y%m%dT%H%M%S", seconds), microseconds, tag)
 end
 
+-- The whole plan is held in memory.
+local function check_size(settings, model_count, case_count)
+  local runs = settings.runs * #settings.temperatures * model_count
+  local message = "the plan has %d %s, which is over the limit of %d: lower --runs"
+  if runs > limits.runs then
+    errors.usage(message, runs, "runs", limits.runs)
+  elseif runs * case_count > limits.episodes then
+    errors.usage(message, runs * case_count, "episodes", limits.episodes)
+  end
+end
+
 ---Raises a usage error for any mistake in the suite's cases.
 ---@param suite tevl.Suite
 ---@param settings tevl.Settings
@@ -176,6 +189,7 @@ function plan.new(suite, settings, models)
   if settings.agent and not cases[1].rounds then
     errors.usage("--agent goes with positive, hallucination and sweep; the suite '%s' needs a model", suite.name)
   end
+  check_size(settings, #models, #cases)
   local self = { suite = suite, settings = settings, cases = cases, case_hashes = tables.map(cases, hash_of) }
   local hashes, runs = hashes_of(self), {}
   for index = 1, settings.runs do

@@ -12,6 +12,7 @@ local yaml = require "tevl.base.yaml"
 ---@field parent? tevl.Input
 ---@field key? string|integer What it stands under.
 ---@field line? integer
+---@field written? string How it stood in its YAML file, where that may differ.
 ---@field label? string What it is part of: "tool 'refund'".
 local Input = {}
 Input.__index = Input
@@ -46,8 +47,18 @@ function Input.new(fields)
   elseif #keys ~= 1 then
     self:fail(keys[1] and "%s has two '%s' versions" or "%s has no '%s' version", self.name, lang)
   end
-  self.value, self.line = self.value[keys[1]], yaml.line(self.value, keys[1]) or self.line
+  self.written, self.line = yaml.written(self.value, keys[1]), yaml.line(self.value, keys[1]) or self.line
+  self.value = self.value[keys[1]]
   return Input.new(self)
+end
+
+local function in_any_case(map, wanted)
+  for key in pairs(map) do
+    if type(key) == "string" and key:lower() == wanted then
+      return key
+    end
+  end
+  return wanted
 end
 
 ---The entry of a map, or the item of a list, whether or not there is one.
@@ -56,6 +67,7 @@ end
 function Input:child(key)
   local container, noun, name = type(self.value) == "table" and self.value or {}, self.origin.noun, self.name
   if type(key) == "string" then
+    key = self.origin.typed and container[key] == nil and in_any_case(container, key) or key
     name = (noun and noun .. " '" or "'") .. key .. "'"
   end
   local line = yaml.line(container, key) or self.line
@@ -66,6 +78,7 @@ function Input:child(key)
     parent = self,
     key = key,
     line = line,
+    written = yaml.written(container, key),
     label = self.label,
   }
 end
