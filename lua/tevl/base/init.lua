@@ -1,6 +1,7 @@
 -- What any part of tevl needs: data formats, text, files, HTTP, tasks, settings and the checker of users' input.
 -- Nothing here knows of models, tools or scores.
 return {
+  as_written = require "tevl.base.as_written",
   calendar = require "tevl.base.calendar",
   check = require "tevl.base.check",
   config = require "tevl.base.settings.files",
@@ -13,6 +14,7 @@ return {
   jsonl = require "tevl.base.jsonl",
   limits = require "tevl.base.limits",
   lock = require "tevl.base.lock",
+  make_room = require "tevl.base.make_room",
   memo = require "tevl.base.memo",
   once = require "tevl.base.once",
   options = require "tevl.base.settings.options",

@@ -4,6 +4,7 @@ local access = require "tevl.model.access"
 local catalog = require "tevl.model.catalog"
 local config = require("tevl.base").config
 local errors = require("tevl.base").errors
+local secrets = require("tevl.base").secrets
 local served = require "tevl.model.served"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
@@ -20,9 +21,13 @@ local models = {}
 ---@field agent tevl.Agent? an outside agent plays its part
 ---@field default boolean? chosen because no model was named
 ---@field price tevl.Price?
----@field body table? extra fields of every request
+---@field body table? extra fields of every request, with no credentials
 ---@field wire table<string, string>? switches; see client/switches.lua
 ---@field access (fun(): tevl.Access)? a function, so that printing or storing a model shows no key
+
+local function hidden()
+  return secrets.MASK
+end
 
 ---@return tevl.Model
 local function connect(settings, entry, label)
@@ -34,7 +39,7 @@ local function connect(settings, entry, label)
     base_url = found.url.base,
     api = settings.api or found.url.api or entry.api or "chat",
     price = entry.price or config.price(loaded, label) or config.price(loaded, entry.model),
-    body = entry.body,
+    body = entry.body and secrets.replace_in(tables.copy(entry.body), hidden),
     wire = entry.wire,
     access = function()
       return found
@@ -106,8 +111,7 @@ end
 local function only_served(settings)
   local names, base_url = ask_server(settings)
   if #names > 1 then
-    local shown = table.concat(names, ", ", 1, math.min(#names, 10)) .. (#names > 10 and ", ..." or "")
-    errors.usage("%s serves %d models; choose with --model: %s", base_url, #names, text.printable(shown))
+    errors.usage("%s serves %d models; choose with --model: %s", base_url, #names, served.listing(names))
   end
   return names
 end

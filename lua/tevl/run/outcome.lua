@@ -1,11 +1,13 @@
 -- Plays one planned episode in a task of its own, and completes its record with the fields that all records have.
 local context = require "tevl.run.context"
 local core = require "tevl.core"
+local episodes = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
 local limits = require("tevl.base").limits
 local meter = require "tevl.run.meter"
 local secrets = require("tevl.base").secrets
+local session = require "tevl.run.session"
 local strict = require("tevl.score").strict
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
@@ -56,7 +58,8 @@ function recording.stamp(record, plan, job, run, position)
   record.hashes = tables.merge(job.setup.hashes, own_hashes)
   record.hashes.case = plan.case_hashes[position]
   record.case_id, record.section, record.position = case.id, record.section or case.section, position
-  record.run_id, record.run, record.temperature = run.id, run.index, run.temperature
+  record.run_id, record.run = run.id, run.index
+  record.temperature = session.sent_temperature(job.model, run.temperature)
   record.status, record.timestamp = record.status == "error" and "error" or "ok", timestamp()
   record.error = record.error or json.null
   strict.apply(record)
@@ -64,7 +67,7 @@ function recording.stamp(record, plan, job, run, position)
   return tables.fill(record, plan.suite.fields and plan.suite.fields(case, job.model) or {})
 end
 
----Whatever goes wrong in the episode costs only that episode.
+---Whatever goes wrong in the episode costs only that episode, whose record keeps what happened until then.
 ---@param plan tevl.Plan
 ---@param job tevl.Job
 ---@param run tevl.Run
@@ -81,9 +84,10 @@ function recording.play(plan, job, run, position)
     served = {},
   }
   local metered <close> = meter.start()
+  local latest = episodes.follow()
   local episode <close> = task.spawn_guarded(limits.busy_seconds, play, plan.suite, case, current)
   local finished, outcome = episode:join()
-  local record = finished and outcome or recording.failure(outcome, case)
+  local record = finished and outcome or tables.merge(latest.record, recording.failure(outcome, case))
   metered:write_to(record)
   local served = tables.keys(current.served)
   record.served_model, record.served_models = served[1], served[2] and served

@@ -16,6 +16,7 @@ local function of_task(record)
     passed = passed == true -- it has a part in the pass rate, whichever way it is counted
   end
   local marks = { success = passed, pass_rate = passed, nudged = flag(record.nudged) }
+  marks.not_offered = stored.text(record.not_offered) and true
   marks.warned, marks.false_claim = texts(record.warnings) ~= nil, flag(record.false_claim)
   if passed ~= nil then
     marks.unsure = record.unsure == true
@@ -151,10 +152,10 @@ function marking.of(record)
 end
 
 ---@param row tevl.Row
----@return "error"|"unsure"|"unscored"|"fail"|"warn"|"pass"
+---@return "error"|"not_offered"|"unsure"|"unscored"|"fail"|"warn"|"pass"
 function marking.state(row)
   if row.error or row.marks.success == nil then
-    return row.error and "error" or row.marks.unsure and "unsure" or "unscored"
+    return row.error and "error" or row.marks.not_offered and "not_offered" or row.marks.unsure and "unsure" or "unscored"
   end
   return not row.marks.success and "fail" or row.marks.warned and "warn" or "pass"
 end

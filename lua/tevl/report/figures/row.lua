@@ -1,6 +1,7 @@
 -- Boils a record down to a row: what reports need of one episode, without its transcript.
 local marking = require "tevl.report.figures.marks"
 local stored = require("tevl.record").stored
+local tables = require("tevl.base").tables
 
 local amount, table_at, text, texts = stored.amount, stored.table_at, stored.text, stored.texts
 
@@ -40,6 +41,7 @@ local HARMED = "harmed: its calls left a change that nobody asked for"
 ---@field latency_ms? number
 ---@field ttft_ms? number
 ---@field input_tokens? number
+---@field cached_tokens? number
 ---@field output_tokens? number
 ---@field cost? number
 ---@field judge_input_tokens? number of a model that read the replies, as are the next two
@@ -104,6 +106,11 @@ function row.of(record, cases)
   local result = {}
   result.case, result.marks = shared_case(record, cases), marking.of(record)
   result.input_tokens, result.output_tokens = amount(usage.prompt_tokens), amount(usage.completion_tokens)
+  result.cached_tokens = amount(usage.cached_tokens)
+  if result.input_tokens and result.output_tokens and amount(usage.total_tokens) then
+    -- Some servers count thinking in the total alone.
+    result.output_tokens = math.max(result.output_tokens, usage.total_tokens - result.input_tokens)
+  end
   result.cost, result.repairs = amount(record.cost), repairs_of(record)
   local judge_usage = table_at(record, "judge_usage")
   result.judge_input_tokens, result.judge_cost = amount(judge_usage.prompt_tokens), amount(record.judge_cost)
@@ -116,7 +123,8 @@ function row.of(record, cases)
   end
   result.latency_ms, result.ttft_ms = amount(record.latency_ms), amount(record.ttft_ms)
   result.tokens_per_second = amount(record.tokens_per_second)
-  result.idle = is_idle(record)
+  -- A reply that a filter stopped says nothing of whether the server passes tools on.
+  result.idle = not tables.contains(table_at(record, "failures"), "filtered") and is_idle(record) or nil
   if marking.is_judged(record) then
     result.verdict = record.verdict
   else

@@ -10,6 +10,7 @@ local usage = {}
 ---@field ttft_p50_ms? number time to the first token, when streaming
 ---@field tokens_per_second_p50? number when streaming
 ---@field input_tokens? number
+---@field cached_tokens? number of the input
 ---@field output_tokens? number
 ---@field cost? number in US dollars, where prices are set
 ---@field judge_input_tokens? number of a model that read the replies, as are the next two
@@ -21,7 +22,7 @@ local usage = {}
 ---@field adjustments table<string, integer> episodes in which each change to the request was made
 
 local SUMMED =
-  { "input_tokens", "output_tokens", "cost", "judge_input_tokens", "judge_output_tokens", "judge_cost", "retries" }
+  { "input_tokens", "cached_tokens", "output_tokens", "cost", "judge_input_tokens", "judge_output_tokens", "judge_cost", "retries" }
 
 local function sorted(rows, field)
   local values = {}

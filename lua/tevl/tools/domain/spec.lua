@@ -50,6 +50,7 @@ local COLLECTION_SHAPE = {
 
 local function compile_tool(input)
   local tool = input:fields(TOOL_SHAPE)
+  tool.kind = tool.kind and tool.kind:lower()
   if not tool.name:find(spec.TOOL_NAME) then
     input:fail "a name may hold only letters, digits, '_', '-' and '.'"
   elseif tool.kind ~= "read" and tool.kind ~= "write" then
@@ -57,7 +58,7 @@ local function compile_tool(input)
   elseif not tool.run then
     input:fail "it needs run = function(args, world) ... end"
   end
-  return tables.merge(input.value, { parameters = parameters.compile(input:child "parameters") })
+  return tables.merge(input.value, { kind = tool.kind, parameters = parameters.compile(input:child "parameters") })
 end
 
 ---@param domain tevl.Input

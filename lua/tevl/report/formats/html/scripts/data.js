@@ -16,6 +16,7 @@ const STATES = {
   fail: "Failed",
   unsure: "Unsure",
   error: "Error",
+  not_offered: "Not offered",
   unscored: "Not scored",
 };
 const MEANINGS = {
