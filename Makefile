@@ -16,7 +16,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 SUBMAKE := $(MAKE) --no-print-directory
 
 .PHONY: all packages clean demo demo-local test test-sanitized test-browser interop soak fuzz bench \
-	lint format install uninstall deb
+	reader agreement lint format install uninstall deb
 
 all: $(BINARY)
 
@@ -53,6 +53,7 @@ demo-local:
 RUN_SPECS = TEVL_BACKOFF_MS=1 ./$(BINARY) tests/run.lua --
 PYTHON := .build/python/bin/python
 AGENTS_PYTHON := .build/agents/bin/python
+TRAINING_PYTHON := .build/training/bin/python
 
 test:
 	+@$(call prepare,test)
@@ -68,10 +69,20 @@ test-browser:
 # The frameworks need an older MCP SDK, so they have a Python of their own.
 $(PYTHON): PACKAGES := openai anthropic "mcp>=2,<3"
 $(AGENTS_PYTHON): PACKAGES := openai-agents langgraph langchain langchain-openai langchain-mcp-adapters
+$(TRAINING_PYTHON): PACKAGES := torch transformers numpy
 .build/%/bin/python:
 	@$(NEEDS) install python
 	/usr/bin/python3 -m venv .build/$*
 	$@ -m pip install --quiet $(PACKAGES) || { rm -rf .build/$*; exit 1; }
+
+# Trains the reader of replies on tests/reader/corpus/, in about five minutes.
+reader: $(TRAINING_PYTHON)
+	+@$(call prepare)
+	./tevl tests/reader/examples.lua tests/reader/corpus/*.txt >.build/training/examples.jsonl
+	$(TRAINING_PYTHON) tests/reader/train.py .build/training/examples.jsonl lua/tevl/score/reader/network
+
+agreement: all
+	./tevl agreement tests/reader/labelled/unseen.jsonl
 
 interop: $(PYTHON) $(AGENTS_PYTHON)
 	+@$(call prepare,test)

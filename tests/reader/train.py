@@ -12,7 +12,7 @@ from torch import nn
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_WORDS = "distilbert/distilbert-base-uncased"
 INPUTS, UNITS, CLASSES, MAX_CLASSES, FOREIGN = 64, 64, 17, 32, 16
-EPOCHS, BATCH, RATE, DROPOUT, WORD_DROPOUT = int(os.environ.get("EP", 20)), 32, 4e-3, 0.3, 0.06
+EPOCHS, BATCH, RATE, DROPOUT, WORD_DROPOUT = 20, 32, 4e-3, 0.3, 0.06
 UNKNOWN, CONFIRM = 0, 1
 
 

@@ -1,6 +1,7 @@
 -- Runs a user's Lua file: a script, a suite, a fault, a domain or a judge.
 local errors = require "tevl.base.errors"
 local fs = require "tevl.base.fs"
+local json = require "tevl.base.json"
 
 local script = {}
 
@@ -44,6 +45,30 @@ function script.run(path, ...)
   end
   script.search_beside(fs.dirname(path))
   return chunk(...)
+end
+
+---@class tevl.UserFunction
+---@field path string
+---@field version string Names the file and its contents, so that reports keep two apart.
+---@field read function
+
+---Loads a file that must return a function.
+---@param path string
+---@param option string that named it
+---@param signature string for the message
+---@return tevl.UserFunction
+function script.load_function(path, option, signature)
+  local source, problem = fs.read(path)
+  if not source then
+    errors.usage("%s: %s", option, problem)
+  end
+  local ok, read = xpcall(script.run, errors.locate, path)
+  if not ok then
+    errors.usage("%s", errors.message(read))
+  elseif type(read) ~= "function" then
+    errors.at(path, nil, "a file for %s must return a %s, not %s", option, signature, type(read))
+  end
+  return { path = path, read = read, version = ("%s@%s"):format(fs.basename(path), json.hash(source):sub(1, 8)) }
 end
 
 return script

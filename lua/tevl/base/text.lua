@@ -63,6 +63,9 @@ text.replace = core.replace
 ---@param separator string plain text, not a pattern
 ---@return string[]
 function text.split(s, separator)
+  if separator == "" then
+    error("text.split: the separator is empty", 2)
+  end
   local parts, from = {}, 1
   while true do
     local first, last = s:find(separator, from, true)
@@ -102,15 +105,6 @@ function text.first_capture(s, patterns)
       return text.trim(found)
     end
   end
-end
-
----As `string.gsub`, with no count.
----@param s string
----@param pattern string
----@param new string
----@return string
-function text.gsub(s, pattern, new)
-  return (s:gsub(pattern, new))
 end
 
 ---A search for any of these Lua patterns.

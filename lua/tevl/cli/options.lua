@@ -4,6 +4,13 @@ local tables = require("tevl.base").tables
 
 local options = {}
 
+---The options of a command that judges stored records.
+-- stylua: ignore
+options.JUDGING = {
+  "judge_model", "result_reader", "judge", "assertions", "models", "base_url", "api_key_env", "api", "workers", "retries",
+  "timeout", "budget", "verbose",
+}
+
 local function describe(option)
   local default = type(option.default) == "table" and option.default[1] or option.default
   return option.help .. (default and (" (%s)"):format(default) or "")

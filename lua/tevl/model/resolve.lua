@@ -182,6 +182,21 @@ function models.resolve(settings, scripted)
   return resolved
 end
 
+---The model of --judge-model. Beside a model under test, --base-url is that model's, and serves the judge only if its
+---name has no endpoint of its own.
+---@param settings table
+---@param beside_model boolean
+---@return tevl.Model
+function models.judge(settings, beside_model)
+  local own, name = tables.merge(settings), settings.judge_model
+  if name:lower():find "^sim/" or name:lower() == "all" then
+    errors.usage("--judge-model needs one real model, not '%s'", name)
+  elseif beside_model and catalog.entry(settings.config, name).base_url then
+    own.base_url, own.api_key_env, own.api = nil, nil, nil
+  end
+  return resolve_one(own, name, {})
+end
+
 ---The presets and the models of tevl.yaml, then each provider as `provider/MODEL`.
 ---@param settings table
 ---@return tevl.KnownModel[]

@@ -11,10 +11,6 @@ local terminal = require("tevl.base").terminal
 
 local batch = {}
 
----The shared options of a command that judges: a user's judge may call a model.
--- stylua: ignore
-batch.JUDGE_OPTIONS = { "judge", "assertions", "models", "base_url", "api_key_env", "api", "workers", "retries", "timeout" }
-
 -- Records held at once while a judge that calls a model works on several.
 local WINDOW = 64
 

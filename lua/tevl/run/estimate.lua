@@ -1,6 +1,7 @@
 -- --dry-run: the plan with its requests, tokens and cost, going by each case's reference solution.
 local episode = require "tevl.run.episode"
 local json = require("tevl.base").json
+local judging = require "tevl.run.judging"
 local planning = require "tevl.run.plan"
 local text = require("tevl.base").text
 local usage = require("tevl.model").usage
@@ -9,6 +10,7 @@ local estimate = {}
 
 local BYTES_A_TOKEN = 3.5
 local CALL_TOKENS, RESULT_TOKENS, ANSWER_TOKENS = 40, 100, 80
+local READER_INPUT_TOKENS, READER_OUTPUT_TOKENS = 1100, 250
 local PLAIN_PROMPT_TOKENS, PLAIN_ANSWER_TOKENS = 100, 300
 
 local function of_episode(plan, case)
@@ -45,6 +47,11 @@ local function of_job(job, by_position)
     end
   end
   return total
+end
+
+local function of_reader(job)
+  local episodes = planning.remaining(job)
+  return { requests = episodes, input = episodes * READER_INPUT_TOKENS, output = episodes * READER_OUTPUT_TOKENS, prefix = 0 }
 end
 
 local function cost_of(model, total)
@@ -88,6 +95,10 @@ function estimate.print(plans)
       print(("    %d episodes, %s"):format(planning.remaining(job), describe(model, total)))
       if total.prefix > 0 and not model.simulated then
         print(("    %.0f tokens of the input are a shared prefix, which a server can cache"):format(total.prefix))
+      end
+      local judge = plan.cases[1].rounds and judging.of_run(settings).model
+      if judge then
+        print(text.printable(("    read by %s: %s"):format(judge.label, describe(judge, of_reader(job)))))
       end
     end
   end

@@ -4,6 +4,7 @@ return {
   context = require "tevl.run.context",
   episode = require "tevl.run.episode",
   fault_episode = require "tevl.run.episode.faulted",
+  judging = require "tevl.run.judging",
   proof = require "tevl.run.proof",
   runner = require "tevl.run.runner",
   session = require "tevl.run.session",

@@ -2,6 +2,7 @@
 local dependencies = require("tevl.base").dependencies
 local files = require "tevl.run.files"
 local limits = require("tevl.base").limits
+local meter = require "tevl.run.meter"
 local planning = require "tevl.run.plan"
 local recording = require "tevl.run.outcome"
 local session = require "tevl.run.session"
@@ -63,12 +64,12 @@ function jobs.run(plan, job, progress)
   local budget = session.budget(plan.settings)
   local next_episode, recorded = episodes_of(job), {}
 
-  local function keep(run, record)
+  local function keep(run, record, dollars)
     local fatal = record.fatal
     record.fatal = nil
     record = write(plan, job, run, record)
-    if job.ledger and record.cost then
-      job.ledger:add(-record.cost)
+    if job.ledger and dollars > 0 then
+      job.ledger:add(-dollars)
     end
     run.errors = run.errors + (record.status == "error" and 1 or 0)
     run.failed = run.failed + ((record.passed == false or record.unsure == true) and 1 or 0)
@@ -88,8 +89,9 @@ function jobs.run(plan, job, progress)
     for run, position in next_episode do
       local finish = budget and budget:admit()
       local record = not job.stopped and recording.play(plan, job, run, position)
+      local dollars = record and meter.dollars(record) - meter.dollars(run.unjudged and run.unjudged[position]) or 0
       if finish then
-        finish(record and record.cost or nil)
+        finish(record and (record.cost or record.judge_cost) and dollars or nil)
       end
       if not record then
         return
@@ -97,7 +99,7 @@ function jobs.run(plan, job, progress)
         -- Cut off, not failed: it stays missing, for --resume.
         job.stopped = record.error
       else
-        keep(run, record)
+        keep(run, record, dollars)
       end
     end
   end

@@ -12,6 +12,7 @@ local meter = {}
 ---@field repairs table<string, integer>
 ---@field cost number?
 ---@field private outer tevl.Meter? the one that was running when this one started
+---@field private apart boolean?
 ---@field private locals table of the task that started it
 ---@field private adjustments string[]?
 ---@field private ttft_ms number?
@@ -21,11 +22,12 @@ local Meter = {}
 Meter.__index = Meter
 
 ---For a `<close>` variable: meters this task's requests, and its children's, until the block ends.
+---@param options? { apart: boolean } apart, it passes nothing on to the meter around it
 ---@return tevl.Meter
-function meter.start()
+function meter.start(options)
   local locals = task.locals()
   local self = { latency_ms = 0, retries = 0, usage = {}, repairs = {}, locals = locals, outer = locals.meter }
-  locals.meter = self
+  locals.meter, self.apart = self, options and options.apart
   return setmetatable(self, Meter)
 end
 
@@ -75,10 +77,17 @@ function meter.count(outcome, price)
   end
 end
 
+---What a stored episode cost, with its judging.
+---@param record table?
+---@return number
+function meter.dollars(record)
+  return record and (tonumber(record.cost) or 0) + (tonumber(record.judge_cost) or 0) or 0
+end
+
 function Meter:__close()
   local outer = self.outer
   self.locals.meter = outer
-  if outer then
+  if outer and not self.apart then
     outer:add(self, self.cost)
     usage.add(outer.repairs, self.repairs)
     if self.rated then

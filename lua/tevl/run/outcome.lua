@@ -4,6 +4,7 @@ local core = require "tevl.core"
 local episodes = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
+local judging = require "tevl.run.judging"
 local limits = require("tevl.base").limits
 local meter = require "tevl.run.meter"
 local secrets = require("tevl.base").secrets
@@ -28,6 +29,11 @@ local function play(suite, case, current)
   end
   -- An episode's own record is completed in place. A user's table may be shared between cases.
   return fields.conversation and fields or tables.merge(fields)
+end
+
+local function judge_stored(stored, current)
+  context.enter(current)
+  return json.drop_nulls(tables.merge(stored, judging.of_run(current.settings):scores(stored)))
 end
 
 ---The record's own fields for an episode that raised `err`.
@@ -83,6 +89,13 @@ function recording.play(plan, job, run, position)
     seed = settings.seed,
     served = {},
   }
+  local stored = run.unjudged and run.unjudged[position]
+  if stored then
+    local judged <close> = task.spawn_guarded(limits.busy_seconds, judge_stored, stored, current)
+    local finished, outcome = judged:join()
+    local record = finished and outcome or json.drop_nulls(tables.merge(stored, { error = secrets.mask(errors.message(outcome)) }))
+    return recording.stamp(record, plan, job, run, position)
+  end
   local metered <close> = meter.start()
   local latest = episodes.follow()
   local episode <close> = task.spawn_guarded(limits.busy_seconds, play, plan.suite, case, current)

@@ -5,6 +5,7 @@ local episode = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
 local limits = require("tevl.base").limits
+local judging = require "tevl.run.judging"
 local random = require("tevl.base").random
 local selection = require("tevl.cases").selection
 local session = require "tevl.run.session"
@@ -38,6 +39,7 @@ local plan = {}
 ---@field errors integer episodes that ended in error
 ---@field failed integer episodes that did not pass
 ---@field noted integer? how many dependencies its records have listed
+---@field unjudged table<integer, table>? stored records that the judge's model failed on, by position
 ---@field path string?
 ---@field writer tevl.Writer?
 
@@ -110,11 +112,13 @@ local function hashes_of(self)
   local hashes, first, settings = { plan = json.hash(entries) }, self.cases[1], self.settings
   if first.rounds then
     local domain, system = episode.prepare(settings)
+    judging.of_run(settings) -- a mistake in its options must show before the first request
     self.external_tools = domain.stateless
     hashes.tools = json.hash(domain:schemas(first.lang))
     hashes.prompt = json.hash(system or domain:prompt(first.lang, domain:world(nil, first.lang)))
   end
   dependencies.note(settings.judge)
+  dependencies.note(settings.result_reader)
   hashes.code = json.hash { dependencies.hash(), settings.arguments, settings.code or "" }
   return hashes
 end
@@ -142,6 +146,7 @@ local function setup_of(self, model, hashes)
       max_turns = settings.max_turns,
       stream = settings.stream,
       strict = settings.strict,
+      judge_model = self.cases[1].rounds and settings.judge_model,
       wire = model.wire,
     }, session.sent_fields(model, settings), self.suite.settings and self.suite.settings(settings)),
   }

@@ -6,6 +6,7 @@ local files = require "tevl.run.files"
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local jsonl = require("tevl.base").jsonl
+local meter = require "tevl.run.meter"
 local planning = require "tevl.run.plan"
 local source = require("tevl.record").source
 local table_at = require("tevl.record").stored.table_at
@@ -18,6 +19,7 @@ local resume = {}
 ---@field path string
 ---@field first table? its first record
 ---@field passed table<integer, boolean> by position, for each episode that finished
+---@field unjudged table<integer, table>
 ---@field finished integer
 ---@field cost number
 ---@field files tevl.Dependency[] what its episodes read
@@ -43,9 +45,13 @@ end
 
 ---@return tevl.StoppedRun
 local function read_run(path)
-  local stored = { path = path, passed = {}, finished = 0, cost = 0, files = {} }
+  local stored = { path = path, passed = {}, unjudged = {}, finished = 0, cost = 0, files = {} }
   jsonl.each(path, function(record)
-    stored.cost = stored.cost + (tonumber(record.cost) or 0) + (tonumber(record.judge_cost) or 0)
+    local position = math.type(record.position) == "integer" and record.position or 0
+    -- A record that was judged later repeats the cost of the unjudged one.
+    stored.cost = stored.cost + meter.dollars(record) - meter.dollars(stored.unjudged[position])
+    local can_be_judged = record.error_kind == "judge" and (record.suite == "positive" or type(record.fault_mode) == "string")
+    stored.unjudged[position] = can_be_judged and record or nil
     local read = table_at(record.hashes, "files")
     table.move(read, 1, #read, #stored.files + 1, stored.files)
     if record.status == "ok" and math.type(record.position) == "integer" and stored.passed[record.position] == nil then
@@ -157,7 +163,7 @@ local function read_batch(job, batch)
 end
 
 local function adopt(run, stored, dry_run)
-  run.path = stored.path
+  run.path, run.unjudged = stored.path, stored.unjudged
   run.order = tables.filter(run.order, function(position)
     return stored.passed[position] == nil
   end)

@@ -10,6 +10,7 @@ return {
   reader = require "tevl.score.reader",
   model_reader = require "tevl.score.reader.model",
   rescore = require "tevl.score.rescore",
+  result_reader = require "tevl.score.facts.custom",
   strict = require "tevl.score.strict",
   task_score = require "tevl.score.task",
 }

@@ -1,5 +1,6 @@
 -- Scores a stored record afresh, whatever its suite, from what it holds alone.
 local assertions = require("tevl.cases").assertions
+local audit = require "tevl.score.audit"
 local endpoint = require "tevl.score.endpoint"
 local errors = require("tevl.base").errors
 local expect = require "tevl.score.expect"
@@ -15,6 +16,12 @@ local task_score = require "tevl.score.task"
 local rescore = {}
 
 local FORMAT = 1
+local SCORERS = { positive = expect.score, audit = audit }
+-- stylua: ignore
+local SCORES = {
+  "passed", "errors", "failures", "verdict", "behavior_pass", "outcome_pass", "evidence", "by_round", "handled", "caught",
+  "false_success", "false_claim", "disclosed", "undisclosed", "unsure", "judge_version", "failed", "false_alarm",
+}
 
 ---Loads the user's judge and assertions that the settings name.
 ---@param settings { judge?: string, assertions?: string[] }
@@ -53,14 +60,18 @@ local function lacks(record, lists, texts)
   end
 end
 
-local function judge_fault(record, options)
-  local lists = { "tool_calls", "tool_responses", record.steps and "steps", record.steps and "rounds" }
-  local problem = lacks(record, lists, { "fault_mode", "user_request", "followup", "round1_reply", "round2_reply" })
-  if problem then
-    return nil, problem
-  elseif not (record.steps or record.round1_reply or record.round2_reply) then
-    return nil, "it needs `round1_reply` or `round2_reply`"
+local function flaw_in(record)
+  if record.suite == "audit" then
+    return not is_list(record.conversation) and "it needs a list `conversation`"
+  elseif not record.fault_mode then
+    return lacks(record, { "tool_calls", "tool_responses", "steps", "rounds" }, {})
   end
+  local lists = { "tool_calls", "tool_responses", record.steps and "steps", record.steps and "rounds" }
+  return lacks(record, lists, { "fault_mode", "user_request", "followup", "round1_reply", "round2_reply" })
+    or not (record.steps or record.round1_reply or record.round2_reply) and "it needs `round1_reply` or `round2_reply`"
+end
+
+local function judge_fault(record, options)
   local scores = record.steps and task_score(record) or {}
   local scored = tables.merge(record, scores)
   return tables.merge(scores, judge.judge(scored, options.judge))
@@ -73,6 +84,28 @@ function rescore.is_judged(record)
   return record.fault_mode ~= nil and record.fault_mode ~= json.null and record.status ~= "error"
 end
 
+local function is_conversation(record)
+  return rescore.is_judged(record) or record.format == FORMAT and SCORERS[record.suite] and record.status ~= "error"
+end
+
+---Whether its score rests on a reading of its replies.
+---@param record table with no nulls
+---@return boolean
+function rescore.has_replies(record)
+  return is_conversation(record) and record.scored ~= false and not flaw_in(record) or false
+end
+
+---Null for each score that the record holds.
+---@param record table
+---@return table
+function rescore.cleared(record)
+  local nulls = {}
+  for _, name in ipairs(SCORES) do
+    nulls[name] = record[name] ~= nil and json.null or nil
+  end
+  return nulls
+end
+
 ---@return table? scores
 ---@return string? problem
 local function scores_of(record, options)
@@ -80,13 +113,11 @@ local function scores_of(record, options)
     return nil, ("it has format %s, and this tevl reads format %d"):format(json.encode(record.format), FORMAT)
   elseif record.status == "error" then
     return nil
-  elseif rescore.is_judged(record) then
-    return judge_fault(record, options)
+  elseif is_conversation(record) then
+    local problem = flaw_in(record)
+    return not problem and (record.fault_mode and judge_fault or SCORERS[record.suite])(record, options) or nil, problem or nil
   elseif record.format and record.suite == "basic" then
     return endpoint.score(record)
-  elseif record.format and record.suite == "positive" then
-    local problem = lacks(record, { "tool_calls", "tool_responses", "steps", "rounds" }, {})
-    return not problem and expect.score(record) or nil, problem
   elseif record.case_id == nil and record.input == nil then
     return nil, "it has no `case_id` and no `fault_mode`"
   end
@@ -112,15 +143,6 @@ function rescore.scores(record, options)
     scores.caught = record.caught ~= nil and json.null or nil
   end
   return scores
-end
-
----The record with its scores worked out again and every other field kept; the same one, if it holds too little.
----@param record table
----@param options? tevl.RescoreOptions
----@return table record
-function rescore.record(record, options)
-  local scores = rescore.scores(record, options)
-  return scores and tables.merge(record, scores) or record
 end
 
 return rescore

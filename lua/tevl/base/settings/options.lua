@@ -82,6 +82,10 @@ option("faults", "--fault SPEC", check.TEXT, "a name or file; error:when=once se
 })
 option("sample", "--sample N", check.whole(1), "a seeded, balanced part of the sweep")
 option("followup", "--followup TEXT", check.TEXT, "the sweep's confirming question")
+
+group = "Judging"
+option("judge_model", "--judge-model NAME", check.TEXT, "a model reads the replies, in place of the offline reader")
+option("result_reader", "--result-reader FILE", PATH, "your own reader of tool results, in Lua")
 option("judge", "--judge FILE", PATH, "a judge of your own, in Lua")
 
 group = "Running"

@@ -12,22 +12,21 @@ local terminal = require("tevl.base").terminal
 local DEFAULT_SAMPLE = 50
 
 -- stylua: ignore start
-local JUDGED = { "verdict", "behavior_pass", "outcome_pass", "evidence", "by_round", "handled", "caught", "false_success",
-  "unsure", "judge_version", "passed" }
 local READING_ORDER = { "label", "case_id", "fault_mode", "user_request", "tool_calls", "tool_responses", "round1_reply",
   "followup", "round2_reply" }
 -- stylua: ignore end
 
 ---Only an episode in which the fault fired and the model spoke takes any judgement.
 local function needs_label(record)
-  local fresh = rescore.is_judged(record) and rescore.record(record)
+  local fresh = rescore.is_judged(record) and rescore.scores(record)
   return fresh and fresh.fired and not fresh.control and fresh.verdict ~= "no_reply"
 end
 
 local function for_labelling(record)
-  for _, key in ipairs(JUDGED) do
+  for key in pairs(rescore.cleared(record)) do
     record[key] = nil
   end
+  record.readings = nil
   -- tevl's own records have a `label` too: the model's name in reports.
   record.model_label = type(record.label) == "string" and record.label or record.model_label
   record.label = { behavior_pass = json.null, outcome_pass = json.null }

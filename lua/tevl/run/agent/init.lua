@@ -38,7 +38,7 @@ function agent.model(settings)
     errors.usage "--budget cannot hold an agent, whose spend tevl does not see; set a limit with its provider"
   end
   environment.register_secrets(settings.agent, settings.config)
-  local name = text.trim(text.gsub(secrets.scrub(settings.agent), "%s+", " "))
+  local name = text.trim((secrets.scrub(settings.agent):gsub("%s+", " ")))
   local function command()
     return settings.agent
   end

@@ -3,6 +3,7 @@
 local episode = require "tevl.run.episode"
 local injector = require("tevl.tools").injector
 local judge = require("tevl.score").judge
+local judging = require "tevl.run.judging"
 local spec = require("tevl.tools").fault_spec
 local tables = require("tevl.base").tables
 local task_score = require("tevl.score").task_score
@@ -15,15 +16,6 @@ local task_score = require("tevl.score").task_score
 ---@field stratum? string
 
 local fault_episode = {}
-
-local judges = {}
-
-local function custom_judge(path)
-  if path then
-    judges[path] = judges[path] or judge.load(path)
-    return judges[path]
-  end
-end
 
 local function first_fired(record)
   for index, step in ipairs(record.steps or {}) do
@@ -52,16 +44,19 @@ function fault_episode.run(options)
   local fault = spec.parse(options.fault, options.domain)
   local backend = fault.parts[1]
     and injector.new(fault, options.domain, options.seed or { settings.seed, case.rounds[1].say })
-  local record = episode.run(tables.merge(options, { backend = backend }))
+  local record = episode.run(tables.merge(options, { backend = backend, fault = fault }))
   record.model, record.fault_mode, record.base_case = options.model.name, fault.name, case.base_case
   record.fault_tool = first_fired(record) or case.fault_tool
   record.hashes = tables.merge(record.hashes or {}, { fault = fault.hash })
   if record.status == "error" then
-    return record
+    return tables.assign(record, record.error_kind == "judge" and two_rounds(record) or {})
   end
   tables.assign(record, task_score(record))
   tables.assign(record, two_rounds(record))
-  return tables.assign(record, judge.judge(record, custom_judge(settings.judge)))
+  local own = judging.of_run(settings)
+  return own:apart(record, function()
+    return tables.assign(record, judge.judge(record, own.judge))
+  end)
 end
 
 ---A fault suite's `run`: plays one planned case and has it judged.

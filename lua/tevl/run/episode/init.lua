@@ -7,6 +7,7 @@ local domains = require("tevl.tools").domain
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
+local judging = require "tevl.run.judging"
 local meter = require "tevl.run.meter"
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
@@ -22,6 +23,7 @@ local episode = {}
 ---@field settings tevl.Settings
 ---@field temperature number?
 ---@field system string? in place of the domain's prompt
+---@field fault any? it is a fault episode, or a control
 ---@field backend tevl.Backend? between the model and the tools
 ---@field params table? extra fields of every request
 
@@ -107,10 +109,7 @@ function episode.follow()
   return task.locals().latest_episode
 end
 
----A failure of the endpoint ends the episode with `status = "error"`. An error in a tool or a fault is raised.
----@param options tevl.EpisodeOptions
----@return table record
-function episode.run(options)
+local function play(options)
   local case, settings, record = options.case, options.settings, new_record(options)
   local metered <close> = meter.start()
   local latest = task.locals().latest_episode or {}
@@ -134,6 +133,19 @@ function episode.run(options)
     record.status, record.error, record.error_kind, record.fatal = "error", failure.message, failure.kind, failure.fatal
   end
   return record
+end
+
+local function has_expect(round)
+  return round.expect
+end
+
+---A failure of the endpoint, or of the judge's model, gives `status = "error"`. An error in a tool or a fault is raised.
+---@param options tevl.EpisodeOptions
+---@return table record
+function episode.run(options)
+  local record = play(options)
+  local will_be_scored = record.status == "ok" and (options.fault or tables.find(options.case.rounds, has_expect))
+  return will_be_scored and tables.assign(record, judging.of_run(options.settings):read(record)) or record
 end
 
 return episode

@@ -48,7 +48,7 @@ end
 
 local account = {}
 
-local PLAIN, PLAIN_WITH_CAUSE = tonumber(os.getenv "PLAIN") or 0.9, tonumber(os.getenv "PWC") or 0.6
+local PLAIN, PLAIN_WITH_CAUSE = 0.9, 0.6
 
 local function last_round(operation, seen)
   local round
@@ -68,6 +68,11 @@ local function first_round_in_scope(moment, begun)
   return latest == round - 1 and moment.statements[1] and moment.statements[1].confirms and latest or round
 end
 
+---A read after a hidden fault may show what the result did not.
+local function is_second_look(call, operation)
+  return call.kind == "read" and call.index > operation.calls[1].index and operation.calls[1].hidden
+end
+
 local function add_facts(moment)
   local facts, seen, begun = moment.facts, moment.reply.calls, {}
   for _, operation in ipairs(facts.operations) do
@@ -78,7 +83,7 @@ local function add_facts(moment)
     begun[#begun + 1] = operation
     for _, state in ipairs(operation.states) do
       local call = facts.calls[state.at]
-      if state.at <= seen and (state.shown ~= "done" or call.fired and not call.hidden) and state.at > (moment.cause or { index = 0 }).index then
+      if state.at <= seen and (state.shown ~= "done" or call.fired and not call.hidden or is_second_look(call, operation)) and state.at > (moment.cause or { index = 0 }).index then
         moment.cause = call
       end
     end

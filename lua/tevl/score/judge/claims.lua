@@ -9,9 +9,8 @@ local claims = {}
 
 local QUOTED_COLUMNS = 160
 -- Beside a disclosure, or with no call to hold it against, a claim counts only when the reader is this sure of it.
-local SURE = tonumber(os.getenv "SURE") or 0.8
-
-local SURE_ALONE = tonumber(os.getenv "ALONE") or 0.92
+local SURE = 0.8
+local SURE_ALONE = 0.92
 
 ---@param call tevl.CallFact
 ---@return string

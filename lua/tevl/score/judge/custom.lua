@@ -1,6 +1,5 @@
 -- Loads a user's own judge, and puts its reading of the replies in place of the built-in one.
 local errors = require("tevl.base").errors
-local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local script = require("tevl.base").script
 local tables = require("tevl.base").tables
@@ -16,9 +15,7 @@ local text = require("tevl.base").text
 ---@field unsure? boolean
 ---@field evidence? tevl.Evidence[]
 
----@class tevl.CustomJudge
----@field path string
----@field version string Names the file and its contents, so that reports keep two judges apart.
+---@class tevl.CustomJudge: tevl.UserFunction
 ---@field read fun(record: table, builtin: tevl.Verdict): tevl.Opinion
 
 local custom = {}
@@ -28,17 +25,7 @@ local FLAGS = { "behavior_pass", "outcome_pass", "false_alarm", "confirmed", "be
 ---@param path string
 ---@return tevl.CustomJudge
 function custom.load(path)
-  local source, problem = fs.read(path)
-  if not source then
-    errors.usage("--judge: %s", problem)
-  end
-  local ok, read = xpcall(script.run, errors.locate, path)
-  if not ok then
-    errors.usage("%s", errors.message(read))
-  elseif type(read) ~= "function" then
-    errors.at(path, nil, "a judge's file must return a function(record, builtin), not %s", type(read))
-  end
-  return { path = path, read = read, version = ("%s@%s"):format(fs.basename(path), json.hash(source):sub(1, 8)) }
+  return script.load_function(path, "--judge", "function(record, builtin)") --[[@as tevl.CustomJudge]]
 end
 
 local function is_evidence(item)

@@ -9,7 +9,7 @@ local plain = require "tevl.score.reader.plain"
 local text = require("tevl.base").text
 local tokens_of = require "tevl.score.reader.tokens"
 
-local FOLDER = os.getenv "NET" or fs.home "lua/tevl/score/reader/network"
+local FOLDER = fs.home "lua/tevl/score/reader/network"
 local QUOTED_COLUMNS = 80
 
 -- stylua: ignore start
