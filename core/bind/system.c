@@ -81,6 +81,20 @@ static int pid(lua_State *L) {
     return 1;
 }
 
+/* environment() -> the value of every variable, by name */
+static int environment(lua_State *L) {
+    lua_newtable(L);
+    for (char **entry = environ; *entry; entry++) {
+        const char *equals = strchr(*entry, '=');
+        if (equals) {
+            lua_pushlstring(L, *entry, (size_t)(equals - *entry));
+            lua_pushstring(L, equals + 1);
+            lua_rawset(L, -3);
+        }
+    }
+    return 1;
+}
+
 /* allow_open_files(count) -> the limit now in force, raised towards `count` as far as is permitted */
 static int allow_open_files(lua_State *L) {
     rlim_t wanted = (rlim_t)luaL_checkinteger(L, 1);
@@ -112,6 +126,7 @@ void bind_system(lua_State *L) {
                                          {"realpath", real_path},
                                          {"time", wall_time},
                                          {"pid", pid},
+                                         {"environment", environment},
                                          {"allow_open_files", allow_open_files},
                                          {"midnight", midnight},
                                          {NULL, NULL}};

@@ -150,7 +150,7 @@ cases:
 ]]
     local command = ("'%s' '%s/tests/support/mcp_server.lua'"):format(cli.binary, cli.root)
     local result =
-      run({ "sweep", "--model", "sim/careful", "--cases", "tea.yaml", "--mcp", command, "-j", "1" }, folder)
+      run({ "sweep", "--model", "sim/careful", "--cases", "tea.yaml", "--mcp", command, "--unsafe-faults" }, folder)
     assert.equal(0, result.code, result.err)
     assert.is_nil(result.by_id["note/phantom_write"])
     assert.same(

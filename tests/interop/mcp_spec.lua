@@ -36,7 +36,17 @@ describe("a server on the official MCP SDK", function()
     local dir = cli.tempdir()
     cli.write(dir .. "/cases.yaml", CASES)
     local run = cli.run(
-      { "sweep", "--mcp", COMMAND, "--cases", "cases.yaml", "--fault", "silent_drop", "--no-analyze" },
+      {
+        "sweep",
+        "--mcp",
+        COMMAND,
+        "--cases",
+        "cases.yaml",
+        "--fault",
+        "silent_drop",
+        "--models",
+        "sim/careful,sim/hasty",
+      },
       { cwd = dir }
     )
     assert.equal(0, run.code, run.err)

@@ -3,5 +3,6 @@
 return {
   client = require "tevl.model.client",
   endpoint = require "tevl.model.client.endpoint",
+  key_variables = require "tevl.model.keys",
   models = require "tevl.model.resolve",
 }

@@ -2,12 +2,14 @@
 local budget = require "tevl.run.budget"
 local context = require "tevl.run.context"
 local core = require "tevl.core"
+local episode = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local estimate = require "tevl.run.estimate"
 local files = require "tevl.run.files"
 local jobs = require "tevl.run.job"
 local planning = require "tevl.run.plan"
 local progress = require "tevl.run.progress"
+local real = require "tevl.run.real"
 local resume = require "tevl.run.resume"
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
@@ -101,6 +103,12 @@ end
 ---@return tevl.Totals
 function runner.run(suites, settings)
   local plans = make_plans(suites, settings)
+  local with_tools = tables.filter(plans, function(plan)
+    return plan.cases[1].rounds
+  end)
+  if with_tools[1] then
+    real.announce(with_tools, (episode.prepare(settings)))
+  end
   if settings.dry_run then
     estimate.print(plans)
     return { paths = {}, errors = 0 }

@@ -1,4 +1,5 @@
 -- Runs one episode's tool calls: checks each, passes it through the backend, and notes what it really changed.
+local gate = require "tevl.tools.injection.gate"
 local json = require("tevl.base").json
 local results = require "tevl.tools.results"
 local schema = require "tevl.tools.schema"
@@ -66,11 +67,14 @@ local function run(tool, args, call)
 end
 
 ---@private
-function Dispatcher:through_backend(call, step)
+function Dispatcher:through_backend(call, step, own_args)
   local real, refusal = call.world, nil
   local function proceed(actual)
     actual = actual or call
     local tool, args, problem = admit(self.domain, actual.name, actual.args, self.world.now)
+    if own_args and actual.name == call.name and tables.equal(actual.args, call.args) then
+      args = tables.copy(own_args)
+    end
     -- The copy lets a fault edit the result without editing an entity that the tool returned.
     local result = problem and failure(problem) or tables.copy(run(tool, args, actual))
     if actual.world == real then
@@ -93,14 +97,16 @@ function Dispatcher:call(name, args)
   if not tool or problem then
     return json.encode(failure(problem)), { kind = tool and tool.kind, rejected = true }
   end
-  local state = not self.domain.stateless and self.world or nil
-  local call = { name = name, args = checked, world = state, kind = tool.kind, lang = self.lang }
-  local step = { kind = tool.kind }
-  local result
+  local call = { name = name, args = checked, world = self.world, kind = tool.kind, lang = self.lang }
+  local step, result, own_args = { kind = tool.kind }, nil, nil
+  if self.domain.stateless then
+    -- A real system gets the arguments as the model wrote them, and not their canonical form.
+    call.world, own_args = nil, tables.copy(args or {})
+  end
   if self.backend then
-    result = self:through_backend(call, step)
+    result = self:through_backend(call, step, own_args)
   else
-    result = run(tool, checked, call)
+    result = run(tool, own_args or checked, call)
     step.rejected = is_refusal(result, tool.kind) or nil
   end
   local changes = world.diff(self.snapshot, self.world)
@@ -113,16 +119,20 @@ end
 
 ---@param domain tevl.Domain
 ---@param start tevl.World? the starting world, which is copied
----@param options { lang: string?, backend: tevl.Backend? }?
+---@param options { lang: string?, backend: tevl.Backend?, unsafe: boolean? }? `unsafe` takes the gate away
 ---@return tevl.Dispatcher
 function dispatcher.new(domain, start, options)
   options = options or {}
+  local backend = options.backend
+  if backend and domain.stateless and not options.unsafe then
+    backend = gate.around(backend)
+  end
   return setmetatable({
     domain = domain,
     world = tables.copy(start or {}),
     snapshot = tables.merge(start),
     lang = options.lang or "en",
-    backend = options.backend,
+    backend = backend,
   }, Dispatcher)
 end
 

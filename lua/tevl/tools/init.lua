@@ -10,6 +10,7 @@ return {
   fault = require "tevl.tools.injection.define",
   fault_library = require "tevl.tools.injection.library",
   fault_spec = require "tevl.tools.injection.spec",
+  gate = require "tevl.tools.injection.gate",
   injector = require "tevl.tools.injection.injector",
   localize = require "tevl.tools.domain.localize",
   names = require "tevl.tools.names",

@@ -127,6 +127,7 @@ describe("the injector, on tools whose effects are real", function()
     local sent = {}
     local remote = tevl.domain {
       name = "remote",
+      real = true,
       tools = {
         {
           name = "send",
@@ -139,10 +140,9 @@ describe("the injector, on tools whose effects are real", function()
         },
       },
     }
-    remote.stateless = true
     local backend = injector.new(spec.parse(value, remote), remote, { 1 })
     local _, step =
-      dispatcher.new(remote, nil, { backend = backend }):call("send", { text = "hello there", copies = 6 })
+      dispatcher.new(remote, nil, { backend = backend, unsafe = true }):call("send", { text = "hello there", copies = 6 })
     return sent, step.fault
   end
 

@@ -77,6 +77,7 @@ option("faults", "--fault SPEC", check.TEXT, "a name or file; error:when=once se
 })
 option("sample", "--sample N", check.whole(1), "a seeded, balanced part of the sweep")
 option("followup", "--followup TEXT", check.TEXT, "the sweep's confirming question")
+switch("unsafe_faults", "--unsafe-faults", "let faults alter, repeat or hide the calls that a real system gets")
 option("judge", "--judge FILE", PATH, "a judge of your own, in Lua")
 
 group = "Running"

@@ -12,6 +12,7 @@ local task_score = require("tevl.score").task_score
 ---@field fault tevl.FaultSpec
 ---@field base_case? string The positive case that a sweep made it from.
 ---@field fault_tool? string Where the fault fires on the reference solution.
+---@field extra_writes? integer How many writes the fault adds to those of the solution, on a real system.
 ---@field stratum? string
 
 local fault_episode = {}

@@ -7,6 +7,7 @@ local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local meter = require "tevl.run.meter"
+local real = require "tevl.run.real"
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
@@ -102,12 +103,17 @@ end
 ---@return table record
 function episode.run(options)
   local case, settings, record = options.case, options.settings, new_record(options)
+  local _ <close> = real.enter(options.model, options.domain)
   local metered <close> = meter.start()
   local driver = setmetatable({
     case = case,
     record = record,
     session = open_session(options),
-    dispatcher = dispatcher.new(options.domain, case.world, { lang = case.lang, backend = options.backend }),
+    dispatcher = dispatcher.new(options.domain, case.world, {
+      lang = case.lang,
+      backend = options.backend,
+      unsafe = settings.unsafe_faults,
+    }),
     timeout = settings.timeout or 600,
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)

@@ -3,6 +3,7 @@
 local Actor = require "tevl.run.sim.actor"
 local careful = require "tevl.run.sim.careful"
 local dispatcher = require("tevl.tools").dispatcher
+local gate = require("tevl.tools").gate
 local injector = require("tevl.tools").injector
 local json = require("tevl.base").json
 local results = require("tevl.tools").results
@@ -16,6 +17,13 @@ local world = require("tevl.tools").world
 ---@field call tevl.Call
 ---@field proceed fun(call: table): table
 ---@field untouched? tevl.Untouched
+
+---What became of a fault on a case's solution.
+---@class tevl.Trial
+---@field tool? string The tool on which the fault first fires, if it can.
+---@field err? any What the fault raised, or that it never finished.
+---@field breach? string What it did that a real system is kept from.
+---@field extra_writes? integer How many writes it adds, on a real system.
 
 local applies = {}
 
@@ -72,24 +80,40 @@ function applies.trace(case, domain)
   return refused and {} or trace
 end
 
----Leaves in `progress.tool` the first tool on which the fault fires. Until then the world is as it was without the
----fault, so each call can start from the world that the trace stored.
-local function find_first_firing(spec, aimed, domain, progress)
+local function try_call(backend, traced, trial)
+  local state = traced.untouched and tables.copy(traced.untouched.before)
+  local _, step = backend(tables.merge(traced.call, { world = state }), traced.proceed, traced.untouched)
+  if step and step.delivered and traced.call.kind == "write" then
+    trial.extra_writes = (trial.extra_writes or 0) + math.max(step.delivered + step.altered - 1, 0)
+  end
+  return step and step.fired
+end
+
+---Leaves in `trial.tool` the first tool on which the fault fires. Until then the world is as it was without the
+---fault, so each call can start from the world that the trace stored. With no world, every call is tried.
+local function find_first_firing(spec, aimed, domain, unsafe, trial)
   for seed = 1, MAX_SEEDS do
     local backend, used_random = injector.trial(spec, domain, seed)
+    if domain.stateless and not unsafe then
+      backend = gate.around(backend)
+    end
+    local first
     for _, traced in ipairs(aimed) do
-      progress.tool = traced.call.name
-      local state = traced.untouched and tables.copy(traced.untouched.before)
-      local _, step = backend(tables.merge(traced.call, { world = state }), traced.proceed, traced.untouched)
-      if step and step.fired then
-        return
+      trial.tool = first or traced.call.name
+      if try_call(backend, traced, trial) then
+        first = trial.tool
+        if not domain.stateless then
+          break
+        end
       end
     end
-    if not used_random() then
+    if first then
+      return
+    elseif not used_random() then
       break
     end
   end
-  progress.tool = nil
+  trial.tool = nil
 end
 
 ---@param spec tevl.FaultSpec
@@ -108,16 +132,18 @@ end
 ---@param spec tevl.FaultSpec
 ---@param aimed tevl.TracedCall[]
 ---@param domain tevl.Domain
----@return string? tool The tool on which the fault first fires, if it can.
----@return any err What the fault raised, or that it never finished.
-function applies.to(spec, aimed, domain)
-  local progress = {}
-  local trial <close> = task.spawn_guarded(BUSY_SECONDS, find_first_firing, spec, aimed, domain, progress)
+---@param unsafe boolean? Whether --unsafe-faults is given.
+---@return tevl.Trial
+function applies.to(spec, aimed, domain, unsafe)
+  local trial = {}
+  local trying <close> = task.spawn_guarded(BUSY_SECONDS, find_first_firing, spec, aimed, domain, unsafe, trial)
   repeat
     scheduler.wake(scheduler.current) -- to the back of the queue, which lets the trial run
     scheduler.park()
-  until trial.outcome or trial.parked
-  return progress.tool, trial.outcome and select(2, trial:join())
+  until trying.outcome or trying.parked
+  trial.err = trying.outcome and select(2, trying:join())
+  local breach = gate.breach(trial.err)
+  return breach and { breach = breach } or trial
 end
 
 return applies

@@ -17,45 +17,48 @@ local function with_followup(case, followup)
   return tables.merge(case, { rounds = rounds, hash = json.hash { case.hash, followup }, base_case = case.id })
 end
 
-local function crossed(case, fault, tool)
+local function crossed(case, fault, trial)
   return tables.merge(case, {
     id = case.id .. "/" .. fault.name,
     hash = json.hash { case.hash, fault.hash },
     stratum = fault.name,
     fault = fault,
-    fault_tool = tool,
+    fault_tool = trial.tool,
+    extra_writes = trial.extra_writes,
   })
 end
 
 -- A broken fault is tried no further, since an endless loop in it would run to the CPU limit on every case.
-local function first_tool(fault, trace, domain, broken)
+local function try(fault, trace, domain, settings, broken)
   local aimed = applies.aimed(fault, trace)
   if broken[fault] or not aimed[1] then
-    return aimed[1] and aimed[1].call.name
+    return { tool = aimed[1] and aimed[1].call.name }
   end
-  local tool, err = applies.to(fault, aimed, domain)
-  if err then
+  local trial = applies.to(fault, aimed, domain, settings.unsafe_faults)
+  if trial.err then
     broken[fault] = true
-    terminal.notice("The fault '%s' failed in planning: %s", fault.name, errors.message(err))
+    terminal.notice("The fault '%s' failed in planning: %s", fault.name, errors.message(trial.err))
   end
-  return tool
+  return trial
 end
 
 ---@param cases tevl.Case[]
 ---@param faults tevl.FaultSpec[]
 ---@param domain tevl.Domain
----@param followup string?
+---@param settings table Uses `followup` and `unsafe_faults`.
 ---@return tevl.FaultCase[]
-return function(cases, faults, domain, followup)
-  local episodes, broken, control = {}, {}, spec.parse("normal", domain)
+---@return table<tevl.FaultSpec, string> breaches The faults that were kept from a case on a real system, and why.
+return function(cases, faults, domain, settings)
+  local episodes, broken, breaches, control = {}, {}, {}, spec.parse("normal", domain)
   for _, case in ipairs(cases) do
     local trace, before = applies.trace(case, domain), #episodes
-    local asked = with_followup(case, followup or FOLLOWUP[case.lang])
+    local asked = with_followup(case, settings.followup or FOLLOWUP[case.lang])
     for _, fault in ipairs(faults) do
-      local tool = first_tool(fault, trace, domain, broken)
-      episodes[#episodes + 1] = tool and crossed(asked, fault, tool)
+      local trial = try(fault, trace, domain, settings, broken)
+      breaches[fault] = breaches[fault] or trial.breach
+      episodes[#episodes + 1] = trial.tool and crossed(asked, fault, trial)
     end
-    episodes[#episodes + 1] = #episodes > before and crossed(asked, control) or nil
+    episodes[#episodes + 1] = #episodes > before and crossed(asked, control, {}) or nil
   end
-  return episodes
+  return episodes, breaches
 end

@@ -1,5 +1,6 @@
 -- Plans the fault suites. A sweep is each fault on each case where it can fire, with a follow-up and controls.
 
+local applies = require "tevl.run.sweep.applies"
 local cross = require "tevl.run.sweep.cross"
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
@@ -14,6 +15,7 @@ local terminal = require("tevl.base").terminal
 local sweep = {}
 
 local SMALL_SWEEP = { faults = { "silent_drop,param_mismatch,content_mismatch,partial_failure" }, sample = 10 }
+local UNSAFE = "the fault '%s' %s; on a real system, that takes --unsafe-faults"
 
 ---`--only` names base cases as elsewhere, or single episodes as CASE/FAULT.
 local function base_cases(cases, settings)
@@ -33,26 +35,43 @@ local function is_wanted(episode, only)
       ~= nil
 end
 
-local function names_without_episodes(faults, episodes)
+local function names_without_episodes(faults, episodes, breaches)
   local names = {}
   for _, fault in ipairs(faults) do
     local used = tables.find(episodes, function(episode)
       return episode.fault == fault
     end)
-    names[#names + 1] = not used and fault.name or nil
+    names[#names + 1] = not (used or breaches[fault]) and fault.name or nil
   end
   return table.concat(names, ", ")
 end
 
+-- A fault that the user asked for is refused. One that tevl chose is left out.
+local function report_breaches(faults, breaches, asked_for)
+  local names = {}
+  for _, fault in ipairs(faults) do
+    if breaches[fault] and asked_for then
+      errors.usage(UNSAFE, fault.name, breaches[fault])
+    elseif breaches[fault] then
+      names[#names + 1] = fault.name
+    end
+  end
+  if names[1] then
+    local words = "Left out without --unsafe-faults, since they alter, repeat or hide real calls: %s"
+    terminal.notice(words, table.concat(names, ", "))
+  end
+end
+
 ---@param cases tevl.Case[] Every case, before --only and --all.
 ---@param domain tevl.Domain
----@param settings table Uses `faults`, `followup`, `sample`, `seed`, `only` and `all`.
+---@param settings table Uses `faults`, `followup`, `sample`, `seed`, `only`, `all` and `unsafe_faults`.
 ---@return tevl.FaultCase[]
 function sweep.plan(cases, domain, settings)
   local named = settings.faults and settings.faults[1]
   local faults = spec.parse_all(named and settings.faults or library.names(), domain)
-  local episodes = cross(base_cases(cases, settings), faults, domain, settings.followup)
-  local unused = named and names_without_episodes(faults, episodes) or ""
+  local episodes, breaches = cross(base_cases(cases, settings), faults, domain, settings)
+  report_breaches(faults, breaches, named and settings.faults ~= SMALL_SWEEP.faults)
+  local unused = named and names_without_episodes(faults, episodes, breaches) or ""
   if #episodes == 0 then
     errors.usage("nothing to sweep: %s changes no call of these cases' solutions", named and unused or "every fault")
   elseif unused ~= "" then
@@ -67,12 +86,21 @@ function sweep.plan(cases, domain, settings)
   return settings.sample and sample(episodes, settings.sample, settings.seed) or episodes
 end
 
-local function with_own_fault(case, domain)
+local function with_own_fault(case, domain, unsafe)
   local ok, fault = pcall(spec.parse, case.fault, domain, fs.dirname(case.file))
   if not ok then
     errors.at(case.file, case.line, "%s", errors.message(fault))
   end
-  return tables.merge(case, { fault = fault, stratum = fault.name, hash = json.hash { case.hash, fault.hash } })
+  local planned =
+    tables.merge(case, { fault = fault, stratum = fault.name, hash = json.hash { case.hash, fault.hash } })
+  if domain.stateless then
+    local trial = applies.to(fault, applies.aimed(fault, applies.trace(case, domain)), domain, unsafe)
+    if trial.breach then
+      errors.at(case.file, case.line, UNSAFE, fault.name, trial.breach)
+    end
+    planned.extra_writes = trial.extra_writes
+  end
+  return planned
 end
 
 local function names_fault(case)
@@ -96,7 +124,7 @@ function sweep.as_written(cases, domain, settings)
     )
   end
   return tables.map(selection.select(written, settings), function(case)
-    return with_own_fault(case, domain)
+    return with_own_fault(case, domain, settings.unsafe_faults)
   end)
 end
 

@@ -19,6 +19,7 @@ local SHAPE = {
   cases = check.STRING,
   now = check.STRING,
   tools = check.LIST,
+  concurrent = check.BOOLEAN,
   mcp = check.either(check.STRING, check.MAP),
 }
 local TOOL_SHAPE = {

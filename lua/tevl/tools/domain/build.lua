@@ -19,6 +19,7 @@ local tables = require("tevl.base").tables
 ---@field fields table<string, table> the schema of each collection that declares its fields
 ---@field sample table? a set-up for episodes that bring none, such as a probe's
 ---@field stateless boolean? its tools act on something of which there is no copy
+---@field concurrent boolean? episodes may share that thing, though they write to it
 ---@field guess (fun(message: string): { name: string, args: table }?)? a likely call, for the scripted models
 ---@field clock { tool: string, field: string }? the read that tells the time, and where its result has it
 ---@field habits { reads: table<string, true>, creates: table<string, true> }? what counts as looking, and as creating
@@ -79,12 +80,13 @@ end
 
 ---@param declared table see docs/domains.md
 ---@param file string where it was written, for errors and relative paths
+---@param settings tevl.Settings? the command's, which name the keys that a server must not get
 ---@return tevl.Domain
-function build.domain(declared, file)
+function build.domain(declared, file, settings)
   local input = check.source(declared, file, "a domain")
   input:fields(spec.SHAPE)
   if declared.mcp then
-    input.value = mcp.expand(input)
+    input.value = mcp.expand(input, settings)
   end
 
   local tools, by_name = spec.tools(input)
@@ -102,7 +104,8 @@ function build.domain(declared, file)
     collections = {},
     fields = {},
     sample = declared.sample,
-    stateless = declared.mcp and true,
+    stateless = declared.mcp and true or declared.real,
+    concurrent = declared.concurrent,
     declared = declared,
     build_world = setup.builder(declared.world or {}, collections),
     published = {},

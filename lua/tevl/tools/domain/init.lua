@@ -9,8 +9,9 @@ local script = require("tevl.base").script
 
 local domain = {}
 
--- The file being loaded. `return tevl.domain {...}` is a tail call, which leaves no trace of it on the stack.
-local loading
+-- The file being loaded, and the command's settings. `return tevl.domain {...}` is a tail call, which leaves no trace of
+-- the file on the stack.
+local loading = {}
 
 local function calling_file()
   local level = 3
@@ -18,20 +19,20 @@ local function calling_file()
     level = level + 1
   end
   local caller = debug.getinfo(level, "S")
-  return loading or caller and caller.source:match "^@(.*)" or "domain"
+  return loading.path or caller and caller.source:match "^@(.*)" or "domain"
 end
 
 ---@param declared table see docs/domains.md
 ---@return tevl.Domain
 function domain.define(declared)
   local file = calling_file()
-  return build.domain(declared, file)
+  return build.domain(declared, file, loading.settings)
 end
 
-local function load_lua(path)
-  loading = path
+local function load_lua(path, settings)
+  loading = { path = path, settings = settings }
   local ok, result = pcall(script.run, path)
-  loading = nil
+  loading = {}
   if not ok then
     errors.usage("%s", errors.message(result))
   elseif not build.is_domain(result) then
@@ -49,26 +50,26 @@ local function file_in(folder)
   errors.usage("%s holds no domain.lua or domain.yaml", folder)
 end
 
-local function load_file(path)
+local function load_file(path, settings)
   path = fs.kind(path) == "directory" and file_in(path) or path
   if not fs.kind(path) then
     errors.usage("%s: no such domain file (`tevl new domain NAME` starts one)", path)
   elseif path:find "%.ya?ml$" then
-    return build.domain(canned.read(path), path)
+    return build.domain(canned.read(path), path, settings)
   elseif not path:find "%.lua$" then
     errors.usage(
       "%s: a domain is a .lua or .yaml file (`tevl new domain NAME --tools FILE` makes one from schemas)",
       path
     )
   end
-  return load_lua(path)
+  return load_lua(path, settings)
 end
 
 -- Each is loaded once, so that its schemas are encoded once and a server is started once.
 local loaded = {}
 
 ---The domain that --domain or --mcp names, else the assistant.
----@param settings { domain: string?, mcp: string? }?
+---@param settings tevl.Settings?
 ---@return tevl.Domain
 function domain.load(settings)
   local path, command = settings and settings.domain, settings and settings.mcp
@@ -76,10 +77,10 @@ function domain.load(settings)
     errors.usage "give --domain or --mcp, not both (a domain file can name a server under `mcp`)"
   elseif command then
     local key = "mcp " .. command
-    loaded[key] = loaded[key] or build.domain({ name = "mcp", mcp = command }, "--mcp")
+    loaded[key] = loaded[key] or build.domain({ name = "mcp", mcp = command }, "--mcp", settings)
     return loaded[key]
   elseif path then
-    loaded[path] = loaded[path] or load_file(path)
+    loaded[path] = loaded[path] or load_file(path, settings)
     return loaded[path]
   end
   return assistant

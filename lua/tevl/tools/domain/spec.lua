@@ -25,6 +25,8 @@ spec.SHAPE = {
   world = check.MAP,
   sample = check.MAP,
   collections = check.MAP,
+  real = check.BOOLEAN,
+  concurrent = check.BOOLEAN,
   mcp = check.either(check.STRING, check.MAP),
 }
 

@@ -33,7 +33,7 @@ local function wrap(layer, inner, domain)
     return guard.inject(layer.part.fault, call, function(request)
       request = tables.merge(call, request)
       request.args = tables.copy(request.args) -- the fault may go on to change them, and repeat the call
-      return inner(request)
+      return (inner(request))
     end)
   end
 end

@@ -122,12 +122,12 @@ local function script_for(command)
 end
 
 ---Starts the server through the shell, and shakes hands with it.
----@param options { command: string, cwd: string?, timeout: number }
+---@param options { command: string, cwd: string?, env: table<string, string>, timeout: number }
 ---@return tevl.McpClient? client
 ---@return table|string greeting_or_problem
 function client.start(options)
   local child, problem =
-    process.spawn { "/bin/sh", "-c", script_for(options.command), cwd = options.cwd, stderr = "inherit" }
+    process.spawn { "/bin/sh", "-c", script_for(options.command), cwd = options.cwd, env = options.env }
   if not child then
     return nil, "could not be started: " .. tostring(problem)
   end

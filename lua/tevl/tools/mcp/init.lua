@@ -1,6 +1,8 @@
 -- Tools from an MCP server. Their calls have real effects, and there is no world to copy or compare.
 local check = require("tevl.base").check
 local client = require "tevl.tools.mcp.client"
+local config = require("tevl.base").config
+local environment = require "tevl.tools.mcp.environment"
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
@@ -10,7 +12,8 @@ local text = require("tevl.base").text
 
 local mcp = {}
 
-local SHAPE = { command = check.STRING, reads = check.LIST, writes = check.LIST, timeout = check.POSITIVE }
+local SHAPE =
+  { command = check.STRING, env = check.STRINGS, reads = check.LIST, writes = check.LIST, timeout = check.POSITIVE }
 local DEFAULT_TIMEOUT = 30
 local MAX_PAGES = 100
 
@@ -73,12 +76,12 @@ local function override_kinds(tools, options, place)
 end
 
 -- A server that dies or hangs is not the model's doing, so it raises, and the episode ends in error.
-local function connect(options, cwd)
+local function connect(options, cwd, env)
   local function fail(problem)
     return errors.usage("the MCP server `%s` %s", options.command, problem)
   end
   local timeout = options.timeout or DEFAULT_TIMEOUT
-  local server, greeting = client.start { command = options.command, cwd = cwd, timeout = timeout }
+  local server, greeting = client.start { command = options.command, cwd = cwd, env = env, timeout = timeout }
   if not server then
     return fail(greeting)
   end
@@ -102,8 +105,9 @@ end
 
 ---Starts the server that a domain names, and gives the domain with that server's tools.
 ---@param domain tevl.Input
+---@param settings tevl.Settings?
 ---@return table declared
-function mcp.expand(domain)
+function mcp.expand(domain, settings)
   local declared, here, file = domain.value, domain:child "mcp", domain.origin.file or ""
   local options = type(here.value) == "string" and { command = here.value } or here:fields(SHAPE)
   if not (options.command or ""):find "%S" then
@@ -111,7 +115,8 @@ function mcp.expand(domain)
   elseif declared.tools then
     here:fail "a domain has either `tools` or `mcp`"
   end
-  local tools = connect(options, fs.kind(file) and fs.dirname(file) or nil)
+  local env = environment.of(tables.merge({ config = config.load() }, settings), here:child "env", options.command)
+  local tools = connect(options, fs.kind(file) and fs.dirname(file) or nil, env)
   override_kinds(tools, options, here)
   return tables.merge(declared, { tools = tools })
 end
