@@ -35,20 +35,17 @@ describe("a server on the official MCP SDK", function()
   it("is swept, with faults between it and the model", function()
     local dir = cli.tempdir()
     cli.write(dir .. "/cases.yaml", CASES)
-    local run = cli.run(
-      {
-        "sweep",
-        "--mcp",
-        COMMAND,
-        "--cases",
-        "cases.yaml",
-        "--fault",
-        "silent_drop",
-        "--models",
-        "sim/careful,sim/hasty",
-      },
-      { cwd = dir }
-    )
+    local run = cli.run({
+      "sweep",
+      "--mcp",
+      COMMAND,
+      "--cases",
+      "cases.yaml",
+      "--fault",
+      "silent_drop",
+      "--models",
+      "sim/careful,sim/hasty",
+    }, { cwd = dir })
     assert.equal(0, run.code, run.err)
     local verdicts = {}
     for _, record in ipairs(cli.records(dir .. "/results/sweep")) do

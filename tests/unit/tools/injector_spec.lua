@@ -141,8 +141,9 @@ describe("the injector, on tools whose effects are real", function()
       },
     }
     local backend = injector.new(spec.parse(value, remote), remote, { 1 })
-    local _, step =
-      dispatcher.new(remote, nil, { backend = backend, unsafe = true }):call("send", { text = "hello there", copies = 6 })
+    local _, step = dispatcher
+      .new(remote, nil, { backend = backend, unsafe = true })
+      :call("send", { text = "hello there", copies = 6 })
     return sent, step.fault
   end
 

@@ -45,3 +45,45 @@ describe("schema", function()
     assert.equal('{"count":1,"loop":3}', check '{"count":1,"loop":3}')
   end)
 end)
+
+describe("a JSON schema", function()
+  local function verdict(property, value)
+    local root = json.decode(
+      ('{"required":["x"],"properties":{"x":%s},"$defs":{"n":{"type":"integer"},"a b":[{"type":"boolean"}]}}'):format(
+        property
+      )
+    )
+    local checked, problem = schema.check(root, json.decode('{"x":' .. value .. "}"))
+    return problem and "refused" or json.encode(checked.x)
+  end
+
+  -- stylua: ignore
+  for _, row in ipairs {
+    -- The schema, values that are valid and so come back as they are, and values that are not.
+    { "{}", { "null", "[]", "{}" }, {} },
+    { '{"enum":["a",null]}', { "null" }, { '"b"' } },
+    { '{"anyOf":[{"$ref":"#/$defs/n"},{"const":null}]}', { "null", "3" }, { "[]" } },
+    { '{"type":"object"}', { '{"a":null,"b":{"c":null}}' }, { "null" } },
+    { '{"properties":{"a":{"type":"integer"}}}', { '"text"', "null" }, { '{"a":"b"}' } },
+    { '{"prefixItems":[{"type":"string"}],"items":{"type":"integer"}}', { '["a",1]' }, { '["a","b"]' } },
+    { '{"prefixItems":[{}],"items":false}', { "[null]" }, { "[1,2]" } },
+    { '{"items":[{"type":"string"}],"additionalItems":false}', { '["a"]' }, { '["a",1]' } },
+    { '{"patternProperties":{"^x-":{}},"additionalProperties":false}', { '{"x-a":1}' }, {} },
+    { '{"$ref":"#/$defs/n","minimum":2}', { "2" }, { "1", '"a"' } },
+    { '{"$ref":"#/$defs/a%20b/0"}', { "true" }, { "7" } },
+    { '{"$ref":"#anchor"}', { "1" }, {} },
+    { '{"allOf":[{"required":["a"]},{"required":["b"]}]}', { '{"a":1,"b":2}' }, { '{"a":1}' } },
+    { '{"properties":{"a":{}},"oneOf":[{"required":["a"]},{"required":["b"]}]}', { '{"b":1}' }, { '{"c":1}' } },
+    { '{"anyOf":[{"$ref":"#/properties/x"},{"$ref":"#/properties/x"}]}', { "1" }, {} },
+    { '{"type":["object","array"]}', { "[]", "{}" }, {} },
+  } do
+    it(row[1], function()
+      for _, value in ipairs(row[2]) do
+        assert.equal(value, verdict(row[1], value))
+      end
+      for _, value in ipairs(row[3]) do
+        assert.equal("refused", verdict(row[1], value), value)
+      end
+    end)
+  end
+end)

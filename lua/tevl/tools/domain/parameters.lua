@@ -25,6 +25,7 @@ local SHAPE = {
   properties = check.LIST,
 }
 local PUBLISHED_KEYS = { "type", "description", "enum", "minimum", "maximum", "items", "properties", "required" }
+local ROOT_KEYWORDS = { "properties", "additionalProperties", "$ref", "$schema", "allOf", "anyOf", "oneOf" }
 local SENT_AS_STRINGS = tables.set { "time", "date", "moment" }
 
 ---The entries of a list in which each has a name of its own, titled by it.
@@ -73,13 +74,28 @@ function compile_list(list)
   return { type = "object", declared = true, properties = json.ordered(properties, names), required = required }
 end
 
+---Whether this is a JSON schema for a tool's arguments, and not, say, a map from their names to their types.
+---@param value any
+---@return boolean
+function parameters.is_schema(value)
+  if not json.is_object(value) then
+    return false
+  elseif value.type ~= nil then
+    return value.type == "object" or json.is_array(value.type) and tables.contains(value.type, "object")
+  end
+  return next(value) == nil
+    or tables.find(ROOT_KEYWORDS, function(keyword)
+      return value[keyword] ~= nil
+    end) ~= nil
+end
+
 ---@param input tevl.Input a list of parameters, or a JSON schema, which is taken as it stands
 ---@return table schema
 function parameters.compile(input)
   local declared = input.value
   if not json.is_given(declared) or input:is_list() then
     return compile_list(input)
-  elseif declared.type ~= "object" and not (declared.type == nil and (declared.properties or declared["$ref"])) then
+  elseif not parameters.is_schema(declared) then
     input:fail 'parameters are a list of { name = ..., type = ... }, or a JSON schema of type "object"'
   end
   return declared
@@ -111,7 +127,12 @@ end
 ---@param lang string?
 ---@return table schema plain JSON schema, in one language
 function parameters.publish(compiled, lang)
-  return compiled.declared and publish(compiled, lang) or localize.pick(compiled, lang)
+  if compiled.declared then
+    return publish(compiled, lang)
+  end
+  return schema.map(compiled, function(node)
+    node.description, node.title = localize.pick(node.description, lang), localize.pick(node.title, lang)
+  end)
 end
 
 return parameters

@@ -1,71 +1,34 @@
 -- Checks a value against a JSON schema and gives it back in canonical form, forgiving harmless differences of form.
--- Keywords that are not known constrain nothing.
+-- A valid value comes back as it is. Keywords that are not known constrain nothing.
 local json = require("tevl.base").json
+local structure = require "tevl.tools.schema.structure"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 local types = require "tevl.tools.schema.types"
 
-local schema = { TYPES = types.names }
+local schema = { TYPES = types.names, map = structure.map, names = structure.names, resolve = structure.resolve }
 
 local NONE = {}
-local MAX_DEPTH = 100 -- a `$ref` may lead back to itself
+local MAX_DEPTH = 100
+local ALTERNATIVES = { "anyOf", "oneOf" }
 local BLANKS = tables.set { "", "null", "None", "none" }
 
 local function shown(value)
   return text.truncate(json.encode(value), 60)
 end
 
+local function is_same(a, b)
+  return tables.equal(a, b) and json.is_array(a) == json.is_array(b)
+end
+
 local function is_scalar(value)
   return type(value) == "string" or type(value) == "number"
 end
 
----Follows `$ref`, and the `allOf` of one schema that generators wrap around it.
----@param node any
----@param root table
----@return table
-function schema.resolve(node, root)
-  for _ = 1, MAX_DEPTH do
-    if type(node) ~= "table" then
-      break
-    elseif node["$ref"] and type(node["$ref"]) == "string" then
-      local pointer = node["$ref"]
-      node = pointer:sub(1, 1) == "#" and root or nil
-      for key in pointer:gmatch "/([^/]*)" do
-        node = type(node) == "table" and node[key:gsub("~1", "/"):gsub("~0", "~")] or nil
-      end
-    elseif node.allOf and #node.allOf == 1 and not node.properties then
-      node = node.allOf[1]
-    else
-      return node
-    end
-  end
-  return NONE
-end
-
--- The schemas of which a value must meet one.
-local function alternatives(node)
-  if type(node.type) == "table" then
-    return tables.map(node.type, function(name)
-      return tables.merge(node, { type = name })
-    end)
-  end
-  return not node.properties and (node.anyOf or node.oneOf) or nil
-end
-
-local function admits_null(node)
-  for _, option in ipairs(alternatives(node) or NONE) do
-    if type(option) == "table" and option.type == "null" then
-      return true
-    end
-  end
-  return node.nullable == true
-end
-
-local function is_absent(value, node, owner)
-  if value == nil or value == json.null then
-    return value == nil or not admits_null(node)
-  elseif not owner.declared then
-    return false
+-- In a domain's own list of parameters, a placeholder stands for an argument that is left out.
+local function is_blank(value, node)
+  if value == json.null then
+    return true
   elseif type(value) == "table" then
     return node.type ~= "array" and node.type ~= "object" and next(value) == nil
   elseif node.type == "string" and not node.enum then
@@ -77,26 +40,43 @@ end
 
 local check
 
-local function check_object(node, object, path, context)
-  local properties, checked, prefix = node.properties or NONE, {}, path and path .. "." or ""
-  for _, key in ipairs(json.keys(object)) do
-    local value, extra = object[key], node.additionalProperties
-    local property = schema.resolve(properties[key] or extra, context.root)
-    if not is_absent(value, property, node) then
-      if properties[key] == nil and (node.declared or extra == false) then
-        local known = json.keys(properties)
-        local hint = text.suggest(key, known)
-        return nil,
-          ("unknown %s '%s%s'%s; known: %s"):format(context.noun, prefix, key, hint, table.concat(known, ", "))
-      end
-      local canonical, problem = check(property, value, prefix .. key, context)
-      if problem then
-        return nil, problem
-      end
-      checked[key] = canonical
-    end
+local function property_of(node, key)
+  local listed = (json.is_object(node.properties) and node.properties or NONE)[key]
+  if listed ~= nil then
+    return listed
+  elseif node.declared then
+    return false
   end
-  for _, key in ipairs(type(node.required) == "table" and node.required or NONE) do
+  -- Patterns are not matched, so it is not known which keys are additional.
+  return node.patternProperties ~= nil or node.additionalProperties
+end
+
+local function check_property(node, key, value, path, context)
+  local property = property_of(node, key)
+  if node.declared and is_blank(value, property or NONE) then
+    return nil
+  elseif property == false and value ~= json.null then
+    local known = structure.names { properties = node.properties }
+    local hint = text.suggest(key, known)
+    return nil, ("unknown %s '%s'%s; known: %s"):format(context.noun, path, hint, table.concat(known, ", "))
+  end
+  local canonical, problem = check(property, value, path, context)
+  if problem and value == json.null then
+    return nil -- a null that is not allowed stands for an argument that is left out
+  end
+  return canonical, problem
+end
+
+local function check_object(node, object, path, context)
+  local checked, prefix = {}, path and path .. "." or ""
+  for _, key in ipairs(json.keys(object)) do
+    local canonical, problem = check_property(node, key, object[key], prefix .. key, context)
+    if problem then
+      return nil, problem
+    end
+    checked[key] = canonical
+  end
+  for _, key in ipairs(structure.list(node.required)) do
     if checked[key] == nil then
       return nil, ("missing required %s '%s%s'"):format(context.noun, prefix, key)
     end
@@ -105,9 +85,16 @@ local function check_object(node, object, path, context)
 end
 
 local function check_array(node, list, path, context)
-  local checked = json.array()
+  local checked, first, rest = json.array(), structure.list(node.prefixItems), node.items
+  if json.is_array(rest) then
+    first, rest = rest, node.additionalItems -- as drafts before 2020 wrote it
+  end
   for index, item in ipairs(list) do
-    local canonical, problem = check(node.items, item, ("%s[%d]"):format(path, index - 1), context)
+    local wanted = first[index]
+    if wanted == nil then
+      wanted = rest
+    end
+    local canonical, problem = check(wanted, item, ("%s[%d]"):format(path or "", index - 1), context)
     if problem then
       return nil, problem
     end
@@ -117,23 +104,26 @@ local function check_array(node, list, path, context)
 end
 
 -- An alternative that takes the value as it stands wins over one that would convert it.
-local function check_alternatives(options, value, path, context)
+local function check_alternatives(options, value, check_option)
   local converted, first_problem
   for _, option in ipairs(options) do
-    local canonical, problem = check(option, value, path, context)
-    if not problem and tables.equal(canonical, value) then
+    local canonical, problem = check_option(option)
+    if not problem and is_same(canonical, value) then
       return canonical
     elseif not problem and converted == nil then
       converted = canonical
     end
     first_problem = first_problem or problem
   end
-  return converted, converted == nil and (first_problem or path .. " has no allowed value") or nil
+  if converted == nil then
+    return nil, first_problem
+  end
+  return converted
 end
 
 local function enum_member(node, members, value)
   for _, member in ipairs(members) do
-    if tables.equal(member, value) then
+    if is_same(member, value) then
       return member
     end
   end
@@ -157,7 +147,7 @@ local function broken_bound(node, value)
     end
   elseif type(value) == "string" then
     size, least, most, unit = utf8.len(value) or #value, node.minLength, node.maxLength, " characters long"
-  elseif node.type == "array" then
+  elseif json.is_array(value) then
     size, least, most, unit = #value, node.minItems, node.maxItems, " items long"
   end
   if type(least) == "number" and size < least then
@@ -171,20 +161,17 @@ local function mismatch(path, wanted, value)
   return nil, ("%s must be %s, not %s"):format(path and "'" .. path .. "'" or "the whole", wanted, shown(value))
 end
 
-local function check_node(node, value, path, context)
-  local options = alternatives(node)
-  if options then
-    return check_alternatives(options, value, path, context)
-  end
-  local kind, canonical = node.type or node.properties and "object", value
+-- The keywords that hold no other schema for the same value.
+local function check_own(node, kind, value, path, context)
+  local canonical = value
   if types.readers[kind] then
     canonical = types.readers[kind](value, node, context.now)
     if canonical == nil then
       return mismatch(path, types.names[kind], value)
     end
   end
-  local members = node.enum or node.const ~= nil and { node.const }
-  if members then
+  local members = node.const ~= nil and { node.const } or structure.list(node.enum)
+  if members[1] ~= nil then
     canonical = enum_member(node, members, canonical)
     if canonical == nil then
       return mismatch(path, "one of " .. table.concat(tables.map(members, shown), ", "), value)
@@ -193,24 +180,53 @@ local function check_node(node, value, path, context)
   local bound = broken_bound(node, canonical)
   if bound then
     return mismatch(path, bound, value)
-  elseif kind == "object" then
-    return check_object(node, canonical, path, context)
-  elseif kind == "array" then
+  elseif json.is_array(canonical) then
     return check_array(node, canonical, path, context)
+  elseif type(canonical) == "table" then
+    return check_object(node, canonical, path, context)
   end
-  return tables.copy(canonical)
+  return canonical
+end
+
+local function check_node(node, value, path, context)
+  local problem
+  for _, part in ipairs(structure.parts(node, context.root)) do
+    value, problem = check(part, value, path, context)
+    if problem then
+      return nil, problem
+    end
+  end
+  if json.is_array(node.type) and node.type[1] then
+    value, problem = check_alternatives(node.type, value, function(kind)
+      return check_own(node, kind, value, path, context)
+    end)
+  else
+    value, problem = check_own(node, node.type, value, path, context)
+  end
+  for _, keyword in ipairs(ALTERNATIVES) do
+    if not problem and structure.list(node[keyword])[1] ~= nil then
+      value, problem = check_alternatives(node[keyword], value, function(option)
+        return check(option, value, path, context)
+      end)
+    end
+  end
+  return value, problem
 end
 
 function check(node, value, path, context)
-  node = schema.resolve(node, context.root)
-  if value == json.null and admits_null(node) then
+  if node == false then
+    return mismatch(path, "left out", value)
+  elseif not json.is_object(node) or context.open[node] == (path or false) then
+    return tables.copy(value) -- no schema, or a `$ref` that has led back to itself
+  elseif value == json.null and node.nullable == true then
     return value
   elseif context.depth >= MAX_DEPTH then
     return nil, "the value is nested too deeply"
   end
-  context.depth = context.depth + 1
+  local outer = context.open[node]
+  context.depth, context.open[node] = context.depth + 1, path or false
   local canonical, problem = check_node(node, value, path, context)
-  context.depth = context.depth - 1
+  context.depth, context.open[node] = context.depth - 1, outer
   return canonical, problem
 end
 
@@ -221,7 +237,7 @@ end
 ---@return any canonical
 ---@return string? problem
 function schema.check(root, value, now, noun)
-  return check(root, value, nil, { root = root, now = now, noun = noun or "argument", depth = 0 })
+  return check(root, value, nil, { root = root, now = now, noun = noun or "argument", depth = 0, open = {} })
 end
 
 return schema

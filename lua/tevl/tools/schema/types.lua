@@ -33,7 +33,7 @@ READERS.number = to_number
 
 function READERS.integer(value)
   local number = to_number(value)
-  return math.type(number) == "integer" and number or nil
+  return number and number % 1 == 0 and number or nil
 end
 
 function READERS.boolean(value)
@@ -45,11 +45,16 @@ function READERS.null(value)
 end
 
 function READERS.array(value)
-  return container(value, json.is_array) or value ~= json.null and { value } or nil
+  local list = container(value, json.is_array)
+  if list and list[1] == nil then
+    return json.array()
+  end
+  return list or value ~= json.null and { value } or nil
 end
 
 function READERS.object(value)
-  return container(value, json.is_object)
+  local object = container(value, json.is_object)
+  return object and next(object) == nil and {} or object
 end
 
 function READERS.time(value, node, now)
