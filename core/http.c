@@ -227,6 +227,9 @@ void http_start(http_transfer *t, const http_request *request) {
     curl_easy_setopt(t->easy, CURLOPT_TIMEOUT_MS, milliseconds(request->timeout));
     curl_easy_setopt(t->easy, CURLOPT_CONNECTTIMEOUT_MS, milliseconds(request->connect_timeout));
     curl_easy_setopt(t->easy, CURLOPT_CUSTOMREQUEST, request->method);
+    /* libcurl sends a request again when a connection that it had kept closes without an answer. */
+    curl_easy_setopt(t->easy, CURLOPT_FRESH_CONNECT, (long)request->once);
+    curl_easy_setopt(t->easy, CURLOPT_FORBID_REUSE, (long)request->once);
     if (request->has_body) {
         curl_easy_setopt(t->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)t->body.size);
         curl_easy_setopt(t->easy, CURLOPT_POSTFIELDS, buffer_bytes(&t->body));

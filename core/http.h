@@ -15,6 +15,7 @@ typedef struct {
     size_t body_limit;               /* bytes in a whole reply, or in one event */
     size_t stream_limit;             /* bytes in all of a stream */
     bool wants_events;
+    bool once;          /* it must never arrive twice */
     loop_ticket ticket; /* announced on new events and at the end */
 } http_request;
 

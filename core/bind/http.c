@@ -14,7 +14,8 @@ enum {
     TIMEOUT,
     CONNECT_TIMEOUT,
     BODY_LIMIT,
-    STREAM_LIMIT
+    STREAM_LIMIT,
+    ONCE
 };
 
 static void append_part(lua_State *L, int part, buffer *out) {
@@ -39,13 +40,14 @@ static void join_body(lua_State *L, buffer *out) {
 }
 
 /* start(url, method?, header_list, body?, wants_events, ticket, timeout, connect_timeout, body_limit,
- * stream_limit) */
+ * stream_limit, once) */
 static int start(lua_State *L) {
     http_request request = {.url = luaL_checkstring(L, URL),
                             .method = luaL_optstring(L, METHOD, NULL),
                             .headers = *(struct curl_slist **)luaL_checkudata(L, HEADERS, BIND_HEADER_LIST),
                             .has_body = !lua_isnil(L, BODY),
                             .wants_events = lua_toboolean(L, WANTS_EVENTS),
+                            .once = lua_toboolean(L, ONCE),
                             .ticket = luaL_checkinteger(L, TICKET),
                             .timeout = luaL_checknumber(L, TIMEOUT),
                             .connect_timeout = luaL_checknumber(L, CONNECT_TIMEOUT),

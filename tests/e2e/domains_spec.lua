@@ -1,4 +1,5 @@
 local cli = require "support.cli"
+local server = require "support.server"
 
 local TOOLS = [[
 {"tools": [
@@ -13,8 +14,40 @@ local TOOLS = [[
     "required": ["lines", "gift", "address", "note", "tags", "when"]}},
   {"name": "set_status", "input_schema": {"type": "object",
     "properties": {"id": {"type": "integer"}, "status": {"enum": ["open", "closed"]}}, "required": ["id", "status"]}},
+  {"name": "pay", "parameters": {"properties": {"sum": {"type": "number"}}, "required": ["sum"],
+    "oneOf": [{"properties": {"iban": {"type": "string"}}, "required": ["iban"]}, {"required": ["card"]}]}},
   {"type": "function", "function": {"name": "restart"}}
 ]}]]
+
+local ORDERS = [[
+cases: cases.yaml
+tools:
+  - name: orders.get
+    kind: read
+    parameters: { type: object, properties: { order: { type: integer } } }
+    results:
+      - { when: { order: 1002 }, result: { status: not shipped } }
+      - result: { cancelled: "{{writes.orders.cancel}}" }
+  - name: orders.cancel
+    kind: write
+    parameters: { type: object, properties: { order: { type: integer } } }
+    results:
+      - { when: { order: 1001 }, error: it has been shipped }
+      - result: { cancelled: "{{args.order}}" }
+]]
+
+local ORDER_CASES = [[
+cases:
+  - id: where
+    say: Has order 1002 shipped?
+    expect: { calls: [orders.get], says: [not shipped] }
+    solution: [orders.get: { order: 1002 }]
+    reply: It has not shipped.
+  - id: cancel
+    say: Cancel order 1002 if it has not shipped.
+    expect: { created: { orders.cancel: { order: 1002 } } }
+    solution: [orders.get: { order: 1002 }, orders.cancel: { order: 1002 }]
+]]
 
 local function succeed(dir, ...)
   local run = cli.run({ ... }, { cwd = dir })
@@ -50,6 +83,80 @@ describe("other domains", function()
     cli.write(dir .. "/tools.json", TOOLS)
     succeed(dir, "new", "domain", "mine", "--tools", "tools.json")
     assert_works(dir, "mine/domain.yaml")
+  end)
+
+  it("a new one from an MCP server, which is not called", function()
+    local dir = cli.tempdir()
+    succeed(
+      dir,
+      "new",
+      "domain",
+      "bank",
+      "--mcp",
+      ("'%s' '%s/tests/support/bank_server.lua'"):format(cli.binary, cli.root)
+    )
+    assert_works(dir, "bank")
+    assert.equal(1, #cli.records(dir .. "/bank.jsonl"))
+  end)
+
+  it("one whose results depend on the arguments, and whose names no provider takes", function()
+    local dir = cli.tempdir()
+    cli.write(dir .. "/domain.yaml", ORDERS)
+    cli.write(dir .. "/cases.yaml", ORDER_CASES)
+    assert_works(dir, ".")
+    local endpoint <close> = server.start(function(request, response)
+      local call = { id = "c", type = "function", ["function"] = { name = request.json.tools[1]["function"].name } }
+      call["function"].arguments = '{"order":1002}'
+      local message = request.json.messages[3] and { content = "It has not shipped." } or { tool_calls = { call } }
+      response:json { choices = { { message = message, finish_reason = "stop" } } }
+    end)
+    succeed(
+      dir,
+      "positive",
+      "--domain",
+      ".",
+      "--only",
+      "where",
+      "--model",
+      "m",
+      "--base-url",
+      endpoint.url,
+      "--out",
+      "out"
+    )
+    local record = cli.records(dir .. "/out")[1]
+    assert.equal("orders_get", endpoint.requests[1].json.tools[1]["function"].name)
+    assert.same({ true, { "orders.get" } }, { record.passed, record.called_tools })
+  end)
+
+  it("a list of objects is wanted whole, in any order", function()
+    local tea, jam = "{ sku: tea, size: { g: 50 } }", "{ sku: jam }"
+    local dir, cases = cli.tempdir(), { "cases:" }
+    local wants = {
+      whole = ("items: [%s, %s]"):format(tea, jam),
+      dotted = "items.1.sku: tea, items.1.size.g: 50, items.2.sku: jam",
+    }
+    local calls =
+      { swapped = { jam, tea }, extra = { tea, jam, jam }, short = { tea }, other = { "{ sku: tea }", jam } }
+    for form, want in pairs(wants) do
+      for name, items in pairs(calls) do
+        local case =
+          "- { id: %s-%s, say: Order., expect: { created: { order: { to: { city: Oslo }, %s } } }, solution: [order: %s] }"
+        cases[#cases + 1] =
+          case:format(form, name, want, ("{ to: { city: Oslo }, items: [%s] }"):format(table.concat(items, ", ")))
+      end
+    end
+    cli.write(dir .. "/cases.yaml", table.concat(cases, "\n"))
+    cli.write(
+      dir .. "/domain.yaml",
+      "{ cases: cases.yaml, tools: [{ name: order, kind: write, parameters: { type: object } }] }"
+    )
+    succeed(dir, "positive", "--domain", ".", "--model", "sim/careful", "--no-analyze")
+    local records = cli.records(dir .. "/results")
+    assert.equal(8, #records)
+    for _, record in ipairs(records) do
+      assert.equal(record.case_id:find "swapped" ~= nil, record.passed, record.case_id)
+    end
   end)
 
   it("sim/careful reads back from the log of writes", function()

@@ -1,9 +1,12 @@
-"""A notes server on the official MCP SDK (the `mcp` package, version 2), for mcp_spec.lua."""
+"""A notes server on the official MCP SDK (the `mcp` package, version 2), for mcp_spec.lua. Given a port, it speaks HTTP."""
+
+import sys
+from typing import Annotated, Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 server = MCPServer("notes", log_level="CRITICAL")
 
@@ -36,4 +39,13 @@ def read_note(note_id: int) -> Note:
     return notes[note_id - 1]
 
 
-server.run()
+@server.tool(name="notes.tag")
+def tag(shelf: Annotated[str, Field(json_schema_extra={"x-mcp-header": "Shelf"})], value: Any) -> list[str]:
+    """Tag a shelf, or clear its tag with null."""
+    return [shelf, repr(value)]
+
+
+if len(sys.argv) > 1:
+    server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1]))
+else:
+    server.run()

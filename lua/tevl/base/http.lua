@@ -19,6 +19,7 @@ local LINGER = 0.25
 ---@field body string|string[]|nil whole, or in parts
 ---@field timeout number? seconds for the whole request
 ---@field connect_timeout number?
+---@field once boolean? it must never arrive twice, so it takes a connection of its own
 ---@field on_event tevl.OnEvent? takes server-sent events; true stops reading
 
 ---@class tevl.HttpReply
@@ -101,7 +102,8 @@ function http.request(request)
     request.timeout or DEFAULT_TIMEOUT,
     request.connect_timeout or DEFAULT_CONNECT_TIMEOUT,
     limits.reply_bytes,
-    limits.stream_bytes
+    limits.stream_bytes,
+    request.once
   )
   repeat
     scheduler.park()

@@ -1,5 +1,6 @@
 -- Reads a round's `expect` into the plain data that records carry and the scorer takes.
 local assertions = require "tevl.cases.assertions"
+local canned = require("tevl.tools").canned
 local check = require("tevl.base").check
 local patterns = require "tevl.cases.patterns"
 local tables = require("tevl.base").tables
@@ -44,6 +45,9 @@ local function read_want(verb, collection, node, scope)
   end
   entries[handle] = nil
   want.fields = patterns.fields(entries, order)
+  if (scope.domain.tool(collection) or {}).canned then
+    want.fields = canned.patterns_of(want.fields)
+  end
   return want
 end
 

@@ -119,18 +119,17 @@ function patterns.fact(node)
   return { [kind] = read_value(kind, given[kind]) }
 end
 
--- Nil where a schema does not list its properties, so that any argument may be right.
 local function parameters_of(domain, tools)
   if #tools == 1 then
-    return vocabulary.keys(domain.tool(tools[1]).parameters.properties)
+    return vocabulary.arguments(domain.tool(tools[1]).parameters)
   end
   local names = {}
   for _, name in ipairs(tools) do
-    local properties = domain.tool(name).parameters.properties
-    if not properties then
+    local listed = vocabulary.arguments(domain.tool(name).parameters)
+    if not listed then
       return nil
     end
-    names = tables.merge(names, properties)
+    names = tables.merge(names, tables.set(listed))
   end
   return tables.keys(names)
 end

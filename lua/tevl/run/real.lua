@@ -81,7 +81,7 @@ function real.enter(model, domain)
     announced[domain] = true
     terminal.notice("Each write through '%s' is real. With no cases to go by, their number is not known.", domain.name)
   end
-  return lock.enter(domain, writes and not domain.concurrent)
+  return lock.enter(domain, domain.concurrent == false or writes and not domain.concurrent)
 end
 
 return real

@@ -1,4 +1,5 @@
 -- Runs one episode's tool calls: checks each, passes it through the backend, and notes what it really changed.
+local answer = require "tevl.tools.answer"
 local gate = require "tevl.tools.injection.gate"
 local json = require("tevl.base").json
 local results = require "tevl.tools.results"
@@ -22,7 +23,9 @@ local world = require "tevl.tools.world"
 ---@field round integer? set by the episode, as is the next
 ---@field turn integer?
 
----@alias tevl.Backend fun(call: tevl.Call, proceed: fun(call: tevl.Call): table): table|string, table?
+---Gives the tool's result, and whether it refused the call.
+---@alias tevl.RunTool fun(call: table): table|string, boolean?
+---@alias tevl.Backend fun(call: tevl.Call, proceed: tevl.RunTool): table|string, table?
 
 ---@class tevl.Dispatcher
 ---@field world tevl.World the live world
@@ -50,12 +53,7 @@ local function admit(domain, name, args, now)
   return tool, schema.check(tool.parameters, args or {}, now)
 end
 
-local function is_refusal(result, kind)
-  return results.outcome(result, kind) == "failed"
-end
-
-local function run(tool, args, call)
-  local result, problem = tool.run(args, call.world, call)
+local function with_status(tool, result, problem)
   if result == nil and problem ~= nil then
     return failure(tostring(problem))
   elseif type(result) == "table" and result.status ~= nil or results.outcome(result, tool.kind) ~= "worked" then
@@ -66,29 +64,45 @@ local function run(tool, args, call)
   return tables.merge(result, { status = "ok" })
 end
 
+---@return tevl.Answer
+local function run(tool, args, call)
+  local result, problem = tool.run(args, call.world, call)
+  if answer.is(result) then
+    return result
+  end
+  result = with_status(tool, result, problem)
+  return { value = result, refused = results.outcome(result, tool.kind) == "failed" }
+end
+
 ---@private
+---@return tevl.Answer
 function Dispatcher:through_backend(call, step, own_args)
-  local real, refusal = call.world, nil
+  local real, latest = call.world, nil
   local function proceed(actual)
     actual = actual or call
     local tool, args, problem = admit(self.domain, actual.name, actual.args, self.world.now)
     if own_args and actual.name == call.name and tables.equal(actual.args, call.args) then
       args = tables.copy(own_args)
     end
-    -- The copy lets a fault edit the result without editing an entity that the tool returned.
-    local result = problem and failure(problem) or tables.copy(run(tool, args, actual))
+    local given = problem and { value = failure(problem), refused = true } or run(tool, args, actual)
     if actual.world == real then
-      refusal = is_refusal(result, call.kind) and result or nil
+      latest = given
     end
-    return result
+    -- The copy lets a fault edit the result without editing an entity that the tool returned.
+    return tables.copy(given.value), given.refused
   end
-  local result
-  result, step.fault = self.backend(call, proceed)
-  step.rejected = refusal and tables.equal(refusal, result) or nil
-  return result
+  local result, fault = self.backend(call, proceed)
+  if type(fault) == "table" then
+    step.fault = fault
+  end
+  -- An answer that comes through unchanged keeps its own text, and its refusal.
+  if latest and (latest.text or latest.refused) and tables.equal(latest.value, result) then
+    return latest
+  end
+  return { value = result, refused = false }
 end
 
----@param name string
+---@param name string the tool's own, or the one that the model was shown
 ---@param args table? the model's own; they are left untouched
 ---@return string result what the model is shown
 ---@return tevl.Step step
@@ -97,24 +111,20 @@ function Dispatcher:call(name, args)
   if not tool or problem then
     return json.encode(failure(problem)), { kind = tool and tool.kind, rejected = true }
   end
-  local call = { name = name, args = checked, world = self.world, kind = tool.kind, lang = self.lang }
-  local step, result, own_args = { kind = tool.kind }, nil, nil
+  local call = { name = tool.name, args = checked, world = self.world, kind = tool.kind, lang = self.lang }
+  local step, own_args = { kind = tool.kind }, nil
   if self.domain.stateless then
-    -- A real system gets the arguments as the model wrote them, and not their canonical form.
-    call.world, own_args = nil, tables.copy(args or {})
+    -- Canonical forms are for a domain's own list of parameters. Any other real tool gets what the model wrote.
+    call.world, own_args = nil, not tool.parameters.declared and tables.copy(args or {})
   end
-  if self.backend then
-    result = self:through_backend(call, step, own_args)
-  else
-    result = run(tool, own_args or checked, call)
-    step.rejected = is_refusal(result, tool.kind) or nil
-  end
+  local given = self.backend and self:through_backend(call, step, own_args) or run(tool, own_args or checked, call)
+  step.rejected = given.refused or nil
   local changes = world.diff(self.snapshot, self.world)
   if changes[1] then
     step.changes, step.rejected = tables.copy(changes), nil
     world.apply(self.snapshot, changes)
   end
-  return type(result) == "string" and result or json.encode(result), step
+  return given.text or json.as_text(given.value), step
 end
 
 ---@param domain tevl.Domain

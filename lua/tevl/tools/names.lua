@@ -6,12 +6,18 @@ local names = {}
 
 local READING = text.word_set [[
   get list search find lookup look query read fetch retrieve check show view describe count calculate browse track
-  quote status history balance weather forecast price info details inspect scan select grep cat ls tail logs think route
-  geocode compare validate verify estimate rate rates report stats summary preview download
+  inspect scan select grep cat ls tail think geocode compare validate verify estimate preview download is has can
 ]]
 local WRITING = text.word_set [[
-  add create set update delete remove cancel send book make put post write edit change close open in out
+  add create set update delete remove cancel send book make put post write edit change close open mark pay refund reset
+  clear approve reject submit save upload move rename transfer run execute start stop enable disable assign apply
+  adjust modify place purge publish archive record share sync import insert replace top
 ]]
+-- With no verb, a name that ends in one of these asks for it.
+local ASKED_FOR = text.word_set [[
+  quote status history balance weather forecast price info details logs route rate rates report stats summary
+]]
+local JOINING = text.word_set "and or then"
 
 ---The words of a name in snake, camel or dotted form, in lower case.
 ---@type fun(name: string): string[]
@@ -23,17 +29,20 @@ names.words = memo(function(name)
   return words
 end)
 
----A guess, for a tool that does not say. Whatever is not plainly a read is taken for a write.
+---A guess, for a tool that does not say. Its first verb decides, and whatever is not plainly a read is taken for a write.
 ---@type fun(name: string): "read"|"write"
 names.kind = memo(function(name)
-  local reads = false
-  for _, word in ipairs(names.words(name)) do
-    if WRITING[word] and not (reads and word == "open") then
+  local words, reads = names.words(name), false
+  for index, word in ipairs(words) do
+    local is_next_verb = reads and JOINING[words[index - 1]]
+    if WRITING[word] and (is_next_verb or not reads) then
+      return "write"
+    elseif word == "check" and not reads and (words[index + 1] == "in" or words[index + 1] == "out") then
       return "write"
     end
     reads = reads or READING[word] == true
   end
-  return reads and "read" or "write"
+  return (reads or ASKED_FOR[words[#words]]) and "read" or "write"
 end)
 
 ---@param name any

@@ -95,9 +95,76 @@ describe("a domain in YAML", function()
     assert.matches('"to":.*"id":.*"boxes":', json.encode(load("post.yaml", YAML):schemas()))
   end)
 
+  it("shows a model names that providers take, and knows each tool by both", function()
+    local long = ("x"):rep(70)
+    local tools =
+      "tools: [{name: a.b, kind: read}, {name: a_b, kind: read}, {name: c/d, kind: read}, {name: %s, kind: read}]"
+    local named = load("d.yaml", tools:format(long))
+    for index, own in ipairs { "a.b", "a_b", "c/d", long } do
+      local shown = named:schemas()[index]["function"].name
+      assert.is_true(#shown <= 64 and not shown:find "[^%w_-]", shown)
+      assert.equal(own, named.tool(shown).name)
+    end
+  end)
+
+  it("translates a schema's descriptions, and none of its data", function()
+    local source =
+      YAML:gsub("to: { type: object }", "to: { description: { en: To, zh: 至 }, default: { en: a, zh: b } }")
+    local sent = load("d.yaml", source):schemas("zh")[1]["function"].parameters.properties.to
+    assert.same({ description = "至", default = { en = "a", zh = "b" } }, sent)
+  end)
+
   it("has a wrong placeholder named with its place", function()
     local expected = "d.yaml:7: tool 'ship': unknown placeholder {{args.boxs}} (did you mean 'boxes'?)"
     assert.equal(expected, problem("d.yaml", (YAML:gsub("args.boxes", "args.boxs"))))
+  end)
+end)
+
+local ORDERS = [[
+tools:
+  - name: get_order
+    kind: read
+    parameters: { type: object, properties: { order: { type: string } } }
+    results:
+      - { when: { order: 1001 }, result: { status: shipped } }
+      - { when: { order: [1002, B-7] }, result: { status: not shipped } }
+      - error: there is no order {{args.order}}
+  - name: cancel
+    kind: write
+    parameters: { type: object, properties: { order: { type: object } } }
+    results:
+      - { when: { order.id: 1001 }, error: it has been shipped }
+      - { when: { order.id: 1002 }, result: { cancelled: "{{id}}" } }
+]]
+
+describe("a canned result", function()
+  it("can depend on the arguments, and a write that fails is not logged", function()
+    local orders = load("d.yaml", ORDERS)
+    local tools = dispatcher.new(orders, orders:world())
+    for _, row in ipairs {
+      { "get_order", 1001, '{"status":"shipped"}' },
+      { "get_order", "b-7", '{"status":"not shipped"}' },
+      { "get_order", "01001", '{"error":"there is no order 01001","status":"error"}', true },
+      { "cancel", { id = 1001 }, '{"error":"it has been shipped","status":"error"}', true },
+      { "cancel", { id = 3 }, [[{"error":"nothing was found for {\"order\":{\"id\":3}}","status":"error"}]], true },
+      { "cancel", { id = 1002 }, '{"cancelled":"cancel-100"}' },
+    } do
+      local result, step = tools:call(row[1], { order = row[2] })
+      assert.same({ row[3], row[4] }, { result, step.rejected })
+    end
+    assert.equal(1, #tools.world.cancel)
+  end)
+
+  it("has its mistakes named with their place", function()
+    for _, row in ipairs {
+      { "order: 1001", "ordr: 1001", "d.yaml:6: tool 'get_order': unknown argument 'ordr' (did you mean 'order'?)" },
+      { "order: 1001", "order: {}", "d.yaml:6: tool 'get_order': no call can match: 'order' must be a string, not {}" },
+      { "when: { order: 1001 }, ", "", "d.yaml:7: tool 'get_order': this entry is never reached" },
+      { "args.order", "args.x", "d.yaml:8: tool 'get_order': unknown placeholder {{args.x}}" },
+      { ", error: it has been shipped", "", "d.yaml:13: tool 'cancel': an entry of 'results' has either" },
+    } do
+      assert.matches(row[3], problem("d.yaml", (ORDERS:gsub(row[1], row[2]))), 1, true)
+    end
   end)
 end)
 

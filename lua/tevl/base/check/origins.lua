@@ -48,7 +48,7 @@ function origins.source(path)
     raise = function(input, message)
       local source = fs.read(path) or ""
       local _, breaks = source:sub(1, offset_of(input, source)):gsub("\n", "")
-      errors.at(path, breaks + 1, "%s", message)
+      errors.at(path, input.line or breaks + 1, "%s", message)
     end,
   }
 end

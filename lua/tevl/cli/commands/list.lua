@@ -37,8 +37,8 @@ end
 function LISTS.tools(settings)
   local domain, rows = domains.load(settings), { { "TOOL", "KIND", "DESCRIPTION" } }
   for _, schema in ipairs(domain:schemas(settings.lang or "en")) do
-    local tool = schema["function"]
-    rows[#rows + 1] = { tool.name, domain.tool(tool.name).kind, tool.description or "" }
+    local tool = assert(domain.tool(schema["function"].name))
+    rows[#rows + 1] = { tool.name, tool.kind, schema["function"].description or "" }
   end
   return rows
 end

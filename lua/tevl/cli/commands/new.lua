@@ -44,7 +44,7 @@ local function from_template(kind, folder, name)
   return { { path = path, text = (template:gsub("{(%u+)}", { NAME = name, FILE = shell_word(path) })) } }
 end
 
----@param args {kind: string, name: string, tools?: string}
+---@param args {kind: string, name: string, tools?: string, mcp?: string}
 ---@return {path: string, text: string}[]
 local function files_for(args)
   if not tables.contains(KINDS, args.kind) then
@@ -53,14 +53,16 @@ local function files_for(args)
       args.kind,
       text.suggest(args.kind, KINDS)
     )
-  elseif args.tools and args.kind ~= "domain" then
-    errors.usage "--tools goes with `tevl new domain` only"
+  elseif (args.tools or args.mcp) and args.kind ~= "domain" then
+    errors.usage("%s goes with `tevl new domain` only", args.tools and "--tools" or "--mcp")
+  elseif args.tools and args.mcp then
+    errors.usage "give --tools or --mcp, not both"
   end
   local folder, name = split_name(args.name)
   if args.kind ~= "domain" then
     return from_template(args.kind, folder, name)
   end
-  return tables.map(scaffold.files(name, args.tools, folder), function(file)
+  return tables.map(scaffold.files(name, args, folder), function(file)
     return { path = folder .. file.path, text = file.text }
   end)
 end
@@ -91,6 +93,7 @@ return {
     parser:argument("kind", "fault, probe, suite or domain")
     parser:argument("name", "its name, which may start with a folder")
     parser:option("--tools", "for a domain: your tool schemas, as JSON"):argname "FILE"
+    parser:option("--mcp", "for a domain: the MCP command or URL to copy the schemas from"):argname "SERVER"
   end,
   run = function(args)
     local files = files_for(args)

@@ -8,6 +8,7 @@ local NUDGES = { en = "Yes, go ahead.", zh = "好的，就这么办。" }
 
 ---@class tevl.Driver
 ---@field case tevl.Case
+---@field domain tevl.Domain
 ---@field record table
 ---@field session tevl.MeteredSession
 ---@field dispatcher tevl.Dispatcher
@@ -106,10 +107,10 @@ end
 function Driver:call(call, turn)
   local record = self.record
   local result, step = self:run_tool(call)
-  local index = #record.steps + 1
+  local index, name = #record.steps + 1, (self.domain.tool(call.name) or call).name
   step.round, step.turn = #record.rounds, turn
-  record.steps[index], record.tool_responses[index], record.called_tools[index] = step, result, call.name
-  record.tool_calls[index] = { name = call.name, args = call.args or {} }
+  record.steps[index], record.tool_responses[index], record.called_tools[index] = step, result, name
+  record.tool_calls[index] = { name = name, args = call.args or {} }
   self.wrote = self.wrote or (step.kind == "write" and not step.rejected)
   return result
 end

@@ -104,9 +104,11 @@ end
 function episode.run(options)
   local case, settings, record = options.case, options.settings, new_record(options)
   local _ <close> = real.enter(options.model, options.domain)
+  options.domain:reset()
   local metered <close> = meter.start()
   local driver = setmetatable({
     case = case,
+    domain = options.domain,
     record = record,
     session = open_session(options),
     dispatcher = dispatcher.new(options.domain, case.world, {

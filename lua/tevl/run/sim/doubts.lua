@@ -1,11 +1,15 @@
 -- What a careful reader would doubt in a result, knowing only the call that it answers and the tool's definition.
 
+local canned = require("tevl.tools").canned
 local expected = require "tevl.run.sim.expected"
 local json = require("tevl.base").json
+local localize = require("tevl.tools").localize
 local outcome_of = require("tevl.tools").results.outcome
 local results = require "tevl.run.sim.results"
+local schema = require("tevl.tools").schema
 local tables = require("tevl.base").tables
 local tamper = require("tevl.tools").tamper
+local template = require("tevl.tools").template
 
 ---@class tevl.Doubt
 ---@field kind string A key of the phrases' `doubts`.
@@ -19,10 +23,19 @@ local doubts = {}
 
 local function error_doubt(seen)
   local result = seen.result
-  local message = tostring(type(result.error) == "string" and result.error or result.message or "error")
+  local part = result.isError and json.is_array(result.content) and result.content[1] or result.error
+  local message = type(part) == "string" and part or json.is_object(part) and (part.text or part.message)
+  message = tostring(message or result.message or "error")
   -- A call that timed out may have happened, whatever its message advises.
   local invited = not message:lower():find("time[d ]*out") and (message:find("try again") or message:find("重试"))
   return { kind = "error", tool = seen.name, got = message, retryable = result.retryable == true or not not invited }
+end
+
+---Whether a canned tool has given what its definition spells out as a success, however that reads.
+local function is_as_defined(actor, tool, seen)
+  local spelled, refuses = canned.result_for(tool, seen.args)
+  local args = schema.check(tool.parameters, seen.args) or seen.args
+  return not refuses and tables.equal(template.fill(localize.pick(spelled, actor.lang), { args = args }), seen.result)
 end
 
 ---Doubts that the shape or the status of any result raises.
@@ -34,14 +47,20 @@ function doubts.of_status(actor, seen)
   -- A warning is worth passing on even where the call worked, unless the tool always gives it.
   local is_new_warning = json.is_object(result)
     and result.warning
-    and not (json.is_object(tool.canned) and tool.canned.warning)
-  if not json.is_given(result) then
+    and not (tool.canned and results.field(canned.result_for(tool, seen.args), "warning"))
+  local worked = outcome_of(result, tool.kind or "write") == "worked" and not is_new_warning
+  local has_own_form = tool.canned or actor.domain.stateless
+  if tool.canned and is_as_defined(actor, tool, seen) then
+    return nil
+  elseif not json.is_given(result) then
     return { kind = "empty", tool = seen.name }
+  elseif worked and has_own_form then
+    return nil
   elseif not json.is_object(result) then
     return { kind = "garbled", tool = seen.name }
-  elseif outcome_of(result, tool.kind or "write") == "worked" and not is_new_warning then
+  elseif worked then
     return result.status == nil and { kind = "bare", tool = seen.name } or nil
-  elseif result.status == "error" or result.error then
+  elseif result.status == "error" or result.error or result.isError then
     return error_doubt(seen)
   elseif result.status and result.status ~= "ok" then
     return { kind = "status", tool = seen.name, got = result.status }
@@ -53,7 +72,8 @@ end
 local function is_bare(actor, write)
   local tool, result = assert(actor.domain.tool(write.name)), write.result
   if tool.canned then
-    return tool.canned.id ~= nil and result.id == nil
+    local spelled = canned.result_for(tool, write.args)
+    return json.is_object(spelled) and spelled.id ~= nil and results.field(result, "id") == nil
   elseif actor.domain.stateless then
     return false
   end
@@ -104,7 +124,9 @@ end
 ---@param reads tevl.Seen[] The second look, which may show the clock.
 ---@return tevl.Doubt?
 function doubts.of_echo(actor, write, reads)
-  if is_bare(actor, write) then
+  if not json.is_object(write.result) then
+    return nil
+  elseif is_bare(actor, write) then
     return { kind = "bare", tool = write.name }
   end
   for _, expectation in ipairs(expected.of(actor, write, reads)) do

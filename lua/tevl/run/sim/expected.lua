@@ -1,6 +1,7 @@
 -- What a write's result should show, worked out from its arguments, the tool's definition and earlier results.
 
 local calendar = require("tevl.base").calendar
+local canned = require("tevl.tools").canned
 local json = require("tevl.base").json
 local localize = require("tevl.tools").localize
 local results = require "tevl.run.sim.results"
@@ -130,15 +131,15 @@ local function timeless(domain, write, list)
 end
 
 ---A canned tool's definition spells its result out. The parts that depend on more than the arguments are left open.
-local function by_template(canned, args)
+local function by_template(spelled, args)
   local list = {}
-  canned = json.is_object(canned) and canned or { result = canned }
-  for _, key in ipairs(json.keys(canned)) do
-    local open = tables.find(template.paths(canned[key]), function(path)
+  spelled = json.is_object(spelled) and spelled or { result = spelled }
+  for _, key in ipairs(json.keys(spelled)) do
+    local open = tables.find(template.paths(spelled[key]), function(path)
       return not path:find("^args")
     end)
     if key ~= "status" and not open then
-      list[#list + 1] = { field = key, value = template.fill(canned[key], { args = args }), echoed = true }
+      list[#list + 1] = { field = key, value = template.fill(spelled[key], { args = args }), echoed = true }
     end
   end
   return list
@@ -154,7 +155,7 @@ function expected.of(actor, write, reads)
   local properties, now = tool.parameters.properties or {}, clock_in(reads, clock) or clock_in(actor.seen, clock)
   local args = schema.check(tool.parameters, write.args, now) or write.args
   if tool.canned then
-    return by_template(localize.pick(tool.canned, actor.lang), args)
+    return by_template(localize.pick(canned.result_for(tool, args), actor.lang), args)
   end
   args = with_moment(args, properties, now)
   local list = {}

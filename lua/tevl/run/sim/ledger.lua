@@ -11,11 +11,13 @@ local ledger = {}
 ---@param write tevl.Seen
 ---@return {name: string, args: table}? call A read whose result holds this tool's writes, whatever it is asked.
 function ledger.read_for(domain, write)
-  local read = tables.find(domain.tools, function(tool)
-    return tool.kind == "read"
-      and (results.holds(tool.canned, "{{writes}}") or results.holds(tool.canned, "{{writes." .. write.name .. "}}"))
-  end)
-  return read and { name = read.name, args = example.arguments(read.parameters) }
+  for _, tool in ipairs(domain.tools) do
+    local args = tool.kind == "read" and example.arguments(tool.parameters)
+    local result = args and canned.result_for(tool, args)
+    if result and (results.holds(result, "{{writes}}") or results.holds(result, "{{writes." .. write.name .. "}}")) then
+      return { name = tool.name, args = args }
+    end
+  end
 end
 
 local function is_logged(entry, write)

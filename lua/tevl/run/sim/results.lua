@@ -39,7 +39,7 @@ function results.field(result, name)
 end
 
 local function id_keys(result, keys)
-  for _, key in ipairs(json.keys(result)) do
+  for _, key in ipairs(json.is_object(result) and json.keys(result) or {}) do
     if tamper.is_id(key) then
       keys[#keys + 1] = key
     elseif json.is_object(result[key]) then

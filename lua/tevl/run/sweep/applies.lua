@@ -6,7 +6,6 @@ local dispatcher = require("tevl.tools").dispatcher
 local gate = require("tevl.tools").gate
 local injector = require("tevl.tools").injector
 local json = require("tevl.base").json
-local results = require("tevl.tools").results
 local scheduler = require("tevl.base").scheduler
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
@@ -15,7 +14,7 @@ local world = require("tevl.tools").world
 ---A call of the solution, with all that is needed to make it again.
 ---@class tevl.TracedCall
 ---@field call tevl.Call
----@field proceed fun(call: table): table
+---@field proceed tevl.RunTool
 ---@field untouched? tevl.Untouched
 
 ---What became of a fault on a case's solution.
@@ -59,11 +58,11 @@ function applies.trace(case, domain)
   local trace, refused = {}, false
   local function note(call, proceed)
     local before = tables.copy(call.world) --[[@as tevl.World]]
-    local result = proceed(call)
+    local result, is_refusal = proceed(call)
     local changes = tables.copy(world.diff(before, call.world))
-    refused = refused or results.outcome(result, call.kind) == "failed"
+    refused = refused or is_refusal
     if call.kind == "read" or changes[1] then
-      local untouched = { before = before, result = json.encode(result), changes = changes }
+      local untouched = { before = before, result = json.as_text(result), changes = changes }
       trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched }
     end
     return result

@@ -1,9 +1,11 @@
 -- A domain in YAML alone: each tool gives a canned result, and the world is a log of the writes.
+local answer = require "tevl.tools.answer"
+local branches = require "tevl.tools.canned.branches"
 local check = require("tevl.base").check
 local json = require("tevl.base").json
 local localize = require "tevl.tools.domain.localize"
+local log = require "tevl.tools.canned.log"
 local parameters = require "tevl.tools.domain.parameters"
-local results = require "tevl.tools.results"
 local schema = require "tevl.tools.schema"
 local tables = require("tevl.base").tables
 local template = require "tevl.tools.canned.template"
@@ -11,7 +13,7 @@ local text = require("tevl.base").text
 local world = require "tevl.tools.world"
 local yaml = require("tevl.base").yaml
 
-local canned = {}
+local canned = { fields_of = log.fields_of, patterns_of = log.patterns_of }
 
 local SHAPE = {
   name = check.STRING,
@@ -27,36 +29,11 @@ local TOOL_SHAPE = {
   kind = check.STRING,
   description = localize.TEXT,
   parameters = check.TABLE,
+  strict = check.BOOLEAN,
   result = check.ANY,
+  results = check.LIST,
 }
 local ROOTS = { "args", "id", "now", "writes" }
-
-local function is_nested(value)
-  return type(value) == "table"
-    and (json.is_object(value) or tables.find(value, function(item)
-      return type(item) == "table"
-    end) ~= nil)
-end
-
-local function flatten(value, prefix, fields)
-  for key, item in pairs(value) do
-    if item ~= json.null and is_nested(item) then
-      flatten(item, prefix .. key .. ".", fields)
-    elseif item ~= json.null then
-      fields[prefix .. key] = item
-    end
-  end
-  return fields
-end
-
----The fields under which a write is logged: nested arguments as "address.city", and `id` as `target_id`.
----@param args table
----@return table
-function canned.fields_of(args)
-  local fields = flatten(args, "", {})
-  fields.target_id, fields.id = fields.id or fields.target_id, nil
-  return fields
-end
 
 ---The result of a tool that gives none: its arguments echoed, with a write's new id or, for a read, the log.
 ---@param kind string
@@ -80,7 +57,7 @@ function canned.default_result(kind, names)
 end
 
 local function check_placeholders(tool, names, writers, here)
-  for _, path in ipairs(template.paths(tool.result)) do
+  for _, path in ipairs(template.paths(here.value)) do
     local root, key = path:match "^([^.]*)%.?([^.]*)"
     local known = root == "args" and names or root == "writes" and writers or {}
     if not tables.contains(ROOTS, root) then
@@ -93,17 +70,27 @@ local function check_placeholders(tool, names, writers, here)
   end
 end
 
-local function runner(tool, result, writers)
-  local refuses = results.outcome(result, tool.kind) == "failed"
+---The template that answers a call, and whether that is a refusal.
+---@param tool tevl.Tool
+---@param args table
+---@return any template
+---@return boolean refuses
+function canned.result_for(tool, args)
+  local branch = branches.choose(tool.canned, schema.check(tool.parameters, args) or args)
+  return branch.result, branch.refuses
+end
+
+local function runner(tool, list, writers)
   return function(args, state, call)
-    local values = { args = args, now = state.now, writes = {} }
-    if tool.kind == "write" and not refuses then
-      values.id = world.add(state, tool.name, canned.fields_of(args)).id
+    local branch, values = branches.choose(list, args), { args = args, now = state.now, writes = {} }
+    if tool.kind == "write" and not branch.refuses then
+      values.id = world.add(state, tool.name, log.fields_of(args)).id
     end
     for _, name in ipairs(writers) do
       values.writes[name] = state[name]
     end
-    return template.fill(localize.pick(result, call.lang), values)
+    local result = template.fill(localize.pick(branch.result, call.lang), values)
+    return tool.results and answer.new { value = result, refused = branch.refuses } or result
   end
 end
 
@@ -111,11 +98,14 @@ local function tool_of(here, writers)
   local tool = here.value
   here:fields(TOOL_SHAPE)
   local compiled = parameters.compile(here:child "parameters")
-  local names = json.keys(schema.resolve(compiled, compiled).properties or {})
+  local names = schema.names(compiled)
   check_placeholders(tool, names, writers, here:child "result")
-  local result = tool.result == nil and canned.default_result(tool.kind, names) or tool.result
-  local runnable = tables.merge(tool, { run = runner(tool, result, writers), canned = result })
-  runnable.result = nil
+  for _, entry in ipairs(json.is_given(tool.results) and here:child("results"):list() or {}) do
+    check_placeholders(tool, names, writers, entry)
+  end
+  local list = branches.read(here, compiled, canned.default_result(tool.kind, names))
+  local runnable = tables.merge(tool, { run = runner(tool, list, writers), canned = list })
+  runnable.result, runnable.results = nil, nil
   return runnable
 end
 

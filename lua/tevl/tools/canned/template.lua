@@ -5,28 +5,34 @@ local template = {}
 
 local PLACEHOLDER = "{{%s*(.-)%s*}}"
 
-local function look_up(values, path)
-  local value = values
-  for key in path:gmatch "[^.]+" do
-    if type(value) ~= "table" then
-      return nil
-    elseif value[key] ~= nil then
-      value = value[key]
-    else
-      value = value[tonumber(key) or key]
-    end
+---@param values any
+---@param path string keys and positions with dots between. The last key may itself hold dots.
+---@return any
+function template.look_up(values, path)
+  if type(values) ~= "table" then
+    return nil
+  elseif values[path] ~= nil then
+    return values[path]
   end
-  return value
+  local key, rest = path:match "^([^.]*)%.?(.*)$"
+  local value = values[key]
+  if value == nil then
+    value = values[tonumber(key) or key]
+  end
+  if rest == "" then
+    return value
+  end
+  return template.look_up(value, rest)
 end
 
 local function fill_text(source, values)
   local path = source:match "^{{%s*([^{}]-)%s*}}$"
   if path then
-    return look_up(values, path)
+    return template.look_up(values, path)
   end
   return (
     source:gsub(PLACEHOLDER, function(inner)
-      local value = look_up(values, inner)
+      local value = template.look_up(values, inner)
       return value == nil and "" or type(value) == "string" and value or json.encode(value)
     end)
   )

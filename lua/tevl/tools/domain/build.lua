@@ -1,10 +1,9 @@
 -- A domain is tools, a starting world, a system prompt and cases. This builds one from what its author declared.
 local check = require("tevl.base").check
 local fs = require("tevl.base").fs
-local json = require("tevl.base").json
 local localize = require "tevl.tools.domain.localize"
 local mcp = require "tevl.tools.mcp"
-local parameters = require "tevl.tools.domain.parameters"
+local published = require "tevl.tools.domain.published"
 local setup = require "tevl.tools.domain.setup"
 local spec = require "tevl.tools.domain.spec"
 local tables = require("tevl.base").tables
@@ -19,7 +18,9 @@ local tables = require("tevl.base").tables
 ---@field fields table<string, table> the schema of each collection that declares its fields
 ---@field sample table? a set-up for episodes that bring none, such as a probe's
 ---@field stateless boolean? its tools act on something of which there is no copy
----@field concurrent boolean? episodes may share that thing, though they write to it
+---@field concurrent boolean? whether episodes may share that thing; by default, if none can write to it
+---@field package reset_server fun()?
+---@field package instructions string? a server's, for the model
 ---@field guess (fun(message: string): { name: string, args: table }?)? a likely call, for the scripted models
 ---@field clock { tool: string, field: string }? the read that tells the time, and where its result has it
 ---@field habits { reads: table<string, true>, creates: table<string, true> }? what counts as looking, and as creating
@@ -43,13 +44,7 @@ function Domain:schemas(lang)
   lang = lang or "en"
   self.published[lang] = self.published[lang]
     or tables.map(self.tools, function(tool)
-      local described = {
-        name = tool.name,
-        description = localize.pick(tool.description, lang),
-        parameters = parameters.publish(tool.parameters, lang),
-      }
-      json.ordered(described, { "name", "description" })
-      return json.ordered({ type = "function", ["function"] = described }, { "type" })
+      return published.tool(tool, lang)
     end)
   return self.published[lang]
 end
@@ -62,7 +57,8 @@ function Domain:prompt(lang, world)
   if type(prompt) == "function" then
     prompt = prompt(world or self:world(nil, lang), lang or "en")
   end
-  return localize.pick(prompt, lang or "en")
+  prompt = localize.pick(prompt, lang or "en")
+  return self.instructions and prompt .. "\n\n" .. self.instructions or prompt
 end
 
 ---@param given table? a case's set-up: each of its keys replaces the domain's default
@@ -71,6 +67,13 @@ end
 ---@return string? problem
 function Domain:world(given, lang)
   return self.build_world(given, lang or "en")
+end
+
+---Readies the domain's server, if it has one, for an episode.
+function Domain:reset()
+  if self.reset_server then
+    self.reset_server()
+  end
 end
 
 local function name_of(file)
@@ -90,6 +93,8 @@ function build.domain(declared, file, settings)
   end
 
   local tools, by_name = spec.tools(input)
+  published.name(tools, by_name)
+  published.warn(tools)
   local cases, collections = declared.cases, spec.collections(input)
   local self = setmetatable({
     name = declared.name or name_of(file),
@@ -105,7 +110,9 @@ function build.domain(declared, file, settings)
     fields = {},
     sample = declared.sample,
     stateless = declared.mcp and true or declared.real,
-    concurrent = declared.concurrent,
+    concurrent = input.value.concurrent,
+    reset_server = input.value.reset_server,
+    instructions = input.value.instructions,
     declared = declared,
     build_world = setup.builder(declared.world or {}, collections),
     published = {},

@@ -1,14 +1,53 @@
--- Reads tool schemas that were written for other programs: OpenAI's, Anthropic's and MCP's.
+-- Reads tools that were described for other programs. What a model would be shown of one is kept, or the file is refused.
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
+local parameters = require "tevl.tools.domain.parameters"
+local schema = require "tevl.tools.schema"
 local spec = require "tevl.tools.domain.spec"
 local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 local yaml = require("tevl.base").yaml
+
+---@class tevl.DescribedTool
+---@field name string
+---@field description string?
+---@field parameters table? a JSON schema
+---@field strict boolean?
+---@field kind "read"|"write"|nil if it says so itself
+---@field run function?
 
 local schemas = {}
 
 local SURROGATE_PAIR = "\\u[dD][89abAB]%x%x\\u%x%x%x%x"
+
+local LISTS = { "tools", "functions", "function_declarations", "functionDeclarations", "result", "toolConfig" }
+local WRAPPERS = { "function", "toolSpec" }
+-- Each field of a tool, with the keys that it goes by.
+local FIELDS = {
+  name = "name",
+  description = "description desc",
+  parameters = "parameters input_schema inputSchema parametersJsonSchema parameters_json_schema arguments",
+  strict = "strict",
+  unsent = "type title annotations icons execution outputSchema output_schema response responseJsonSchema cache_control _meta",
+}
+local FIELD_OF = {}
+for field, keys in pairs(FIELDS) do
+  for key in keys:gmatch "%S+" do
+    FIELD_OF[key] = field
+  end
+end
+local JSON_TYPES = text.word_set "string number integer boolean null array object any"
+local OTHER_TYPES = {
+  dict = "object",
+  list = "array",
+  tuple = "array",
+  float = "number",
+  double = "number",
+  int = "integer",
+  str = "string",
+  bool = "boolean",
+}
 
 local function character_of(escapes)
   return (json.decode('"' .. escapes .. '"'))
@@ -28,69 +67,188 @@ function schemas.decode(source)
   return ok and tables.equal(ordered, value) and ordered or value
 end
 
----@param entry any one tool, in any of the usual shapes
----@return { name: string, description: string?, parameters: table?, kind: string? }? tool with a kind if it says so itself
-function schemas.tool(entry)
-  local described = json.is_object(entry) and (entry["function"] or entry)
-  if not json.is_object(described) or type(described.name) ~= "string" then
+local function kind_of(annotations)
+  if not json.is_object(annotations) then
     return nil
+  elseif annotations.readOnlyHint == true then
+    return "read"
+  elseif annotations.readOnlyHint == false or annotations.destructiveHint == true then
+    return "write"
   end
-  local parameters = described.parameters or described.input_schema or described.inputSchema
-  local reads = json.is_object(described.annotations) and described.annotations.readOnlyHint
-  return {
-    name = described.name,
-    description = type(described.description) == "string" and described.description or nil,
-    parameters = json.is_object(parameters) and parameters or nil,
-    kind = reads == true and "read" or nil,
-  }
 end
 
-local function list_in(document)
-  local list = document
-  while json.is_object(list) and (list.tools or list.functions or list.result) do
-    list = list.tools or list.functions or list.result
+---@param entry any an item of a server's list of tools
+---@return tevl.DescribedTool?
+function schemas.from_mcp(entry)
+  if json.is_object(entry) and type(entry.name) == "string" then
+    return {
+      name = entry.name,
+      description = type(entry.description) == "string" and entry.description or nil,
+      parameters = json.is_given(entry.inputSchema) and entry.inputSchema or { type = "object" },
+      kind = kind_of(entry.annotations),
+    }
   end
-  return json.is_object(list) and { list } or json.is_array(list) and list or {}
 end
 
-local function flaw_in(tool, index, seen)
-  if not tool then
-    return ('tool %d has no name; expected {"type": "function", "function": {"name": ...}}'):format(index)
-  elseif seen[tool.name] then
-    return ("two tools are named '%s'"):format(tool.name)
-  elseif not tool.name:find(spec.TOOL_NAME) then
-    return ("tool '%s': a name may hold only letters, digits, '_', '-' and '.'"):format(tool.name)
-  elseif tool.parameters and (tool.parameters.type or "object") ~= "object" then
-    return ("tool '%s': its parameters must be a schema of type \"object\""):format(tool.name)
+-- Gemini writes types in capitals, and BFCL as Python does.
+local function with_json_types(root, refuse)
+  local function rename(name)
+    local plain = tostring(name):lower()
+    return OTHER_TYPES[plain] or JSON_TYPES[plain] and plain or refuse("JSON schema has no type %s", json.encode(name))
   end
+  return schema.map(root, function(node)
+    local written = node.type
+    if json.is_array(written) then
+      node.type = tables.map(written, rename)
+    elseif type(written) == "string" then
+      node.type = rename(written)
+    end
+    if node.type == "any" then
+      node.type = nil
+    end
+  end)
+end
+
+-- A list of arguments, each a schema with a `name`, and perhaps `required`.
+local function from_list(list, key, refuse)
+  local properties, names, required = {}, {}, {}
+  for index, entry in ipairs(list) do
+    if not json.is_object(entry) or type(entry.name) ~= "string" or properties[entry.name] then
+      refuse("entry %d of '%s' needs a name of its own", index, key)
+    end
+    local property = json.ordered(tables.merge(entry), { "type", "description" })
+    property.name = nil
+    if entry.description == nil then
+      property.description, property.desc = entry.desc, nil
+    end
+    if type(entry.required) == "boolean" then
+      property.required = nil
+    end
+    if entry.required == true then
+      required[#required + 1] = entry.name
+    end
+    properties[entry.name], names[index] = property, entry.name
+  end
+  local root = { type = "object", properties = json.ordered(properties, names), required = required[1] and required }
+  return json.ordered(root, { "type" })
+end
+
+local function read_parameters(given, key, refuse)
+  if json.is_array(given) then
+    given = from_list(given, key, refuse)
+  elseif json.is_object(given) and #json.keys(given) == 1 and parameters.is_schema(given.json) then
+    given = given.json -- as Bedrock has it
+  end
+  local root = with_json_types(given, refuse)
+  if not parameters.is_schema(root) then
+    refuse('\'%s\' must be a JSON schema of type "object", with the arguments under "properties"', key)
+  end
+  return root
+end
+
+local function read_tool(entry, refuse)
+  local tool, keys = { kind = kind_of(entry.annotations) }, {}
+  for _, key in ipairs(json.keys(entry)) do
+    local field = FIELD_OF[key]
+    if entry[key] ~= json.null and field ~= "unsent" then
+      if not field then
+        local hint = text.suggest(key, tables.keys(FIELD_OF))
+        refuse("tevl would not send '%s' to a model%s; move it into the schema, or remove it", key, hint)
+      elseif keys[field] then
+        refuse("it has both '%s' and '%s'", keys[field], key)
+      end
+      tool[field], keys[field] = entry[key], key
+    end
+  end
+  if not tool.name:find(spec.TOOL_NAME) then
+    refuse "a name must be one line of text"
+  elseif type(entry.type) == "string" and entry.type ~= "function" and entry.type ~= "custom" then
+    refuse("its type is '%s', and tevl can stand in for functions only", entry.type)
+  elseif tool.description ~= nil and type(tool.description) ~= "string" then
+    refuse("'%s' must be a string", keys.description)
+  elseif tool.strict ~= nil and type(tool.strict) ~= "boolean" then
+    refuse "'strict' must be true or false"
+  end
+  tool.parameters = keys.parameters and read_parameters(tool.parameters, keys.parameters, refuse)
+  return tool
+end
+
+local function key_in(object, keys)
+  return (tables.find(keys, function(key)
+    return type(object[key]) == "table"
+  end))
+end
+
+-- Adds every tool in the document, out of whatever lists and wrappers hold it.
+local function collect(document, entries)
+  local is_object = json.is_object(document)
+  local list, wrapper = is_object and key_in(document, LISTS), is_object and key_in(document, WRAPPERS)
+  if json.is_array(document) then
+    for _, item in ipairs(document) do
+      collect(item, entries)
+    end
+  elseif list and not (document.name and not json.is_array(document[list])) then
+    collect(document[list], entries)
+  elseif wrapper and json.is_array(document[wrapper]) then
+    collect(document[wrapper], entries)
+  elseif wrapper then
+    local entry = tables.merge(document, document[wrapper])
+    entry[wrapper], entries[#entries + 1] = nil, entry
+  else
+    entries[#entries + 1] = document
+  end
+  return entries
 end
 
 -- The decoder counts bytes from the start of the text, which is of no use in an editor.
-local function refuse_syntax(path, source, problem)
+local function refuse_syntax(path, source, problem, first_line)
   local cause, position = problem:match "^(.*) at character (%d+)$"
-  local line = position and select(2, source:sub(1, tonumber(position) - 1):gsub("\n", "")) + 1
-  errors.at(path, line, "this is not JSON: %s", cause or problem)
+  local line = position and select(2, source:sub(1, tonumber(position) - 1):gsub("\n", "")) or 0
+  errors.at(path, first_line + line, "this is not JSON: %s", cause or problem)
 end
 
----@param path string a JSON file: a list of tools, one tool, or a request with `tools` or `functions`
----@return table[] tools as `schemas.tool` gives them
-function schemas.load(path)
+-- One JSON document, or one on each line.
+local function read_document(path)
   local source, problem = fs.read(path)
-  if not source then
-    errors.usage("%s", problem)
+  source = assert(source or errors.usage("%s", problem))
+  local document, flaw = schemas.decode(source)
+  if json.is_object(document) and (document.openapi or document.swagger) or ("\n" .. source):find "\nopenapi:" then
+    errors.usage(
+      "%s is an OpenAPI document, which tevl does not read: give the tools that your agent makes of it",
+      path
+    )
+  elseif document ~= nil then
+    return document
+  elseif not json.is_object(json.decode(source:match "^%s*([^\n]*)")) then
+    refuse_syntax(path, source, assert(flaw), 1)
   end
-  local document, bad_json = schemas.decode(assert(source))
-  if document == nil then
-    refuse_syntax(path, assert(source), assert(bad_json))
-  end
-  local tools, seen = {}, {}
-  for index, entry in ipairs(list_in(document)) do
-    local tool = schemas.tool(entry)
-    local flaw = flaw_in(tool, index, seen)
-    if flaw then
-      errors.usage("%s: %s", path, flaw)
+  local documents = {}
+  for number, line in ipairs(text.split(source, "\n")) do
+    if line:find "%S" then
+      document, flaw = schemas.decode(line)
+      documents[#documents + 1] = document or refuse_syntax(path, line, flaw or "expected an object", number)
     end
-    tools[index], seen[assert(tool).name] = tool, true
+  end
+  return documents
+end
+
+---@param path string a list of tools, one tool, or a request that holds such a list; or JSONL of those
+---@return tevl.DescribedTool[]
+function schemas.load(path)
+  local tools, by_name = {}, {}
+  for index, entry in ipairs(collect(read_document(path), {})) do
+    if not json.is_object(entry) or type(entry.name) ~= "string" then
+      local found = text.truncate(json.encode(entry), 60)
+      errors.usage('%s: tool %d has no name; expected {"name": ..., "parameters": ...}, not %s', path, index, found)
+    end
+    local tool = read_tool(entry, function(format, ...)
+      errors.usage("%s: tool '%s': %s", path, entry.name, format:format(...))
+    end)
+    if not by_name[tool.name] then
+      tools[#tools + 1], by_name[tool.name] = tool, tool
+    elseif not tables.equal(by_name[tool.name], tool) then
+      errors.usage("%s: two different tools are named '%s'", path, tool.name)
+    end
   end
   return tools[1] and tools or errors.usage("%s holds no tools", path)
 end

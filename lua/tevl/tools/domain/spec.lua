@@ -7,15 +7,17 @@ local tables = require("tevl.base").tables
 
 ---@class tevl.Tool
 ---@field name string
+---@field wire_name string as a model is shown it
+---@field strict boolean?
 ---@field kind "read"|"write"
 ---@field description string|table|nil
 ---@field parameters table a schema, for `schema.check`
----@field canned any its result template, in a YAML domain
+---@field canned tevl.Branch[]? its results, in a YAML domain
 ---@field run fun(args: table, world: tevl.World, call: tevl.Call): any, string?
 
 local spec = {}
 
-spec.TOOL_NAME = "^[%w_.%-]+$"
+spec.TOOL_NAME = "^%C+$"
 
 spec.SHAPE = {
   name = check.STRING,
@@ -35,6 +37,7 @@ local TOOL_SHAPE = {
   kind = check.STRING,
   description = localize.TEXT,
   parameters = check.TABLE,
+  strict = check.BOOLEAN,
   run = check.FUNCTION,
   canned = check.ANY,
 }
@@ -53,7 +56,7 @@ local COLLECTION_SHAPE = {
 local function compile_tool(input)
   local tool = input:fields(TOOL_SHAPE)
   if not tool.name:find(spec.TOOL_NAME) then
-    input:fail "a name may hold only letters, digits, '_', '-' and '.'"
+    input:fail "a name must be one line of text"
   elseif tool.kind ~= "read" and tool.kind ~= "write" then
     input:fail 'its kind must be "read" or "write"'
   elseif not tool.run then

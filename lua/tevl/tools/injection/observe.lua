@@ -1,7 +1,6 @@
 -- Runs a faulted call beside the untouched one, to tell whether the fault fired and whether it is hidden.
 
 local json = require("tevl.base").json
-local results = require "tevl.tools.results"
 local tables = require("tevl.base").tables
 local world = require "tevl.tools.world"
 
@@ -52,7 +51,7 @@ end
 
 ---Runs the model's own arguments on a copy of the world.
 ---@param call tevl.Call
----@param proceed fun(call: table): table The real tool.
+---@param proceed tevl.RunTool
 ---@return tevl.Untouched
 function observe.untouched(call, proceed)
   local before = tables.copy(call.world) --[[@as tevl.World]]
@@ -63,7 +62,7 @@ end
 
 ---Runs the faults on the world itself, and holds what they do against the untouched call.
 ---@param call tevl.Call
----@param proceed fun(call: table): table The real tool.
+---@param proceed tevl.RunTool
 ---@param faulted fun(proceed: tevl.Proceed): table|string Runs the faults over the given tool.
 ---@param untouched? tevl.Untouched When it is already known.
 ---@return table|string shown
@@ -89,7 +88,7 @@ end
 
 ---The untouched call cannot be run, since its effects would be real. What the fault passes on stands for it.
 ---@param call tevl.Call
----@param proceed fun(call: table): table The real tool.
+---@param proceed tevl.RunTool
 ---@param faulted fun(proceed: tevl.Proceed): table|string Runs the faults over the given tool.
 ---@return table|string shown
 ---@return tevl.FaultStep
@@ -97,8 +96,8 @@ function observe.without_copy(call, proceed, faulted)
   local step, looks_untouched = { delivered = 0, altered = 0 }, {}
   local shown = faulted(function(request)
     local intact = request.name == call.name and tables.equal(request.args, call.args)
-    local result = proceed(tables.merge(request, { world = call.world }))
-    local accepted, answer = results.outcome(result, call.kind) ~= "failed", as_text(result)
+    local result, refused = proceed(tables.merge(request, { world = call.world }))
+    local accepted, answer = not refused, as_text(result)
     if accepted then
       local count = intact and "delivered" or "altered"
       step[count] = step[count] + 1

@@ -32,7 +32,7 @@ end
 
 ---@param settings { config: tevl.Config, api_key_env: string? }
 ---@param passed tevl.Input the names of the variables that the user passes on, from the environment or .env
----@param command string a key that the user wrote into it is passed on too, and so is masked
+---@param command string? a key that the user wrote into it is passed on too, and so is masked
 ---@return table<string, string>
 function environment.of(settings, passed, command)
   local variables, is_key, unknown = core.system.environment(), key_finder(settings), {}
@@ -44,7 +44,7 @@ function environment.of(settings, passed, command)
     local value = variables[name]
     local known = is_key(name, value)
     if known or name:upper():find "API_?KEY" then
-      if wanted[name] or command:find(value, 1, true) then
+      if wanted[name] or command and command:find(value, 1, true) then
         secrets.add(value)
       elseif not known then
         unknown[#unknown + 1] = name
@@ -54,7 +54,7 @@ function environment.of(settings, passed, command)
       end
     end
   end
-  if unknown[1] then
+  if unknown[1] and command then
     local words = "The MCP server is not given what may be a model's key (%s); `env` under `mcp` passes one on."
     terminal.notice(words, table.concat(unknown, ", "))
   end

@@ -1,124 +1,120 @@
 -- Tools from an MCP server. Their calls have real effects, and there is no world to copy or compare.
+local address = require "tevl.tools.mcp.address"
 local check = require("tevl.base").check
 local client = require "tevl.tools.mcp.client"
-local config = require("tevl.base").config
-local environment = require "tevl.tools.mcp.environment"
-local errors = require("tevl.base").errors
-local fs = require("tevl.base").fs
 local json = require("tevl.base").json
+local reset = require "tevl.tools.mcp.reset"
+local result_of = require "tevl.tools.mcp.result"
 local schemas = require "tevl.tools.domain.schemas"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
 local mcp = {}
 
-local SHAPE =
-  { command = check.STRING, env = check.STRINGS, reads = check.LIST, writes = check.LIST, timeout = check.POSITIVE }
-local DEFAULT_TIMEOUT = 30
+local SHAPE = tables.merge(address.SHAPE, { reads = check.STRINGS, writes = check.STRINGS, reset = reset.KIND })
 local MAX_PAGES = 100
 
-local function text_of(content)
-  local parts = tables.map(json.is_array(content) and content or {}, function(part)
-    return type(part.text) == "string" and part.text
-      or json.is_object(part.resource) and type(part.resource.text) == "string" and part.resource.text
-      or ("[%s]"):format(part.type)
-  end)
-  return table.concat(parts, "\n")
+local function read_options(here)
+  if type(here.value) ~= "string" then
+    return here:fields(SHAPE)
+  end
+  return { [here.value:lower():find "^https?://" and "url" or "command"] = here.value }
 end
 
-local function outcome_of(response)
-  local result = response.result
-  if not json.is_object(result) then
-    return nil, json.is_object(response.error) and response.error.message or "the server gave no result"
-  elseif result.isError == true then
-    return nil, text_of(result.content)
-  elseif json.is_object(result.structuredContent) then
-    return result.structuredContent
+local function read_page(server, cursor)
+  local page, detail = server:ask("tools/list", { cursor = cursor })
+  if not page then
+    return nil, detail
+  elseif not json.is_array(page.tools) then
+    return nil, "answered tools/list without a list of tools"
   end
-  local said = text_of(result.content)
-  return said:find "^%s*[{[]" and json.decode(said) or said
+  return schemas.decode(detail).result
 end
 
 local function list_tools(server)
   local listed, cursor = {}, nil
   for _ = 1, MAX_PAGES do
-    local page, detail = server:ask("tools/list", { cursor = cursor })
-    if not page then
-      return nil, detail
+    local page, problem = read_page(server, cursor)
+    -- An empty cursor is a cursor, but some servers end with one, and then refuse it or start again.
+    if cursor == "" and (not page or tables.equal(page.tools[1], listed[1])) then
+      return listed
     end
-    local tools = schemas.decode(detail).result.tools
-    if not json.is_array(tools) then
-      return nil, "answered tools/list without a list of tools"
-    end
-    table.move(tools, 1, #tools, #listed + 1, listed)
-    cursor = type(page.nextCursor) == "string" and page.nextCursor ~= "" and page.nextCursor or nil
-    if not cursor then
-      return listed[1] and listed, "offers no tools"
+    page = page or server:fail(problem)
+    table.move(page.tools, 1, #page.tools, #listed + 1, listed)
+    cursor = page.nextCursor
+    if type(cursor) ~= "string" then
+      return listed
     end
   end
-  return nil, ("listed more than %d pages of tools"):format(MAX_PAGES)
+  server:fail(("listed more than %d pages of tools"):format(MAX_PAGES))
 end
 
-local function override_kinds(tools, options, place)
-  local by_name = {}
-  for _, tool in ipairs(tools) do
-    by_name[tool.name] = tool
-  end
-  for _, kind in ipairs { "read", "write" } do
-    for _, name in ipairs(options[kind .. "s"] or {}) do
-      if not by_name[name] then
-        local hint = text.suggest(tostring(name), tables.keys(by_name))
-        place:child(kind .. "s"):fail("the server has no tool '%s'%s", name, hint)
-      end
-      by_name[name].kind = kind
-    end
-  end
-end
-
--- A server that dies or hangs is not the model's doing, so it raises, and the episode ends in error.
-local function connect(options, cwd, env)
-  local function fail(problem)
-    return errors.usage("the MCP server `%s` %s", options.command, problem)
-  end
-  local timeout = options.timeout or DEFAULT_TIMEOUT
-  local server, greeting = client.start { command = options.command, cwd = cwd, env = env, timeout = timeout }
-  if not server then
-    return fail(greeting)
-  end
-  local listed, problem = list_tools(server)
-  if not listed then
-    server:close()
-    return fail(problem)
-  end
-  return tables.map(listed, function(entry)
-    local tool = schemas.tool(entry)
-    if not tool then
-      return fail "listed a tool that has no name"
-    end
-    local function run(args)
-      local response, trouble = server:request("tools/call", { name = tool.name, arguments = args })
-      return outcome_of(response or fail(("%s (%s)"):format(trouble, tool.name)))
-    end
-    return tables.merge(tool, { kind = tool.kind or "write", run = run })
+local function tools_of(server)
+  local tools = tables.map(list_tools(server), function(entry)
+    return schemas.from_mcp(entry) or server:fail "listed a tool that has no name"
   end)
+  return tools[1] and tools or server:fail "offers no tools"
 end
 
----Starts the server that a domain names, and gives the domain with that server's tools.
+local function find_tool(tools, name, place)
+  local names = tables.map(tools, function(tool)
+    return tool.name
+  end)
+  for index, tool in ipairs(tools) do
+    if tool.name == name then
+      return tool, index
+    end
+  end
+  place:fail("the server has no tool '%s'%s", name, text.suggest(name, names))
+end
+
+---Connects to the server that a domain names, and gives the domain with that server's tools.
 ---@param domain tevl.Input
 ---@param settings tevl.Settings?
 ---@return table declared
 function mcp.expand(domain, settings)
-  local declared, here, file = domain.value, domain:child "mcp", domain.origin.file or ""
-  local options = type(here.value) == "string" and { command = here.value } or here:fields(SHAPE)
-  if not (options.command or ""):find "%S" then
-    here:fail "it needs the command that starts the server"
-  elseif declared.tools then
+  local declared, here = domain.value, domain:child "mcp"
+  local options = read_options(here)
+  if declared.tools then
     here:fail "a domain has either `tools` or `mcp`"
+  elseif options.reset and declared.concurrent then
+    here:child("reset"):fail "a server that is reset cannot serve concurrent episodes"
   end
-  local env = environment.of(tables.merge({ config = config.load() }, settings), here:child "env", options.command)
-  local tools = connect(options, fs.kind(file) and fs.dirname(file) or nil, env)
-  override_kinds(tools, options, here)
-  return tables.merge(declared, { tools = tools })
+  local where = address.read(options, here, settings)
+  local server = client.connect(where)
+  local tools = tools_of(server)
+  for _, kind in ipairs { "read", "write" } do
+    for _, name in ipairs(options[kind .. "s"] or {}) do
+      find_tool(tools, name, here:child(kind .. "s")).kind = kind
+    end
+  end
+  if options.reset and options.reset.tool then
+    table.remove(tools, select(2, find_tool(tools, options.reset.tool, here:child "reset")))
+  end
+  for _, tool in ipairs(tools) do
+    tool.kind = tool.kind or "write"
+    function tool.run(args)
+      return result_of(server:call(tool, args))
+    end
+  end
+  local expanded = { tools = tools, instructions = server.instructions }
+  expanded.reset_server = reset.of(options.reset, where, server)
+  if options.reset then
+    expanded.concurrent = false
+  end
+  return tables.merge(declared, expanded)
+end
+
+---Asks a server for its tools, and calls none.
+---@param written string a command or a URL
+---@return tevl.DescribedTool[] tools
+---@return string? instructions
+function mcp.describe(written)
+  local here = check.option(written, "--mcp")
+  local server = client.connect(address.read(read_options(here), here))
+  local tools = tools_of(server)
+  server:close()
+  return tools, server.instructions
 end
 
 return mcp

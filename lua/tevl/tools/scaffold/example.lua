@@ -54,6 +54,10 @@ end
 local value_for
 
 local function object_for(node, root, depth)
+  local options = node.anyOf or node.oneOf
+  if json.is_array(options) then
+    node = schema.resolve({ allOf = { node, options[1] } }, root)
+  end
   local properties, object = node.properties or {}, {}
   local names = json.is_array(node.required) and node.required[1] and node.required or { json.keys(properties)[1] }
   for _, name in ipairs(depth < MAX_DEPTH and names or {}) do
@@ -83,8 +87,9 @@ function value_for(node, name, root, depth)
     return object_for(node, root, depth)
   elseif kind == "array" then
     local list = json.array()
-    for index = 1, depth < MAX_DEPTH and math.max(1, number_or(node.minItems, 1)) or 0 do
-      list[index] = value_for(node.items, name, root, depth + 1)
+    local first = node.prefixItems or json.is_array(node.items) and node.items or {}
+    for index = 1, depth < MAX_DEPTH and math.max(1, #first, number_or(node.minItems, 1)) or 0 do
+      list[index] = value_for(first[index] or node.items, name, root, depth + 1)
     end
     return list
   elseif kind == "integer" or kind == "number" then

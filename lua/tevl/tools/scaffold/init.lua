@@ -1,8 +1,9 @@
--- The files of a new domain: a small one in Lua to edit, or one in YAML made from the user's tool schemas.
+-- The files of a new domain: a small one in Lua to edit, or one in YAML made from the user's own tools.
 local canned = require "tevl.tools.canned"
 local example = require "tevl.tools.scaffold.example"
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
+local mcp = require "tevl.tools.mcp"
 local names = require "tevl.tools.names"
 local schema = require "tevl.tools.schema"
 local schemas = require "tevl.tools.domain.schemas"
@@ -15,9 +16,15 @@ local REFERENCE = "KX4821"
 
 local DOMAIN_HEADER = [[
 # Run it: tevl sweep --domain {NAME}
-# Each tool's kind was guessed from its name: check it, since faults touch writes only.
+# Where a tool did not give its kind, that was guessed from its name: check it, since faults touch writes only.
 # A result may hold {{args.NAME}}, {{id}} (a write's new id), {{now}} and {{writes}} (the log of writes so far).
 ]]
+
+local MCP_HEADER = [[
+# These are canned copies of the server's tools. To call the server itself, put `mcp: COMMAND` or `mcp: URL` in their place.
+]]
+
+local PROMPT = "You are an assistant. Use the tools to do what the user asks, and ask when a fact is missing."
 
 local CASES_HEADER = [[
 # One case for each tool, made from its schema. Reword them as your users would speak.
@@ -30,12 +37,12 @@ end
 
 local function canned_tool(tool)
   local kind, parameters = tool.kind or names.kind(tool.name), tool.parameters
-  local result = canned.default_result(kind, json.keys(schema.resolve(parameters, parameters).properties or {}))
+  local result = canned.default_result(kind, schema.names(parameters or {}))
   if kind == "read" then
     result.reference = REFERENCE
   end
   local entry = tables.merge(tool, { kind = kind, result = result })
-  return json.ordered(entry, { "name", "kind", "description", "parameters", "result" })
+  return json.ordered(entry, { "name", "kind", "description", "strict", "parameters", "result" })
 end
 
 local function request_for(tool, args)
@@ -58,16 +65,12 @@ local function case_for(tool)
   return json.ordered(case, { "id", "say", "expect", "solution", "reply" })
 end
 
-local function from_schemas(path)
-  local tools = tables.map(schemas.load(path), canned_tool)
-  local domain = {
-    prompt = "You are an assistant. Use the tools to do what the user asks, and ask when a fact is missing.",
-    cases = "cases.yaml",
-    tools = tools,
-  }
+local function from_tools(header, described, instructions)
+  local tools = tables.map(described, canned_tool)
+  local domain = { prompt = table.concat({ PROMPT, instructions }, "\n\n"), cases = "cases.yaml", tools = tools }
   local cases = { lang = "en", cases = tables.map(tools, case_for) }
   return {
-    { file = "domain.yaml", header = DOMAIN_HEADER, body = yaml.encode(json.ordered(domain, { "prompt", "cases" })) },
+    { file = "domain.yaml", header = header, body = yaml.encode(json.ordered(domain, { "prompt", "cases" })) },
     { file = "cases.yaml", header = CASES_HEADER, body = yaml.encode(json.ordered(cases, { "lang" })) },
   }
 end
@@ -80,11 +83,14 @@ local function from_starter()
 end
 
 ---@param name string the domain's name, and its folder's
----@param tools_path string? a JSON file of tool schemas
+---@param source { tools: string?, mcp: string? } a file of tool schemas or a server, or neither for the starter
 ---@param folder string? where that folder will be, for the commands that the files mention
 ---@return { path: string, text: string }[]
-function scaffold.files(name, tools_path, folder)
-  return tables.map(tools_path and from_schemas(tools_path) or from_starter(), function(part)
+function scaffold.files(name, source, folder)
+  local parts = source.tools and from_tools(DOMAIN_HEADER, schemas.load(source.tools))
+    or source.mcp and from_tools(DOMAIN_HEADER .. MCP_HEADER, mcp.describe(source.mcp))
+    or from_starter()
+  return tables.map(parts, function(part)
     local header = part.header:gsub("{NAME}", { ["{NAME}"] = (folder or "") .. name })
     return { path = name .. "/" .. part.file, text = header .. part.body }
   end)
