@@ -8,6 +8,7 @@ local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local meter = require "tevl.run.meter"
+local real = require "tevl.run.real"
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
@@ -112,6 +113,8 @@ end
 ---@return table record
 function episode.run(options)
   local case, settings, record = options.case, options.settings, new_record(options)
+  local _ <close> = real.enter(options.model, options.domain)
+  options.domain:reset()
   local metered <close> = meter.start()
   local latest = task.locals().latest_episode or {}
   local _ <close> = task.defer(function()
@@ -120,9 +123,14 @@ function episode.run(options)
   local opened <close> = open_session(options)
   local driver = setmetatable({
     case = case,
+    domain = options.domain,
     record = record,
     session = opened,
-    dispatcher = dispatcher.new(options.domain, case.world, { lang = case.lang, backend = options.backend }),
+    dispatcher = dispatcher.new(options.domain, case.world, {
+      lang = case.lang,
+      backend = options.backend,
+      unsafe = settings.unsafe_faults,
+    }),
     timeout = settings.timeout or 600,
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
