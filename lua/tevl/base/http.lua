@@ -21,6 +21,7 @@ local LINGER = 0.25
 ---@field body string|string[]|nil whole, or in parts
 ---@field timeout number? seconds for the whole request
 ---@field connect_timeout number?
+---@field once boolean? it must never arrive twice, so it takes a connection of its own
 ---@field on_event tevl.OnEvent? takes server-sent events; true stops reading
 
 ---@class tevl.HttpReply
@@ -116,7 +117,8 @@ function http.request(request)
     request.timeout or DEFAULT_TIMEOUT,
     request.connect_timeout or DEFAULT_CONNECT_TIMEOUT,
     limits.reply_bytes,
-    limits.stream_bytes
+    limits.stream_bytes,
+    request.once
   )
   local heard_at = core.loop.now()
   local _ <close> = core.loop.timer(limits.quiet_seconds, scheduler.current.ticket, true)

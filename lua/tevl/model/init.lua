@@ -3,6 +3,7 @@
 return {
   client = require "tevl.model.client",
   endpoint = require "tevl.model.client.endpoint",
+  key_variables = require "tevl.model.keys",
   models = require "tevl.model.resolve",
   served = require "tevl.model.served",
   switches = require "tevl.model.client.switches",

@@ -30,8 +30,10 @@ function files.folder(plan, job)
   )
 end
 
--- Keeps shards apart even when their folders are copied into one.
-local function shard_mark(job)
+---Keeps shards apart even when their folders are copied into one.
+---@param job tevl.Job
+---@return string
+function files.shard_mark(job)
   return job.setup.shard and "_shard" .. job.setup.shard:gsub("/", "of") or ""
 end
 
@@ -56,7 +58,7 @@ function files.open(plan, job, run)
   job.copies = job.copies or {}
   for copy = (job.copies[stem] or 0) + 1, math.maxinteger do
     job.copies[stem] = copy
-    local name = stem .. shard_mark(job) .. (copy > 1 and ("_%02d"):format(copy) or "") .. ".jsonl"
+    local name = stem .. files.shard_mark(job) .. (copy > 1 and ("_%02d"):format(copy) or "") .. ".jsonl"
     local writer, cause, kind = jsonl.create(fs.join(folder, name))
     if not kind then
       run.writer, run.path = writer, writer and fs.join(folder, name)

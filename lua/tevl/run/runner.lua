@@ -3,6 +3,7 @@ local budget = require "tevl.run.budget"
 local context = require "tevl.run.context"
 local core = require "tevl.core"
 local dependencies = require("tevl.base").dependencies
+local episode = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local estimate = require "tevl.run.estimate"
 local files = require "tevl.run.files"
@@ -10,6 +11,7 @@ local jobs = require "tevl.run.job"
 local ledger = require "tevl.run.ledger"
 local planning = require "tevl.run.plan"
 local progress = require "tevl.run.progress"
+local real = require "tevl.run.real"
 local resume = require "tevl.run.resume"
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
@@ -127,6 +129,12 @@ end
 ---@return tevl.Totals
 function runner.run(suites, settings)
   local plans = make_plans(suites, settings)
+  local with_tools = tables.filter(plans, function(plan)
+    return plan.cases[1].rounds
+  end)
+  if with_tools[1] then
+    real.announce(with_tools, (episode.prepare(settings)))
+  end
   if settings.dry_run then
     estimate.print(plans)
     return { paths = {}, errors = 0, unplayed = "--dry-run runs nothing" }

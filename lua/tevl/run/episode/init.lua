@@ -9,6 +9,7 @@ local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local judging = require "tevl.run.judging"
 local meter = require "tevl.run.meter"
+local real = require "tevl.run.real"
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
@@ -111,6 +112,8 @@ end
 
 local function play(options)
   local case, settings, record = options.case, options.settings, new_record(options)
+  local _ <close> = real.enter(options.model, options.domain)
+  options.domain:reset()
   local metered <close> = meter.start()
   local latest = task.locals().latest_episode or {}
   local _ <close> = task.defer(function()
@@ -119,9 +122,14 @@ local function play(options)
   local opened <close> = open_session(options)
   local driver = setmetatable({
     case = case,
+    domain = options.domain,
     record = record,
     session = opened,
-    dispatcher = dispatcher.new(options.domain, case.world, { lang = case.lang, backend = options.backend }),
+    dispatcher = dispatcher.new(options.domain, case.world, {
+      lang = case.lang,
+      backend = options.backend,
+      unsafe = settings.unsafe_faults,
+    }),
     timeout = settings.timeout or 600,
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)

@@ -1,10 +1,9 @@
 -- A domain is tools, a starting world, a system prompt and cases. This builds one from what its author declared.
 local check = require("tevl.base").check
 local fs = require("tevl.base").fs
-local json = require("tevl.base").json
 local localize = require "tevl.tools.domain.localize"
 local mcp = require "tevl.tools.mcp"
-local parameters = require "tevl.tools.domain.parameters"
+local published = require "tevl.tools.domain.published"
 local setup = require "tevl.tools.domain.setup"
 local spec = require "tevl.tools.domain.spec"
 local tables = require("tevl.base").tables
@@ -21,6 +20,9 @@ local value_types = require "tevl.tools.domain.value_types"
 ---@field type_of fun(place: tevl.Place): "text"|"number"|nil what a value in a case file stands for
 ---@field sample table? a set-up for episodes that bring none, such as a probe's
 ---@field stateless boolean? its tools act on something of which there is no copy
+---@field concurrent boolean? whether episodes may share that thing; by default, if none can write to it
+---@field package reset_server fun()?
+---@field package instructions string? a server's, for the model
 ---@field guess (fun(message: string): { name: string, args: table }?)? a likely call, for the scripted models
 ---@field clock { tool: string, field: string }? the read that tells the time, and where its result has it
 ---@field habits { reads: table<string, true>, creates: table<string, true> }? what counts as looking, and as creating
@@ -44,13 +46,7 @@ function Domain:schemas(lang)
   lang = lang or "en"
   self.published[lang] = self.published[lang]
     or tables.map(self.tools, function(tool)
-      local described = {
-        name = tool.name,
-        description = localize.pick(tool.description, lang),
-        parameters = parameters.publish(tool.parameters, lang),
-      }
-      json.ordered(described, { "name", "description" })
-      return json.ordered({ type = "function", ["function"] = described }, { "type" })
+      return published.tool(tool, lang)
     end)
   return self.published[lang]
 end
@@ -63,7 +59,8 @@ function Domain:prompt(lang, world)
   if type(prompt) == "function" then
     prompt = prompt(world or self:world(nil, lang), lang or "en")
   end
-  return localize.pick(prompt, lang or "en")
+  prompt = localize.pick(prompt, lang or "en")
+  return self.instructions and prompt .. "\n\n" .. self.instructions or prompt
 end
 
 ---@param given table? a case's set-up: each of its keys replaces the domain's default
@@ -74,6 +71,13 @@ function Domain:world(given, lang)
   return self.build_world(given, lang or "en")
 end
 
+---Readies the domain's server, if it has one, for an episode.
+function Domain:reset()
+  if self.reset_server then
+    self.reset_server()
+  end
+end
+
 local function name_of(file)
   local stem = fs.basename(file):gsub("%.%w+$", "")
   return stem == "domain" and fs.basename(fs.dirname(fs.absolute(file))) or stem
@@ -81,15 +85,18 @@ end
 
 ---@param declared table see docs/domains.md
 ---@param file string where it was written, for errors and relative paths
+---@param settings tevl.Settings? the command's, which name the keys that a server must not get
 ---@return tevl.Domain
-function build.domain(declared, file)
+function build.domain(declared, file, settings)
   local input = check.source(declared, file, "a domain")
   input:fields(spec.SHAPE)
   if declared.mcp then
-    input.value = mcp.expand(input)
+    input.value = mcp.expand(input, settings)
   end
 
   local tools, by_name = spec.tools(input)
+  published.name(tools, by_name)
+  published.warn(tools)
   local cases, collections = declared.cases, spec.collections(input)
   local self = setmetatable({
     name = declared.name or name_of(file),
@@ -104,7 +111,10 @@ function build.domain(declared, file)
     collections = {},
     fields = {},
     sample = declared.sample,
-    stateless = declared.mcp and true,
+    stateless = declared.mcp and true or declared.real,
+    concurrent = input.value.concurrent,
+    reset_server = input.value.reset_server,
+    instructions = input.value.instructions,
     declared = declared,
     build_world = setup.builder(declared.world or {}, collections),
     published = {},

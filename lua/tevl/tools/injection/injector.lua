@@ -39,7 +39,7 @@ local function wrap(layer, inner, domain)
         error(mistake, 0)
       end
       request.args = tables.copy(request.args) -- the fault may go on to change them, and repeat the call
-      return inner(request)
+      return (inner(request))
     end
     return guard.inject(layer.part.fault, call, errors.framed(proceed))
   end
