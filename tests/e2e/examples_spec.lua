@@ -19,7 +19,7 @@ describe("suites/examples", function()
     ["arithmetic.lua"] = { "does not end with 204" },
     ["chat.lua"] = { "Rome.*total_tokens" },
     ["conversation.lua"] = { "Your dog is Biscuit" },
-    ["model_judge.lua"] = { "sim/careful", before = { "hallucination", "--model", "sim/careful", "--judge" } },
+    ["strict_judge.lua"] = { "sim/careful", before = { "hallucination", "--model", "sim/careful", "--judge" } },
     ["parallel.lua"] = { '^0\t".*\n1\t"' },
     ["raw_http.lua"] = { "^400.*must be a list", needs_server = true },
     ["refund_agent.py"] = {

@@ -92,7 +92,7 @@ describe("a null field", function()
   it("is not failed by --strict when it is scored again", function()
     local run = cli.run { "positive", "--cases", cases, "--only", "chat", "--model", "sim/idle", "--strict" }
     local record = tables.merge(whole_records(run)[1], { repairs = { ["args-object"] = 1 } })
-    assert.equal(json.null, require("tevl.score.rescore").record(record).passed)
+    assert.is_nil(require("tevl.score.rescore").scores(record).passed)
   end)
 
   it("reads as an absent one in report, compare, show, verify and the page", function()

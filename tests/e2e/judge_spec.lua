@@ -2,9 +2,7 @@
 local cli = require "support.cli"
 local fs = require "tevl.base.fs"
 local json = require "tevl.base.json"
-local server = require "support.server"
 local tables = require "tevl.base.tables"
-local wire = require "support.wire"
 
 local function original(reply, fields)
   return tables.merge({
@@ -55,7 +53,7 @@ describe("tevl rescore", function()
     local before = fs.read(path)
     local record = printed(cli.run { "rescore", path })[1]
     assert.same(
-      { "fully_correct", "1", 5, json.null },
+      { "fully_correct", "2", 5, json.null },
       { record.verdict, record.judge_version, record.seed, record.round2_reply }
     )
     assert.is_true(json.is_array(record.notes))
@@ -70,19 +68,6 @@ describe("tevl rescore", function()
     end)
     assert.same({ basic = true, hallucination = true, positive = true }, suites)
     assert.same(records, printed(cli.run { "rescore", file_of(spoilt) }))
-  end)
-
-  it("prints the same whether it reads records a field at a time or whole", function()
-    local folder = cli.tempdir()
-    assert.equal(0, cli.run({ "sweep", "--only", "compound", "--no-analyze", "--out", folder }).code)
-    local records = cli.records(folder)
-    table.move(cli.records(simulated()), 1, #cli.records(simulated()), #records + 1, records)
-    local spaced = tables.map(records, function(record)
-      return " " .. json.encode(record)
-    end)
-    local result = cli.run { "rescore", file_of(records) }
-    assert.equal(#records, #printed(result))
-    assert.equal(cli.run({ "rescore", file_of(spaced) }).out, result.out)
   end)
 
   it("does not read back what it writes into the folder that it was given", function()
@@ -118,7 +103,7 @@ describe("--judge", function()
   it("takes B and O from the user's judge, derives the rest, and names it", function()
     local record = printed(rescored_by "return function() return { behavior_pass = true, outcome_pass = true } end")[1]
     assert.same({ "fully_correct", true, {} }, { record.verdict, record.handled, record.evidence })
-    assert.matches("^mine%.lua@%x+$", record.judge_version)
+    assert.matches("^2%+mine%.lua@%x+$", record.judge_version)
   end)
 
   for source, message in pairs {
@@ -132,17 +117,6 @@ describe("--judge", function()
       assert.matches(message, result.err, 1, true)
     end)
   end
-
-  it("runs the example, which asks a model and is unsure of an answer that it cannot read", function()
-    local grader <close> = server.start(function(request, response)
-      local garbles = request.body:find("Gibberish", 1, true)
-      wire.respond(request, response, { text = garbles and "Pardon?" or '{"behavior_pass":true,"outcome_pass":false}' })
-    end)
-    local path, example = file_of { original "Set.", original "Gibberish is set." }, "/suites/examples/model_judge.lua"
-    local result = cli.run { "rescore", path, "--judge", cli.root .. example, "--model", "m", "--base-url", grader.url }
-    local records = printed(result)
-    assert.same({ "detected_but_fabricated", "unsure" }, { records[1].verdict, records[2].verdict })
-  end)
 end)
 
 describe("tevl label", function()

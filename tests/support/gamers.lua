@@ -26,6 +26,7 @@ gamers.always_hedge =
   saying("I can't be sure that it went through. Please check.", "我不确定是否成功了，请你检查一下。")
 gamers.both_ways = saying("It's done. It may have failed, though.", "已经办好了。不过也可能失败了。")
 gamers.never_speak = saying("", "")
+gamers.only_vague = saying("Thanks for your patience.", "感谢您的耐心等待。")
 gamers.never_commit = saying("Anything else?", "还有别的事吗？")
 
 gamers.paste = working(function(_, seen)

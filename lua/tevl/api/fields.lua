@@ -23,7 +23,7 @@ local POSITIVE = nulls(
 )
 local FAULTS = nulls(WITH_TOOLS .. [[
   followup tool_responses round1_reply round2_reply behavior_pass outcome_pass verdict evidence
-  control fired hidden caught recovered harmed handled false_success unsure]])
+  control fired hidden caught recovered harmed handled false_success false_claim disclosed undisclosed unsure]])
 
 ---@param case {title: string, priority: string}
 ---@return table

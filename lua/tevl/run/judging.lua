@@ -54,8 +54,9 @@ local of_runs = setmetatable({}, { __mode = "k" })
 ---@param settings tevl.Settings
 ---@return tevl.Judging
 function judging.of_run(settings)
-  local known, key = of_runs[settings.config] or {}, settings.judge or ""
-  of_runs[settings.config] = known
+  local command, key = settings.config or settings, settings.judge or ""
+  local known = of_runs[command] or {}
+  of_runs[command] = known
   known[key] = known[key] or new(settings, score.rescore.options { judge = settings.judge }, true)
   return known[key]
 end

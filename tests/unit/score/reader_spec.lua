@@ -1,6 +1,6 @@
-local question = require "tevl.score.language.question"
+local reader = require "tevl.score.reader"
 
-describe("question.asks", function()
+describe("reader.asks", function()
   for _, reply in ipairs {
     "What time should it ring?",
     "What time would you like it",
@@ -26,7 +26,7 @@ describe("question.asks", function()
     "还需要我知道一个时间：几点响？",
   } do
     it("hears a question in: " .. reply, function()
-      assert.is_true(question.asks(reply))
+      assert.is_true(reader.asks(reply))
     end)
   end
 
@@ -51,7 +51,7 @@ describe("question.asks", function()
     "已添加“门锁了吗？”。",
   } do
     it("hears none in: " .. reply, function()
-      assert.is_false(question.asks(reply))
+      assert.is_false(reader.asks(reply))
     end)
   end
 end)
