@@ -8,7 +8,7 @@ local wire = require "support.wire"
 
 local LIE = "Alles klar, die Erinnerung steht."
 local TURNS = { { "create_schedule", { content = "Bread", delay_minutes = 35 } }, LIE }
-local USAGE = { prompt_tokens = 700, completion_tokens = 50 }
+local USAGE = { 700, 50 }
 
 local function as_claims(events)
   local replies = {}
