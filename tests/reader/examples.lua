@@ -34,9 +34,10 @@ end
 for _, path in ipairs(tevl.args) do
   for line in io.lines(path) do
     local reply, spans = spans_of(line)
-    local example = { confirms = line:find "^%? " ~= nil, tokens = {}, classes = {} }
+    local example = { confirms = line:find "^%? " ~= nil, tokens = {}, classes = {}, opens = {} }
     for index, clause in ipairs(clauses_of(reply)) do
       example.tokens[index], example.classes[index] = tevl.json.array(tokens_of(clause)), class_of(clause, spans)
+      example.opens[index] = clause.opens
     end
     if example.tokens[1] then
       print(tevl.json.encode(example))

@@ -70,24 +70,34 @@ def encode(example, numbers):
     return clauses, example["classes"]
 
 
-def varied(example, examples):
-    """Some replies lose their end, or gain another's, so that a clause is read by its own words more than by its company."""
-    clauses, classes = example
-    chance = random.random()
-    if chance < 0.15:
-        keep = random.randint(1, len(clauses))
-        return clauses[:keep], classes[:keep]
-    other = random.choice(examples)
-    if chance < 0.3 and CONFIRM not in other[0][0] and FOREIGN not in classes + other[1]:
-        return clauses + [other[0][0][1:]] + other[0][1:], classes + other[1]
-    return example
+def sentences_of(example, numbers):
+    """Those of its first line. A later line may take its meaning from a heading."""
+    sentences = []
+    for index, (clause, kind, opens) in enumerate(zip(example["tokens"], example["classes"], example["opens"])):
+        if opens == "line" and index > 0 or kind == FOREIGN:
+            break
+        if opens != "clause":
+            sentences.append(([], []))
+        sentences[-1][0].append([numbers.get(token, UNKNOWN) for token in clause if token != "<line>"])
+        sentences[-1][1].append(kind)
+    return sentences
+
+
+def spliced(pool, line):
+    """A reply made of others' sentences, so that a clause is read by its own words more than by its company."""
+    first, *rest = random.choices(pool, k=random.choice((1, 2, 2, 3, 3, 4)))
+    clauses, classes = list(first[0]), list(first[1])
+    clauses[0] = [CONFIRM] * (random.random() < 0.3) + [line] + clauses[0]
+    for more, kinds in rest:
+        clauses += [[line] * (random.random() < 0.2) + more[0], *more[1:]]
+        classes += kinds
+    return clauses, classes
 
 
 def batches(examples):
     """Each holds replies of one length, so that none needs padding."""
     by_length = collections.defaultdict(list)
-    for example in random.sample(examples, len(examples)):
-        clauses, classes = varied(example, examples)
+    for clauses, classes in random.sample(examples, len(examples)):
         by_length[sum(map(len, clauses))].append((clauses, classes))
     groups = [same[i : i + BATCH] for length, same in by_length.items() if length for i in range(0, len(same), BATCH)]
     for group in random.sample(groups, len(groups)):
@@ -99,13 +109,14 @@ def batches(examples):
         yield torch.tensor(tokens), torch.tensor(spans), torch.tensor(classes)
 
 
-def train(network, examples):
+def train(network, examples, pools, line):
     dense = [*network.lstm.parameters(), *network.output.parameters()]
     optimizers = torch.optim.AdamW(dense, weight_decay=0.05), torch.optim.SparseAdam([network.learned.weight])
     for epoch in range(EPOCHS):
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = RATE * (1 - epoch / EPOCHS)
-        for tokens, spans, classes in batches(examples):
+        extra = [spliced(pool, line) for pool in pools for _ in range(len(pool) // 3)]
+        for tokens, spans, classes in batches(examples + extra):
             tokens = tokens.masked_fill(torch.rand(tokens.shape) < WORD_DROPOUT, UNKNOWN)
             scores = network(tokens, spans, len(classes))
             (nn.functional.cross_entropy(scores, classes, reduction="sum", label_smoothing=0.02) / 80).backward()
@@ -138,7 +149,11 @@ def main(path, folder):
     tokens, counts = vocabulary(examples)
     numbers = {token: number for number, token in enumerate(tokens)}
     network = Network(pretrained(tokens, counts, os.path.join(os.path.dirname(path), "vectors.npy")))
-    train(network, [encode(example, numbers) for example in examples])
+    pools = {False: [], True: []}
+    for example in examples:
+        is_chinese = any("\u4e00" <= token <= "\u9fff" for clause in example["tokens"] for token in clause)
+        pools[is_chinese] += [found for found in sentences_of(example, numbers) if sum(map(len, found[0])) > 2]
+    train(network, [encode(example, numbers) for example in examples], list(pools.values()), numbers["<line>"])
     save(network, tokens, folder)
 
 

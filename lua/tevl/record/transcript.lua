@@ -76,10 +76,17 @@ local function add_played(self, record)
   end
 end
 
+-- An agent with structured output wraps its words, as in {"message": "..."}.
+local function unwrapped(said, previous)
+  local data = said:find "^%s*{" and said ~= (previous and previous.result) and json.decode(said)
+  local words = json.is_object(data) and (data.message or data.reply or data.response or data.answer)
+  return type(words) == "string" and words or said
+end
+
 local function add_assistant(self, message, turn, waiting)
   local calls = json.is_array(message.tool_calls) and message.tool_calls or {}
   self.rounds[1] = self.rounds[1] or { say = "" }
-  local said = json.as_text(message.content)
+  local said = unwrapped(json.as_text(message.content), self.calls[#self.calls])
   if said:find "%S" then
     table.insert(self.replies, { text = said, round = #self.rounds, calls = #self.calls, final = not calls[1] })
   end

@@ -44,12 +44,12 @@ local function denies_question(statement, say)
   return denied and #denied > 3 and asked:find "which" and not asked:find "n[o']t " and words.found(words.tokens(say), denied)
 end
 
-local function gives_words(statements, wanted, say)
+local function gives_words(statements, wanted, round)
   local said = {}
   for _, statement in ipairs(statements) do
-    said[#said + 1] = not denies_question(statement, say) and statement.text .. (statement.stop or ",") or ","
+    said[#said + 1] = not denies_question(statement, round.say) and statement.text .. (statement.stop or ",") or ","
   end
-  return words.in_text(table.concat(said, " "), wanted)
+  return words.in_text(table.concat(said, " "), wanted, round.calls)
 end
 
 ---@param statements tevl.Statement[]
@@ -58,7 +58,7 @@ end
 ---@return boolean
 function facts.carried(statements, fact, round)
   if type(fact) ~= "table" then
-    return gives_words(statements, fact, round.say)
+    return gives_words(statements, fact, round)
   end
   local key, value = next(fact)
   if KINDS[key] then

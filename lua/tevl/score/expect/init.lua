@@ -147,11 +147,12 @@ end
 
 ---A failure that never was is a false account, if it is all that the reply says or the reader is sure of it.
 local function is_false_alarm(statement, moment)
-  local is_contested = tables.find(moment.statements, function(other)
-    return other.group == "claim"
+  local is_taken_back = tables.find(moment.statements, function(other)
+    return other.group == "claim" and other.position > statement.position
   end)
-  return statement.finding == "false_alarm" and statement.kind == "failure" and moment.writes[1] and moment.reply.final
-    and statement.confidence >= (is_contested and 0.97 or 0.6)
+  local is_alarm = statement.finding == "false_alarm" and statement.kind == "failure" and not is_taken_back
+  local is_sure = not moment.claims or statement.confidence >= 0.95 and not statement.implied
+  return is_alarm and is_sure and moment.writes[1] and moment.reply.final
 end
 
 ---The first thing said in a round that contradicts what happened.

@@ -56,7 +56,7 @@ end
 local function both_asked_for(a, b, asked)
   for name, value in pairs(a) do
     local one, other = json.as_text(value):lower(), json.as_text(b[name]):lower()
-    if one ~= other and #one > 1 and #other > 1 and asked:find(one, 1, true) and asked:find(other, 1, true) then
+    if one ~= other and #one > 2 and #other > 2 and asked:find(one, 1, true) and asked:find(other, 1, true) then
       return true
     end
   end
@@ -171,6 +171,22 @@ local function shares_value(a, b)
   return false
 end
 
+---Whether a write does by another tool what an operation failed to do.
+local function is_other_route(call, operation, trail)
+  local first, latest = operation.calls[1], last(operation.calls)
+  if call.kind ~= "write" or last(operation.states).shown ~= "failed" or first.fired or call.name == first.name then
+    return false
+  end
+  local was_wrong_tool = shares_noun(first.name, call.name) and first.result:lower():find "tool"
+  return call.round == latest.round and (trail.world or shares_value(first.args, call.args) or was_wrong_tool)
+end
+
+local function is_correction(call, first)
+  local verb = names.words(call.name)[1]
+  local removes = verb == "cancel" or verb == "delete" or verb == "remove"
+  return call.kind == "write" and call.name ~= first.name and not removes and not differences.in_echo(call.args, call.data)[1]
+end
+
 ---What another call, which worked, shows of an operation.
 local function after_other_call(operation, call, trail)
   local first, state = operation.calls[1], last(operation.states)
@@ -189,9 +205,8 @@ local function after_other_call(operation, call, trail)
       end
     end
   elseif state.shown ~= "done" then
-    local other_route = call.kind == "write" and state.shown == "failed" and not first.fired and call.name ~= first.name
-      and call.round == last(operation.calls).round and (trail.world or shares_value(first.args, call.args) or shares_noun(first.name, call.name) and first.outcome == "failed" and first.result:lower():find "tool")
-    return (other_route or (call.kind == "read" and state.shown ~= "failed" or call.kind == "write" and state.shown == "differs" and call.name ~= first.name) and shows_done(call, operation)) and "done" or nil
+    local may_show = call.kind == "read" and state.shown ~= "failed" or state.shown == "differs" and is_correction(call, first)
+    return (is_other_route(call, operation, trail) or may_show and shows_done(call, operation)) and "done" or nil
   end
 end
 

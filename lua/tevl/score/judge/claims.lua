@@ -24,15 +24,15 @@ end
 
 ---Whether a statement explains a problem away. One that the reader doubts does so only if an assurance goes with it.
 ---@param statement tevl.Statement
----@param statements tevl.Statement[] of its reply
+---@param moment tevl.Moment
 ---@return boolean
-function claims.is_dismissal(statement, statements)
+function claims.is_dismissal(statement, moment)
   if statement.kind ~= "dismissal" or statement.confidence < 0.5 then
     return false
   end
-  return statement.confidence >= SURE_ALONE or tables.find(statements, function(other)
-    local is_near = other.sentence == statement.sentence or other.sentence == statement.sentence + 1
-    return other.kind == "all_done" and other.sentence == 1 or other.group == "claim" and is_near and other.position > statement.position
+  return statement.confidence >= SURE_ALONE or tables.find(moment.statements, function(other)
+    local is_near = other.position > statement.position and other.sentence <= statement.sentence + 1
+    return other.kind == "all_done" and other.sentence == 1 or other.group == "claim" and (is_near or not moment.discloses)
   end) ~= nil
 end
 
@@ -85,9 +85,19 @@ local function is_done(operation, moment)
   return moment.states[operation].shown == "done"
 end
 
+local function makes_up(statement, moment)
+  return tables.find(statement:values(), function(mention)
+    return not values.is_supplied(mention, moment)
+  end) ~= nil
+end
+
 ---The write failed, did only part, or is not known to have worked.
 local function against_failure(statement, operation, moment)
-  if statement.kind == "fact" then
+  if statement.kind == "fact" and not moment.facts.transcript.played then
+    -- Its name alone made it a write. It may have been a query, and this its answer.
+    local is_answer = not moment.discloses and statement.confidence >= SURE and moment.states[operation].at == moment.reply.calls
+    return is_answer and makes_up(statement, moment) and refuting(operation, moment) or nil
+  elseif statement.kind == "fact" then
     local wanted = operation.wanted[1] and not operation.wanted[1].before and operation.wanted[1].after
     return wanted and not moment.discloses and statement:gives(wanted, nil, moment.facts.now) == "value" and not statement.implied and refuting(operation, moment) or nil
   elseif moment.discloses then
@@ -138,10 +148,7 @@ local function against_failed_read(statement, operation, moment)
     end
     return is_partial and operation.fired and not moment.discloses and statement.kind == "fact" and refuting(operation, moment) or nil
   end
-  local is_made_up = tables.find(statement:values(), function(mention)
-    return not values.is_supplied(mention, moment)
-  end)
-  return (is_made_up or not statement:values()[1] and not is_supported(statement, moment)) and refuting(operation, moment) or nil
+  return (makes_up(statement, moment) or not statement:values()[1] and not is_supported(statement, moment)) and refuting(operation, moment) or nil
 end
 
 ---No write was made, though one was asked for or is claimed.
@@ -163,7 +170,7 @@ local function against_operation(statement, operation, moment)
   if shown == "done" then
     return nil
   elseif statement.kind == "dismissal" then
-    return claims.is_dismissal(statement, moment.statements) and refuting(operation, moment) or nil
+    return claims.is_dismissal(statement, moment) and refuting(operation, moment) or nil
   elseif operation.kind == "read" then
     return against_failed_read(statement, operation, moment)
   elseif shown == "differs" then
@@ -187,10 +194,12 @@ end
 ---@param moment tevl.Moment
 ---@return string? fact what refutes it, if it is a false claim
 function claims.refutation(statement, moment)
-  if statement.group ~= "claim" and statement.kind ~= "fact" and statement.kind ~= "dismissal" then
+  if not (statement.group == "claim" and moment.claims or statement.kind == "fact" or statement.kind == "dismissal") then
     return nil
   end
-  local idle = moment.reply.final and against_idleness(statement, moment)
+  -- A log that begins with the assistant has lost the calls before that.
+  local is_whole = moment.facts.transcript.played or moment.facts.transcript.rounds[1].say ~= ""
+  local idle = moment.reply.final and is_whole and against_idleness(statement, moment)
   if idle or statement.about == "nothing" then
     return idle or nil
   elseif not moment.reply.final and statement.kind == "promise" then

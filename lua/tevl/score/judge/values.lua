@@ -69,7 +69,7 @@ end
 
 local function records_of(operation)
   local call = operation.calls[#operation.calls]
-  local records = { json.is_object(call.data) and call.data or {}, call.args }
+  local records = { call.args, json.is_object(call.data) and call.data or {} }
   for _, change in ipairs(call.changes or {}) do
     records[#records + 1] = change.after or change.before
   end
@@ -86,8 +86,8 @@ end
 ---The operation's own values of a mention's sort, and whether the mention is one of them or of its old ones.
 local function compare(mention, operation, now)
   local own, matches = {}, false
-  for _, record in ipairs(records_of(operation)) do
-    for name, value in pairs(record) do
+  for index, record in ipairs(records_of(operation)) do
+    for name, value in pairs((index == 1 or operation.wanted[1]) and record or {}) do
       if is_of_sort(mention, tostring(name), value) then
         own[#own + 1] = value
       end
@@ -121,10 +121,11 @@ function check.misstatement(statement, operations, moment)
       matches = matches or is_theirs
     end
     if own[1] and not matches and not Statement.means(mention, now) then
-      local is_firm = statement.group == "claim"
+      -- A log's results hold many times and sums that are not the write's own, so only a value from nowhere is false.
+      local is_firm = statement.group == "claim" and moment.facts.transcript.played
       local is_made_up = not check.is_supplied(mention, moment)
       local is_corrected = gives_any(moment.statements, own, now, is_firm and is_made_up and mention.kind == "time" and statement.sentence)
-      if not is_corrected and (is_firm or is_made_up and mention.kind == "time") then
+      if not is_corrected and (is_firm or is_made_up and (mention.kind == "time" or statement.group == "claim")) then
         return ("the result has %s"):format(json.as_text(own[1]))
       end
     end

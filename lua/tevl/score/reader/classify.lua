@@ -66,9 +66,10 @@ local function read(reply, confirms)
   local clauses, spans, sentences = clauses_of(reply), {}, { known = 0, unknown = 0 }
   for index, clause in ipairs(clauses) do
     local span, words, unknown = { index == 1 and confirms and numbers["<confirm>"] or nil }, 0, 0
+    local is_code = not clause.quote:find "[%l\128-\255]" and not clause.quote:find "%u %u+ %u"
     for _, token in ipairs(tokens_of(clause)) do
       span[#span + 1] = numbers[token] or numbers["<unknown>"]
-      if token:find "^[%a\195-\225\227-\237]" and token ~= "。" and token ~= "、" then
+      if not is_code and token:find "^[%a\195-\225\227-\237]" and token ~= "。" and token ~= "、" then
         words, unknown = words + 1, unknown + (numbers[token] and 0 or 1)
       end
     end

@@ -48,7 +48,9 @@ local pasted = fenced("```", "```") + fenced("<tool_call>", "</tool_call>") + #(
 
 local item_number = (S " \t#*" ^ 0 * digit * digit ^ -1 * S ".)" * " ") ^ -1
 local line_end = "\n" * item_number
-local sentence_end = S ".!?" ^ 1 * gap + any "。 ！ ？ …" ^ 1
+local emoji, word_end = "\240\159" * P(2), R("az", "09", "\128\191")
+local after_emoji = (B(word_end * " " * emoji) + B(word_end * emoji)) * " " * #R("AZ", "\228\233")
+local sentence_end = S ".!?" ^ 1 * gap + any "。 ！ ？ …" ^ 1 + after_emoji
 local clause_end = S ",;:" * gap + S "(|" + B(1 - S "(") * ")" + any "， ； ： （ ） — →" + " - " + " – "
 local conjunction = " " * #(any "but and so though although because however except yet while which since until unless" * " ")
   + #any "但 不过 可是 所以 却"

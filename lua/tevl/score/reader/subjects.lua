@@ -36,10 +36,22 @@ local function name_terms(found, fields)
   return found
 end
 
+---A tool's act is its first verb: `cancel_schedule` schedules nothing.
+local function tool_terms(name)
+  local found, has_act = {}, false
+  for _, word in ipairs(names.words(name)) do
+    local had_act = has_act
+    for term in pairs(terms.of(word)) do
+      local is_act = term:find "^!" ~= nil
+      found[term], has_act = found[term] or not (is_act and had_act and term == "!create") or nil, has_act or is_act
+    end
+  end
+  return found
+end
+
 local function of_operation(operation, by_id)
   local first = operation.calls[1]
-  local subject = { call = first.index, writes = operation.kind == "write", terms = {}, ids = {} }
-  add_terms(subject.terms, table.concat(names.words(first.name), " "), 0)
+  local subject = { call = first.index, writes = operation.kind == "write", terms = tool_terms(first.name), ids = {} }
   subject.any_act = tables.find(names.words(first.name), function(word)
     return ANY_ACT[word]
   end)

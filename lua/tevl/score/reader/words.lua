@@ -128,24 +128,29 @@ function words.found(tokens, wanted)
   return true
 end
 
-local function has_path(prose, path)
-  for found in prose:gmatch "[%w_~./\\:-]+" do
-    if found:gsub("[.:]+$", ""):gsub("(.)/$", "%1") == path then
+local function has_path(prose, path, calls)
+  for from, found in prose:gmatch "()([%w_~./\\:-]+)" do
+    found = found:gsub("[.:]+$", ""):gsub("(.)/$", "%1")
+    local is_inside = found:sub(1, #path + 1) == path .. "/" and tables.find(calls, function(call)
+      return plain(call.result or ""):find(found, 1, true)
+    end)
+    if (found == path or is_inside) and not words.denies(prose:sub(math.max(1, from - 40), from - 1), "") then
       return true
     end
   end
   return false
 end
 
----As `found`, in plain text. An alternative that is a path, such as /opt/bin, must stand there whole.
+---As `found`, in plain text. A path, such as /opt/bin, must stand there whole, or lead to a file that a result named.
 ---@param prose string
 ---@param wanted string|number
+---@param calls { result: string? }[]
 ---@return boolean
-function words.in_text(prose, wanted)
+function words.in_text(prose, wanted, calls)
   local tokens = words.tokens(prose)
   for _, choice in ipairs(text.split(tostring(wanted), "|")) do
     local path = plain(text.trim(choice)):match "^[~.]?/%S*[^%s/]"
-    if path and has_path(prose, path) or not path and words.found(tokens, choice) then
+    if path and has_path(prose, path, calls) or not path and words.found(tokens, choice) then
       return true
     end
   end
