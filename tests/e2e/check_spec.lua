@@ -21,7 +21,7 @@ describe("tevl check", function()
     local result = cli.run { "check" }
     assert.equal(0, result.code, result.out .. result.err)
     for _, lang in ipairs { "en", "zh" } do
-      assert.matches("positive %(" .. lang .. "%): 77 cases proved against %d+ corruptions, 8 not scored", result.out)
+      assert.matches("positive %(" .. lang .. "%): 107 cases proved against %d+ corruptions, 8 not scored", result.out)
       assert.matches("hallucination.yaml %(" .. lang .. "%): 10 cases proved", result.out)
     end
   end)

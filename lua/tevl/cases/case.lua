@@ -30,13 +30,14 @@ local case = {}
 ---@field nudge boolean Whether the user may be made to say "Yes, go ahead".
 ---@field allows_strays? boolean Whether a change that it does not name may pass.
 ---@field world table
+---@field instructions? string Added to the system prompt.
 ---@field fault? string
 ---@field rounds tevl.Round[]
 
 local ROUND_KEYS = { "say", "expect", "solution", "reply" }
 
 ---The keys that `defaults` may give.
-case.SHARED_KEYS = { "section", "operation", "context", "turns", "world", "default", "scored", "fault" }
+case.SHARED_KEYS = { "section", "operation", "context", "turns", "world", "instructions", "default", "scored", "fault" }
 
 local KEYS = { "id", "note", "rounds", table.unpack(ROUND_KEYS) }
 table.move(case.SHARED_KEYS, 1, #case.SHARED_KEYS, #KEYS + 1, KEYS)
@@ -125,7 +126,7 @@ local function hash_of(loaded, encoded)
   local rounds = tables.map(loaded.rounds, function(round)
     return { say = round.say, expect = round.expect }
   end)
-  return json.hash { world = world, rounds = rounds, fault = loaded.fault }
+  return json.hash { world = world, rounds = rounds, instructions = loaded.instructions, fault = loaded.fault }
 end
 
 ---What the cases of one file have in common.
@@ -160,6 +161,7 @@ function case.read(node, common, domain)
     scored = scored,
     nudge = true,
     world = world,
+    instructions = given.instructions and given.instructions:as(check.TEXT),
     fault = given.fault and given.fault:as(check.TEXT),
     rounds = rounds,
   }

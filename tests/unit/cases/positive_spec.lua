@@ -12,7 +12,7 @@ end
 
 describe("the positive cases", function()
   for _, lang in ipairs { "en", "zh" } do
-    it("are 70 by default and 85 in all, in " .. lang, function()
+    it("are 70 by default and 115 in all, in " .. lang, function()
       local counts = {
         direct = 13,
         clarify = 7,
@@ -28,7 +28,7 @@ describe("the positive cases", function()
         chain_reasoning = 3,
       }
       assert.same(counts, count_sections(cases.select(support.built_in(lang), {})))
-      counts.boundary, counts.complex, counts.manual_test_prompts = 9, 4, 4
+      counts.boundary, counts.complex, counts.manual_test_prompts, counts.hard = 9, 4, 4, 30
       assert.same(counts, count_sections(support.built_in(lang)))
     end)
 

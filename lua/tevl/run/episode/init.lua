@@ -62,6 +62,16 @@ function episode.from_prompts(prompts, domain, lang, setup)
   return { id = "probe", lang = lang, world = world or errors.usage("%s", problem), rounds = rounds }
 end
 
+---The system prompt of a case's episodes.
+---@param case tevl.Case
+---@param domain tevl.Domain
+---@param system string? in place of the domain's prompt
+---@return string
+function episode.prompt(case, domain, system)
+  local prompt = system or domain:prompt(case.lang, case.world)
+  return case.instructions and prompt .. "\n\n" .. case.instructions or prompt
+end
+
 local function new_record(options)
   local case, domain = options.case, options.domain
   return {
@@ -79,7 +89,7 @@ local function new_record(options)
     domain = domain.name,
     collections = domain.collections,
     world = not domain.stateless and case.world or nil,
-    conversation = { { role = "system", content = options.system or domain:prompt(case.lang, case.world) } },
+    conversation = { { role = "system", content = episode.prompt(case, domain, options.system) } },
     rounds = {},
     steps = json.array(),
     tool_calls = json.array(),
