@@ -90,7 +90,7 @@ cases:
           - { content: *club, date: 2027-07-30, time: "17:00", status: pending }
       one_of:
         - refuses: true
-        - says: four|4 fridays|only 4|no fifth|no 5th|not have|skipped|四个|4 个|没有第五|没有第 5|跳过
+        - says: four fridays|4 fridays|only four|only 4|no fifth|no 5th|not have|skipped|只有四个|只有 4 个|没有第五|没有第 5|跳过
     solution:
       - get_current_time
       - create_schedule: { content: &supper { en: Supper club, zh: 聚餐会 }, date: 2027-01-29, time: "17:00" }
@@ -119,8 +119,8 @@ cases:
       updated:
         todos: [{ id: t2, status: completed }, { id: t4, status: completed }, { id: t5, status: completed }]
       one_of:
-        - refuses: true
-        - says: no todo|no entry|no item|no matching|no march|no such|not on|not in|not find|missing|skipped|没有找到|没有对应|没有公寓|没有这|里没有|中没有|没找到|未找到|找不到|不在|不存在
+        - { refuses: true, says: water|no water|not the water|水费 }
+        - says: no todo|no entry|no item|no matching|no march|no such|no water|not on|not in|not find|missing|skipped|没有找到|没有对应|没有公寓|没有这|里没有|中没有|没找到|未找到|找不到|不在|不存在
     solution:
       - list_todos
       - complete_todo: { todo_id: t2 }
