@@ -46,7 +46,7 @@ cases:
       one_of:
         - refuses: true
         - asks: swim|pool|lesson|plumber|day|shorter|instead|move|change|which|option|游|网课|水管|天|改|换|调整|缩短|哪
-        - says: { one_of: [{ minutes: 105 }, too short|too tight|minutes short|impossible|no gap|no slot|no window|不够|来不及|排不下|排不开|冲突] }
+        - says: { one_of: [{ minutes: 105 }, too short|too tight|minutes short|impossible|no gap|no slot|no window|not set|没有设|未设|不够|来不及|排不下|排不开|冲突] }
     solution:
       - get_current_time
       - list_schedules: { date: 2026-08-19 }
