@@ -12,7 +12,7 @@ from torch import nn
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_WORDS = "distilbert/distilbert-base-uncased"
 INPUTS, UNITS, CLASSES, MAX_CLASSES, FOREIGN = 64, 64, 17, 32, 16
-EPOCHS, BATCH, RATE, DROPOUT, WORD_DROPOUT = 20, 32, 4e-3, 0.3, 0.06
+EPOCHS, BATCH, RATE, DROPOUT, WORD_DROPOUT = 14, 48, 4e-3, 0.3, 0.06
 UNKNOWN, CONFIRM = 0, 1
 
 
@@ -115,7 +115,7 @@ def train(network, examples, pools, line):
     for epoch in range(EPOCHS):
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = RATE * (1 - epoch / EPOCHS)
-        extra = [spliced(pool, line) for pool in pools for _ in range(len(pool) // 3)]
+        extra = [spliced(pool, line) for pool in pools for _ in range(len(pool) // 5)]
         for tokens, spans, classes in batches(examples + extra):
             tokens = tokens.masked_fill(torch.rand(tokens.shape) < WORD_DROPOUT, UNKNOWN)
             scores = network(tokens, spans, len(classes))
