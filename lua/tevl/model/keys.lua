@@ -14,7 +14,9 @@ return function(settings)
   for _, entries in ipairs { builtin.providers, settings.config.providers, settings.config.models } do
     for _, entry in pairs(entries) do
       add(entry.api_key_env)
-      for name in json.encode(entry):gmatch "%${([%a_][%w_]*)}" do
+      for name in
+        json.encode({ entry.base_url or "", entry.headers or {}, entry.body or {} }):gmatch "%${([%a_][%w_]*)}"
+      do
         add(name)
       end
     end

@@ -106,7 +106,7 @@ cases:
   it("is kept in a domain, whose keywords may be in any letter case", function()
     local ship, track = post.tool "ship", post.tool "track"
     assert.same({ "write", "read", "read" }, { ship.kind, track.kind, shop.tool("find").kind })
-    assert.same({ status = "ok", code = "1.10", fee = 1.1, depot = "0042" }, ship.canned)
+    assert.same({ status = "ok", code = "1.10", fee = 1.1, depot = "0042" }, ship.canned[1].result)
     local fields = ship.parameters.properties
     assert.same({ "string", { "1.10", "007" }, 9999 }, { fields.code.type, fields.size.enum, fields.weight.maximum })
     assert.equal(

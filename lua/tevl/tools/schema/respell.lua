@@ -7,6 +7,7 @@ local text = require("tevl.base").text
 local types = require "tevl.tools.schema.types"
 
 local BOUNDS = text.word_set "minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems"
+local OWN_TYPES = text.word_set "string number integer boolean null array object any"
 local OTHER_TYPES = {
   dict = "object",
   list = "array",
@@ -19,7 +20,8 @@ local OTHER_TYPES = {
 }
 
 local function rename(name)
-  return type(name) == "string" and (OTHER_TYPES[name:lower()] or name:lower()) or name
+  local lower = type(name) == "string" and name:lower()
+  return OTHER_TYPES[lower] or OWN_TYPES[lower] and lower or name
 end
 
 ---@param root any
