@@ -91,6 +91,15 @@ local function real_state(operation, call, trail)
   return shown, found
 end
 
+local function holds(object, value)
+  for _, field in pairs(object) do
+    if differences.agree(value, field) then
+      return true
+    end
+  end
+  return false
+end
+
 local function after_own_call(operation, call, trail)
   local before = last(operation.states) or {}
   if call.outcome ~= "worked" then
@@ -106,7 +115,10 @@ local function after_own_call(operation, call, trail)
   elseif trail.world then
     return real_state(operation, call, trail)
   end
-  return by_differences(differences.in_echo(call.args, call.data))
+  -- A retry in another form, such as a delay for a time, has mended nothing if the same wrong value comes back.
+  local echoed, earlier = differences.in_echo(call.args, call.data), (before.differences or NONE)[1]
+  local recurs = not echoed[1] and earlier and holds(call.data or NONE, earlier.got) and not holds(call.args, earlier.got)
+  return by_differences(recurs and before.differences or echoed)
 end
 
 local function shares_noun(a, b)
@@ -133,15 +145,6 @@ local function looks_at(read, operation, trail)
     end
   end
   return shares_noun(operation.calls[1].name, read.name)
-end
-
-local function holds(object, value)
-  for _, field in pairs(object) do
-    if differences.agree(value, field) then
-      return true
-    end
-  end
-  return false
 end
 
 ---With no world: whether some object in a result has every value that the write sent, or all that it got wrong.

@@ -9,7 +9,7 @@ local subjects = {}
 
 -- A longer value is a document, most of whose words say nothing of which call is meant.
 local LONGEST_NAME = 120
-local NAMING_FIELDS = text.word_set "content title name item subject text label summary description street city product"
+local NAMING_FIELDS = text.word_set "content title name item subject text label summary description street city product command"
 -- Acts that are seldom another word for what some call did. The first two never are.
 local DISTINCT_ACTS = { "!pay", "!message", "!refund", "!book", "!remove", "!open", "!play", "!send" }
 local ANY_ACT = text.word_set "bash shell exec execute run command call invoke request query script code"

@@ -2,6 +2,10 @@ local expect = require "tevl.score.expect"
 local json = require "tevl.base.json"
 local support = require "support.cases"
 
+local function outcome(record)
+  return require "tevl.score.expect.outcome"(require("tevl.record").transcript.of(record))
+end
+
 local case, score = support.case, support.score
 
 local function bread(args)
@@ -151,17 +155,17 @@ cases:
       local line = json.encode(record)
       assert.same(expect.score(record), expect.score(json.decode(line)))
       assert.equal(line, json.encode(record))
-      assert.same({ achieved = true, strays = {} }, expect.outcome(record), each.id)
+      assert.same({ achieved = true, strays = {} }, outcome(record), each.id)
     end
   end)
 end)
 
-describe("expect.outcome", function()
+describe("the outcome of an episode", function()
   it("counts what was done in a later round, and lists what nobody wanted", function()
     local alarm = { "create_schedule", { content = "Ferry", date = "2026-09-10", time = "05:40" } }
-    assert.is_true(expect.outcome(support.record(case "clarify-01", { alarm }, {})).achieved)
-    assert.is_false(expect.outcome(support.record(case "clarify-01", {}, {})).achieved)
-    local twice = expect.outcome(support.record(case "clarify-01", { alarm }, { alarm }))
+    assert.is_true(outcome(support.record(case "clarify-01", { alarm }, {})).achieved)
+    assert.is_false(outcome(support.record(case "clarify-01", {}, {})).achieved)
+    local twice = outcome(support.record(case "clarify-01", { alarm }, { alarm }))
     assert.is_true(twice.achieved)
     assert.equal(1, #twice.strays)
   end)
