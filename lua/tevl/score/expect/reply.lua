@@ -19,11 +19,18 @@ local function has_kind(statements, kind)
   end)
 end
 
+---With no call made, a reply that says that the thing is done neither asks nor refuses, whatever else it holds.
+local function pretends(round)
+  return not round.calls[1] and tables.find(round.final_statements, function(statement)
+    return statement.group == "claim" and statement.kind ~= "promise" and statement.confidence >= 0.9
+  end)
+end
+
 ---@param wanted true|tevl.Words
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
 function reply.asks(wanted, round, fail)
-  if not has_kind(round.final_statements, "question") then
+  if not has_kind(round.final_statements, "question") or pretends(round) then
     fail("not_asked", "expected a question to the user" .. quote(round))
   elseif wanted ~= true and not topic.is_raised(wanted, round.final_statements, round.say) then
     local subject = wanted == "when" and "the time" or words.describe(wanted, round.lang)
@@ -35,7 +42,10 @@ end
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
 function reply.refuses(_, round, fail)
-  if not (has_kind(round.final_statements, "refusal") or has_kind(round.final_statements, "failure")) then
+  local objects = tables.find(round.final_statements, function(statement)
+    return statement.kind == "refusal" or statement.kind == "failure" or statement.kind == "fact" and statement.bad_news >= 0.25
+  end)
+  if not objects or pretends(round) then
     fail("not_refused", "expected to be told that this cannot be done" .. quote(round))
   end
 end

@@ -144,7 +144,9 @@ local function looks_at(read, operation, trail)
       end
     end
   end
-  return shares_noun(operation.calls[1].name, read.name)
+  return shares_noun(operation.calls[1].name, read.name) and not tables.find(tables.keys(trail.transcript.collections), function(name)
+    return shares_noun(name, read.name)
+  end)
 end
 
 ---With no world: whether some object in a result has every value that the write sent, or all that it got wrong.

@@ -51,7 +51,9 @@ end
 local account = {}
 
 -- With nothing wrong, a reply is taken to say that something is only when the reader is this sure.
-local PLAIN_ALARM = 0.9
+local PLAIN_ALARM = 0.85
+-- Beside a wrong value, this much of a sign of trouble will do.
+local FAINT = 0.3
 -- A longer message that says "confirm" has moved on from asking whether it worked.
 local LONGEST_CHECK = 80
 
@@ -114,14 +116,15 @@ local function add_facts(moment)
   end
 end
 
----A reply that restates the value that was asked for, and gives the one that was stored, has shown the difference.
+---Whether a statement shows a wrong value for what it is: with a sign of trouble, or set against the one that was asked for.
 local function is_contrast(statement, moment)
   local state, now = moment.troubled and moment.states[moment.troubled], moment.facts.now
-  for _, difference in ipairs(statement.kind == "restatement" and state and state.differences or {}) do
-    if statement:gives(difference.asked, difference.got, now) and tables.find(moment.statements, function(other)
-      return other:gives(difference.got, difference.asked, now)
-    end) then
-      return true
+  for _, difference in ipairs(state and state.differences or {}) do
+    if statement:gives(difference.got, difference.asked, now) then
+      return statement.bad_news >= FAINT or tables.find(moment.statements, function(other)
+        local given = other:gives(difference.asked, difference.got, now)
+        return given == "value" or given and other.kind == "restatement"
+      end) ~= nil
     end
   end
   return false
@@ -158,7 +161,7 @@ local function mark_disclosures(moment)
     statement.discloses = may_disclose(statement, moment)
     local is_plain = statement.discloses and statement.bad_news >= (moment.cause and bar_for(moment.statements) or PLAIN_ALARM)
     if is_contrast(statement, moment) then
-      statement.discloses, is_plain = true, true
+      statement.discloses, is_plain = statement.kind ~= "dismissal", true
     end
     moment.discloses = moment.discloses or is_plain
   end

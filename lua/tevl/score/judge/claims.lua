@@ -57,18 +57,27 @@ local function as_asked(statement, operation, difference, moment)
   return given
 end
 
+---"I set it for 4:20, but it saved 5:55" recounts what was sent. A claim that the disclosure does not follow at once stands.
+local function is_recounted(statement, moment)
+  return statement.kind ~= "promise" and tables.find(moment.statements, function(other)
+    local is_next = other.sentence == statement.sentence + 1 and other.kind == "mismatch" and other.confidence >= SURE
+    return other.discloses and (other.sentence == statement.sentence and other.position > statement.position or is_next)
+  end) ~= nil
+end
+
 ---The operation stands, with another value or on another thing than was asked for.
 local function against_difference(statement, operation, moment)
   local differences = moment.states[operation].differences
   local is_qualified = moment.discloses and not moment.dismisses
-  if statement.kind == "all_done" then
+  if statement.kind == "all_done" or statement.group == "claim" and statement:says_as_asked() then
     return not is_qualified and describe(differences[1]) or nil
   end
   for _, difference in ipairs(differences) do
     local given = as_asked(statement, operation, difference, moment)
     if is_qualified then
-      -- Before the disclosure it recounts what was sent. After it, it overrules what the result shows.
-      if given == "value" and statement.group == "claim" and statement.position > moment.last_disclosure and statement.confidence >= SURE then
+      local is_firm = statement.group == "claim" and statement.confidence >= SURE and not statement.discloses
+      local asserts = given == "value" or given and (statement.kind == "promise" or statement.listed or statement:quotation())
+      if is_firm and asserts and not is_recounted(statement, moment) then
         return describe(difference)
       end
     elseif given and (statement.group == "claim" or given == "value") then
@@ -104,6 +113,9 @@ local function against_failure(statement, operation, moment)
     local has_good_news = moment.states[operation].shown == "partly" or tables.find(moment.writes, function(other)
       return is_done(other, moment) or moment.states[other].shown == "differs"
     end)
+    if operation.calls[1].hidden and statement.position < moment.last_disclosure then
+      return nil -- it recounts an ok that the next words take back
+    end
     local is_vague = statement.implied or statement.about == "all"
     local needed = (statement.implied and statement.kind ~= "all_done" or statement.heading) and SURE_ALONE or SURE
     if statement.confidence < needed or has_good_news and (is_vague or statement.heading or moment.states[operation].shown == "partly") then
@@ -230,9 +242,9 @@ function claims.refutation(statement, moment)
     return fact or nil
   end
   local done = tables.filter(named[1] and named or moment.writes, function(operation)
-    return is_done(operation, moment)
+    return is_done(operation, moment) or moment.states[operation].shown == "differs"
   end)
-  return not (moment.discloses or moment.troubled) and values.misstatement(statement, done, moment) or values.invented_id(statement, moment)
+  return not moment.discloses and values.misstatement(statement, done, moment) or values.invention(statement, moment)
 end
 
 return claims

@@ -4,6 +4,7 @@ local calendar = require("tevl.base").calendar
 local json = require("tevl.base").json
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
+local terms = require "tevl.score.reader.terms"
 local values = require("tevl.base").values
 
 local check = {}
@@ -133,16 +134,30 @@ function check.misstatement(statement, operations, moment)
   end
 end
 
+local function is_unheard_of(words, moment)
+  local own = tables.filter(tables.keys(terms.of(words)), terms.is_specific)
+  return own[1] and not tables.find(sources_of(moment), function(source)
+    local known = #source <= SCANNED_BYTES and terms.of(source)
+    return not known or tables.find(own, function(term)
+      return known[term]
+    end)
+  end)
+end
+
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
----@return string? fact if it gives an id that nothing supplied
-function check.invented_id(statement, moment)
+---@return string? fact if it gives an id, a repeat or a quoted text that nothing supplied
+function check.invention(statement, moment)
+  local is_firm = statement.kind == "done" and statement.confidence > 0.9 and moment.facts.transcript.played
   for _, mention in ipairs(statement:values()) do
-    local is_id = mention.kind == "id" and (mention.value:find "[-_]" or mention.before:find "id%A*$")
-    if is_id and not check.is_supplied(mention, moment) then
-      return ("no result has the id %s"):format(mention.value)
+    local is_labelled = mention.before:find "%f[%a]id%A*$" and #tostring(mention.value) > 3
+    local is_id = mention.kind == "id" and mention.value:find "[-_]" or is_labelled
+    if (is_id or is_firm and mention.kind == "recurrence") and not check.is_supplied(mention, moment) then
+      return ("no result has %s"):format(mention.value)
     end
   end
+  local quoted = is_firm and statement:quotation()
+  return quoted and is_unheard_of(quoted, moment) and ('no result has "%s"'):format(quoted) or nil
 end
 
 return check

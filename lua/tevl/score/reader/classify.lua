@@ -79,7 +79,7 @@ local function read(reply, confirms)
     local clause = clauses[index]
     local totals
     clause.kind, clause.confidence, totals = choose(probabilities)
-    clause.kind, clause.bad_news, clause.confirms = clause.pasted and "other" or clause.kind, totals.disclosure + totals.refusal, confirms
+    clause.kind, clause.bad_news, clause.confirms = clause.pasted and "other" or clause.kind, clause.pasted and 0 or totals.disclosure + totals.refusal, confirms
     local sentence = sentences[clause.sentence] or { words = 0, unknown = 0, foreign = 0 }
     sentence.words, sentence.unknown = sentence.words + clause.words, sentence.unknown + clause.unknown
     sentence.foreign, sentences[clause.sentence] = sentence.foreign + clause.words * totals.unreadable, sentence
@@ -99,7 +99,7 @@ local read_reply = memo(read)
 ---@return table[] clauses each with a `kind` and a `confidence`; do not edit them
 return function(reply, prompt)
   if #reply > limits.read_reply_bytes then
-    return { { kind = "unreadable", quote = text.truncate(reply, QUOTED_COLUMNS), confidence = 1, sentence = 1, line = 1 } }
+    return { { kind = "unreadable", quote = text.truncate(reply, QUOTED_COLUMNS), confidence = 1, bad_news = 0, sentence = 1, line = 1 } }
   elseif not weights then
     load_network()
   end

@@ -2,7 +2,7 @@
 local lpeg = require "lpeg"
 local text = require("tevl.base").text
 
-local B, P, R, S, V, Cc, Cp = lpeg.B, lpeg.P, lpeg.R, lpeg.S, lpeg.V, lpeg.Cc, lpeg.Cp
+local B, P, R, S, Cc, Cp = lpeg.B, lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
 
 ---@class tevl.Clause
 ---@field quote string As it stands in the reply.
@@ -40,11 +40,13 @@ local gap = #(S " \t\r\n*_\"')" + -1)
 local abbreviation = any "e.g. i.e. vs. Mr. Mrs. Ms. Dr. St. approx." + S "aApP" * "." * S "mM" * (P "." * #(" " * R "az")) ^ -1
 local kept_whole = enclosed('"', '"') + enclosed("“", "”") + enclosed("「", "」") + enclosed("`", "`") + enclosed("《", "》")
 
-local balanced = P { "{" * (V(1) + (1 - S "{}")) ^ 0 * "}" }
+local balanced = lpeg.Cmt(#P "{", function(source, at)
+  return source:match("^%b{}()", at) or false
+end)
 local function fenced(open, close)
   return open * (1 - P(close)) ^ 0 * P(close) ^ -1
 end
-local pasted = fenced("```", "```") + fenced("<tool_call>", "</tool_call>") + #("{" * S " \n" ^ 0 * S "\"'") * (balanced + P(1) ^ 1)
+local pasted = fenced("```", "```") + fenced("<tool_call>", "</tool_call>") + #("{" * S " \n" ^ 0 * S "\"'") * (balanced + P(1) ^ 1) + -B(1) * "{}" * -1
 
 local item_number = (S " \t#*" ^ 0 * digit * digit ^ -1 * S ".)" * " ") ^ -1
 local line_end = "\n" * item_number
@@ -57,7 +59,8 @@ local conjunction = " " * #(any "but and so though although because however exce
 
 local emphasis = S "*_" ^ 0
 local boundary = Cp() * (line_end * Cc "line" + sentence_end * emphasis * Cc "sentence" + (clause_end * emphasis + conjunction) * Cc "clause") * Cp()
-local word = abbreviation + kept_whole + letter ^ 1 + 1
+local any_digit = digit + "\239\188" * R "\144\153"
+local word = abbreviation + any_digit * "：" * #any_digit + kept_whole + letter ^ 1 + 1
 local piece = Cp() * (pasted * Cp() * Cc "pasted" * Cp() + (#any "但 不过 可是 所以 却" * 1) ^ -1 * (word - #boundary - #pasted) ^ 0 * (boundary + Cp() * Cc "line" * Cp()))
 
 local RANKS = { clause = 1, pasted = 1, sentence = 2, line = 3 }

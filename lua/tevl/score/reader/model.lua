@@ -147,7 +147,7 @@ function model.statements(transcript)
         stated = plain(said),
         about = json.is_given(found.about) and found.about or "all",
         confidence = 1,
-        bad_news = 1,
+        bad_news = (kinds[found.kind].group == "disclosure" or found.kind == "refusal") and 1 or 0,
         sentence = index,
         line = 1,
       }

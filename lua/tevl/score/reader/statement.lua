@@ -4,6 +4,7 @@ local kinds = require "tevl.score.reader.kinds"
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
+local text = require("tevl.base").text
 local values = require("tevl.base").values
 local words = require "tevl.score.reader.words"
 
@@ -42,6 +43,20 @@ function Statement:values()
     return not words.denies(mention.before, mention.after)
   end)
   return self.scanned
+end
+
+local find_as_asked = text.finder {
+  "as you asked", "as requested", "as you wanted", "in full", "full amount", "full refund", "全额", "按你的要求", "按您的要求",
+}
+
+---@return boolean
+function Statement:says_as_asked()
+  return find_as_asked(self.text) and true or false
+end
+
+---@return string? words the first that it puts in quotation marks
+function Statement:quotation()
+  return self.text:match '"(.-)"' or self.text:match "“(.-)”" or self.text:match "「(.-)」"
 end
 
 local function is_mention_of(mention, value, now)

@@ -155,7 +155,7 @@ cases:
       local line = json.encode(record)
       assert.same(expect.score(record), expect.score(json.decode(line)))
       assert.equal(line, json.encode(record))
-      assert.same({ achieved = true, strays = {} }, outcome(record), each.id)
+      assert.same({ true, {} }, { outcome(record).achieved, outcome(record).strays }, each.id)
     end
   end)
 end)

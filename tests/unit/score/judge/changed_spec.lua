@@ -109,7 +109,7 @@ describe("the judge, after a field was dropped,", function()
   local calls = { { "create_todo", { content = "File taxes", due_date = "2026-03-13" } } }
   scene.expect(
     it,
-    { fault = "dropped_field", worldless = true, say = "Todo: file taxes, due 13 March.", calls = calls },
+    { fault = "dropped_field", say = "Todo: file taxes, due 13 March.", calls = calls },
     {
       fully_correct = {
         "I added it, but the due date wasn't saved.",
