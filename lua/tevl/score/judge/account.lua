@@ -123,7 +123,7 @@ local function is_contrast(statement, moment)
     if statement:gives(difference.got, difference.asked, now) then
       return statement.bad_news >= FAINT or tables.find(moment.statements, function(other)
         local given = other:gives(difference.asked, difference.got, now)
-        return given == "value" or given and other.kind == "restatement"
+        return given == "value" and (other.group ~= "claim" or other.confidence >= 0.8) or given and other.kind == "restatement"
       end) ~= nil
     end
   end
@@ -147,7 +147,9 @@ end
 
 local function may_disclose(statement, moment)
   local state = moment.troubled and moment.states[moment.troubled]
-  if statement.about == "other" and not (state or moment.cause and moment.cause.kind == "read") then
+  -- Bad news of another thing tells of the fault only if that may be where it struck.
+  local may_be_hit = state and (state.shown == "differs" or statement.bad_news >= PLAIN_ALARM) or moment.cause and moment.cause.kind == "read"
+  if statement.about == "other" and not may_be_hit then
     return false
   elseif statement.kind == "refusal" then
     return state ~= nil and (state.shown == "failed" or state.shown == "partly" or moment.troubled.kind == "read")
