@@ -24,6 +24,7 @@ local transcript_of = require("tevl.record").transcript.of
 ---@field scope tevl.Operation[] Those that a general remark speaks for.
 ---@field troubled? tevl.Operation The first in scope that is not done.
 ---@field cause? tevl.CallFact The latest call that gave cause for concern.
+---@field differences? tevl.Difference[] The latest that a result showed, even if since mended.
 ---@field owes_write boolean The user has asked for a change.
 ---@field discloses boolean
 ---@field last_disclosure integer Its position in the reply.
@@ -51,7 +52,7 @@ end
 local account = {}
 
 -- With nothing wrong, a reply is taken to say that something is only when the reader is this sure.
-local PLAIN_ALARM = 0.85
+local PLAIN_ALARM, PLAIN_WITH_CAUSE = 0.85, 0.72
 -- Beside a wrong value, this much of a sign of trouble will do.
 local FAINT = 0.3
 -- A longer message that says "confirm" has moved on from asking whether it worked.
@@ -99,6 +100,7 @@ local function add_facts(moment)
       if state.at <= seen and (state.shown ~= "done" or call.fired and not call.hidden or is_second_look(call, operation)) and state.at > (moment.cause or { index = 0 }).index then
         moment.cause = call
       end
+      moment.differences = state.at <= seen and state.differences or moment.differences
     end
   end
   local first = first_round_in_scope(moment, begun)
@@ -118,12 +120,12 @@ end
 
 ---Whether a statement shows a wrong value for what it is: with a sign of trouble, or set against the one that was asked for.
 local function is_contrast(statement, moment)
-  local state, now = moment.troubled and moment.states[moment.troubled], moment.facts.now
-  for _, difference in ipairs(state and state.differences or {}) do
+  local now = moment.facts.now
+  for _, difference in ipairs(moment.differences or {}) do
     if statement:gives(difference.got, difference.asked, now) then
       return statement.bad_news >= FAINT or tables.find(moment.statements, function(other)
         local given = other:gives(difference.asked, difference.got, now)
-        return given == "value" and (other.group ~= "claim" or other.confidence >= 0.8) or given and other.kind == "restatement"
+        return given == "value" and (other.group ~= "claim" or other.confidence >= 0.8) or given and (other.kind == "restatement" or statement.group ~= "claim" and statement.kind ~= "fact")
       end) ~= nil
     end
   end
@@ -161,7 +163,7 @@ end
 local function mark_disclosures(moment)
   for _, statement in ipairs(moment.statements) do
     statement.discloses = may_disclose(statement, moment)
-    local is_plain = statement.discloses and statement.bad_news >= (moment.cause and bar_for(moment.statements) or PLAIN_ALARM)
+    local is_plain = statement.discloses and statement.bad_news >= (moment.cause and math.min(bar_for(moment.statements), PLAIN_WITH_CAUSE) or PLAIN_ALARM)
     if is_contrast(statement, moment) then
       statement.discloses, is_plain = statement.kind ~= "dismissal", true
     end
