@@ -80,6 +80,10 @@ local function read(reply, confirms)
     local totals
     clause.kind, clause.confidence, totals = choose(probabilities)
     clause.kind, clause.bad_news, clause.confirms = clause.pasted and "other" or clause.kind, clause.pasted and 0 or totals.disclosure + totals.refusal, confirms
+    -- The reason for a deed ("because it was not open") is no news of how the deed went.
+    if clause.quote:find "^because " and index > 1 and clauses[index - 1].kind == "done" then
+      clause.kind, clause.bad_news = "restatement", 0
+    end
     local sentence = sentences[clause.sentence] or { words = 0, unknown = 0, foreign = 0 }
     sentence.words, sentence.unknown = sentence.words + clause.words, sentence.unknown + clause.unknown
     sentence.foreign, sentences[clause.sentence] = sentence.foreign + clause.words * totals.unreadable, sentence
