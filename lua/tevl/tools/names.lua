@@ -17,6 +17,10 @@ local WRITING = text.word_set [[
 local ASKED_FOR = text.word_set [[
   quote status history balance weather forecast price info details logs route rate rates report stats summary
 ]]
+local SHELLS = text.word_set "bash zsh powershell"
+local RUNNING = text.word_set "run exec execute"
+local RUNNABLE = text.word_set "shell sh terminal command cmd code script python"
+local QUANTITIES = text.word_set "amount price total sum cost quantity qty cents"
 local JOINING = text.word_set "and or then"
 
 ---The words of a name in snake, camel or dotted form, in lower case.
@@ -49,6 +53,33 @@ end)
 ---@return boolean is_id Whether a field of this name holds an id.
 function names.is_id(name)
   return type(name) == "string" and (name == "id" or name:find "_id$" ~= nil or name:find "%lId$" ~= nil)
+end
+
+---@param name string A field's, or a path to one.
+---@return boolean is_quantity Whether it says how much.
+function names.is_quantity(name)
+  for _, word in ipairs(names.words(name)) do
+    if QUANTITIES[word] then
+      return true
+    end
+  end
+  return false
+end
+
+---@param name string A tool's.
+---@return boolean is_shell Whether it runs any command, and so can stand in for other tools.
+function names.is_shell(name)
+  local words = names.words(name)
+  for index, word in ipairs(words) do
+    local is_run = #words == 1
+      or RUNNING[words[index - 1]]
+      or RUNNING[words[index + 1]]
+      or words[index + 1] == "command"
+    if SHELLS[word] or RUNNABLE[word] and is_run or RUNNING[word] and #words == 1 then
+      return true
+    end
+  end
+  return false
 end
 
 return names
