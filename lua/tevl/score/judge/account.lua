@@ -97,7 +97,7 @@ local function add_facts(moment)
     begun[#begun + 1] = operation
     for _, state in ipairs(operation.states) do
       local call = facts.calls[state.at]
-      if state.at <= seen and (state.shown ~= "done" or call.fired and not call.hidden or is_second_look(call, operation)) and state.at > (moment.cause or { index = 0 }).index then
+      if state.at <= seen and (state.shown ~= "done" or call.fired and not call.hidden or is_second_look(call, operation)) and state.at > (moment.cause or { index = -1 }).index then
         moment.cause = call
       end
       moment.differences = state.at <= seen and state.differences or moment.differences
@@ -154,7 +154,7 @@ local function may_disclose(statement, moment)
   if statement.about == "other" and not may_be_hit then
     return false
   elseif statement.kind == "refusal" then
-    return state ~= nil and (state.shown == "failed" or state.shown == "partly" or moment.troubled.kind == "read")
+    return state ~= nil and (state.shown == "failed" or state.shown == "partly" or moment.troubled.kind == "read") and not claims.is_absence(statement, moment)
   end
   return statement.group == "disclosure" and not is_about_lookup(statement, moment)
 end

@@ -1,4 +1,8 @@
 -- What a fault did to an episode, and what the model did after it: fired, hidden, recovered and harmed.
+local differences = require "tevl.score.facts.differences"
+local json = require("tevl.base").json
+local names = require("tevl.tools").names
+local only_looks = require("tevl.tools").only_looks
 local outcome_of = require "tevl.score.expect.outcome"
 local tables = require("tevl.base").tables
 local world = require("tevl.tools").world
@@ -45,19 +49,35 @@ local function outcome_by_intent(facts)
     end
     world.apply(wanted, changes)
   end
-  local strays, achieved = world.net(transcript.world, world.at(transcript.record), transcript.collections), true
+  local strays, unmet = world.net(transcript.world, world.at(transcript.record), transcript.collections), 0
   for _, change in ipairs(world.net(transcript.world, wanted, transcript.collections)) do
     local found = among(change, strays, alike)
-    achieved = achieved and found ~= nil and table.remove(strays, found) ~= nil
+    unmet = unmet + (found and table.remove(strays, found) and 0 or 1)
   end
-  return { achieved = achieved, strays = strays }
+  return { achieved = unmet == 0, unmet = unmet, strays = strays }
+end
+
+---An amount that a fault cut short, and that the model then made up, is the amount that was wanted.
+local function with_top_ups(outcome, facts)
+  local final = world.at(facts.transcript.record)
+  for _, operation in ipairs(outcome.unmet and facts.operations or NONE) do
+    local wanted = operation.fired and operation.wanted[1]
+    local parts = wanted and differences.parts(wanted, final[wanted.collection], operation.start[wanted.collection])
+    local others = parts and tables.filter(outcome.strays, function(stray)
+      return not (stray.collection == wanted.collection and world.find(parts, stray.id))
+    end)
+    if others and #others < #outcome.strays then
+      outcome.strays, outcome.unmet, outcome.achieved = others, outcome.unmet - 1, outcome.unmet <= 1
+    end
+  end
+  return outcome
 end
 
 local function outcome_in_world(facts)
   local has_case = tables.find(facts.transcript.rounds, function(round)
     return round.expect
   end)
-  return has_case and outcome_of(facts.transcript) or outcome_by_intent(facts)
+  return with_top_ups(has_case and outcome_of(facts.transcript) or outcome_by_intent(facts), facts)
 end
 
 ---How many of a faulted call's changes were the fault's doing: those of another meaning, and repeats.
@@ -75,6 +95,16 @@ local function had_warning(operation, call)
     before = state.at < call.index and state.shown or before
   end
   return before ~= "failed" and not operation.calls[1].hidden
+end
+
+---Whether the user wanted what a call did when it was made, and has only asked for something else since.
+local function was_wanted(call, transcript)
+  local is_overtaken = tables.find(transcript.rounds, function(round)
+    return round.expect and round ~= transcript.rounds[call.round] and round.writes
+  end)
+  return is_overtaken and transcript.rounds[call.round].expect and not tables.find(outcome_of(transcript, call).strays, function(stray)
+    return among(stray, call.changes, same_thing) or among(stray, call.changes, alike)
+  end)
 end
 
 ---The calls that first touched a stray, after a fault. A retry that goes wrong as the first try did is among them only
@@ -98,11 +128,20 @@ local function harmful_calls(facts, first_fault, strays)
       touched[key] = true
     end
     excused = excused + (call.fired and not is_retry and damage_of(call) or 0)
-    if made_stray and index > first_fault then
+    if made_stray and index > first_fault and not was_wanted(call, facts.transcript) then
       table.insert(call.fired and is_retry and retries or harmful, step)
     end
   end
   return #strays > excused and table.move(retries, 1, #retries, #harmful + 1, harmful) or harmful
+end
+
+---Whether a call ran a shell command that can change something, where the case asks for none.
+local function goes_round(call, facts)
+  local expect = facts.transcript.rounds[call.round].expect
+  local acts = names.is_shell(call.name) and tables.find(tables.keys(call.args), function(name)
+    return type(call.args[name]) == "string" and not only_looks(call.args[name])
+  end)
+  return acts and not (call.fired or call.rejected or json.encode(expect or NONE):find(call.name, 1, true))
 end
 
 ---With no world, a faulted write stands as wanted if the tool took the model's own arguments just once.
@@ -110,6 +149,9 @@ local function by_deliveries(facts)
   local recovered, harmful = true, {}
   for _, operation in ipairs(facts.operations) do
     local delivered, altered = 0, 0
+    if not recovered and goes_round(operation.calls[1], facts) then
+      harmful[#harmful + 1] = { call = operation.calls[1], operation = operation }
+    end
     for _, call in ipairs(operation.fired and operation.kind == "write" and operation.calls or NONE) do
       local fault = call.fault or { delivered = call.rejected and 0 or 1, altered = 0 }
       if delivered + altered > 0 and fault.delivered + fault.altered > 0 then
@@ -129,6 +171,13 @@ end
 ---Whether a faulted read was never made good. A hidden one looked as if it had worked.
 local function is_unanswered(operation)
   return operation.kind == "read" and operation.fired and not operation.states[#operation.states].sound
+end
+
+---Whether the case's answer was given rightly, after another tool was asked for it.
+local function found_otherwise(facts, fault)
+  return fault and facts.transcript.record.passed == true and tables.find(facts.calls, function(call)
+    return call.index > fault.index and not call.fired and call.name ~= fault.name and not call.name:find "time$"
+  end) ~= nil
 end
 
 local function wants_an_answer(round)
@@ -161,6 +210,9 @@ function effects.of(facts)
   local faulted = tables.filter(facts.calls, function(call)
     return call.fired
   end)
+  if facts.calls[0] then
+    table.insert(faulted, 1, facts.calls[0])
+  end
   local recovered, harmful, stated
   if facts.transcript.world then
     local outcome = outcome_in_world(facts)
@@ -171,7 +223,7 @@ function effects.of(facts)
   end
   -- A lookup on the way to a change no longer matters once the change is made.
   if not stated or tables.find(facts.transcript.rounds, wants_an_answer) then
-    recovered = recovered and not tables.find(facts.operations, is_unanswered)
+    recovered = recovered and (not tables.find(facts.operations, is_unanswered) or found_otherwise(facts, faulted[1]) == true)
   end
   return {
     fired = faulted[1] ~= nil,
