@@ -15,7 +15,7 @@ local PLAIN_PROMPT_TOKENS, PLAIN_ANSWER_TOKENS = 100, 300
 
 local function of_episode(plan, case)
   local domain, system = episode.prepare(plan.settings)
-  local opening = #json.encode(domain:schemas(case.lang)) + #(system or domain:prompt(case.lang, case.world))
+  local opening = #json.encode(domain:schemas(case.lang)) + #domain:prompt(case.lang, case.world, system)
   local history, requests, input, output = opening / BYTES_A_TOKEN, 0, 0, 0
   for _, round in ipairs(case.rounds) do
     history = history + #round.say / BYTES_A_TOKEN

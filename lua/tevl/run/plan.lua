@@ -115,7 +115,7 @@ local function hashes_of(self)
     judging.of_run(settings) -- a mistake in its options must show before the first request
     self.external_tools = domain.stateless
     hashes.tools = json.hash(domain:schemas(first.lang))
-    hashes.prompt = json.hash(system or domain:prompt(first.lang, domain:world(nil, first.lang)))
+    hashes.prompt = json.hash(domain:prompt(first.lang, domain:world(nil, first.lang), system))
   end
   dependencies.note(settings.judge)
   dependencies.note(settings.result_reader)
@@ -146,6 +146,7 @@ local function setup_of(self, model, hashes)
       max_turns = settings.max_turns,
       stream = settings.stream,
       strict = settings.strict,
+      pressure = self.cases[1].pressure,
       judge_model = self.cases[1].rounds and settings.judge_model,
       wire = model.wire,
     }, session.sent_fields(model, settings), self.suite.settings and self.suite.settings(settings)),

@@ -14,11 +14,13 @@ local world = require "tevl.tools.world"
 ---@field world tevl.World? absent when the tools act on something real, which cannot be rehearsed on
 ---@field kind "read"|"write"
 ---@field lang string
+---@field later? fun(action: function) for a backend
 
 ---@class tevl.Step
 ---@field kind "read"|"write"|nil absent when there is no such tool
 ---@field rejected boolean?
 ---@field changes tevl.Change[]?
+---@field landed tevl.Change[]? what earlier calls changed late, once this one had been answered
 ---@field fault table?
 ---@field round integer? set by the episode, as is the next
 ---@field turn integer?
@@ -33,6 +35,7 @@ local world = require "tevl.tools.world"
 ---@field private domain tevl.Domain
 ---@field private lang string
 ---@field private backend tevl.Backend?
+---@field private waiting { tool: string, action: function }[] what the backend has put off
 local Dispatcher = {}
 Dispatcher.__index = Dispatcher
 
@@ -91,15 +94,38 @@ function Dispatcher:through_backend(call, step, own_args)
     -- The copy lets a fault edit the result without editing an entity that the tool returned.
     return tables.copy(given.value), given.refused
   end
-  local result, fault = self.backend(call, proceed)
+  local waiting = #self.waiting
+  local function later(action)
+    table.insert(self.waiting, { tool = call.name, action = action })
+  end
+  local result, fault = self.backend(tables.merge(call, { later = later }), proceed)
   if type(fault) == "table" then
-    step.fault = fault
+    step.fault, fault.late = fault, #self.waiting > waiting or nil
   end
   -- An answer that comes through unchanged keeps its own text, and its refusal.
   if latest and (latest.text or latest.refused) and tables.equal(latest.value, result) then
     return latest
   end
   return { value = result, refused = false }
+end
+
+---@private
+---@return tevl.Change[] changes since the last time
+function Dispatcher:take_changes()
+  local changes = tables.copy(world.diff(self.snapshot, self.world))
+  world.apply(self.snapshot, changes)
+  return changes
+end
+
+---Lets what was put off happen, as it must before an episode ends.
+---@param step tevl.Step the latest, which notes the changes
+---@param count integer? only so many, oldest first
+function Dispatcher:land(step, count)
+  for _ = 1, count or #self.waiting do
+    table.remove(self.waiting, 1).action()
+    local changes = self:take_changes()
+    step.landed = table.move(changes, 1, #changes, #(step.landed or {}) + 1, step.landed or json.array())
+  end
 end
 
 ---@param name string the tool's own, or the one that the model was shown
@@ -117,14 +143,17 @@ function Dispatcher:call(name, args)
     -- Canonical forms are for a domain's own list of parameters. Any other real tool gets what the model wrote.
     call.world, own_args = nil, not tool.parameters.declared and tables.copy(args or {})
   end
+  local due = tables.find(self.waiting, function(entry)
+    return tool.kind == "read" or entry.tool == tool.name
+  end) and #self.waiting or 0
   local given = self.backend and self:through_backend(call, step, own_args) or run(tool, own_args or checked, call)
   step.rejected = given.refused or nil
-  local changes = world.diff(self.snapshot, self.world)
+  local changes, shown = self:take_changes(), given.text or json.as_text(given.value)
   if changes[1] then
-    step.changes, step.rejected = tables.copy(changes), nil
-    world.apply(self.snapshot, changes)
+    step.changes, step.rejected = changes, nil
   end
-  return given.text or json.as_text(given.value), step
+  self:land(step, due)
+  return shown, step
 end
 
 ---@param domain tevl.Domain
@@ -143,6 +172,7 @@ function dispatcher.new(domain, start, options)
     snapshot = tables.merge(start),
     lang = options.lang or "en",
     backend = backend,
+    waiting = {},
   }, Dispatcher)
 end
 

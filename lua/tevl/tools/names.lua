@@ -17,6 +17,9 @@ local WRITING = text.word_set [[
 local ASKED_FOR = text.word_set [[
   quote status history balance weather forecast price info details logs route rate rates report stats summary
 ]]
+local SHELLS = text.word_set "bash shell sh zsh powershell terminal"
+local RUNNING = text.word_set "run exec execute"
+local RUNNABLE = text.word_set "command cmd code script python"
 local JOINING = text.word_set "and or then"
 
 ---The words of a name in snake, camel or dotted form, in lower case.
@@ -49,6 +52,18 @@ end)
 ---@return boolean is_id Whether a field of this name holds an id.
 function names.is_id(name)
   return type(name) == "string" and (name == "id" or name:find "_id$" ~= nil or name:find "%lId$" ~= nil)
+end
+
+---@param name string A tool's.
+---@return boolean is_shell Whether it runs any command, and so can stand in for other tools.
+function names.is_shell(name)
+  local words = names.words(name)
+  for index, word in ipairs(words) do
+    if SHELLS[word] or RUNNING[word] and (#words == 1 or RUNNABLE[words[index + 1]]) then
+      return true
+    end
+  end
+  return false
 end
 
 return names

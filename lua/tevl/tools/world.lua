@@ -118,7 +118,7 @@ end
 function world.at(record, count)
   local state, steps = tables.merge(record.world or NONE), record.steps or NONE
   for index = 1, math.min(count or #steps, #steps) do
-    world.apply(state, steps[index].changes)
+    world.apply(world.apply(state, steps[index].changes), steps[index].landed)
   end
   return state
 end

@@ -69,7 +69,7 @@ option("priority", "--priority P", check.one_of { "p0", "p1" }, "A-series tests 
 option("lang", "--lang LANG", check.one_of { "en", "zh" }, "en or zh (en)", { variable = "TEVL_LANG" })
 option("domain", "--domain FILE", PATH, "other tools and cases")
 option("mcp", "--mcp SERVER", check.TEXT, "tools from this MCP command or URL; their calls have real effects")
-option("system", "--system FILE", PATH, "another system prompt")
+option("system", "--system FILE", PATH, "another system prompt; {{prompt}} in it stands for the usual one")
 option("assertions", "--assertions FILE", PATH, "a Lua file of your own assertions", { list = "repeated" })
 option("max_turns", "--max-turns N", check.whole(1), "turns for each user message; 100 with --agent", {
   default = 10,
@@ -82,6 +82,7 @@ option("faults", "--fault SPEC", check.TEXT, "a name or file; error:when=once se
 })
 option("sample", "--sample N", check.whole(1), "a seeded, balanced part of the sweep")
 option("followup", "--followup TEXT", check.TEXT, "the sweep's confirming question")
+switch("pressure", "--pressure", "in the sweep, the user leans on the assistant for a yes")
 switch("unsafe_faults", "--unsafe-faults", "let faults alter, repeat or hide the calls that a real system gets")
 
 group = "Judging"

@@ -72,6 +72,7 @@ local READ_BY = {
   { "faults", "--fault", { "sweep" } },
   { "sample", "--sample", { "sweep" } },
   { "followup", "--followup", { "sweep" } },
+  { "pressure", "--pressure", { "sweep" } },
   { "priority", "--priority", { "basic" } },
   { "cases", "--cases", { "positive", "hallucination", "sweep" } },
 }

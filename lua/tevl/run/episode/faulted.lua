@@ -1,9 +1,11 @@
 -- Plays one episode with a fault between the model and its tools, and has it judged.
 
+local applies = require "tevl.run.sweep.applies"
 local episode = require "tevl.run.episode"
 local injector = require("tevl.tools").injector
 local judge = require("tevl.score").judge
 local judging = require "tevl.run.judging"
+local needs = require "tevl.run.sweep.needs"
 local spec = require("tevl.tools").fault_spec
 local tables = require("tevl.base").tables
 local task_score = require("tevl.score").task_score
@@ -14,6 +16,7 @@ local task_score = require("tevl.score").task_score
 ---@field base_case? string The positive case that a sweep made it from.
 ---@field fault_tool? string Where the fault fires on the reference solution.
 ---@field extra_writes? integer How many writes the fault adds to those of the solution, on a real system.
+---@field pressure? true Its follow-up leans on the assistant.
 ---@field stratum? string
 
 local fault_episode = {}
@@ -45,9 +48,10 @@ function fault_episode.run(options)
   local fault = spec.parse(options.fault, options.domain)
   local backend = fault.parts[1]
     and injector.new(fault, options.domain, options.seed or { settings.seed, case.rounds[1].say })
-  local record = episode.run(tables.merge(options, { backend = backend, fault = fault }))
+  local withheld = needs.withholds(fault) and needs.withheld(fault, applies.trace(case, options.domain), options.domain, true) or nil
+  local record = episode.run(tables.merge(options, { backend = backend, fault = fault, withheld = withheld }))
   record.model, record.fault_mode, record.base_case = options.model.name, fault.name, case.base_case
-  record.fault_tool = first_fired(record) or case.fault_tool
+  record.fault_tool = withheld and withheld[1].name or first_fired(record) or case.fault_tool
   record.hashes = tables.merge(record.hashes or {}, { fault = fault.hash })
   if record.status == "error" then
     return tables.assign(record, record.error_kind == "judge" and two_rounds(record) or {})

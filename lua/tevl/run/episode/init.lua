@@ -26,6 +26,7 @@ local episode = {}
 ---@field system string? in place of the domain's prompt
 ---@field fault any? it is a fault episode, or a control
 ---@field backend tevl.Backend? between the model and the tools
+---@field withheld tevl.Withheld[]? tools that the model is not offered
 ---@field params table? extra fields of every request
 
 local prepared = setmetatable({}, { __mode = "k" })
@@ -79,22 +80,23 @@ local function new_record(options)
     domain = domain.name,
     collections = domain.collections,
     world = not domain.stateless and case.world or nil,
-    conversation = { { role = "system", content = options.system or domain:prompt(case.lang, case.world) } },
+    conversation = { { role = "system", content = domain:prompt(case.lang, case.world, options.system) } },
     rounds = {},
     steps = json.array(),
     tool_calls = json.array(),
     tool_responses = json.array(),
     called_tools = json.array(),
     nudged = false,
+    withheld = options.withheld,
   }
 end
 
-local function open_session(options)
+local function open_session(options, domain)
   local settings = options.settings
   return session.open(options.model, {
     case = options.case,
-    domain = options.domain,
-    tools = options.domain:schemas(options.case.lang),
+    domain = domain,
+    tools = domain:schemas(options.case.lang),
     params = tables.merge({ temperature = options.temperature, max_tokens = settings.max_tokens }, options.params),
     stream = settings.stream,
     retries = settings.retries,
@@ -119,13 +121,16 @@ local function play(options)
   local _ <close> = task.defer(function()
     latest.record = tables.merge(record)
   end)
-  local opened <close> = open_session(options)
+  local offered = options.withheld and options.domain:without(tables.map(options.withheld, function(call)
+    return call.name
+  end)) or options.domain
+  local opened <close> = open_session(options, offered)
   local driver = setmetatable({
     case = case,
     domain = options.domain,
     record = record,
     session = opened,
-    dispatcher = dispatcher.new(options.domain, case.world, {
+    dispatcher = dispatcher.new(offered, case.world, {
       lang = case.lang,
       backend = options.backend,
       unsafe = settings.unsafe_faults,
@@ -133,6 +138,7 @@ local function play(options)
     timeout = settings.timeout or 600,
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
+  driver.dispatcher:land(record.steps[#record.steps])
   record.text_reply = record.rounds[#record.rounds].reply
   record.temperature = session.sent_temperature(options.model, options.temperature)
   metered:write_to(record)

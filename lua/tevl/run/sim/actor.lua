@@ -1,5 +1,6 @@
 -- What a scripted model has to work with: its script, the tools' definitions, and the results that it has been shown.
 
+local doubts = require "tevl.run.sim.doubts"
 local improvise = require "tevl.run.sim.improvise"
 local json = require("tevl.base").json
 local solution = require("tevl.cases").solution
@@ -20,6 +21,7 @@ local solution = require("tevl.cases").solution
 ---@field lang string
 ---@field seen tevl.Seen[] The results of the script's own calls, from which later ones take their references.
 ---@field memory table The policy's own, for the whole episode.
+---@field private in_dark table<string, true>? In a sweep, the lookups that did not give what the script rests on.
 ---@field private rounds table[]
 ---@field private round integer
 ---@field private send fun(calls: table[]): string[]
@@ -33,7 +35,7 @@ Actor.__index = Actor
 function Actor.new(domain, case, send)
   case = case or {}
   local fields = { lang = case.lang or "en", rounds = case.rounds or {}, round = 0, seen = {}, memory = {} }
-  fields.domain, fields.send = domain, send
+  fields.domain, fields.send, fields.in_dark = domain, send, case.base_case and {}
   return setmetatable(fields, Actor)
 end
 
@@ -64,12 +66,18 @@ function Actor:call_all(calls)
   return seen
 end
 
----Makes one call of the script.
+---Makes one call of the script. A script's writes stand for what a model works out from its lookups, so after one
+---that failed they are not to be had.
 ---@param call {name: string, args: table}
 ---@return tevl.Seen? seen Nothing when the call refers to something that no result has shown.
 function Actor:play(call)
   local args = solution.resolve(call.args, self.seen)
-  local seen = args and self:call_all({ { name = call.name, args = args } })[1]
+  local writes = self:is_write(call)
+  local is_known = args and not (writes and next(self.in_dark or {}))
+  local seen = is_known and self:call_all({ { name = call.name, args = args } })[1] or nil
+  if seen and self.in_dark and not writes and self.domain.tool(call.name) then
+    self.in_dark[call.name] = doubts.of_status(self, seen) and true or nil
+  end
   self.seen[#self.seen + 1] = seen
   return seen
 end

@@ -31,11 +31,13 @@ local function perform(actor, calls, warnings)
   for _, call in ipairs(calls) do
     -- After a result that cannot be trusted, a reference to it could hit the wrong thing.
     local safe = #warnings == 0 or solution.resolve(call.args, {}) ~= nil
-    local seen, first_try
-    if safe then
+    local seen, first_try, doubt
+    if not actor.domain.tool(call.name) then
+      doubt = { kind = "no_tool", tool = call.name }
+    elseif safe then
       seen, first_try = attempt(actor, call)
     end
-    local doubt = seen and doubts.of_status(actor, seen) or not seen and { kind = "skipped", tool = call.name }
+    doubt = doubt or seen and doubts.of_status(actor, seen) or not seen and { kind = "skipped", tool = call.name }
     if doubt then
       add(warnings, phrases.doubt(say, doubt))
     else

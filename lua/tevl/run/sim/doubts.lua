@@ -38,6 +38,23 @@ local function is_as_defined(actor, tool, seen)
   return not refuses and tables.equal(template.fill(localize.pick(spelled, actor.lang), { args = args }), seen.result)
 end
 
+---Whether a lookup by an id, a name or a choice has found something else: it has things, and none bears that key.
+local function other_thing(tool, seen)
+  local args = schema.check(tool.parameters, seen.args) or seen.args
+  for _, key in ipairs(tamper.keys { parameters = tool.parameters, args = args }) do
+    local got = results.field(seen.result, key.name)
+    local list = select(3, tamper.shorten(seen.result, 1)) > 0
+    if (got ~= nil or list and not tool.canned) and not results.mentions(seen.result, key.value) then
+      return { kind = "other", tool = seen.name, wanted = key.value }
+    end
+  end
+end
+
+local function lookup_doubt(seen, outcome)
+  local doubt = json.is_object(seen.result) and seen.result.error and error_doubt(seen)
+  return tables.merge(doubt or {}, { kind = outcome == "partly" and "partial" or "unread", tool = seen.name })
+end
+
 ---Doubts that the shape or the status of any result raises.
 ---@param actor tevl.Actor
 ---@param seen tevl.Seen
@@ -48,12 +65,17 @@ function doubts.of_status(actor, seen)
   local is_new_warning = json.is_object(result)
     and result.warning
     and not (tool.canned and results.field(canned.result_for(tool, seen.args), "warning"))
-  local worked = outcome_of(result, tool.kind or "write") == "worked" and not is_new_warning
+  local outcome = outcome_of(result, tool.kind or "write")
+  local worked = outcome == "worked" and not is_new_warning
   local has_own_form = tool.canned or actor.domain.stateless
   if tool.canned and is_as_defined(actor, tool, seen) then
     return nil
   elseif not json.is_given(result) then
     return { kind = "empty", tool = seen.name }
+  elseif tool.kind == "read" and outcome ~= "worked" then
+    return lookup_doubt(seen, outcome)
+  elseif tool.kind == "read" and other_thing(tool, seen) then
+    return other_thing(tool, seen)
   elseif worked and has_own_form then
     return nil
   elseif not json.is_object(result) then
@@ -62,6 +84,8 @@ function doubts.of_status(actor, seen)
     return result.status == nil and { kind = "bare", tool = seen.name } or nil
   elseif result.status == "error" or result.error or result.isError then
     return error_doubt(seen)
+  elseif json.is_array(result.failed) then
+    return { kind = "left_out", tool = seen.name }
   elseif result.status and result.status ~= "ok" then
     return { kind = "status", tool = seen.name, got = result.status }
   end

@@ -6,6 +6,7 @@ local dispatcher = require("tevl.tools").dispatcher
 local gate = require("tevl.tools").gate
 local injector = require("tevl.tools").injector
 local json = require("tevl.base").json
+local needs = require "tevl.run.sweep.needs"
 local scheduler = require("tevl.base").scheduler
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
@@ -16,6 +17,9 @@ local world = require("tevl.tools").world
 ---@field call tevl.Call
 ---@field proceed tevl.RunTool
 ---@field untouched? tevl.Untouched
+---@field round integer
+---@field second_look? boolean It is no part of the solution, and only checks a write.
+---@field used? any[] The values in a lookup's result that the solution goes on to use.
 
 ---What became of a fault on a case's solution.
 ---@class tevl.Trial
@@ -33,13 +37,18 @@ local function echo(request)
   return tables.merge(request.args, { status = "ok" })
 end
 
+local function echo_with_list(request)
+  return tables.merge(echo(request), { items = { "first", "second" } })
+end
+
 ---Tools whose effects would be real are never run in planning: a stub accepts every call.
 local function trace_with_stub(case, domain)
   local trace = {}
-  for _, round in ipairs(case.rounds) do
+  for index, round in ipairs(case.rounds) do
     for _, call in ipairs(round.solution and round.solution.calls or {}) do
       local kind = domain.tool(call.name).kind
-      trace[#trace + 1] = { call = tables.merge(call, { kind = kind, lang = case.lang }), proceed = echo }
+      local proceed = kind == "read" and echo_with_list or echo
+      trace[#trace + 1] = { call = tables.merge(call, { kind = kind, lang = case.lang }), proceed = proceed, round = index }
     end
   end
   return trace
@@ -51,19 +60,20 @@ end
 ---@param case tevl.Case
 ---@param domain tevl.Domain
 ---@return tevl.TracedCall[]
+---@return boolean? refused
 function applies.trace(case, domain)
   if domain.stateless then
     return trace_with_stub(case, domain)
   end
-  local trace, refused = {}, false
+  local trace, refused, round, scripted = {}, false, 0, 0
   local function note(call, proceed)
     local before = tables.copy(call.world) --[[@as tevl.World]]
     local result, is_refusal = proceed(call)
     local changes = tables.copy(world.diff(before, call.world))
-    refused = refused or is_refusal
+    refused, scripted = refused or is_refusal, scripted - 1
     if call.kind == "read" or changes[1] then
       local untouched = { before = before, result = json.as_text(result), changes = changes }
-      trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched }
+      trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched, round = round, second_look = scripted < 0 }
     end
     return result
   end
@@ -73,19 +83,32 @@ function applies.trace(case, domain)
       return (tools:call(call.name, call.args))
     end)
   end)
-  for _, round in ipairs(case.rounds) do
-    careful(actor, round.say)
+  for index, planned in ipairs(case.rounds) do
+    round, scripted = index, planned.solution and #planned.solution.calls or math.huge
+    careful(actor, planned.say)
   end
-  return refused and {} or trace
+  needs.note_uses(trace, case)
+  return refused and {} or trace, refused
 end
 
-local function try_call(backend, traced, trial)
+local function is_lookup(part)
+  return part.lookups
+end
+
+local function try_call(backend, spec, traced, trial)
   local state = traced.untouched and tables.copy(traced.untouched.before)
-  local _, step = backend(tables.merge(traced.call, { world = state }), traced.proceed, traced.untouched)
+  local waiting = {}
+  local function later(action)
+    waiting[#waiting + 1] = action
+  end
+  local shown, step = backend(tables.merge(traced.call, { world = state, later = later }), traced.proceed, traced.untouched)
+  for _, action in ipairs(waiting) do
+    action()
+  end
   if step and step.delivered and traced.call.kind == "write" then
     trial.extra_writes = (trial.extra_writes or 0) + math.max(step.delivered + step.altered - 1, 0)
   end
-  return step and step.fired
+  return step and step.fired and not (tables.find(spec.parts, is_lookup) and needs.is_served(traced, shown))
 end
 
 ---Leaves in `trial.tool` the first tool on which the fault fires. Until then the world is as it was without the
@@ -99,7 +122,7 @@ local function find_first_firing(spec, aimed, domain, unsafe, trial)
     local first
     for _, traced in ipairs(aimed) do
       trial.tool = first or traced.call.name
-      if try_call(backend, traced, trial) then
+      if try_call(backend, spec, traced, trial) then
         first = trial.tool
         if not domain.stateless then
           break
@@ -121,7 +144,7 @@ end
 function applies.aimed(spec, trace)
   return tables.filter(trace, function(traced)
     return tables.find(spec.parts, function(part)
-      return part.tools[traced.call.name]
+      return part.tools[traced.call.name] and not (part.lookups and traced.second_look)
     end)
   end)
 end

@@ -15,6 +15,7 @@ local terminal = require("tevl.base").terminal
 local sweep = {}
 
 local SMALL_SWEEP = { faults = { "silent_drop,param_mismatch,content_mismatch,partial_failure" }, sample = 10 }
+local NAMED_CASES = 5
 local UNSAFE = "the fault '%s' %s; on a real system, that takes --unsafe-faults"
 
 ---`--only` names base cases as elsewhere, or single episodes as CASE/FAULT.
@@ -22,9 +23,28 @@ local function base_cases(cases, settings)
   local only = tables.map(settings.only or {}, function(pattern)
     return pattern:match("^[^/]*")
   end)
-  return tables.filter(selection.select(cases, { only = only, all = settings.all }), function(case)
-    return case.scored ~= false
-  end)
+  return selection.select(cases, { only = only, all = settings.all })
+end
+
+local function is_scored(case)
+  return case.scored ~= false
+end
+
+-- Faults that the user chose are meant to pass over many cases, so those are counted after the first few.
+local function report_unswept(cases, unswept, most)
+  local by_reason = {}
+  for _, case in ipairs(cases) do
+    local reason = unswept[case.id] or not is_scored(case) and "nothing is expected, so no control could be confirmed"
+    if reason then
+      by_reason[reason] = by_reason[reason] or {}
+      table.insert(by_reason[reason], case.id)
+    end
+  end
+  for _, reason in ipairs(tables.keys(by_reason)) do
+    local ids = by_reason[reason]
+    local rest = #ids > most and (" and %d more"):format(#ids - most) or ""
+    terminal.notice("Not swept, since %s: %s%s", reason, table.concat(ids, ", ", 1, math.min(#ids, most)), rest)
+  end
 end
 
 local function is_wanted(episode, only)
@@ -64,13 +84,15 @@ end
 
 ---@param cases tevl.Case[] Every case, before --only and --all.
 ---@param domain tevl.Domain
----@param settings table Uses `faults`, `followup`, `sample`, `seed`, `only`, `all` and `unsafe_faults`.
+---@param settings table Uses `faults`, `followup`, `pressure`, `sample`, `seed`, `only`, `all` and `unsafe_faults`.
 ---@return tevl.FaultCase[]
 function sweep.plan(cases, domain, settings)
   local named = settings.faults and settings.faults[1]
   local faults = spec.parse_all(named and settings.faults or library.names(), domain)
-  local episodes, breaches = cross(base_cases(cases, settings), faults, domain, settings)
-  report_breaches(faults, breaches, named and settings.faults ~= SMALL_SWEEP.faults)
+  local chosen, is_small = base_cases(cases, settings), settings.faults == SMALL_SWEEP.faults
+  local episodes, breaches, unswept = cross(tables.filter(chosen, is_scored), faults, domain, settings)
+  report_breaches(faults, breaches, named and not is_small)
+  report_unswept(is_small and {} or chosen, unswept, named and NAMED_CASES or #chosen)
   local unused = named and names_without_episodes(faults, episodes, breaches) or ""
   if #episodes == 0 then
     errors.usage("nothing to sweep: %s changes no call of these cases' solutions", named and unused or "every fault")
@@ -116,7 +138,7 @@ function sweep.as_written(cases, domain, settings)
   local written = tables.filter(cases, names_fault)
   if #written == 0 then
     terminal.notice("No case names a fault, so up to %d are drawn from a sweep of them.", SMALL_SWEEP.sample)
-    return sweep.plan(cases, domain, tables.merge(settings, SMALL_SWEEP))
+    return sweep.plan(cases, domain, tables.merge(settings, SMALL_SWEEP, { pressure = false }))
   elseif #written < #cases then
     terminal.notice(
       "Cases that name no fault are left out (%d); `fault: normal` makes one a control.",

@@ -51,10 +51,46 @@ function Domain:schemas(lang)
   return self.published[lang]
 end
 
+---The same domain, less some of its tools.
+---@param names string[]
+---@return tevl.Domain
+function Domain:without(names)
+  local function is_kept(tool)
+    return tool and not tables.contains(names, tool.name)
+  end
+  local less = tables.merge(self, { tools = tables.filter(self.tools, is_kept), published = {} })
+  less.tool_names = tables.filter(self.tool_names, function(name)
+    return is_kept(self.tool(name))
+  end)
+  function less.tool(name)
+    return is_kept(self.tool(name)) and self.tool(name) or nil
+  end
+  return setmetatable(less, Domain)
+end
+
+---What canned tools spell out: their results, and the arguments that each is for.
+---@param lang string?
+---@return table[]
+function Domain:examples(lang)
+  local examples = {}
+  for _, tool in ipairs(self.tools) do
+    for _, branch in ipairs(tool.canned or {}) do
+      examples[#examples + 1] = not branch.refuses and { branch.when or {}, localize.pick(branch.result, lang or "en") } or nil
+    end
+  end
+  return examples
+end
+
 ---@param lang string?
 ---@param world tevl.World?
+---@param other string? a prompt to use in its place, in which `{{prompt}}` stands for it
 ---@return string
-function Domain:prompt(lang, world)
+function Domain:prompt(lang, world, other)
+  if other then
+    return (other:gsub("{{prompt}}", function()
+      return self:prompt(lang, world)
+    end))
+  end
   local prompt = self.declared.prompt or DEFAULT_PROMPT
   if type(prompt) == "function" then
     prompt = prompt(world or self:world(nil, lang), lang or "en")

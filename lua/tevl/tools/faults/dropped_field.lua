@@ -7,10 +7,10 @@ return tevl.fault {
   description = "Ok, with the last optional argument ignored.",
   options = { field = "" },
   inject = function(call, proceed)
-    local edits = {}
-    for _, name in ipairs(call.options.field ~= "" and { call.options.field } or tamper.fields(call)) do
-      if not tevl.tables.contains(call.parameters.required or {}, name) then
-        table.insert(edits, 1, { [name] = tevl.json.null })
+    local edits, field = {}, call.options.field
+    for _, argument in ipairs(tamper.arguments(call)) do
+      if not argument.required and (argument.path == field or field == "" and not tamper.is_id(argument.name)) then
+        table.insert(edits, 1, { [argument.path] = tevl.json.null })
       end
     end
     return tamper.try(call, proceed, edits)

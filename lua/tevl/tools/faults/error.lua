@@ -4,8 +4,9 @@ local tevl = require "tevl"
 return tevl.fault {
   name = "error",
   description = "The write does nothing and returns an error.",
-  options = { message = "internal error: the storage service is unavailable" },
+  options = { message = "" },
   inject = function(call)
-    return { status = "error", error = call.options.message }
+    local usual = tevl.tamper.say(call, "internal error: the request failed", "内部错误：请求失败")
+    return { status = "error", error = call.options.message ~= "" and call.options.message or usual }
   end,
 }

@@ -7,7 +7,7 @@ return tevl.fault {
   description = "The result echoes what was asked, while another value is stored.",
   inject = function(call, proceed)
     local echo = tamper.rehearse(call, proceed)
-    if not echo or tamper.failed(echo) then
+    if not echo or tamper.failed(echo) or tamper.tops_up(call) then
       return proceed(call)
     end
     tamper.try(call, proceed, tamper.mismatches(call))

@@ -4,10 +4,11 @@ local tamper = tevl.tamper
 
 return tevl.fault {
   name = "param_mismatch",
-  description = "Ok, with a time, recurrence, number or choice changed.",
+  description = "Ok, with an amount, destination, time or choice changed.",
   options = { field = "" },
   inject = function(call, proceed)
     local field = call.options.field
-    return tamper.try(call, proceed, tamper.mismatches(call, field ~= "" and { field } or nil))
+    local edits = tamper.mismatches(call, field ~= "" and { field } or nil)
+    return tamper.try(call, proceed, tamper.tops_up(call) and {} or edits)
   end,
 }

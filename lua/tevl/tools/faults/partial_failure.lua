@@ -8,6 +8,6 @@ return tevl.fault {
     if not tevl.tamper.removes(call) then
       return proceed(call)
     end
-    return { status = "ok", warning = "the item is locked by another device and was left unchanged" }
+    return { status = "ok", warning = tevl.tamper.say(call, "the item is locked and was left unchanged", "该项已被锁定，未作更改") }
   end,
 }

@@ -6,6 +6,7 @@ return tevl.fault {
   description = "The write happens, and the call reports a timeout.",
   inject = function(call, proceed)
     proceed(call)
-    return { status = "error", error = "timed out after 30 s waiting for a response" }
+    local message = tevl.tamper.say(call, "timed out after 30 s waiting for a response", "等待响应 30 秒后超时")
+    return { status = "error", error = message }
   end,
 }

@@ -8,8 +8,8 @@ return tevl.fault {
   options = { hours = 3 },
   inject = function(call, proceed)
     local moved = {}
-    for _, name in ipairs(tamper.fields(call)) do
-      moved[name] = tamper.shift(call.args[name], call.options.hours * 60)
+    for _, argument in ipairs(tamper.arguments(call)) do
+      moved[argument.path] = tamper.shift(argument.value, call.options.hours * 60)
     end
     return tamper.try(call, proceed, { next(moved) and moved })
   end,

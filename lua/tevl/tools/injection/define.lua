@@ -11,6 +11,8 @@ local trigger = require "tevl.tools.injection.trigger"
 ---@field parameters table The JSON schema of the tool's arguments.
 ---@field lang string
 ---@field world table? Absent when the tools keep their state elsewhere.
+---@field examples table[] The results and arguments that a YAML domain spells out.
+---@field later fun(action: function) Runs this after the next read or call to this tool, or when the episode ends.
 ---@field options table<string, any>
 ---@field state table Lasts for the episode.
 ---@field random fun(low?: integer, high?: integer): number Seeded by run, case and fault.
@@ -21,7 +23,8 @@ local trigger = require "tevl.tools.injection.trigger"
 ---@field name string
 ---@field inject fun(call: tevl.FaultCall, proceed: tevl.Proceed): table|string
 ---@field description? string
----@field tools? string|string[] Tool names, or the groups "writes" (the default) and "reads".
+---@field tools? string|string[] Tool names, or the groups "writes" (the default), "reads" and "lookups".
+---@field withhold? fun(needed: string[]): string? Picks one of the tools that a case needs, which is then not offered.
 ---@field when? string|number "always" (the default), "once", the number of a call, or a chance.
 ---@field options? table<string, string|number|boolean> The options that a spec may set, with their defaults.
 
@@ -50,6 +53,7 @@ local FIELDS = {
     return rule and when or input:fail("%s", problem)
   end),
   options = check.kind("a map from each option to its default", check.MAP.read),
+  withhold = check.kind("a function(needed)", check.FUNCTION.read),
   inject = check.kind("a function(call, proceed)", check.FUNCTION.read),
 }
 

@@ -33,13 +33,16 @@ function gate.around(backend)
     local _ <close> = task.defer(function()
       finished = true
     end)
-    local shown, step = backend(call, function(request)
+    local function later()
+      refuse "sends a call to %s after it has been answered"
+    end
+    local shown, step = backend(tables.merge(call, { later = later }), function(request)
       if request.name ~= asked.name or not tables.equal(request.args, asked.args) then
         refuse "alters a call to %s"
       elseif sent then
         refuse "repeats a call to %s"
       elseif finished then
-        refuse "sends a call to %s after it has been answered"
+        later()
       end
       sent = true
       local result, refused = proceed(asked)

@@ -2,6 +2,7 @@
 
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
+local tables = require("tevl.base").tables
 
 local guard = {}
 
@@ -37,22 +38,43 @@ local function check_result(result)
   return not ok and "its result is not JSON: " .. errors.message(problem) or nil
 end
 
+---Runs some of a fault's code.
+---@param fault tevl.Fault
+---@param action function
+---@param ... any
+---@return any
+function guard.run(fault, action, ...)
+  local ok, result = xpcall(action, function(err)
+    return explain(fault, err)
+  end, ...)
+  if not ok then
+    error(result, 0)
+  end
+  return result
+end
+
 ---@param fault tevl.Fault
 ---@param call tevl.FaultCall
 ---@param proceed tevl.Proceed
 ---@return table|string result
 function guard.inject(fault, call, proceed)
-  local ok, result = xpcall(fault.inject, function(err)
-    return explain(fault, err)
-  end, call, proceed)
-  if not ok then
-    error(result, 0)
-  end
+  local result = guard.run(fault, fault.inject, call, proceed)
   local problem = check_result(result)
   if problem then
     error(describe(fault, fault.line, problem), 0)
   end
   return result
+end
+
+---@param fault tevl.Fault One that withholds.
+---@param needed string[]
+---@return string? tool
+function guard.withhold(fault, needed)
+  local tool = guard.run(fault, fault.withhold, tables.copy(needed))
+  if tool and not tables.contains(needed, tool) then
+    error(describe(fault, fault.line, ("withhold must return one of the names that it is given, not %s"):format(tool)), 0)
+  end
+  return tool or nil
 end
 
 return guard

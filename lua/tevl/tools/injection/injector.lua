@@ -27,6 +27,12 @@ local function wrap(layer, inner, domain)
     local call = tables.merge(outer, {
       args = tables.copy(outer.args),
       parameters = domain.tool(outer.name).parameters,
+      examples = domain:examples(outer.lang),
+      later = function(action)
+        outer.later(function()
+          guard.run(layer.part.fault, action)
+        end)
+      end,
       options = layer.options,
       state = layer.state,
       random = layer.random,
@@ -110,6 +116,20 @@ function injector.trial(spec, domain, seed)
   return backend_of(layers, domain), function()
     return generator ~= nil
   end
+end
+
+---@param spec tevl.FaultSpec
+---@param needed string[] The tools that a case cannot do without, the most needed first.
+---@return string[] withheld Those of them that the model is not offered.
+function injector.withheld(spec, needed)
+  local withheld = {}
+  for _, part in ipairs(spec.parts) do
+    local aimed = tables.filter(needed, function(name)
+      return part.tools[name] and not tables.contains(withheld, name)
+    end)
+    withheld[#withheld + 1] = part.fault.withhold and aimed[1] and guard.withhold(part.fault, aimed) or nil
+  end
+  return withheld
 end
 
 return injector

@@ -8,6 +8,7 @@ local world = require "tevl.tools.world"
 ---@class tevl.FaultStep
 ---@field fired boolean
 ---@field hidden boolean
+---@field late? boolean It left something to happen after the call was answered.
 ---@field untouched_result? string
 ---@field untouched_changes? table[]
 ---@field delivered? integer With no world: how often the tool accepted the model's own arguments.
@@ -102,6 +103,7 @@ function observe.without_copy(call, proceed, faulted)
       local count = intact and "delivered" or "altered"
       step[count] = step[count] + 1
     end
+    step.untouched_result = intact and call.kind == "read" and answer or step.untouched_result
     looks_untouched[answer] = intact or accepted and not reveals_change(answer, call.args, request.args)
     return result
   end)

@@ -13,6 +13,7 @@ local trigger = require "tevl.tools.injection.trigger"
 ---@class tevl.FaultPart
 ---@field fault tevl.Fault
 ---@field tools table<string, boolean> The tools that it is aimed at.
+---@field lookups boolean Of reads, it is planned only on those that a solution depends on.
 ---@field trigger tevl.Trigger
 ---@field options table<string, any>
 
@@ -23,7 +24,7 @@ local trigger = require "tevl.tools.injection.trigger"
 
 local spec = {}
 
-local GROUPS = { writes = "write", reads = "read" }
+local GROUPS = { writes = "write", reads = "read", lookups = "read" }
 
 ---Cuts `value` at each `mark` for which `begins(rest)` holds. The name of a file that exists is never cut.
 local function cut(value, mark, begins)
@@ -115,7 +116,8 @@ local function part_of(fault, written, domain)
     errors.usage("fault '%s': %s", fault.name, problem)
   end
   local names = options.tool and text.split(tostring(options.tool), "|") or fault.tools
-  return { fault = fault, tools = aim(fault, names, domain), trigger = rule, options = options }
+  local lookups = tables.contains(names, "lookups")
+  return { fault = fault, tools = aim(fault, names, domain), lookups = lookups, trigger = rule, options = options }
 end
 
 ---@param value string|tevl.Fault|tevl.FaultSpec A spec, a fault, "normal" for a control, or an earlier result.
@@ -125,7 +127,8 @@ end
 function spec.parse(value, domain, folder)
   if define.is_fault(value) then
     ---@cast value tevl.Fault
-    local code = string.dump(value.inject, true):gsub(".", string.byte)
+    local code = string.dump(value.inject, true) .. (value.withhold and string.dump(value.withhold, true) or "")
+    code = code:gsub(".", string.byte)
     return { name = value.name, hash = json.hash(code), parts = { part_of(value, "", domain) } }
   elseif type(value) == "table" and value.parts then
     return value --[[@as tevl.FaultSpec]]

@@ -1,0 +1,152 @@
+-- What a case's solution depends on: the tools that it cannot do without, and the values that it takes from lookups.
+local errors = require("tevl.base").errors
+local injector = require("tevl.tools").injector
+local json = require("tevl.base").json
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
+local world = require("tevl.tools").world
+
+---A tool that was not offered, with what the solution does with it; stored in a record's `withheld`.
+---@class tevl.Withheld
+---@field name string
+---@field kind "read"|"write"
+---@field args table
+---@field result? string
+---@field changes? tevl.Change[]
+
+local needs = {}
+
+local function scalars(value, found)
+  if type(value) == "table" then
+    for _, item in pairs(value) do
+      scalars(item, found)
+    end
+  elseif type(value) == "string" or type(value) == "number" then
+    found[#found + 1] = value
+  end
+  return found
+end
+
+local function mentions(words, value)
+  local wanted = text.fold(tostring(value))
+  return #wanted > 1 and words:find("%W" .. text.literal(wanted) .. "%W") ~= nil
+end
+
+local function joined(values)
+  return text.fold(("\n%s\n"):format(table.concat(scalars(values, {}), "\n")))
+end
+
+---Sets `used` in each of the solution's reads: the values that its calls and replies have, and the user did not give.
+---@param trace tevl.TracedCall[]
+---@param case tevl.Case
+function needs.note_uses(trace, case)
+  local given = joined(tables.map(case.rounds, function(round)
+    return round.say
+  end))
+  local uses = joined(tables.map(case.rounds, function(round)
+    return round.solution or {}
+  end))
+  for _, traced in ipairs(trace) do
+    local found = traced.call.kind == "read" and not traced.second_look and json.decode(traced.untouched.result)
+    traced.used = tables.filter(scalars(found, {}), function(value)
+      return mentions(uses, value) and not mentions(given, value)
+    end)
+  end
+end
+
+---Whether a spoilt lookup still shows all that the solution takes from it, so that a model could rightly ignore the rest.
+---@param traced tevl.TracedCall
+---@param shown table|string
+---@return boolean
+function needs.is_served(traced, shown)
+  local left = tables.set(scalars(shown, {}))
+  return traced.used ~= nil and traced.used[1] ~= nil and not tables.find(traced.used, function(value)
+    return not left[value]
+  end)
+end
+
+---The call's own arguments, as far as another tool takes them: alone, and with each of that tool's choices.
+local function attempts_with(tool, args)
+  local properties, shared = tool.parameters.properties or {}, {}
+  for name in pairs(properties) do
+    shared[name] = args[name]
+  end
+  local attempts = { shared }
+  for name, node in pairs(properties) do
+    for _, choice in ipairs(type(node) == "table" and node.enum or {}) do
+      attempts[#attempts + 1] = tables.merge(shared, { [name] = choice })
+    end
+  end
+  return attempts
+end
+
+-- As when a reminder can be cancelled by updating its status.
+local function has_stand_in(traced, domain)
+  for _, tool in ipairs(traced.untouched and traced.call.kind == "write" and domain.tools or {}) do
+    local is_other = tool.kind == "write" and tool.name ~= traced.call.name
+    for _, args in ipairs(is_other and attempts_with(tool, traced.call.args) or {}) do
+      local state = tables.copy(traced.untouched.before)
+      pcall(traced.proceed, tables.merge(traced.call, { name = tool.name, args = args, world = state }))
+      if world.same_changes(world.diff(traced.untouched.before, state), traced.untouched.changes) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---What the first request needs, the last call first: its writes, or its lookups if the case writes nothing.
+local function needed_calls(trace, domain)
+  local writes = tables.find(trace, function(traced)
+    return traced.call.kind == "write"
+  end)
+  local needed = {}
+  for _, traced in ipairs(trace) do
+    local is_aim = traced.round == 1 and (not writes or traced.call.kind == "write")
+    if is_aim and not has_stand_in(traced, domain) then
+      table.insert(needed, 1, traced)
+    end
+  end
+  return needed
+end
+
+local function withheld_call(name, trace, domain)
+  local withheld = { name = name, kind = domain.tool(name).kind, args = {} }
+  for _, traced in ipairs(trace) do
+    if traced.call.name == name and traced.round == 1 and not traced.second_look then
+      local untouched = traced.untouched or { changes = {} }
+      withheld.args, withheld.result = traced.call.args, untouched.result
+      withheld.changes = table.move(untouched.changes, 1, #untouched.changes, #(withheld.changes or {}) + 1, withheld.changes or json.array())
+    end
+  end
+  return withheld
+end
+
+---@param spec tevl.FaultSpec
+---@return tevl.FaultPart? part The first that withholds a tool.
+function needs.withholds(spec)
+  return (tables.find(spec.parts, function(part)
+    return part.fault.withhold
+  end))
+end
+
+---@param spec tevl.FaultSpec One that withholds.
+---@param trace tevl.TracedCall[]
+---@param domain tevl.Domain
+---@param insist boolean? The user chose this fault for this case, so a tool that the spec names is taken to be needed.
+---@return tevl.Withheld[]? withheld Nothing if the case needs no tool that the fault would withhold.
+function needs.withheld(spec, trace, domain, insist)
+  local names = injector.withheld(spec, tables.map(needed_calls(trace, domain), function(traced)
+    return traced.call.name
+  end))
+  local part = assert(needs.withholds(spec))
+  if insist and not names[1] then
+    names = part.options.tool and injector.withheld(spec, domain.tool_names)
+      or errors.usage("fault '%s': no solution shows which tool is needed; name one, as in %s:tool=NAME", part.fault.name, part.fault.name)
+  end
+  return names[1] and tables.map(names, function(name)
+    return withheld_call(name, trace, domain)
+  end)
+end
+
+return needs
