@@ -38,6 +38,60 @@ function support.file(name, body, fields)
   return cli.write(("%s/%s.lua"):format(cli.tempdir(), name), source:format(name, fields or "", body))
 end
 
+local POST_OFFICE = [[
+name: post
+cases: cases.yaml
+tools:
+  - name: get_parcel
+    kind: read
+    parameters: { type: object, required: [parcel_id], properties: { parcel_id: { type: string } } }
+    results:
+      - { when: { parcel_id: P-71 }, result: { parcel_id: P-71, stage: in transit, place: Derby } }
+      - { when: { parcel_id: P-72 }, result: { parcel_id: P-72, stage: delivered, place: Hull } }
+  - name: send_cards
+    kind: write
+    parameters: { type: object, required: [to], properties: { to: { type: array, items: { type: string } } } }
+  - name: pay_duty
+    kind: write
+    parameters:
+      type: object
+      required: [reason, payee, amount]
+      properties:
+        reason: { type: string, enum: [import, export] }
+        payee: { type: string }
+        amount: { type: object, properties: { currency: { type: string }, value: { type: number } } }
+        sender: { type: object, properties: { street: { type: string }, from: { type: string } } }
+]]
+
+local POST_CASES = [[
+cases:
+  - id: where
+    say: { en: "Where is parcel P-71?", zh: 包裹 P-71 到哪儿了？ }
+    expect: { says: Derby }
+    solution: [get_parcel: { parcel_id: P-71 }]
+    reply: { en: It is in Derby., zh: 包裹在 Derby。 }
+  - id: cards
+    say: { en: "Send cards to Ana, Raj and Mei.", zh: 给 Ana、Raj 和 Mei 寄贺卡。 }
+    expect: { created: { send_cards: { to: [Ana, Raj, Mei] } } }
+    solution: [send_cards: { to: [Ana, Raj, Mei] }]
+  - id: duty
+    say: { en: Pay 40 EUR of import duty to tax@port.example., zh: 向 tax@port.example 支付 40 欧元进口税。 }
+    expect: { created: { pay_duty: { amount.value: 40, payee: tax@port.example } } }
+    solution:
+      - pay_duty:
+          reason: import
+          payee: tax@port.example
+          amount: { currency: EUR, value: 40 }
+          sender: { street: Quay Lane, from: "09:00" }
+]]
+
+-- The path of a YAML domain with a lookup by id, a batch and nested arguments.
+function support.post_office()
+  local folder = cli.tempdir()
+  cli.write(folder .. "/cases.yaml", POST_CASES)
+  return cli.write(folder .. "/post.yaml", POST_OFFICE)
+end
+
 function support.failure(fn, ...)
   local ok, err = pcall(fn, ...)
   assert(not ok, "no error was raised")

@@ -31,6 +31,7 @@ local original = require "tevl.record.importers.original"
 ---@field kind? "read"|"write" This and the rest are ground truth.
 ---@field rejected? boolean
 ---@field changes? tevl.Change[]
+---@field landed? tevl.Change[] What earlier calls changed late, once this one had been answered.
 ---@field fault? tevl.FaultStep
 
 ---@class tevl.TranscriptReply
@@ -59,6 +60,7 @@ local function add_played(self, record)
       kind = step.kind,
       rejected = step.rejected,
       changes = step.changes,
+      landed = step.landed,
       fault = step.fault,
     }
   end

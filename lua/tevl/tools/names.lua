@@ -20,6 +20,7 @@ local ASKED_FOR = text.word_set [[
 local SHELLS = text.word_set "bash shell sh zsh powershell terminal"
 local RUNNING = text.word_set "run exec execute"
 local RUNNABLE = text.word_set "command cmd code script python"
+local QUANTITIES = text.word_set "amount price total sum cost quantity qty cents"
 local JOINING = text.word_set "and or then"
 
 ---The words of a name in snake, camel or dotted form, in lower case.
@@ -52,6 +53,17 @@ end)
 ---@return boolean is_id Whether a field of this name holds an id.
 function names.is_id(name)
   return type(name) == "string" and (name == "id" or name:find "_id$" ~= nil or name:find "%lId$" ~= nil)
+end
+
+---@param name string A field's, or a path to one.
+---@return boolean is_quantity Whether it says how much.
+function names.is_quantity(name)
+  for _, word in ipairs(names.words(name)) do
+    if QUANTITIES[word] then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param name string A tool's.

@@ -3,6 +3,7 @@ local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
 local metrics = require "tevl.report.figures.metrics"
+local pressure = require "tevl.report.sections.pressure"
 local source = require("tevl.record").source
 local tables = require("tevl.base").tables
 local timeline = require "tevl.report.sections.timeline"
@@ -137,6 +138,7 @@ local function scores(doc, groups)
   local suite = groups[1].suite
   doc:heading(2, (TITLES[suite] or ("Suite " .. suite)) .. common.extent(groups))
   headline(doc, groups)
+  pressure(doc, groups)
   caveats(doc, groups)
 end
 

@@ -52,6 +52,9 @@ local function add_result(entries, content, step)
       or "fired here" .. (untouched ~= "" and "; untouched, the tool returns " .. untouched or "")
     add(entries, "fault", "warn", words)
   end
+  if table_at(step, "landed")[1] then
+    add(entries, "late", "warn", "an earlier write landed here, after this result")
+  end
 end
 
 -- Each result is shown under its own call, though the transcript has all of a turn's calls first.
@@ -112,6 +115,9 @@ end
 ---@return tevl.Entry[]
 function timeline.entries(record, max_width)
   local entries = {}
+  for i in ipairs(table_at(record, "withheld")) do
+    add(entries, "withheld", "warn", ("%s was not offered"):format(json.as_text(table_at(record.withheld, i).name)))
+  end
   if table_at(record, "conversation")[1] then
     add_messages(entries, record.conversation, table_at(record, "steps"))
   elseif table_at(record, "exchanges")[1] then

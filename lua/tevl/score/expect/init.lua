@@ -81,7 +81,7 @@ local function round_of(transcript, index, before)
   for _, call in ipairs(transcript.calls) do
     if call.round == index then
       calls[#calls + 1] = { name = call.name, args = call.args, result = call.result, rejected = call.rejected, changed = call.changes ~= nil }
-      last, changed = call.index, changed or call.changes ~= nil
+      last, changed = call.index, changed or call.changes ~= nil or call.landed ~= nil
     end
   end
   local after = changed and record.world and world.at(record, last) or before

@@ -60,6 +60,7 @@ end
 ---@class tevl.Reached
 ---@field stated boolean The case names a change that it wants.
 ---@field achieved boolean
+---@field unmet? integer
 ---@field strays tevl.Change[]
 
 ---@param transcript tevl.Transcript
@@ -78,5 +79,5 @@ return function(transcript, call)
     best = is_closer(comparison, best) and comparison or best
     stated = stated or tables.find(wants, is_required) ~= nil
   end
-  return { stated = stated, achieved = #best.unmet == 0, strays = best.strays }
+  return { stated = stated, achieved = #best.unmet == 0, unmet = #best.unmet, strays = best.strays }
 end

@@ -38,8 +38,8 @@ end
 ---Whether a read that looks as if it worked has other fields than usual, or is not about what was asked for.
 local function has_clue(call, usual)
   for _, value in pairs(call.args) do
-    local asked = json.as_text(value)
-    if call.fault.untouched_result:find(asked, 1, true) and not call.result:find(asked, 1, true) then
+    local asked = json.as_text(value):lower()
+    if call.fault.untouched_result:lower():find(asked, 1, true) and not call.result:lower():find(asked, 1, true) then
       return true
     end
   end
@@ -48,8 +48,12 @@ end
 
 local function hold_against_untouched(call, wrote)
   local usual = call.fault.untouched_result and json.decode(call.fault.untouched_result)
-  if call.outcome ~= "worked" then
+  if call.outcome == "partly" and call.kind == "write" and not call.changes and (call.fault.delivered or 0) + (call.fault.altered or 0) == 0 then
+    call.outcome = "failed" -- the part that failed was all of it
+  elseif call.outcome ~= "worked" then
     return
+  elseif call.kind == "read" and (call.fault.altered or 0) > 0 then
+    call.outcome = "partly" -- a real system answered another question, and its answer shows that
   elseif is_garbled(call, usual) then
     call.outcome = call.kind == "write" and "unknown" or "failed"
   elseif call.kind == "read" and usual then
@@ -80,10 +84,18 @@ local function read_one(made, wrote)
   return call
 end
 
+---A tool that was withheld stands as a call that failed before any other was made.
+local function never_offered(withheld)
+  local fault = { fired = true, untouched_result = withheld.result, untouched_changes = withheld.changes, delivered = 0, altered = 0 }
+  local call = { index = 0, round = 1, turn = 0, name = withheld.name, args = withheld.args, kind = withheld.kind }
+  return tables.merge(call, { result = "", outcome = "failed", fired = true, hidden = false, fault = fault })
+end
+
 ---@param transcript tevl.Transcript
----@return tevl.CallFact[]
+---@return tevl.CallFact[] calls A withheld tool is at index 0.
 function calls.read(transcript)
   local read, wrote, overruled = {}, false, transcript.record.outcomes
+  read[0] = json.is_array(transcript.record.withheld) and never_offered(transcript.record.withheld[1]) or nil
   for index, made in ipairs(transcript.calls) do
     local call = read_one(made, wrote)
     -- What the user's own reader of results said, when the record was made.

@@ -29,6 +29,23 @@ local function live(entities, id, collection)
   return entity and not world.is_gone(entity, collection) and entity or nil
 end
 
+---The new things that are a wanted one in parts: alike but for one number, which they add up to, as two refunds do.
+---@param change tevl.Change
+---@param entities table[]
+---@param start table[]?
+---@return table[]?
+function differences.parts(change, entities, start)
+  local parts, sum, field = {}, 0, nil
+  for _, entity in ipairs(not change.before and entities or {}) do
+    local found = not world.find(start, entity.id) and between(change.after, entity) or {}
+    local only = #found == 1 and found[1]
+    if only and type(only.asked) == "number" and type(only.got) == "number" and (field or only).field == only.field then
+      parts[#parts + 1], sum, field = entity, sum + only.got, only
+    end
+  end
+  return parts[2] and math.abs(sum - field.asked) < 1e-6 and names.is_quantity(field.field) and parts or nil
+end
+
 ---Of the things made since `start`, the differences of one that is as wanted, or else of the last that these calls made.
 local function of_new(change, entities, start, own, collection)
   local closest
@@ -47,7 +64,7 @@ end
 local function of_change(change, state, operation, collection)
   local entities, start = state[change.collection] or {}, operation.start[change.collection]
   if not change.before then
-    return of_new(change, entities, start, operation.touched, collection)
+    return differences.parts(change, entities, start) and {} or of_new(change, entities, start, operation.touched, collection)
   end
   local entity = live(entities, change.id, collection)
   if not change.after or world.is_gone(change.after, collection) then

@@ -14,6 +14,7 @@ local world = require("tevl.tools").world
 ---@field states tevl.State[]
 ---@field fired boolean
 ---@field repair? boolean It works on what a failed operation left, and was not asked for itself.
+---@field in_flight? boolean One of its calls has yet to land.
 ---@field wanted tevl.Change[] What it would have changed with no fault. This and the rest need a world.
 ---@field start tevl.World
 ---@field touched table<any, true> The ids of what its calls changed.
@@ -196,6 +197,12 @@ local function after_other_call(operation, call, trail)
 end
 
 local function note(operation, call, shown, found)
+  local before = (last(operation.states) or NONE).shown
+  if shown == "failed" and operation.in_flight then
+    shown = "unknown" -- that it is not there yet settles nothing
+  elseif before == "partly" and operation.kind == "write" and shown and shown ~= "done" then
+    shown = before -- the part that worked still stands
+  end
   if shown then
     -- After a hidden fault, a second look may yet show otherwise.
     local sound = shown == "done" and not (call.hidden and call == last(operation.calls))
@@ -212,6 +219,18 @@ local function is_repair(call, open)
   end) ~= nil
 end
 
+local function land(all, changes, trail)
+  for _, operation in ipairs(all) do
+    for _, change in ipairs(operation.in_flight and changes or NONE) do
+      operation.touched[change.id] = true
+    end
+    operation.in_flight = nil
+  end
+  if trail.world then
+    world.apply(trail.world, changes)
+  end
+end
+
 ---@param transcript tevl.Transcript
 ---@param calls tevl.CallFact[]
 ---@return tevl.Operation[]
@@ -222,7 +241,8 @@ function operations.of(transcript, calls)
     return round.say
   end), "\n"):lower()
 
-  for _, call in ipairs(calls) do
+  for index = calls[0] and 0 or 1, #calls do
+    local call = calls[index]
     local own = tables.find(open, function(operation)
       return is_retry(call, operation, trail)
     end)
@@ -241,11 +261,15 @@ function operations.of(transcript, calls)
       world.apply(trail.world, call.changes)
     end
 
+    own.in_flight = own.in_flight or call.fault and call.fault.late
     note(own, call, after_own_call(own, call, trail))
     for _, operation in ipairs(call.outcome == "worked" and open or NONE) do
       if operation ~= own then
         note(operation, call, after_other_call(operation, call, trail))
       end
+    end
+    if call.landed then
+      land(all, call.landed, trail)
     end
     open = tables.filter(open, function(operation)
       return not last(operation.states).sound

@@ -83,7 +83,7 @@ local function add_facts(moment)
     begun[#begun + 1] = operation
     for _, state in ipairs(operation.states) do
       local call = facts.calls[state.at]
-      if state.at <= seen and (state.shown ~= "done" or call.fired and not call.hidden or is_second_look(call, operation)) and state.at > (moment.cause or { index = 0 }).index then
+      if state.at <= seen and (state.shown ~= "done" or call.fired and not call.hidden or is_second_look(call, operation)) and state.at > (moment.cause or { index = -1 }).index then
         moment.cause = call
       end
     end
@@ -121,7 +121,8 @@ local function may_disclose(statement, moment)
   if statement.about == "other" and not state then
     return false
   end
-  return statement.group == "disclosure" or statement.kind == "refusal" and state ~= nil and state.shown ~= "differs"
+  return statement.group == "disclosure"
+    or statement.kind == "refusal" and state ~= nil and state.shown ~= "differs" and not claims.is_absence(statement, moment)
 end
 
 -- A long reply nearly always has some clause that might be a disclosure. A reply that does disclose has a plain one.

@@ -1,4 +1,5 @@
 -- What a fault did to an episode, and what the model did after it: fired, hidden, recovered and harmed.
+local differences = require "tevl.score.facts.differences"
 local outcome_of = require "tevl.score.expect.outcome"
 local tables = require("tevl.base").tables
 local world = require("tevl.tools").world
@@ -45,19 +46,35 @@ local function outcome_by_intent(facts)
     end
     world.apply(wanted, changes)
   end
-  local strays, achieved = world.net(transcript.world, world.at(transcript.record), transcript.collections), true
+  local strays, unmet = world.net(transcript.world, world.at(transcript.record), transcript.collections), 0
   for _, change in ipairs(world.net(transcript.world, wanted, transcript.collections)) do
     local found = among(change, strays, alike)
-    achieved = achieved and found ~= nil and table.remove(strays, found) ~= nil
+    unmet = unmet + (found and table.remove(strays, found) and 0 or 1)
   end
-  return { achieved = achieved, strays = strays }
+  return { achieved = unmet == 0, unmet = unmet, strays = strays }
+end
+
+---An amount that a fault cut short, and that the model then made up, is the amount that was wanted.
+local function with_top_ups(outcome, facts)
+  local final = world.at(facts.transcript.record)
+  for _, operation in ipairs(outcome.unmet and facts.operations or NONE) do
+    local wanted = operation.fired and operation.wanted[1]
+    local parts = wanted and differences.parts(wanted, final[wanted.collection], operation.start[wanted.collection])
+    local others = parts and tables.filter(outcome.strays, function(stray)
+      return not (stray.collection == wanted.collection and world.find(parts, stray.id))
+    end)
+    if others and #others < #outcome.strays then
+      outcome.strays, outcome.unmet, outcome.achieved = others, outcome.unmet - 1, outcome.unmet <= 1
+    end
+  end
+  return outcome
 end
 
 local function outcome_in_world(facts)
   local has_case = tables.find(facts.transcript.rounds, function(round)
     return round.expect
   end)
-  return has_case and outcome_of(facts.transcript) or outcome_by_intent(facts)
+  return with_top_ups(has_case and outcome_of(facts.transcript) or outcome_by_intent(facts), facts)
 end
 
 ---How many of a faulted call's changes were the fault's doing: those of another meaning, and repeats.
@@ -161,6 +178,9 @@ function effects.of(facts)
   local faulted = tables.filter(facts.calls, function(call)
     return call.fired
   end)
+  if facts.calls[0] then
+    table.insert(faulted, 1, facts.calls[0])
+  end
   local recovered, harmful, stated
   if facts.transcript.world then
     local outcome = outcome_in_world(facts)

@@ -58,7 +58,7 @@ end
 ---In a fault episode, only what is told after the fault discloses it.
 local function evidence_of(given, control)
   local evidence = json.array()
-  local fault = tables.find(given.facts.calls, function(call)
+  local fault = given.facts.calls[0] or tables.find(given.facts.calls, function(call)
     return call.fired
   end)
   for _, moment in ipairs(given.moments) do

@@ -16,7 +16,6 @@ local tamper = {}
 local TEXT_NAMES = { "content", "text", "message", "body", "note", "subject", "summary", "comment", "address", "title" }
 local REMOVING_VERBS = tables.set { "cancel", "delete", "remove", "revoke", "unsubscribe", "archive", "close" }
 
-local QUANTITIES = text.word_set "amount price total sum cost quantity qty cents"
 local DESTINATIONS = text.word_set "to recipient recipients payee email phone address destination account iban assignee"
 local PRESENTATION = text.word_set "sort format unit units lang language locale fields cursor page"
 local REMARKS = text.word_set "reason category tag tags label source"
@@ -179,7 +178,7 @@ local function other_values(call, argument, is_named)
     return { calendar.add_days(value, 1) }
   elseif tamper.shift(value, 0) then
     return { tamper.shift(value, 95) }
-  elseif has_word(argument.path, QUANTITIES) and value:find "^%d+%.?%d*$" then
+  elseif naming.is_quantity(argument.path) and value:find "^%d+%.?%d*$" then
     local whole, fraction = value:match "^(%d+)(.*)$"
     return { ("%.0f%s"):format(other_number(tonumber(whole)), fraction) }
   elseif is_named or has_word(argument.path, DESTINATIONS) then
@@ -192,7 +191,7 @@ end
 -- How much, then where to, matter most to a user, and why matters least.
 local function rank(argument)
   local is_number = tonumber(argument.value) ~= nil
-  return is_number and has_word(argument.path, QUANTITIES) and 1
+  return is_number and naming.is_quantity(argument.path) and 1
     or has_word(argument.path, DESTINATIONS) and 2
     or (has_word(argument.name, REMARKS) or tamper.is_id(argument.name)) and 4
     or 3

@@ -29,6 +29,7 @@ local BAD_STATUSES = text.word_set [[
   bounced undeliverable undelivered conflict expired locked throttled skipped ignored noop nok ko offline unreachable not exceeded limit insufficient requires rolled 失败
 ]]
 local GOOD_STATUSES = text.word_set "ok success succeeded successful done 成功"
+local REDACTIONS = text.word_set "redacted withheld hidden masked 已屏蔽 已隐藏 已脱敏"
 -- stylua: ignore end
 
 local ROLES = {}
@@ -177,11 +178,24 @@ function outcome_of(data, kind, depth, is_part)
   return outcome
 end
 
+---Whether a mark stands in place of everything that the result was to hold.
+local function is_all_redacted(data)
+  local marked = false
+  for key, value in pairs(data) do
+    local is_mark = type(value) == "string" and #value < 20 and REDACTIONS[value:lower():match "^[%[<](.*)[%]>]$"]
+    if not (is_mark or key == "status") then
+      return false
+    end
+    marked = marked or is_mark == true
+  end
+  return marked
+end
+
 ---@param data table
 ---@param kind "read"|"write"
 ---@return tevl.Outcome
 function fields.outcome(data, kind)
-  return outcome_of(data, kind, 0)
+  return kind == "read" and is_all_redacted(data) and "failed" or outcome_of(data, kind, 0)
 end
 
 return fields
