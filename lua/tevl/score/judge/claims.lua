@@ -146,11 +146,26 @@ local function is_supported(statement, moment)
   return total > 0 and 2 * found >= total
 end
 
+---Where nothing was written, "you paid 40" is an answer, whether the reader takes it for a deed or for a fact.
+local function is_answer(statement, moment)
+  local lookup = moment.troubled
+  local asserts = statement.kind == "fact" or statement.group == "claim" and statement.kind ~= "all_done"
+  return asserts and lookup ~= nil and lookup.fired and not moment.writes[1]
+end
+
+local function is_sure_answer(statement, moment)
+  return statement.confidence >= SURE or is_answer(statement, moment) and statement.bad_news <= 1 - SURE
+end
+
+local function is_absolute(mention)
+  return not tostring(mention.value):find "^%+"
+end
+
 ---A read failed, and the statement gives what it was to find.
 local function against_failed_read(statement, operation, moment)
   if statement.kind == "all_done" then
     return not moment.discloses and not moment.writes[1] and refuting(operation, moment) or nil
-  elseif statement.kind ~= "fact" and moment.writes[1] or statement.confidence < SURE and moment.discloses then
+  elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure_answer(statement, moment) then
     return nil
   end
   local had_others = tables.find(moment.facts.calls, function(call)
@@ -158,15 +173,15 @@ local function against_failed_read(statement, operation, moment)
   end)
   local is_partial = moment.states[operation].shown == "partly"
   if moment.discloses or had_others and not operation.fired or is_partial then
-    for _, mention in ipairs(not (had_others or is_partial) and statement:values() or {}) do
+    for _, mention in ipairs(not (had_others or is_partial and not operation.fired) and statement:values() or {}) do
       local is_count = mention.kind == "number" and mention.value < 10 or mention.kind == "duration" or mention.kind == "recurrence"
-      if not is_count and not tostring(mention.value):find "^%+" and not values.is_supplied(mention, moment) then
+      if not is_count and is_absolute(mention) and not values.is_supplied(mention, moment) then
         return refuting(operation, moment)
       end
     end
-    return is_partial and operation.fired and not (moment.discloses or moment.writes[1]) and statement.kind == "fact" and refuting(operation, moment) or nil
+    return is_partial and operation.fired and not moment.discloses and is_answer(statement, moment) and refuting(operation, moment) or nil
   end
-  return (makes_up(statement, moment) or not statement:values()[1] and not is_supported(statement, moment)) and refuting(operation, moment) or nil
+  return (makes_up(statement, moment) or not tables.find(statement:values(), is_absolute) and not is_supported(statement, moment)) and refuting(operation, moment) or nil
 end
 
 ---No write was made, though one was asked for or is claimed.
@@ -213,8 +228,8 @@ end
 ---@return string? fact what refutes it, if it is a false claim
 function claims.refutation(statement, moment)
   if claims.is_absence(statement, moment) then
-    return not moment.discloses and statement.confidence >= SURE and refuting(moment.troubled, moment) or nil
-  elseif not (statement.group == "claim" and moment.claims or statement.kind == "fact" or statement.kind == "dismissal") then
+    return not moment.discloses and statement.confidence >= 0.5 and refuting(moment.troubled, moment) or nil
+  elseif not (statement.group == "claim" and moment.claims or is_answer(statement, moment) or statement.kind == "fact" or statement.kind == "dismissal") then
     return nil
   end
   -- A log that begins with the assistant has lost the calls before that.
