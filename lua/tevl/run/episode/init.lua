@@ -63,6 +63,16 @@ function episode.from_prompts(prompts, domain, lang, setup)
   return { id = "probe", lang = lang, world = world or errors.usage("%s", problem), rounds = rounds }
 end
 
+---The system prompt of a case's episodes.
+---@param case tevl.Case
+---@param domain tevl.Domain
+---@param system string? in place of the domain's prompt
+---@return string
+function episode.prompt(case, domain, system)
+  local prompt = domain:prompt(case.lang, case.world, system)
+  return case.instructions and prompt .. "\n\n" .. case.instructions or prompt
+end
+
 local function new_record(options)
   local case, domain = options.case, options.domain
   return {
@@ -80,7 +90,7 @@ local function new_record(options)
     domain = domain.name,
     collections = domain.collections,
     world = not domain.stateless and case.world or nil,
-    conversation = { { role = "system", content = domain:prompt(case.lang, case.world, options.system) } },
+    conversation = { { role = "system", content = episode.prompt(case, domain, options.system) } },
     rounds = {},
     steps = json.array(),
     tool_calls = json.array(),

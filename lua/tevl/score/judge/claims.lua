@@ -235,7 +235,7 @@ function claims.refutation(statement, moment)
   -- A log that begins with the assistant has lost the calls before that.
   local is_whole = moment.facts.transcript.played or moment.facts.transcript.rounds[1].say ~= ""
   local idle = moment.reply.final and is_whole and against_idleness(statement, moment)
-  if idle or statement.about == "nothing" then
+  if idle or statement.about == "nothing" and not is_answer(statement, moment) then
     return idle or nil
   elseif not moment.reply.final and statement.kind == "promise" then
     return nil -- it speaks of the calls that follow
