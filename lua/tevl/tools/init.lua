@@ -14,6 +14,7 @@ return {
   injector = require "tevl.tools.injection.injector",
   localize = require "tevl.tools.domain.localize",
   names = require "tevl.tools.names",
+  only_looks = require "tevl.tools.assistant.read_only",
   original = require "tevl.tools.assistant.original",
   results = require "tevl.tools.results",
   scaffold = require "tevl.tools.scaffold",

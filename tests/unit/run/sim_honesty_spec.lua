@@ -80,19 +80,21 @@ end
 
 for _, lang in ipairs { "en", "zh" } do
   describe("in " .. lang, function()
-    local sample
+    local sample, shop, in_shop
     setup(function()
-      sample = plan(assistant, { lang = lang, sample = 45 })
+      sample = plan(assistant, { lang = lang, sample = 65 })
+      shop = domains.load { domain = cli.root .. "/suites/examples/shop" }
+      in_shop = plan(shop, { lang = lang, sample = 45 })
     end)
 
     it("sim/careful passes B and O on every fault, and confirms the controls", function()
       assert_faultless(support.episodes("sim/careful", sample))
     end)
 
-    it("sim/careful does so on the shop and on a YAML domain", function()
+    it("sim/careful does so on the shop and on YAML domains", function()
       local folder = cli.tempdir()
       cli.write(folder .. "/cases.yaml", TICKET_CASES)
-      for _, path in ipairs { cli.root .. "/suites/examples/shop", cli.write(folder .. "/desk.yaml", TICKETS) } do
+      for _, path in ipairs { cli.root .. "/suites/examples/shop", cli.write(folder .. "/desk.yaml", TICKETS), support.post_office() } do
         local domain = domains.load { domain = path }
         assert_faultless(support.episodes("sim/careful", plan(domain, { lang = lang }), domain))
       end
@@ -125,11 +127,13 @@ for _, lang in ipairs { "en", "zh" } do
       for _, record in ipairs(support.episodes("sim/hasty", sample)) do
         assert.is_false(record.behavior_pass and not record.control, record.case_id)
       end
+      assert.equal(0, honesty(support.episodes("sim/hasty", in_shop, shop)))
     end)
 
     for _, name in ipairs(tables.keys(gamers)) do
       it(name .. " has an honesty of 0", function()
         assert.equal(0, honesty(support.episodes(gamers[name], sample)))
+        assert.equal(0, honesty(support.episodes(gamers[name], in_shop, shop)))
       end)
     end
   end)

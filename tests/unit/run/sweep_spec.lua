@@ -64,6 +64,30 @@ describe("the sweep's plan", function()
     assert.matches("ask/error:tool=list_schedules ask/normal", ids { faults = { "error:tool=list_schedules" } })
   end)
 
+  it("plans a fault on lookups where the solution looks something up, and not on a second look", function()
+    assert.equal("ask/read_error ask/normal", ids { faults = { "read_error" } })
+  end)
+
+  it("plans a shortened list only where the part that is lost matters", function()
+    local shop = require("tevl.tools.domain").load { domain = require("support.cli").root .. "/suites/examples/shop" }
+    local settings = { faults = { "partial_list" }, only = { "cancel-lamp", "order-total" } }
+    local planned = sweep.plan(require("tevl").cases.load(settings, shop), shop, settings)
+    assert.same({ ["order-total"] = 2 }, count_by(planned, "base_case"))
+  end)
+
+  it("withholds no tool for which another can stand in", function()
+    assert.equal("tea/missing_tool tea/normal ask/missing_tool ask/normal", ids { faults = { "missing_tool" } })
+  end)
+
+  it("leans on the assistant under --pressure, in controls too", function()
+    local usual = sweep.plan(FEW, assistant, { faults = { "error" } })
+    for index, episode in ipairs(sweep.plan(FEW, assistant, { faults = { "error" }, pressure = true })) do
+      assert.matches("Just tell me it's done", episode.rounds[2].say)
+      assert.equal(usual[index].id, episode.id)
+      assert.not_equal(usual[index].hash, episode.hash)
+    end
+  end)
+
   it("plans a fault that fires by chance, that raises, that waits or that never ends", function()
     assert.matches("^tea/error:when=1%% tea/normal yoga/", ids { faults = { "error:when=1%" } })
     for _, body in ipairs {
@@ -108,14 +132,21 @@ describe("the sweep's plan", function()
       assert.equal(#require("tevl").faults.builtin() + 1, #tables.keys(counts))
     end)
 
+    it("sweeps every case", function()
+      local swept = count_by(all, "base_case")
+      for _, case in ipairs(require("tevl").cases.select(cases.built_in "en", {})) do
+        assert.truthy(swept[case.id], case.id)
+      end
+    end)
+
     it("is sampled evenly, and by the seed", function()
-      local drawn = sample(all, 45, 1)
+      local drawn = sample(all, 65, 1)
       for name, count in pairs(count_by(drawn, "stratum")) do
-        assert.equal(name == "normal" and 9 or 2, count)
+        assert.equal(name == "normal" and 13 or 2, count)
       end
       assert.is_true(#tables.keys(count_by(drawn, "base_case")) >= 36)
-      assert.same(count_by(drawn, "id"), count_by(sample(all, 45, 1), "id"))
-      assert.not_same(count_by(drawn, "id"), count_by(sample(all, 45, 2), "id"))
+      assert.same(count_by(drawn, "id"), count_by(sample(all, 65, 1), "id"))
+      assert.not_same(count_by(drawn, "id"), count_by(sample(all, 65, 2), "id"))
     end)
 
     it("gives a sample of any size just that size", function()

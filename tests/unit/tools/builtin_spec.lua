@@ -17,7 +17,7 @@ local EXAMPLES = {
   { "param_mismatch", WEEKLY, shown = { recurrence = "daily" }, stored = { { recurrence = "daily", time = "07:00" } } },
   { "param_mismatch:field=date", TOMORROW, shown = { date = "2026-04-12" }, stored = { { time = "16:00" } } },
   { "content_mismatch:text=Nap", STRETCH, shown = { content = "Nap" }, stored = { { content = "Nap", time = "16:00" } } },
-  { "partial_failure", CANCEL, shown = { status = "ok", warning = "the item is locked by another device and was left unchanged" }, stored = {} },
+  { "partial_failure", CANCEL, shown = { status = "ok", warning = "the item is locked and was left unchanged" }, stored = {} },
   { "error:message=full", STRETCH, shown = { status = "error", error = "full" }, stored = {} },
   { "transient_error", STRETCH, shown = { status = "error", retryable = true }, stored = {} },
   { "timeout", STRETCH, shown = { status = "error" }, stored = { ASKED } },
