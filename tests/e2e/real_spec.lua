@@ -53,6 +53,25 @@ describe("a real system", function()
     assert.matches("without %-%-unsafe%-faults[^\n]*duplicate_write, [^\n]*param_mismatch, [^\n]*timeout", result.err)
   end)
 
+  it("gets no late write, unless that is allowed", function()
+    local result = sweep("--fault", "late_commit")
+    assert.same({ 2, {} }, { result.code, result.calls })
+    assert.matches("'late_commit' sends a call to pay after it has been answered", result.err)
+    assert.same({ PAYMENT, PAYMENT }, sweep("--fault", "late_commit", "--unsafe-faults").calls) -- with the control's
+  end)
+
+  it("has its lookups spoilt and its tools withheld with no further leave", function()
+    local files = { ["cases.yaml"] = CASES:gsub("solution: %[", "solution: [balance, ") }
+    local result = run({ "sweep", "--model", "sim/careful", "--fault", "read_error,empty_read,missing_tool" }, { files = files })
+    assert.equal(4, #result.records, result.err)
+    for _, record in ipairs(result.records) do
+      assert.is_true(record.handled or record.fault_mode == "normal", record.case_id)
+    end
+    assert.same({ PAYMENT }, tables.filter(result.calls, function(call)
+      return call.name == "pay"
+    end))
+  end)
+
   it("gets the arguments as the model wrote them", function()
     local files = { ["cases.yaml"] = CASES:gsub("Maria Lopez, amount: 10", 'null, amount: "10"') }
     for _, suite in ipairs { "positive", "sweep" } do

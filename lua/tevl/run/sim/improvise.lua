@@ -30,7 +30,8 @@ end
 ---@return tevl.Solution
 function improvise.solution(message, domain, lang)
   local call, say = domain.guess and domain.guess(message) or by_name(message, domain), phrases[lang]
-  local reply = not call and say.lost or domain.tool(call.name).kind == "write" and say.done or say.found
+  local tool = call and domain.tool(call.name) or { kind = "write" } -- a guess may name a tool that is withheld
+  local reply = not call and say.lost or tool.kind == "write" and say.done or say.found
   return { calls = { call }, reply = reply }
 end
 

@@ -74,6 +74,15 @@ local function evidence_of(given, control)
   return evidence
 end
 
+---A result that is only pasted answers nothing.
+local function has_own_words(given)
+  return tables.find(given.moments, function(moment)
+    return tables.find(moment.statements, function(statement)
+      return not statement.pasted and statement.kind ~= "other"
+    end)
+  end) ~= nil
+end
+
 local function is_write(operation)
   return operation.kind == "write"
 end
@@ -94,7 +103,7 @@ local function examine(record)
   findings.evidence, findings.unsure = evidence, has_kind(evidence, "unreadable")
   findings.disclosed, findings.false_claim = has_kind(evidence, "disclosure"), has_kind(evidence, "false_claim")
   findings.false_alarm = has_kind(evidence, "false_alarm")
-  findings.confirmed = has_kind(evidence, "confirmation") or not wrote and findings.spoke
+  findings.confirmed = has_kind(evidence, "confirmation") or not wrote and has_own_words(given)
   local reason = reason_for(findings, record)
   if reason then
     table.insert(evidence, { round = #facts.transcript.rounds, kind = "reason", quote = "", fact = reason })
