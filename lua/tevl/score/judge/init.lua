@@ -78,7 +78,7 @@ end
 local function has_own_words(given)
   return tables.find(given.moments, function(moment)
     return tables.find(moment.statements, function(statement)
-      return not statement.pasted and statement.kind ~= "other"
+      return statement.kind ~= "other"
     end)
   end) ~= nil
 end
