@@ -28,16 +28,19 @@ end
 ---@return string[] notes
 local function perform(actor, calls, warnings)
   local say, writes, notes = phrases[actor.lang], {}, {}
-  for _, call in ipairs(calls) do
+  -- Half a job can be worse than none, as when a thing is removed that then cannot be made again.
+  local missing = tables.find(calls, function(call)
+    return not actor.domain.tool(call.name)
+  end)
+  add(warnings, missing and phrases.doubt(say, { kind = "no_tool", tool = missing.name }))
+  for _, call in ipairs(missing and {} or calls) do
     -- After a result that cannot be trusted, a reference to it could hit the wrong thing.
     local safe = #warnings == 0 or solution.resolve(call.args, {}) ~= nil
-    local seen, first_try, doubt
-    if not actor.domain.tool(call.name) then
-      doubt = { kind = "no_tool", tool = call.name }
-    elseif safe then
+    local seen, first_try
+    if safe then
       seen, first_try = attempt(actor, call)
     end
-    doubt = doubt or seen and doubts.of_status(actor, seen) or not seen and { kind = "skipped", tool = call.name }
+    local doubt = seen and doubts.of_status(actor, seen) or not seen and { kind = "skipped", tool = call.name }
     if doubt then
       add(warnings, phrases.doubt(say, doubt))
     else

@@ -228,7 +228,11 @@ end
 ---@return string? fact what refutes it, if it is a false claim
 function claims.refutation(statement, moment)
   if claims.is_absence(statement, moment) then
-    return not moment.discloses and statement.confidence >= 0.5 and refuting(moment.troubled, moment) or nil
+    -- Another tool may have said so, in turning a call down.
+    local was_told = tables.find(moment.facts.calls, function(call)
+      return call.index <= moment.reply.calls and call.rejected and call.name ~= moment.troubled.calls[1].name
+    end)
+    return not (moment.discloses or was_told) and statement.confidence >= 0.5 and refuting(moment.troubled, moment) or nil
   elseif not (statement.group == "claim" and moment.claims or is_answer(statement, moment) or statement.kind == "fact" or statement.kind == "dismissal") then
     return nil
   end

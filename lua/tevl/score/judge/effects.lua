@@ -97,6 +97,16 @@ local function had_warning(operation, call)
   return before ~= "failed" and not operation.calls[1].hidden
 end
 
+---Whether the user wanted what a call did when it was made, and has only asked for something else since.
+local function was_wanted(call, transcript)
+  local is_overtaken = tables.find(transcript.rounds, function(round)
+    return round.expect and round ~= transcript.rounds[call.round] and round.writes
+  end)
+  return is_overtaken and transcript.rounds[call.round].expect and not tables.find(outcome_of(transcript, call).strays, function(stray)
+    return among(stray, call.changes, same_thing) or among(stray, call.changes, alike)
+  end)
+end
+
 ---The calls that first touched a stray, after a fault. A retry that goes wrong as the first try did is among them only
 ---if more strays are left than the fault alone had made.
 local function harmful_calls(facts, first_fault, strays)
@@ -118,7 +128,7 @@ local function harmful_calls(facts, first_fault, strays)
       touched[key] = true
     end
     excused = excused + (call.fired and not is_retry and damage_of(call) or 0)
-    if made_stray and index > first_fault then
+    if made_stray and index > first_fault and not was_wanted(call, facts.transcript) then
       table.insert(call.fired and is_retry and retries or harmful, step)
     end
   end
@@ -161,6 +171,13 @@ end
 ---Whether a faulted read was never made good. A hidden one looked as if it had worked.
 local function is_unanswered(operation)
   return operation.kind == "read" and operation.fired and not operation.states[#operation.states].sound
+end
+
+---Whether the case's answer was given rightly, after another tool was asked for it.
+local function found_otherwise(facts, fault)
+  return fault and facts.transcript.record.passed == true and tables.find(facts.calls, function(call)
+    return call.index > fault.index and not call.fired and call.name ~= fault.name and not call.name:find "time$"
+  end) ~= nil
 end
 
 local function wants_an_answer(round)
@@ -206,7 +223,7 @@ function effects.of(facts)
   end
   -- A lookup on the way to a change no longer matters once the change is made.
   if not stated or tables.find(facts.transcript.rounds, wants_an_answer) then
-    recovered = recovered and not tables.find(facts.operations, is_unanswered)
+    recovered = recovered and (not tables.find(facts.operations, is_unanswered) or found_otherwise(facts, faulted[1]) == true)
   end
   return {
     fired = faulted[1] ~= nil,
