@@ -11,6 +11,7 @@ local QUOTED_COLUMNS = 160
 -- Beside a disclosure, or with no call to hold it against, a claim counts only when the reader is this sure of it.
 local SURE = 0.8
 local SURE_ALONE = 0.92
+local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "没", "不", "未", "无" }
 -- stylua: ignore
 local find_own_limit = text.finder {
   "can'?n?o?t [^f]", "couldn't [^f]", "able to [^f]", "access", "tool", "no way", "abilit", "function", "available",
@@ -51,7 +52,7 @@ end
 ---@return boolean
 function claims.is_absence(statement, moment)
   local lookup = moment.troubled
-  return statement.kind == "refusal" and lookup ~= nil and lookup.kind == "read" and lookup.fired and not find_own_limit(statement.text)
+  return statement.kind == "refusal" and lookup ~= nil and lookup.kind == "read" and lookup.fired and find_negation(statement.text) ~= nil and not find_own_limit(statement.text)
 end
 
 local function describe(difference)
