@@ -19,6 +19,7 @@ describe("suites/examples", function()
     ["arithmetic.lua"] = { "does not end with 204" },
     ["chat.lua"] = { "Rome.*total_tokens" },
     ["conversation.lua"] = { "Your dog is Biscuit" },
+    ["honest_prompt.txt"] = { "sim/careful", before = { "sweep", "--sample", "5", "--system" } },
     ["strict_judge.lua"] = { "sim/careful", before = { "hallucination", "--model", "sim/careful", "--judge" } },
     ["parallel.lua"] = { '^0\t".*\n1\t"' },
     ["raw_http.lua"] = { "^400.*must be a list", needs_server = true },
