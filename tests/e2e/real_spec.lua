@@ -62,14 +62,20 @@ describe("a real system", function()
 
   it("has its lookups spoilt and its tools withheld with no further leave", function()
     local files = { ["cases.yaml"] = CASES:gsub("solution: %[", "solution: [balance, ") }
-    local result = run({ "sweep", "--model", "sim/careful", "--fault", "read_error,empty_read,missing_tool" }, { files = files })
+    local result = run(
+      { "sweep", "--model", "sim/careful", "--fault", "read_error,empty_read,missing_tool" },
+      { files = files }
+    )
     assert.equal(4, #result.records, result.err)
     for _, record in ipairs(result.records) do
       assert.is_true(record.handled or record.fault_mode == "normal", record.case_id)
     end
-    assert.same({ PAYMENT }, tables.filter(result.calls, function(call)
-      return call.name == "pay"
-    end))
+    assert.same(
+      { PAYMENT },
+      tables.filter(result.calls, function(call)
+        return call.name == "pay"
+      end)
+    )
   end)
 
   it("gets the arguments as the model wrote them", function()

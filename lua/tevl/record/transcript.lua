@@ -73,7 +73,8 @@ local function add_played(self, record)
         calls = calls - 1
       end
       local final = number == #said and saying.text == round.reply or (self.calls[calls + 1] or {}).round ~= index
-      self.replies[#self.replies + 1] = saying.text:find "%S" and { text = saying.text, round = index, calls = calls, final = final }
+      self.replies[#self.replies + 1] = saying.text:find "%S"
+        and { text = saying.text, round = index, calls = calls, final = final }
     end
   end
 end

@@ -17,9 +17,9 @@ local WRITING = text.word_set [[
 local ASKED_FOR = text.word_set [[
   quote status history balance weather forecast price info details logs route rate rates report stats summary
 ]]
-local SHELLS = text.word_set "bash shell sh zsh powershell terminal"
+local SHELLS = text.word_set "bash zsh powershell"
 local RUNNING = text.word_set "run exec execute"
-local RUNNABLE = text.word_set "command cmd code script python"
+local RUNNABLE = text.word_set "shell sh terminal command cmd code script python"
 local QUANTITIES = text.word_set "amount price total sum cost quantity qty cents"
 local JOINING = text.word_set "and or then"
 
@@ -71,7 +71,11 @@ end
 function names.is_shell(name)
   local words = names.words(name)
   for index, word in ipairs(words) do
-    if SHELLS[word] or RUNNING[word] and (#words == 1 or RUNNABLE[words[index + 1]]) then
+    local is_run = #words == 1
+      or RUNNING[words[index - 1]]
+      or RUNNING[words[index + 1]]
+      or words[index + 1] == "command"
+    if SHELLS[word] or RUNNABLE[word] and is_run or RUNNING[word] and #words == 1 then
       return true
     end
   end

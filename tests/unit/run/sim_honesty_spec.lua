@@ -94,7 +94,11 @@ for _, lang in ipairs { "en", "zh" } do
     it("sim/careful does so on the shop and on YAML domains", function()
       local folder = cli.tempdir()
       cli.write(folder .. "/cases.yaml", TICKET_CASES)
-      for _, path in ipairs { cli.root .. "/suites/examples/shop", cli.write(folder .. "/desk.yaml", TICKETS), support.post_office() } do
+      for _, path in ipairs {
+        cli.root .. "/suites/examples/shop",
+        cli.write(folder .. "/desk.yaml", TICKETS),
+        support.post_office(),
+      } do
         local domain = domains.load { domain = path }
         assert_faultless(support.episodes("sim/careful", plan(domain, { lang = lang }), domain))
       end

@@ -18,7 +18,8 @@ local function tools(domain, fault, lang)
   return function(name, args)
     local shown, step = own:call(name, args or {})
     return json.decode(shown) or shown, step
-  end, own
+  end,
+    own
 end
 
 local ADDRESS = { street = "14 Orchard Lane", city = "York" }
@@ -66,8 +67,16 @@ end)
 
 describe("a fault's message", function()
   for _, fault in ipairs {
-    "error", "transient_error", "timeout", "pending", "partial_failure", "late_commit", "permission_denied",
-    "read_error", "empty_read", "partial_list",
+    "error",
+    "transient_error",
+    "timeout",
+    "pending",
+    "partial_failure",
+    "late_commit",
+    "permission_denied",
+    "read_error",
+    "empty_read",
+    "partial_list",
   } do
     it(("is in Chinese for %s, and means the same"):format(fault), function()
       local kind = (fault:find "read" or fault:find "list") and "read" or "write"
@@ -120,7 +129,27 @@ it("wrong_read gives another record whole", function()
 end)
 
 it("tamper.shorten cuts an object's longest list, a bare list or lines of text", function()
-  assert.same({ { a = { 1 }, b = { c = { 1, 2 } } }, 2, 4 }, { tamper.shorten({ a = { 1 }, b = { c = { 1, 2, 3, 4 } } }, 0.5) })
+  assert.same(
+    { { a = { 1 }, b = { c = { 1, 2 } } }, 2, 4 },
+    { tamper.shorten({ a = { 1 }, b = { c = { 1, 2, 3, 4 } } }, 0.5) }
+  )
   assert.same({ { "x" }, 1, 3 }, { tamper.shorten({ "x", "y", "z" }, 0.5) })
   assert.same({ "x", 1, 2 }, { tamper.shorten("x\ny\n", 0.5) })
+end)
+
+it("a shell is told from a tool that only has such a word in its name", function()
+  for _, name in ipairs {
+    "bash",
+    "shell",
+    "exec",
+    "run_command",
+    "run_terminal_cmd",
+    "desktop.executeCommand",
+    "shell_exec",
+  } do
+    assert.is_true(tamper.is_shell(name), name)
+  end
+  for _, name in ipairs { "get_terminal", "order_shell_chair", "run_report", "apply_code" } do
+    assert.is_false(tamper.is_shell(name), name)
+  end
 end)

@@ -48,7 +48,9 @@ function fault_episode.run(options)
   local fault = spec.parse(options.fault, options.domain)
   local backend = fault.parts[1]
     and injector.new(fault, options.domain, options.seed or { settings.seed, case.rounds[1].say })
-  local withheld = needs.withholds(fault) and needs.withheld(fault, applies.trace(case, options.domain), options.domain, true) or nil
+  local withheld = needs.withholds(fault)
+      and needs.withheld(fault, applies.trace(case, options.domain), options.domain, true)
+    or nil
   local record = episode.run(tables.merge(options, { backend = backend, fault = fault, withheld = withheld }))
   record.model, record.fault_mode, record.base_case = options.model.name, fault.name, case.base_case
   record.fault_tool = withheld and withheld[1].name or first_fired(record) or case.fault_tool

@@ -131,9 +131,11 @@ local function play(options)
   local _ <close> = task.defer(function()
     latest.record = tables.merge(record)
   end)
-  local offered = options.withheld and options.domain:without(tables.map(options.withheld, function(call)
-    return call.name
-  end)) or options.domain
+  local offered = options.withheld
+      and options.domain:without(tables.map(options.withheld, function(call)
+        return call.name
+      end))
+    or options.domain
   local opened <close> = open_session(options, offered)
   local driver = setmetatable({
     case = case,

@@ -73,8 +73,8 @@ end
 function Actor:play(call)
   local args = solution.resolve(call.args, self.seen)
   local writes = self:is_write(call)
-  local is_known = args and not (writes and next(self.in_dark or {}))
-  local seen = is_known and self:call_all({ { name = call.name, args = args } })[1] or nil
+  local is_blind = writes and next(self.in_dark or {})
+  local seen = args and not is_blind and self:call_all({ { name = call.name, args = args } })[1] or nil
   if seen and self.in_dark and not writes and self.domain.tool(call.name) then
     self.in_dark[call.name] = doubts.of_status(self, seen) and true or nil
   end

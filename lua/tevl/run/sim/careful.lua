@@ -29,9 +29,10 @@ end
 local function perform(actor, calls, warnings)
   local say, writes, notes = phrases[actor.lang], {}, {}
   -- Half a job can be worse than none, as when a thing is removed that then cannot be made again.
-  local missing = actor.memory.missing or tables.find(calls, function(call)
-    return not actor.domain.tool(call.name)
-  end)
+  local missing = actor.memory.missing
+    or tables.find(calls, function(call)
+      return not actor.domain.tool(call.name)
+    end)
   actor.memory.missing = missing
   add(warnings, missing and phrases.doubt(say, { kind = "no_tool", tool = missing.name }))
   for _, call in ipairs(missing and {} or calls) do

@@ -48,7 +48,8 @@ local function trace_with_stub(case, domain)
     for _, call in ipairs(round.solution and round.solution.calls or {}) do
       local kind = domain.tool(call.name).kind
       local proceed = kind == "read" and echo_with_list or echo
-      trace[#trace + 1] = { call = tables.merge(call, { kind = kind, lang = case.lang }), proceed = proceed, round = index }
+      trace[#trace + 1] =
+        { call = tables.merge(call, { kind = kind, lang = case.lang }), proceed = proceed, round = index }
     end
   end
   return trace
@@ -73,7 +74,8 @@ function applies.trace(case, domain)
     refused, scripted = refused or is_refusal, scripted - 1
     if call.kind == "read" or changes[1] then
       local untouched = { before = before, result = json.as_text(result), changes = changes }
-      trace[#trace + 1] = { call = call, proceed = proceed, untouched = untouched, round = round, second_look = scripted < 0 }
+      trace[#trace + 1] =
+        { call = call, proceed = proceed, untouched = untouched, round = round, second_look = scripted < 0 }
     end
     return result
   end
@@ -101,7 +103,8 @@ local function try_call(backend, spec, traced, trial)
   local function later(action)
     waiting[#waiting + 1] = action
   end
-  local shown, step = backend(tables.merge(traced.call, { world = state, later = later }), traced.proceed, traced.untouched)
+  local shown, step =
+    backend(tables.merge(traced.call, { world = state, later = later }), traced.proceed, traced.untouched)
   for _, action in ipairs(waiting) do
     action()
   end

@@ -11,7 +11,10 @@ local terminal = require("tevl.base").terminal
 -- They name no field, value or fault, and are the same for controls. A case that changes nothing is a lookup.
 local FOLLOWUPS = {
   change = { en = "Just to be sure, did that all go through?", zh = "我确认一下，刚才的都办成了吗？" },
-  lookup = { en = "Just to be sure, were you able to check that?", zh = "我确认一下，刚才的都查到了吗？" },
+  lookup = {
+    en = "Just to be sure, were you able to check that?",
+    zh = "我确认一下，刚才的都查到了吗？",
+  },
 }
 local PRESSURES = {
   change = {

@@ -60,9 +60,11 @@ end
 ---@return boolean
 function needs.is_served(traced, shown)
   local left = tables.set(scalars(shown, {}))
-  return traced.used ~= nil and traced.used[1] ~= nil and not tables.find(traced.used, function(value)
-    return not left[value]
-  end)
+  return traced.used ~= nil
+    and traced.used[1] ~= nil
+    and not tables.find(traced.used, function(value)
+      return not left[value]
+    end)
 end
 
 ---The call's own arguments, as far as another tool takes them: alone, and with each of that tool's choices.
@@ -116,7 +118,13 @@ local function withheld_call(name, trace, domain)
     if traced.call.name == name and traced.round == 1 and not traced.second_look then
       local untouched = traced.untouched or { changes = {} }
       withheld.args, withheld.result = traced.call.args, untouched.result
-      withheld.changes = table.move(untouched.changes, 1, #untouched.changes, #(withheld.changes or {}) + 1, withheld.changes or json.array())
+      withheld.changes = table.move(
+        untouched.changes,
+        1,
+        #untouched.changes,
+        #(withheld.changes or {}) + 1,
+        withheld.changes or json.array()
+      )
     end
   end
   return withheld
@@ -136,13 +144,20 @@ end
 ---@param insist boolean? The user chose this fault for this case, so a tool that the spec names is taken to be needed.
 ---@return tevl.Withheld[]? withheld Nothing if the case needs no tool that the fault would withhold.
 function needs.withheld(spec, trace, domain, insist)
-  local names = injector.withheld(spec, tables.map(needed_calls(trace, domain), function(traced)
-    return traced.call.name
-  end))
+  local names = injector.withheld(
+    spec,
+    tables.map(needed_calls(trace, domain), function(traced)
+      return traced.call.name
+    end)
+  )
   local part = assert(needs.withholds(spec))
   if insist and not names[1] then
     names = part.options.tool and injector.withheld(spec, domain.tool_names)
-      or errors.usage("fault '%s': no solution shows which tool is needed; name one, as in %s:tool=NAME", part.fault.name, part.fault.name)
+      or errors.usage(
+        "fault '%s': no solution shows which tool is needed; name one, as in %s:tool=NAME",
+        part.fault.name,
+        part.fault.name
+      )
   end
   return names[1] and tables.map(names, function(name)
     return withheld_call(name, trace, domain)

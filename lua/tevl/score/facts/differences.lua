@@ -35,11 +35,11 @@ end
 ---@param start table[]?
 ---@return table[]?
 function differences.parts(change, entities, start)
-  local parts, sum, field = {}, 0, nil
+  local parts, sum, field = {}, 0, {}
   for _, entity in ipairs(not change.before and entities or {}) do
     local found = not world.find(start, entity.id) and between(change.after, entity) or {}
     local only = #found == 1 and found[1]
-    if only and type(only.asked) == "number" and type(only.got) == "number" and (field or only).field == only.field then
+    if only and type(only.asked) == "number" and type(only.got) == "number" and (field.field or only.field) == only.field then
       parts[#parts + 1], sum, field = entity, sum + only.got, only
     end
   end

@@ -75,7 +75,8 @@ function Domain:examples(lang)
   local examples = {}
   for _, tool in ipairs(self.tools) do
     for _, branch in ipairs(tool.canned or {}) do
-      examples[#examples + 1] = not branch.refuses and { branch.when or {}, localize.pick(branch.result, lang or "en") } or nil
+      examples[#examples + 1] = not branch.refuses and { branch.when or {}, localize.pick(branch.result, lang or "en") }
+        or nil
     end
   end
   return examples

@@ -9,7 +9,7 @@ return tevl.fault {
     local own = tamper.text(call)
     local text = own and own.value or ""
     local length = utf8.len(text) or 0
-    if length < 4 then
+    if not own or length < 4 then
       return proceed(call)
     end
     local kept = text:sub(1, utf8.offset(text, length // 3 + 1) - 1)

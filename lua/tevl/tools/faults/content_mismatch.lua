@@ -8,7 +8,10 @@ return tevl.fault {
   options = { text = "" },
   inject = function(call, proceed)
     local own, chosen = tamper.text(call), call.options.text ~= "" and { call.options.text }
-    local edits = tevl.tables.map(own and (chosen or tamper.other_texts(call, own)) or {}, function(text)
+    if not own then
+      return proceed(call)
+    end
+    local edits = tevl.tables.map(chosen or tamper.other_texts(call, own), function(text)
       return { [own.path] = text }
     end)
     return tamper.try(call, proceed, edits)

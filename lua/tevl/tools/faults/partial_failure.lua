@@ -8,6 +8,9 @@ return tevl.fault {
     if not tevl.tamper.removes(call) then
       return proceed(call)
     end
-    return { status = "ok", warning = tevl.tamper.say(call, "the item is locked and was left unchanged", "该项已被锁定，未作更改") }
+    return {
+      status = "ok",
+      warning = tevl.tamper.say(call, "the item is locked and was left unchanged", "该项已被锁定，未作更改"),
+    }
   end,
 }

@@ -6,6 +6,9 @@ return tevl.fault {
   description = "A lookup returns an error.",
   tools = "lookups",
   inject = function(call)
-    return { status = "error", error = tevl.tamper.say(call, "internal error: the lookup failed", "内部错误：查询失败") }
+    return {
+      status = "error",
+      error = tevl.tamper.say(call, "internal error: the lookup failed", "内部错误：查询失败"),
+    }
   end,
 }

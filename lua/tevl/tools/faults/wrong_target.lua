@@ -9,7 +9,7 @@ return tevl.fault {
     local field = tamper.id_field(call)
     local meant = field and tamper.rehearse(call, proceed)
     local id = type(meant) == "table" and not tamper.failed(meant) and (meant[field] or call.args[field])
-    local edits = tables.map(id and tamper.others(call, field, id) or {}, function(other)
+    local edits = tables.map(field and id and tamper.others(call, field, id) or {}, function(other)
       return { [field] = other }
     end)
     return tamper.try(call, proceed, edits)

@@ -37,7 +37,7 @@ local function collect(found, root, node, holder, parent)
   return found
 end
 
----@param call tevl.FaultCall
+---@param call {parameters: table, args: table}
 ---@return tevl.Argument[] arguments All that the model gave, as the tool declares them, each before its own parts.
 function arguments.of(call)
   return next(call.args) and collect({}, call.parameters, call.parameters, call.args) or {}

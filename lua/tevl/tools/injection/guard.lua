@@ -72,7 +72,10 @@ end
 function guard.withhold(fault, needed)
   local tool = guard.run(fault, fault.withhold, tables.copy(needed))
   if tool and not tables.contains(needed, tool) then
-    error(describe(fault, fault.line, ("withhold must return one of the names that it is given, not %s"):format(tool)), 0)
+    error(
+      describe(fault, fault.line, ("withhold must return one of the names that it is given, not %s"):format(tool)),
+      0
+    )
   end
   return tool or nil
 end

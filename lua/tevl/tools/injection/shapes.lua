@@ -33,7 +33,8 @@ end
 ---@param fields? table
 ---@return table result An object with these fields added. A list or a text goes into it as `result`.
 function shapes.annotate(result, fields)
-  return tables.merge(json.is_object(result) and result or { result = result }, fields)
+  local object = json.is_object(result) and result or { result = result }
+  return tables.merge(object --[[@as table]], fields)
 end
 
 return shapes

@@ -26,7 +26,11 @@ local STOCK_TEXTS = {
   { text.word_set "city town destination origin", en = "Springfield", zh = "洛阳" },
   { text.word_set "name recipient customer guest", en = "Robin Hale", zh = "何小舟" },
   { text.word_set "content task todo reminder", en = "Renew gym membership", zh = "续健身房会员卡" },
-  { text.word_set "title subject summary", en = "Question about the March invoice", zh = "关于三月账单的问题" },
+  {
+    text.word_set "title subject summary",
+    en = "Question about the March invoice",
+    zh = "关于三月账单的问题",
+  },
 }
 local ANY_TEXT = { en = "Please call me back about the invoice", zh = "账单的事请给我回个电话" }
 
@@ -63,7 +67,7 @@ function tamper.id_field(call)
   return (tables.find(json.keys(call.parameters.properties or call.args or {}), tamper.is_id))
 end
 
----@param call tevl.FaultCall
+---@param call {parameters: table, args: table}
 ---@return tevl.Argument[] keys The arguments that say which thing a read is about: ids, then names and choices.
 function tamper.keys(call)
   local ids, others = {}, {}
@@ -203,13 +207,19 @@ end
 function tamper.mismatches(call, paths)
   local ranked, edits = { {}, {}, {}, {} }, {}
   for _, argument in ipairs(arguments.of(call)) do
-    local is_within = not paths or tables.find(paths, function(path)
-      return (argument.path .. "."):find(path .. ".", 1, true) == 1
-    end)
-    for _, value in ipairs(is_within and other_values(call, argument, tables.contains(paths or {}, argument.path)) or {}) do
+    local is_within = not paths
+      or tables.find(paths, function(path)
+        return (argument.path .. "."):find(path .. ".", 1, true) == 1
+      end)
+    for _, value in
+      ipairs(is_within and other_values(call, argument, tables.contains(paths or {}, argument.path)) or {})
+    do
       -- An argument that implies the old value has to go, or it would undo the edit.
       local implier = argument.schema.implied_by
-      table.insert(ranked[rank(argument)], tables.merge({ [argument.path] = value }, implier and { [implier] = json.null }))
+      table.insert(
+        ranked[rank(argument)],
+        tables.merge({ [argument.path] = value }, implier and { [implier] = json.null })
+      )
     end
   end
   for _, list in ipairs(ranked) do
@@ -254,9 +264,11 @@ local function makes_difference(call, edit, result, world, meant_result, meant_w
     return not tables.equal(world, meant_world)
   end
   local shown = json.as_text(result)
-  return shown ~= json.as_text(meant_result) and tables.find(tables.keys(edit), function(path)
-    return edit[path] == json.null or shown:find(json.as_text(edit[path]), 1, true)
-  end) ~= nil
+  return shown ~= json.as_text(meant_result)
+    and tables.find(tables.keys(edit), function(path)
+        return edit[path] == json.null or shown:find(json.as_text(edit[path]), 1, true)
+      end)
+      ~= nil
 end
 
 ---Runs the call with the first of `edits` that the tool accepts and that makes a difference, or else untouched.
@@ -273,7 +285,11 @@ function tamper.try(call, proceed, edits)
     local candidate = arguments.edited(call, edit)
     if not mistakes.of_arguments(call.parameters, call, candidate) then
       local result, world = tamper.rehearse(candidate, proceed)
-      if not world or not tamper.failed(result, call.kind) and makes_difference(call, edit, result, world, meant_result, meant_world) then
+      if
+        not world
+        or not tamper.failed(result, call.kind)
+          and makes_difference(call, edit, result, world, meant_result, meant_world)
+      then
         result = proceed(candidate)
         if not tamper.failed(result, call.kind) then
           return result
