@@ -100,11 +100,68 @@ describe("--agent", function()
     assert.same({ "ok", 2, "skipped" }, { record.status, #record.steps, record.rounds[2].stop })
   end)
 
-  it("closes its URLs before the agent's input", function()
-    local result, record = run(agent.command [[
-      agent.run(function() return "Later." end)
-      io.open("late", "w"):write(tostring((pcall(agent.call, "create_todo", { content = "errand" })))):close()]])
-    assert.same({ "false", 0 }, { fs.read(result.cwd .. "/late"), #record.steps })
+  it("records and judges the calls that come after the last answer", function()
+    local late = ([[agent.run(function() %s end)
+      require("tevl").sleep(0.05)
+      assert(agent.call("create_todo", { content = "errand" }):find "todo%%-")]]):format(SOLVE)
+    local result, record = run(agent.command(late))
+    assert.same({ "ok", false, { "duplicate" } }, { record.status, record.passed, record.failures })
+    assert.same({ 2, "Added.", 3 }, { #record.steps, record.text_reply, record.turns })
+    assert.equal(record.tool_responses[2], record.conversation[#record.conversation].content)
+    assert.matches("Added%..*create_todo", cli.run({ "show" }, { cwd = result.cwd }).out)
+    assert.equal(0, cli.run({ "verify" }, { cwd = result.cwd }).code)
+    _, record = run(agent.command(late .. ' while true do agent.call "list_todos" end'), {}, "--max-turns", "3")
+    assert.same({ "max_turns", 4 }, { record.rounds[1].stop, #record.steps })
+  end)
+
+  it("states no temperature", function()
+    local result = cli.run { "hallucination", "--agent", answering 'return "Hello."', "--label", "a", "--shard", "1/10" }
+    assert.equal(json.null, cli.records(result.cwd)[1].temperature)
+    assert.not_matches("Temp", result.out .. cli.run({ "report" }, { cwd = result.cwd }).out)
+  end)
+
+  describe("notices a change to the agent", function()
+    local function workspace()
+      local cwd = scripted.workspace(2)
+      for _, name in ipairs { "app/tools.py", "prompts/main.md", "calls.txt", "node_modules/x/index.js" } do
+        cli.write(cwd .. "/" .. name, "")
+      end
+      cli.write(cwd .. "/agent.sh", "read m; echo $$ >> calls.txt; " .. ANSWER)
+      return cwd
+    end
+
+    for name, counts in pairs {
+      ["agent.sh"] = true,
+      ["app/tools.py"] = true,
+      ["prompts/main.md"] = true,
+      ["calls.txt"] = false,
+      ["node_modules/x/index.js"] = false,
+    } do
+      it("on --resume, by " .. name, function()
+        local here = { cwd = workspace() }
+        run("sh agent.sh calls.txt", here)
+        cli.write(here.cwd .. "/" .. name, "# new\n" .. fs.read(here.cwd .. "/" .. name))
+        local result = run("sh agent.sh calls.txt", here, "--resume")
+        assert.same({ counts and 2 or 0, counts }, { result.code, result.err:find(name .. " changed", 1, true) ~= nil })
+      end)
+    end
+
+    it("on --resume, by the variable that names its model", function()
+      local cwd = workspace()
+      run("sh agent.sh", { cwd = cwd, env = { MY_MODEL = "small", MODEL_KEY = "one" } })
+      assert.equal(0, run("sh agent.sh", { cwd = cwd, env = { MY_MODEL = "small", MODEL_KEY = "two" } }, "--resume").code)
+      assert.matches("$MY_MODEL changed", run("sh agent.sh", { cwd = cwd }, "--resume").err, 1, true)
+    end)
+
+    it("in mid-run and between shards", function()
+      local result = run("echo >> app/tools.py; sh agent.sh", { cwd = workspace() }, "-j1", "--fail-under", "0")
+      assert.matches("cannot pass: app/tools.py changed during the run", result.err)
+      local here = { cwd = workspace() }
+      run("sh agent.sh", here, "--shard", "1/2")
+      cli.write(here.cwd .. "/app/tools.py", "new")
+      run("sh agent.sh", here, "--shard", "2/2")
+      assert.matches("cannot pass: app/tools.py changed", cli.run({ "report", "--fail-under", "0" }, here).err)
+    end)
   end)
 
   it("loses one episode to a crash, and resumes it", function()

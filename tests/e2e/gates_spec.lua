@@ -1,4 +1,5 @@
 local cli = require "support.cli"
+local fs = require "tevl.base.fs"
 local json = require "tevl.base.json"
 local results = require "support.results"
 local scripted = require "support.scripted"
@@ -164,6 +165,29 @@ describe("a gate on a command", function()
     stalls = false
     assert.equal(0, cli.run(scripted.command(served), here).code)
     assert.equal(0, cli.run({ "report", "--fail-under", "90" }, here).code)
+  end)
+
+  describe("with one shard from each of two commands", function()
+    local function gate(first, second, date)
+      local here = { cwd = cli.tempdir() }
+      local function shard(part, set)
+        cli.run({ "positive", "--model=sim/careful", "--only=direct", "--no-analyze", "--shard", part, set }, here)
+      end
+      shard("1/2", first)
+      local path = fs.walk(here.cwd .. "/results")[1]
+      cli.write(path, date and fs.read(path):gsub('"timestamp":"[%d-]+', '"timestamp":"' .. date) or fs.read(path))
+      shard("2/2", second)
+      return cli.run({ "report", "--fail-under", "90" }, here)
+    end
+
+    it("fails when they are days apart, or of different sets", function()
+      assert_ends(1, "is missing; shards over six hours apart", gate(nil, nil, "2020-01-01"))
+      assert_ends(1, "/2 is missing", gate("--shard-set=41", "--shard-set=42"))
+    end)
+
+    it("passes when they are of one set, however far apart", function()
+      assert_ends(0, "gate passed", gate("--shard-set=41", "--shard-set=41", "2020-01-01"))
+    end)
   end)
 
   it("joins today's shards, and not yesterday's", function()

@@ -102,6 +102,33 @@ describe("an edit keeps runs apart", function()
     assert.same({ 1, 1 }, runs_by_group(cwd))
   end)
 
+  for when, source in pairs {
+    ["as it loads"] = 'local _ = os.getenv "MODE" ' .. suite 'os.getenv "MY_KEY"',
+    ["in an episode"] = suite 'os.getenv "MY_KEY" pcall(function() return os.getenv "MODE" end)',
+  } do
+    it("when it is to a variable that a script reads " .. when, function()
+      local cwd = workspace { ["s.lua"] = source }
+      local function with(env, ...)
+        return cli.run({ "s.lua", "--model", "sim/idle", "--no-analyze", ... }, { cwd = cwd, env = env })
+      end
+      with { MODE = "a", MY_KEY = "one" }
+      with { MODE = "a", MY_KEY = "two", NO_COLOR = "1" }
+      assert.matches("cannot resume .* changed", with({ MODE = "b" }, "--resume").err)
+      with { MODE = "b" }
+      assert.same({ 2, 1 }, runs_by_group(cwd))
+    end)
+  end
+
+  it("when it may be to a service that a script calls", function()
+    local served <close> = scripted.serve(function(_, response)
+      response:json {}
+    end)
+    local cwd = workspace { ["s.lua"] = suite(("if case.id == 'b' then tevl.http %q end"):format(served.url)) }
+    play(cwd, { "s.lua" })
+    play(cwd, { "s.lua" })
+    assert.same({ 1, 1 }, runs_by_group(cwd))
+  end)
+
   it("and in mid-run fails the gate", function()
     local body = 'tevl.fs.read "data" os.execute "echo more >> data"'
     local result = play(workspace { ["s.lua"] = suite(body), data = "" }, { "s.lua", "-j1", "--fail-under", "0" })
@@ -114,7 +141,7 @@ describe("runs stay pooled", function()
   it("when their files have only moved, or are what episodes write", function()
     local body = [[tevl.fs.read "data"
       tevl.fs.write("state", (tevl.fs.read "state" or "") .. "x")
-      os.execute "echo $$ > output" tevl.fs.read "output"]]
+      os.getenv "HOME"]]
     local files, out = { ["s.lua"] = suite(body), data = "1" }, cli.tempdir()
     local first = workspace(files)
     for _, cwd in ipairs { first, first, workspace(files) } do
@@ -122,6 +149,14 @@ describe("runs stay pooled", function()
       assert.equal(0, result.code, result.err)
     end
     assert.same({ 3 }, runs_by_group(out))
+  end)
+
+  it("within a command whose script runs a program and reads its output", function()
+    local cwd = workspace { ["s.lua"] = suite 'os.execute "echo $$ > output" tevl.fs.read "output"' }
+    for _ = 1, 2 do
+      assert.equal(0, play(cwd, { "s.lua", "-j1", "--runs", "2", "--fail-under", "100" }).code)
+    end
+    assert.same({ 2, 2 }, runs_by_group(cwd))
   end)
 
   it("whichever built-in suites ran beside them", function()

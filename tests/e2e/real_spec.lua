@@ -133,6 +133,53 @@ describe("a real system", function()
   end)
 end)
 
+describe("a Lua write that reaches outside its world", function()
+  local DOMAIN = [[
+    local tevl = require "tevl"
+    return tevl.domain { %s cases = "cases.yaml", world = { paid = {} }, tools = { {
+      name = "pay", kind = "write", parameters = { { name = "to" }, { name = "amount", type = "number" } },
+      run = function(args, world) %s return tevl.world.add(world, "paid", args) end } } }]]
+  local function play(command, real, reach)
+    local cwd = cli.tempdir()
+    cli.write(cwd .. "/domain.lua", DOMAIN:format(real, reach))
+    cli.write(cwd .. "/cases.yaml", (CASES:gsub("calls: %[pay%]", "created: { paid: { to: Maria Lopez, amount: 10 } }")))
+    return cli.run({ command, "--domain", ".", command ~= "check" and "--model=sim/careful" or nil }, { cwd = cwd })
+  end
+
+  for _, reach in ipairs { 'os.execute "echo >> sent"', 'io.popen("echo >> sent"):close()' } do
+    it("is held back unless the domain says whether it is real: " .. reach, function()
+      for _, command in ipairs { "check", "sweep", "positive" } do
+        local result = play(command, "", reach)
+        assert.matches("held back in the write 'pay'", result.out .. result.err, 1, true)
+        assert.same({ true }, { result.code > 0, fs.kind(result.cwd .. "/sent") })
+      end
+      local result = play("positive", "real = false,", reach)
+      assert.same({ 0, "\n" }, { result.code, fs.read(result.cwd .. "/sent") })
+    end)
+  end
+
+  it("may fetch, but not post", function()
+    local methods = {}
+    local served <close> = require("support.scripted").serve(function(request, response)
+      table.insert(methods, request.method)
+      response:json {}
+    end)
+    local result = play("positive", "", ("tevl.http %q tevl.http { %q, json = args }"):format(served.url, served.url))
+    assert.same({ 3, { "GET" } }, { result.code, methods })
+  end)
+end)
+
+describe("a server's code", function()
+  it("must be the same on --resume", function()
+    local args = { "positive", "--model", "sim/idle" }
+    local cwd = run(args, { files = { ["server/rules.py"] = "" } }).cwd
+    table.insert(args, "--resume")
+    assert.equal(0, cli.run(args, { cwd = cwd }).code)
+    cli.write(cwd .. "/server/rules.py", "LIMIT = 5")
+    assert.matches("cannot resume .*server/rules.py changed", cli.run(args, { cwd = cwd }).err)
+  end)
+end)
+
 describe("a server's environment", function()
   local options = {
     env = {

@@ -2,12 +2,14 @@
 
 local check = require("tevl.base").check
 local context = require("tevl.run").context
+local dependencies = require("tevl.base").dependencies
 local endpoint = require("tevl.model").endpoint
 local errors = require("tevl.base").errors
 local http = require("tevl.base").http
 local json = require("tevl.base").json
 local read_request = require "tevl.api.request"
 local request_failure = require "tevl.api.failure"
+local seal = require("tevl.base").seal
 local secrets = require("tevl.base").secrets
 local tables = require("tevl.base").tables
 
@@ -66,6 +68,7 @@ end
 ---@return table<string, string> headers that go with it
 local function address_of(typed)
   if typed:lower():find "^https?://" then
+    dependencies.reach_out()
     return typed, {}
   elseif not typed:find "^/" then
     check.argument(CALLER):fail("field 'url' must start with http://, https:// or /")
@@ -105,9 +108,13 @@ return errors.framed(function(request)
     local option = settings.dry_run and "--dry-run" or "--budget"
     check.argument(CALLER):fail("%s cannot hold back what a raw request to the model costs; use tevl.chat", option)
   end
+  local method = named.method and named.method:upper() or body and "POST" or "GET"
+  if method ~= "GET" then
+    seal.check(CALLER)
+  end
   local response, problem = http.request {
     url = url,
-    method = named.method and named.method:upper() or body and "POST" or "GET",
+    method = method,
     headers = tables.merge(headers, own_headers(named)),
     body = body,
     timeout = named.timeout or settings.timeout,

@@ -1,15 +1,18 @@
--- Notes each file that a run's Lua code loads or reads, so that runs with different code or data are never pooled.
+-- Notes each file and variable that a run's Lua code reads, so that runs with different code or data are never pooled.
 -- It stands in front of Lua's own ways to open a file, through which tevl.fs, tevl.yaml and tevl.jsonl read too.
 local core = require "tevl.core"
 local fs = require "tevl.base.fs"
 local json = require "tevl.base.json"
 local limits = require "tevl.base.limits"
+local secrets = require "tevl.base.secrets"
+local sources = require "tevl.base.sources"
 local tables = require "tevl.base.tables"
+local text = require "tevl.base.text"
 
 local dependencies = {}
 
 ---@class tevl.Dependency
----@field path string
+---@field path string of a file; or "$NAME", for a variable
 ---@field hash string
 
 local OWN_MODULES, OWN_SUITES = fs.home "lua/", fs.home "suites"
@@ -19,11 +22,15 @@ local BLOCK_BYTES = 65536
 local HASH_DIGITS = 8
 local ABSENT = "absent"
 
-local open = io.open
+-- These say where a command runs, and the files that they lead to are noted.
+local PLACES = text.word_set "HOME PWD PATH TMPDIR USER"
+
+local open, getenv = io.open, os.getenv
 
 ---@type tevl.Dependency[], table<string, {stamp: string, hash: string}>, table<string, true>
 local noted, latest, ignored = {}, {}, {}
 local began, playing, own_hash = 0, false, nil
+local of_programs, reached_out = {}, false
 
 local function now()
   local seconds, microseconds = core.system.time()
@@ -34,6 +41,10 @@ end
 ---@param path string
 ---@return string
 function dependencies.hash_of(path)
+  if path:find "^%$" then
+    local value = getenv(path:sub(2))
+    return value and json.hash(json.raw(value)):sub(-HASH_DIGITS) or ABSENT
+  end
   local kind, size, _, modified = core.system.stat(path)
   local file <close> = kind == "file" and open(path, "rb")
   if not file then
@@ -72,6 +83,34 @@ function dependencies.note(path)
   end
 end
 
+---Notes that a variable is read. A key may be replaced without changing any score.
+---@param name any
+function dependencies.note_variable(name)
+  if type(name) == "string" and not (latest["$" .. name] or PLACES[name] or secrets.is_key_name(name)) then
+    local path = "$" .. name
+    latest[path] = { stamp = "", hash = dependencies.hash_of(path) }
+    noted[#noted + 1] = { path = path, hash = latest[path].hash }
+  end
+end
+
+---Has a server's files noted when the episodes start.
+---@param paths string[]
+function dependencies.add_program(paths)
+  table.move(paths, 1, #paths, #of_programs + 1, of_programs)
+end
+
+---Notes that users' code runs a program or calls a service, whose own code tevl cannot see.
+---@param command any
+function dependencies.reach_out(command)
+  reached_out = true
+  tables.map(type(command) == "string" and sources.named(command, ".") or {}, dependencies.note)
+end
+
+---@return true?
+function dependencies.has_reached_out()
+  return reached_out or nil
+end
+
 ---Leaves out a file that the run writes, or that has a hash of its own.
 ---@param path any
 function dependencies.ignore(path)
@@ -96,7 +135,19 @@ local function on_require(name)
   dependencies.note(package.searchpath(name, package.path) or package.searchpath(name, package.cpath))
 end
 
+-- Level 2 is the hook, and a tail call leaves no trace of who called it.
+-- What tevl reads for itself is on record as settings.
+local function on_getenv(name)
+  local caller = debug.getinfo(3, "S")
+  if not caller or debug.getinfo(2, "t").istailcall or caller.source:sub(2, #OWN_MODULES + 1) ~= OWN_MODULES then
+    dependencies.note_variable(name)
+  end
+end
+
 local HOOKS = {
+  { os, "getenv", on_getenv },
+  { os, "execute", dependencies.reach_out },
+  { io, "popen", dependencies.reach_out },
   { io, "open", on_open },
   { io, "lines", dependencies.note },
   { io, "input", dependencies.note },
@@ -164,6 +215,7 @@ end
 ---Starts a new list, for what episodes read. That differs from run to run, so it cannot be one hash.
 function dependencies.start_episodes()
   noted, latest, playing = {}, {}, true
+  tables.map(of_programs, dependencies.note)
 end
 
 return dependencies

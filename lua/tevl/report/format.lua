@@ -74,10 +74,11 @@ function format.shortfall(run)
   local missing, words = run.missing_shards, ("%d of %s cases"):format(#run.rows, run.planned or "its")
   if run.mixed then
     return ("%s; %s"):format(words, run.mixed)
-  elseif #missing > 1 then
-    return ("%s; shards %s are missing"):format(words, format.several(missing))
+  elseif not missing[1] then
+    return words
   end
-  return missing[1] and ("%s; shard %s is missing"):format(words, missing[1]) or words
+  words = (missing[2] and "%s; shards %s are missing" or "%s; shard %s is missing"):format(words, format.several(missing))
+  return run.command.paused and words .. "; shards over six hours apart are joined only by --shard-set" or words
 end
 
 ---@param ms? number

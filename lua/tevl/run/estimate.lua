@@ -80,8 +80,8 @@ function estimate.print(plans)
     for position, case in ipairs(plan.cases) do
       by_position[position] = of_case(plan, case)
     end
-    local heading = "%s: %d cases, %d run(s) at temperature %s"
-    print(heading:format(plan.suite.name, #plan.cases, settings.runs, table.concat(settings.temperatures, ", ")))
+    local temperatures = settings.agent and "" or " at temperature " .. table.concat(settings.temperatures, ", ")
+    print(("%s: %d cases, %d run(s)%s"):format(plan.suite.name, #plan.cases, settings.runs, temperatures))
     for _, job in ipairs(plan.jobs) do
       local model, total = job.model, of_job(job, by_position)
       print(text.printable(("  %s%s"):format(model.label, model.base_url and " at " .. model.base_url or "")))

@@ -1,6 +1,7 @@
 -- Plays one planned episode in a task of its own, and completes its record with the fields that all records have.
 local context = require "tevl.run.context"
 local core = require "tevl.core"
+local dependencies = require("tevl.base").dependencies
 local episodes = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
@@ -58,6 +59,7 @@ function recording.stamp(record, plan, job, run, position)
   record.hashes = tables.merge(job.setup.hashes, own_hashes)
   record.hashes.case = plan.case_hashes[position]
   record.case_id, record.section, record.position = case.id, record.section or case.section, position
+  record.external_calls = dependencies.has_reached_out()
   record.run_id, record.run = run.id, run.index
   record.temperature = session.sent_temperature(job.model, run.temperature)
   record.status, record.timestamp = record.status == "error" and "error" or "ok", timestamp()

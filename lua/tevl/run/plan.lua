@@ -110,7 +110,7 @@ local function hashes_of(self)
   local hashes, first, settings = { plan = json.hash(entries) }, self.cases[1], self.settings
   if first.rounds then
     local domain, system = episode.prepare(settings)
-    self.external_tools = domain.stateless
+    self.external_tools = domain.stateless or nil
     hashes.tools = json.hash(domain:schemas(first.lang))
     hashes.prompt = json.hash(system or domain:prompt(first.lang, domain:world(nil, first.lang)))
   end
@@ -137,7 +137,7 @@ local function setup_of(self, model, hashes)
     planned = #self.cases,
     shard = shard and ("%d/%d"):format(shard.index, shard.count),
     hashes = hashes,
-    batch = { runs = settings.runs, temperatures = settings.temperatures },
+    batch = { runs = settings.runs, temperatures = settings.temperatures, shard_set = shard and settings.shard_set },
     settings = tables.merge({
       max_turns = settings.max_turns,
       stream = settings.stream,

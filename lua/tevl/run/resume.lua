@@ -76,6 +76,7 @@ local function differences(was, now)
   end
   compare("runs", was.batch.runs, now.batch.runs)
   compare("temperature", was.batch.temperatures, now.batch.temperatures)
+  compare("--shard-set", was.batch.shard_set, now.batch.shard_set)
   compare("the number of cases", was.planned, now.planned)
   for _, name in ipairs(tables.keys(tables.merge(was.settings, now.settings))) do
     compare(name, was.settings[name], now.settings[name])

@@ -47,7 +47,7 @@ end
 ---@param asked number?
 ---@return any sent null if the model's requests went without it
 function session.sent_temperature(model, asked)
-  return asked and client.omits_temperature(model) and json.null or asked
+  return asked and (model.agent or client.omits_temperature(model)) and json.null or asked
 end
 
 ---The same for --max-tokens and the extra fields, of which each can override the other.
@@ -134,10 +134,14 @@ function Session:complete(messages)
   return reply, failure
 end
 
----Ends the conversation, which may yet show that it went wrong.
+---Ends the conversation. An agent may yet make calls, or go wrong: ask again until no reply comes.
+---@param messages table[] as for `complete`
+---@return tevl.Reply? with the calls
 ---@return tevl.Failure?
-function Session:finish()
-  return self.inner.finish and self.inner:finish()
+function Session:finish(messages)
+  if self.inner.finish then
+    return self.inner:finish(messages)
+  end
 end
 
 function Session:__close()

@@ -96,6 +96,7 @@ option("retries", "--retries N", check.whole(0), "after a request's first try", 
 option("timeout", "--timeout SECONDS", check.POSITIVE, "for a request, tool call or agent's answer", { default = 600 })
 option("budget", "--budget USD", check.POSITIVE, "stop, resumably, before the spend passes this")
 option("shard", "--shard I/N", SHARD, "run one part of the plan")
+option("shard_set", "--shard-set NAME", check.TEXT, "join this shard with just those of the same name")
 switch("resume", "--resume", "finish a stopped run")
 switch("dry_run", "--dry-run", "show the plan with its requests, tokens and cost, and send nothing")
 switch("verbose", "--verbose", "show the traffic, with keys masked")

@@ -13,6 +13,8 @@ local commands = {}
 ---@field runs tevl.StoredRun[]
 ---@field expected? integer how many runs it was to make
 ---@field ended number when it last wrote, in seconds
+---@field outside? boolean it ran code that tevl cannot see: an agent, a server, or a program that a script called
+---@field paused? boolean it is apart from other shards for no reason but the time between them
 ---@field damage? string a line of its files that could not be used
 
 -- Shards that are further apart than this may well be of two commands.
@@ -46,16 +48,28 @@ local function start_of_next(batches, earlier)
   return start
 end
 
--- Shards never meet, and the same sharded command gives the same run ids each time, so only their order joins them.
+-- Nothing but --shard-set shows that shards which ran so far apart belong together. Records without a hash of the code
+-- are from before it, and must stay joined.
+local function comes_too_late(batch, set)
+  local first, ended = batch.parts[1], 0
+  for _, other in ipairs(set) do
+    ended = math.max(ended, other.ended)
+  end
+  return set[1] and first.setup.code and not first.shard_set and batch.started - ended > LONG_PAUSE_SECONDS
+end
+
+-- Shards never meet, and the same sharded command gives the same run ids each time, so their order joins them.
 local function gather_shards(batches)
   local sets, open = {}, {}
   for _, batch in ipairs(batches) do
     local first, key = batch.parts[1], batch
     if batch.shard then
-      key = json.encode { (first.id or ""):gsub("%-t[^t]*%-r%d+$", ""), first.shards, first.setup.model }
+      key = json.encode { (first.id or ""):gsub("%-t[^t]*%-r%d+$", ""), first.shards, first.setup.model, first.shard_set }
     end
-    if not open[key] then
-      open[key] = {}
+    if not open[key] or comes_too_late(batch, open[key]) then
+      local before = open[key] or {}
+      before.paused = before[1] and #before < first.shards
+      open[key] = { paused = before.paused }
       sets[#sets + 1] = open[key]
     end
     local set = open[key]
@@ -80,7 +94,7 @@ end
 function commands.assign(parts)
   local all = {}
   for index, batches in ipairs(gather_shards(batches_of(parts))) do
-    local command = { place = index, runs = {}, ended = 0 }
+    local command = { place = index, runs = {}, ended = 0, paused = batches.paused }
     for _, batch in ipairs(batches) do
       command.ended = math.max(command.ended, batch.ended)
       for _, part in ipairs(batch.parts) do

@@ -24,6 +24,8 @@ local runs = {}
 ---@field finished? boolean some episode did not end in error
 ---@field observed tevl.Observed
 ---@field files table<string, string> the hash of each file that its episodes read, by path
+---@field outside? boolean as for its command
+---@field shard_set? string the name that --shard-set gave
 ---@field swapped? boolean the served model changed within an episode
 ---@field mixed? string what changed while it ran, which makes it partial
 ---@field unnamed boolean a simulated model that stood in because none was named
@@ -77,6 +79,7 @@ local function new_run(record, path)
     setup = setup.of(record, path),
     id = stored.text(record.run_id),
     batch = stored.text(batch.id),
+    shard_set = stored.text(batch.shard_set),
     expected = expected_runs(batch),
     paths = { path },
     timestamp = timestamp,
@@ -165,6 +168,7 @@ local function read_file(path, state)
       run.last_timestamp = record.timestamp
     end
     run.swapped = run.swapped or (not row.error and stored.texts(record.served_models) ~= nil)
+    run.outside = run.outside or (record.agent or record.external_tools or record.external_calls) == true
     observed.add_files(run, record)
     add(run, row, state.problems)
     if state.inspect then
@@ -179,7 +183,7 @@ end
 local function absorb(run, part, problems)
   run.paths[#run.paths + 1], run.present[part.shard] = part.paths[1], true
   run.finished, run.swapped = run.finished or part.finished, run.swapped or part.swapped
-  run.mixed = run.mixed or part.mixed
+  run.mixed, run.outside = run.mixed or part.mixed, run.outside or part.outside
   table.move(part.origins, 1, #part.origins, #run.origins + 1, run.origins)
   for path, hash in pairs(part.files) do
     observed.add_file(run, path, hash)
@@ -262,6 +266,7 @@ function runs.read(files, inspect)
     for _, run in ipairs(finish(whole)) do
       all[#all + 1] = run
       table.insert(run.command.runs, run)
+      run.command.outside = run.command.outside or run.outside
     end
   end
   return all, state.problems

@@ -24,7 +24,6 @@ local setup = {}
 ---@field tools? string hash
 ---@field prompt? string hash
 ---@field code? string hash
----@field outside? true it ran code that tevl cannot see, an outside agent's or an MCP server's
 ---@field settings table
 
 local KINDS = metrics.kind_of_suite
@@ -76,7 +75,6 @@ function setup.of(record, path)
     tools = stored.text(hashes.tools),
     prompt = stored.text(hashes.prompt),
     code = stored.text(hashes.rescore) and json.hash { hashes.code or "", hashes.rescore } or stored.text(hashes.code),
-    outside = record.agent == true or record.external_tools == true or nil,
     settings = stored.table_at(record, "settings"),
   }
 end

@@ -2,10 +2,12 @@
 local core = require "tevl.core"
 local secrets = require("tevl.base").secrets
 local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 
 local environment = {}
 
 local URL_PASSWORD = "://[^%s/:@]*:([^%s/@]+)@"
+local TELLING = { "MODEL", "TEMPERATURE", "SYSTEM_PROMPT" }
 local SECRET_ENDINGS = { "key", "token", "secret", "password", "passwd", "credentials" }
 
 local function names_a_secret(name)
@@ -54,6 +56,14 @@ function environment.register_secrets(command, config)
     end
   end
   register_in(command)
+end
+
+---The variables whose names say that they choose the agent's model or prompt.
+---@return string[]
+function environment.telling_names()
+  return tables.filter(tables.keys(core.system.environment()), function(name)
+    return text.first_capture(name:upper(), TELLING)
+  end)
 end
 
 ---The user's environment, with these variables.

@@ -1,11 +1,14 @@
 -- An outside agent in a model's place. Its session gives the agent's calls and answers as a model's replies, so
 -- that the same loop plays the episode and writes the same record.
+local dependencies = require("tevl.base").dependencies
 local endpoint = require "tevl.run.agent.endpoint"
 local environment = require "tevl.run.agent.environment"
 local errors = require("tevl.base").errors
 local program = require "tevl.run.agent.program"
 local secrets = require("tevl.base").secrets
 local server = require("tevl.base").server
+local sources = require("tevl.base").sources
+local tables = require("tevl.base").tables
 local task = require("tevl.base").task
 local text = require("tevl.base").text
 
@@ -13,11 +16,15 @@ local agent = {}
 
 -- So many in a row that exit without reading a message show that the agent cannot start.
 local MOST_FALSE_STARTS = 3
+-- How long it may take to exit after its last answer, or after a write that came later still.
+local EXIT_SECONDS = 5
 local CANNOT_EXECUTE, NOT_FOUND = 126, 127
 
 ---@class tevl.Agent
 ---@field command fun(): string a function, so that printing or storing a model shows no key
 ---@field false_starts integer
+---@field files string[] its likely code and settings
+---@field variables string[] likewise
 
 ---@class tevl.AgentSession
 ---@field package agent tevl.Agent
@@ -28,6 +35,7 @@ local CANNOT_EXECUTE, NOT_FOUND = 126, 127
 ---@field package calls tevl.AgentCall[] those of the last reply, which wait for their results
 ---@field package call_count integer
 ---@field package deadline number? for the answer that is owed
+---@field package exit_by number? once its input is closed
 local Session = {}
 Session.__index = Session
 
@@ -42,7 +50,9 @@ function agent.model(settings)
   local function command()
     return settings.agent
   end
-  return { name = name, label = settings.label or name, agent = { command = command, false_starts = 0 } }
+  local described = { command = command, false_starts = 0, variables = environment.telling_names() }
+  described.files = sources.around(settings.agent, ".", settings.out)
+  return { name = name, label = settings.label or name, agent = described }
 end
 
 ---@param model tevl.Model
@@ -64,6 +74,9 @@ end
 ---@return string? problem
 function Session:start(prompt)
   local options = self.options
+  -- Each episode loads the agent afresh, so an edit in mid-run counts.
+  tables.map(self.agent.files, dependencies.note)
+  tables.map(self.agent.variables, dependencies.note_variable)
   local problem
   self.server, problem = server.start(self.news)
   if not self.server then
@@ -143,6 +156,14 @@ function Session:next_move()
   end
 end
 
+---@private
+function Session:give_results(messages)
+  for index, call in ipairs(self.calls) do
+    call.respond(messages[#messages - #self.calls + index].content)
+  end
+  self.calls = {}
+end
+
 ---@param messages table[] ending in a user's message, or in the results of the last reply's calls
 ---@return table? reply as a client's
 ---@return tevl.Failure?
@@ -152,10 +173,7 @@ function Session:complete(messages)
   if problem then
     return nil, failure("the agent could not start: " .. problem, true)
   end
-  for index, call in ipairs(self.calls) do
-    call.respond(messages[#messages - #self.calls + index].content)
-  end
-  self.calls = {}
+  self:give_results(messages)
   if messages[#messages].role == "user" then
     self.program:send(messages[#messages].content)
     self.deadline = began + self.options.timeout
@@ -166,15 +184,33 @@ function Session:complete(messages)
   return reply, failed
 end
 
----Ends a conversation that went well so far.
+---Ends a conversation that went well so far, and gives the calls that still come, such as a retry in the background.
+---@param messages table[]
+---@return table? reply
 ---@return tevl.Failure?
-function Session:finish()
+function Session:finish(messages)
   if self.deadline then
     return nil -- it ran out of turns, and is still at work
   end
-  self.server:close()
-  local problem = self.program:finish()
-  return problem and failure(self.program:explain(problem))
+  local wrote = tables.find(self.calls, function(call)
+    return (self.options.domain.tool(call.name) or {}).kind == "write"
+  end)
+  if wrote or not self.exit_by then
+    self.exit_by = task.now() + EXIT_SECONDS
+  end
+  self:give_results(messages)
+  self.program:close_input()
+  while true do
+    local _, problem = self.program:read()
+    if problem then
+      return nil, failure(self.program:explain(problem))
+    end
+    local reply = self:take_calls()
+    if reply or self.program:status() or task.now() >= self.exit_by then
+      return reply
+    end
+    self.news:wait(self.exit_by - task.now())
+  end
 end
 
 function Session:close()

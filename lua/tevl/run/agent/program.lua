@@ -3,14 +3,12 @@ local json = require("tevl.base").json
 local limits = require("tevl.base").limits
 local process = require("tevl.base").process
 local secrets = require("tevl.base").secrets
-local task = require("tevl.base").task
 local terminal = require("tevl.base").terminal
 local text = require("tevl.base").text
 
 local program = {}
 
 local MB = 1024 * 1024
-local EXIT_SECONDS = 2
 
 -- More is kept than is shown, so that a key which the cut would split is still masked.
 local KEPT_BYTES, SHOWN_BYTES = 8000, 1500
@@ -18,7 +16,6 @@ local KEPT_BYTES, SHOWN_BYTES = 8000, 1500
 ---@class tevl.AgentProgram
 ---@field answered integer
 ---@field package child tevl.Process
----@field package news tevl.Signal
 ---@field package log_name string? under which --verbose shows its output
 ---@field package asked integer
 ---@field package bytes integer
@@ -39,7 +36,7 @@ function program.start(command, variables, news, log_name)
   if not child then
     return nil, problem
   end
-  local self = { child = child, news = news, log_name = log_name, asked = 0, answered = 0, bytes = 0, ended = {} }
+  local self = { child = child, log_name = log_name, asked = 0, answered = 0, bytes = 0, ended = {} }
   self.partial, self.tail = { output = {}, errors = {} }, { output = "", errors = "" }
   return (setmetatable(self, Program))
 end
@@ -123,18 +120,8 @@ function Program:status()
   end
 end
 
----Closes its input, and gives it a moment to exit by itself.
----@return string? problem
-function Program:finish()
+function Program:close_input()
   self.child:close_input()
-  local deadline = task.now() + EXIT_SECONDS
-  while true do
-    local _, problem = self:read()
-    if problem or self:status() or task.now() >= deadline then
-      return problem
-    end
-    self.news:wait(deadline - task.now())
-  end
 end
 
 ---@private

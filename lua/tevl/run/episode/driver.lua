@@ -121,4 +121,23 @@ function Driver:call(call, turn)
   return result
 end
 
+---Plays the calls that come after the last answer, as part of the last round.
+---@param max_turns integer
+---@return tevl.Failure?
+function Driver:finish(max_turns)
+  local record, messages = self.record, self.record.conversation
+  for _ = 1, max_turns do
+    local reply, failure = self.session:finish(messages)
+    if not reply then
+      return failure
+    end
+    record.turns, messages[#messages + 1] = record.turns + 1, reply.message
+    for _, call in ipairs(reply.tool_calls) do
+      local result = self:call(call, record.turns)
+      messages[#messages + 1] = { role = "tool", content = result, tool_call_id = call.id }
+    end
+  end
+  self.round.stop = "max_turns"
+end
+
 return Driver

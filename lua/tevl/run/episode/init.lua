@@ -134,10 +134,10 @@ function episode.run(options)
     timeout = settings.timeout or 600,
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
+  local failure = driver.failure or driver:finish(settings.max_turns or 10)
   record.text_reply = record.rounds[#record.rounds].reply
   record.temperature = session.sent_temperature(options.model, options.temperature)
   metered:write_to(record)
-  local failure = driver.failure or opened:finish()
   if failure then
     record.status, record.error, record.error_kind, record.fatal = "error", failure.message, failure.kind, failure.fatal
   end

@@ -6,6 +6,7 @@ local canned = require "tevl.tools.canned"
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local script = require("tevl.base").script
+local seal = require("tevl.base").seal
 
 local domain = {}
 
@@ -22,11 +23,28 @@ local function calling_file()
   return loading.path or caller and caller.source:match "^@(.*)" or "domain"
 end
 
+local SEALED = "is held back in the write '%s', which plans, proofs and faults also run: "
+  .. "give the domain `real = true` if it has real effects, or `real = false` if it has none"
+
+local function seal_write(tool)
+  local run, words = tool.run, SEALED:format(tool.name)
+  function tool.run(...)
+    local _ <close> = seal.enter(words)
+    return run(...)
+  end
+end
+
 ---@param declared table see docs/domains.md
 ---@return tevl.Domain
 function domain.define(declared)
   local file = calling_file()
-  return build.domain(declared, file, loading.settings)
+  local built = build.domain(declared, file, loading.settings)
+  for _, tool in ipairs(built.stateless == nil and built.tools or {}) do
+    if tool.kind == "write" then
+      seal_write(tool)
+    end
+  end
+  return built
 end
 
 local function load_lua(path, settings)

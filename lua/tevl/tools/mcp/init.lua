@@ -2,10 +2,12 @@
 local address = require "tevl.tools.mcp.address"
 local check = require("tevl.base").check
 local client = require "tevl.tools.mcp.client"
+local dependencies = require("tevl.base").dependencies
 local json = require("tevl.base").json
 local reset = require "tevl.tools.mcp.reset"
 local result_of = require "tevl.tools.mcp.result"
 local schemas = require "tevl.tools.domain.schemas"
+local sources = require("tevl.base").sources
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
@@ -81,6 +83,7 @@ function mcp.expand(domain, settings)
     here:child("reset"):fail "a server that is reset cannot serve concurrent episodes"
   end
   local where = address.read(options, here, settings)
+  dependencies.add_program(where.command and sources.around(where.command, where.cwd or ".", settings and settings.out) or {})
   local server = client.connect(where)
   local tools = tools_of(server)
   for _, kind in ipairs { "read", "write" } do
