@@ -188,6 +188,10 @@ describe("a server's environment", function()
       MINE = "sk-two",
       IN_HEADER = "sk-three",
       GROQ_API_KEY = "sk-four",
+      ANTHROPIC_AUTH_TOKEN = "hush-five",
+      HF_TOKEN = "hush-six",
+      ODD = "sk-seven",
+      JIRA_TOKEN = "its own",
       DRY_RUN = "1",
     },
     files = {
@@ -198,9 +202,10 @@ describe("a server's environment", function()
 
   it("has all but the models' keys", function()
     local result = run({ "positive", "--model", "sim/idle" }, options)
-    assert.equal("1", result.environment.DRY_RUN)
+    assert.same({ "1", "its own" }, { result.environment.DRY_RUN, result.environment.JIRA_TOKEN })
+    assert.not_matches("hush", fs.read(result.cwd .. "/bank.jsonl"))
     assert.not_matches("sk%-", fs.read(result.cwd .. "/bank.jsonl"))
-    assert.matches("may be a model's key (GROQ_API_KEY)", result.err, 1, true)
+    assert.matches("may be a model's key (ANTHROPIC_AUTH_TOKEN, GROQ_API_KEY, HF_TOKEN, ODD)", result.err, 1, true)
   end)
 
   it("has those that are passed on", function()

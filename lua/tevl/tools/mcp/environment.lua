@@ -5,11 +5,25 @@ local key_variables = require("tevl.model").key_variables
 local secrets = require("tevl.base").secrets
 local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
+local text = require("tevl.base").text
 
 local environment = {}
 
 -- A shorter key is a local server's dummy, and may be part of any value.
 local SHORTEST_KEY = 10
+
+-- Beside a word such as TOKEN, these name a model's key.
+local VENDORS = text.word_set [[
+  openai anthropic claude bedrock gemini vertex deepseek dashscope moonshot openrouter ollama vllm litellm llm
+  hf huggingface hugging mistral cohere groq together fireworks replicate xai]]
+
+local function may_be_key(name, value)
+  local words = text.split((name:lower():gsub("%A", " ")), " ")
+  local of_vendor = tables.find(words, function(word)
+    return VENDORS[word]
+  end)
+  return name:upper():find "API_?KEY" or value:find "^sk%-%S+$" or of_vendor and secrets.is_key_name(name)
+end
 
 ---Gives a test of whether a variable is one that a model is known to take its key from, or holds such a key.
 local function key_finder(settings)
@@ -43,7 +57,7 @@ function environment.of(settings, passed, command)
   for _, name in ipairs(tables.keys(variables)) do
     local value = variables[name]
     local known = is_key(name, value)
-    if known or name:upper():find "API_?KEY" then
+    if known or may_be_key(name, value) then
       if wanted[name] or command and command:find(value, 1, true) then
         secrets.add(value)
       elseif not known then
