@@ -7,12 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { CANNOT_RUN = 127, SIGNALLED = 128 };
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
 
 static pid_t parent_of(pid_t pid) {
     char text[256];
@@ -92,3 +94,10 @@ int supervisor_run(char **command) {
     kill_descendants();
     return status;
 }
+#else
+/* Only Linux lets a process adopt orphans. */
+int supervisor_run(char **command) {
+    fprintf(stderr, "%s: tevl can supervise a program on Linux only\n", command[0]);
+    return CANNOT_RUN;
+}
+#endif

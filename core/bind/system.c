@@ -12,6 +12,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+extern char **environ;
+#endif
+
 /* stat(path) -> "file" | "directory" | "other", size, whether the path itself is a link, mtime */
 static int stat_path(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);

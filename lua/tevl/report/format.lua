@@ -77,7 +77,10 @@ function format.shortfall(run)
   elseif not missing[1] then
     return words
   end
-  words = (missing[2] and "%s; shards %s are missing" or "%s; shard %s is missing"):format(words, format.several(missing))
+  words = (missing[2] and "%s; shards %s are missing" or "%s; shard %s is missing"):format(
+    words,
+    format.several(missing)
+  )
   return run.command.paused and words .. "; shards over six hours apart are joined only by --shard-set" or words
 end
 
