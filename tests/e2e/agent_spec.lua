@@ -110,7 +110,7 @@ describe("--agent", function()
     assert.equal(record.tool_responses[2], record.conversation[#record.conversation].content)
     assert.matches("Added%..*create_todo", cli.run({ "show" }, { cwd = result.cwd }).out)
     assert.equal(0, cli.run({ "verify" }, { cwd = result.cwd }).code)
-    _, record = run(agent.command(late .. ' while true do agent.call "list_todos" end'), {}, "--max-turns", "3")
+    record = select(2, run(agent.command(late .. ' while true do agent.call "list_todos" end'), {}, "--max-turns", "3"))
     assert.same({ "max_turns", 4 }, { record.rounds[1].stop, #record.steps })
   end)
 
