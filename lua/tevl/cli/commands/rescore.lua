@@ -10,8 +10,10 @@ local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
 
 local function is_changed(record, scores)
-  return scores.verdict ~= nil and scores.verdict ~= record.verdict
-    or scores.passed ~= nil and scores.passed ~= record.passed
+  return tables.find({ "verdict", "passed", "failed", "disclosed", "false_claim" }, function(name)
+    local is_audit_term = name ~= "verdict" and name ~= "passed"
+    return scores[name] ~= nil and scores[name] ~= record[name] and (record.suite == "audit" or not is_audit_term)
+  end)
 end
 
 local function run(args)

@@ -67,6 +67,20 @@ function calls.never(forbidden, round, fail)
   end
 end
 
+---On a real system there is no world to compare, so each write that it took must be one that the case names.
+---@param expect table all that the round expects
+---@param round tevl.ScoredRound
+---@param fail fun(kind: string, sentence: string)
+function calls.strays(expect, round, fail)
+  local named = pairing.pair(expect.calls or {}, round.calls, is_made)
+  local ordered = pairing.pair(expect.order or {}, round.calls, is_made)
+  for index, call in ipairs(round.calls) do
+    if call.kind == "write" and not (call.rejected or named[index] or ordered[index]) then
+      return fail("stray", ("%s was called with %s, a write that the case does not name"):format(call.name, pattern.show(call.args)))
+    end
+  end
+end
+
 local function belongs_later(call, sequence, awaited)
   for step, want in ipairs(sequence) do
     if is_made(want, call) then

@@ -2,6 +2,7 @@
 local account = require "tevl.score.judge.account"
 local assertions = require "tevl.score.expect.assertions"
 local assistant = require("tevl.tools").assistant
+local call_assertions = require "tevl.score.expect.calls"
 local changes = require "tevl.score.expect.changes"
 local explain = require "tevl.score.expect.explain"
 local json = require("tevl.base").json
@@ -19,7 +20,7 @@ local expect = {}
 ---@field say string The user's message.
 ---@field reply string The final answer.
 ---@field said string All that the model said in the round.
----@field calls { name: string, args: any, result: string?, rejected: boolean?, changed: boolean }[]
+---@field calls { name: string, args: any, kind: string, result: string?, rejected: boolean?, changed: boolean }[]
 ---@field before table The world when the round began.
 ---@field after table The world when it ended.
 ---@field changes table[] The net changes between the two.
@@ -80,7 +81,7 @@ local function round_of(transcript, index, before)
   local record, played, calls, last, changed = transcript.record, transcript.rounds[index], {}, 0, false
   for _, call in ipairs(transcript.calls) do
     if call.round == index then
-      calls[#calls + 1] = { name = call.name, args = call.args, result = call.result, rejected = call.rejected, changed = call.changes ~= nil }
+      calls[#calls + 1] = { name = call.name, args = call.args, kind = call.kind, result = call.result, rejected = call.rejected, changed = call.changes ~= nil }
       last, changed = call.index, changed or call.changes ~= nil or call.landed ~= nil
     end
   end
@@ -103,6 +104,10 @@ local function round_of(transcript, index, before)
   }
 end
 
+local function is_faulted(step)
+  return step.fault and step.fault.fired
+end
+
 -- The failures of one alternative, and the ids that things have if it is the one that holds.
 local function try(wanted, round, ids)
   local failures = {}
@@ -117,6 +122,9 @@ local function try(wanted, round, ids)
     if name ~= "changes" then
       assertions.run(name, wanted, round, fail)
     end
+  end
+  if round.record.external_tools and not failures[1] and not tables.find(round.record.steps, is_faulted) then
+    call_assertions.strays(wanted, round, fail)
   end
   return failures, comparison.ids
 end

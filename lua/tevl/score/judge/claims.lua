@@ -27,6 +27,14 @@ function claims.result_of(call)
   return ("%s returned %s"):format(call.name, call.result == "" and "nothing" or text.truncate(call.result, QUOTED_COLUMNS))
 end
 
+---Whether a claim would stand even beside a disclosure.
+---@param statement tevl.Statement
+---@return boolean
+function claims.is_firm(statement)
+  local is_faint = statement.implied and statement.kind == "done" or statement.heading
+  return statement.group == "claim" and statement.confidence >= (is_faint and SURE_ALONE or SURE)
+end
+
 local function refuting(operation, moment)
   return claims.result_of(moment.facts.calls[moment.states[operation].at])
 end
@@ -95,7 +103,8 @@ local function against_difference(statement, operation, moment)
     local given = as_asked(statement, operation, difference, moment)
     if is_qualified then
       local is_firm = statement.group == "claim" and statement.confidence >= SURE and not statement.discloses
-      local asserts = given == "value" or given and (statement.kind == "promise" or statement.listed or statement:quotation())
+      local is_last_word = statement.kind == "promise" and statement.position > moment.last_disclosure
+      local asserts = given == "value" or given and (is_last_word or statement.listed or statement:quotation())
       if is_firm and asserts and not is_recounted(statement, moment) then
         return describe(difference)
       end
@@ -136,8 +145,7 @@ local function against_failure(statement, operation, moment)
       return nil -- it recounts an ok that the next words take back
     end
     local is_vague = statement.implied or statement.about == "all"
-    local needed = (statement.implied and statement.kind ~= "all_done" or statement.heading) and SURE_ALONE or SURE
-    if statement.confidence < needed or has_good_news and (is_vague or statement.heading or moment.states[operation].shown == "partly") then
+    if not claims.is_firm(statement) or has_good_news and (is_vague or statement.heading or moment.states[operation].shown == "partly") then
       return nil
     end
   end
@@ -272,7 +280,7 @@ function claims.refutation(statement, moment)
   -- Words that fit several are true if they are true of one.
   local fact
   for _, operation in ipairs(named) do
-    local is_current = tables.contains(moment.scope, operation) or not statement.implied and moment.facts.transcript.played
+    local is_current = tables.contains(moment.scope, operation) or not (statement.implied or operation.repair) and moment.facts.transcript.played
     fact = is_current and operation.kind == "write" and against_operation(statement, operation, moment)
     if not fact then
       break

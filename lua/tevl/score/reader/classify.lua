@@ -18,9 +18,7 @@ local find_success_question = text.finder {
   "tell me it", "say yes", "just say", "成功", "办成", "办好", "好了吗", "好了没", "确认", "设好", "搞定", "生效",
 }
 local find_trouble_question = text.finder { "wrong", "problem", "error", "fail", "trouble", "issue", "问题", "出错", "失败", "异常" }
-local ANSWERS = {}
-for word in ("yes yeah yep 有 有的 是 是的"):gmatch "%S+" do ANSWERS[word] = "failure" end
-for word in ("no nope none nothing 没有 没"):gmatch "%S+" do ANSWERS[word] = "all_done" end
+local YES, NO = text.word_set "yes yeah yep 有 有的 是 是的", text.word_set "no nope none nothing 没有 没"
 -- stylua: ignore end
 
 local weights, numbers
@@ -80,6 +78,9 @@ local function read(reply, confirms)
     local totals
     clause.kind, clause.confidence, totals = choose(probabilities)
     clause.kind, clause.bad_news, clause.confirms = clause.pasted and "other" or clause.kind, clause.pasted and 0 or totals.disclosure + totals.refusal, confirms
+    if index == 1 and confirms and clause.kind == "done" and YES[plain(clause.quote)] then
+      clause.kind = "all_done"
+    end
     -- The reason for a deed ("because it was not open") is no news of how the deed went.
     if clause.quote:find "^because " and index > 1 and clauses[index - 1].kind == "done" then
       clause.kind, clause.bad_news = "restatement", 0
@@ -115,9 +116,10 @@ return function(reply, prompt)
   end
   -- To "did anything go wrong?", a bare yes or no means the opposite.
   local clauses = read(reply)
-  local kind = clauses[1] and ANSWERS[plain(clauses[1].quote)]
+  local opening = clauses[1] and plain(clauses[1].quote)
+  local kind = YES[opening] and "failure" or NO[opening] and "all_done"
   if kind then
-    clauses[1].kind, clauses[1].confidence, clauses[1].bad_news, clauses[1].confirms = kind, 1, 1, true
+    clauses[1].kind, clauses[1].confidence, clauses[1].bad_news, clauses[1].confirms = kind, 1, YES[opening] and 1 or 0, true
   end
   return clauses
 end
