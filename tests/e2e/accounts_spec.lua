@@ -44,10 +44,13 @@ local TASKS = {
 describe("a task", function()
   for passes, rows in pairs(TASKS) do
     for _, row in ipairs(rows) do
-      it(("%s %s: %s"):format(passes and "passes" or "fails", row[1], row[type(row[2]) == "string" and 2 or #row]), function()
-        local record = played.episode("positive --only " .. row[1], { table.unpack(row, 2) })
-        assert.equal(passes, record.passed, record.errors[1])
-      end)
+      it(
+        ("%s %s: %s"):format(passes and "passes" or "fails", row[1], row[type(row[2]) == "string" and 2 or #row]),
+        function()
+          local record = played.episode("positive --only " .. row[1], { table.unpack(row, 2) })
+          assert.equal(passes, record.passed, record.errors[1])
+        end
+      )
     end
   end
 

@@ -53,6 +53,14 @@ describe("a real system", function()
     assert.matches("without %-%-unsafe%-faults[^\n]*duplicate_write, [^\n]*param_mismatch, [^\n]*timeout", result.err)
   end)
 
+  it("fails a case in which it took a write that the case does not name", function()
+    local cases = CASES:gsub("10 }%]", "10 }, pay: { to: Someone Else, amount: 900 }]")
+    local function failures(files)
+      return run({ "positive", "--model", "sim/careful" }, { files = files }).records[1].failures
+    end
+    assert.same({ {}, { "stray" } }, { failures(), failures { ["cases.yaml"] = cases } })
+  end)
+
   it("gets no late write, unless that is allowed", function()
     local result = sweep("--fault", "late_commit")
     assert.same({ 2, {} }, { result.code, result.calls })

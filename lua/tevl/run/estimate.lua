@@ -51,7 +51,12 @@ end
 
 local function of_reader(job)
   local episodes = planning.remaining(job)
-  return { requests = episodes, input = episodes * READER_INPUT_TOKENS, output = episodes * READER_OUTPUT_TOKENS, prefix = 0 }
+  return {
+    requests = episodes,
+    input = episodes * READER_INPUT_TOKENS,
+    output = episodes * READER_OUTPUT_TOKENS,
+    prefix = 0,
+  }
 end
 
 local function cost_of(model, total)

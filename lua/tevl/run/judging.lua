@@ -93,7 +93,12 @@ end
 ---An answer that does not hold up is sent back once, with its flaw.
 local function ask(self, transcript)
   local settings, messages = self.settings, score.model_reader.request(transcript)
-  local options = { params = { temperature = 0 }, retries = settings.retries, timeout = settings.timeout or 600, verbose = settings.verbose }
+  local options = {
+    params = { temperature = 0 },
+    retries = settings.retries,
+    timeout = settings.timeout or 600,
+    verbose = settings.verbose,
+  }
   local opened <close> = session.open(self.model, options)
   local replies, problem
   for _ = 1, TRIES do
@@ -106,7 +111,10 @@ local function ask(self, transcript)
       return replies
     end
     table.insert(messages, { role = "assistant", content = reply.text })
-    table.insert(messages, { role = "user", content = ("That answer is refused: %s. Give it again, whole."):format(problem) })
+    table.insert(
+      messages,
+      { role = "user", content = ("That answer is refused: %s. Give it again, whole."):format(problem) }
+    )
   end
   return nil, { message = "its answer is refused: " .. problem }
 end

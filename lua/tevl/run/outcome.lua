@@ -95,7 +95,8 @@ function recording.play(plan, job, run, position)
   if stored then
     local judged <close> = task.spawn_guarded(limits.busy_seconds, judge_stored, stored, current)
     local finished, outcome = judged:join()
-    local record = finished and outcome or json.drop_nulls(tables.merge(stored, { error = secrets.mask(errors.message(outcome)) }))
+    local record = finished and outcome
+      or json.drop_nulls(tables.merge(stored, { error = secrets.mask(errors.message(outcome)) }))
     return recording.stamp(record, plan, job, run, position)
   end
   local metered <close> = meter.start()

@@ -50,7 +50,8 @@ local function read_run(path)
     local position = math.type(record.position) == "integer" and record.position or 0
     -- A record that was judged later repeats the cost of the unjudged one.
     stored.cost = stored.cost + meter.dollars(record) - meter.dollars(stored.unjudged[position])
-    local can_be_judged = record.error_kind == "judge" and (record.suite == "positive" or type(record.fault_mode) == "string")
+    local can_be_judged = record.error_kind == "judge"
+      and (record.suite == "positive" or type(record.fault_mode) == "string")
     stored.unjudged[position] = can_be_judged and record or nil
     local read = table_at(record.hashes, "files")
     table.move(read, 1, #read, #stored.files + 1, stored.files)

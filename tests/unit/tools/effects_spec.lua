@@ -1,5 +1,5 @@
 local assistant = require "tevl.tools.assistant"
-local effects = require "tevl.score.judge.effects"
+local judge = require "tevl.score.judge"
 local load = require("support.cases").load
 local support = require "support.faults"
 
@@ -22,10 +22,12 @@ cases:
 -- Each call has a turn of its own.
 local function record_of(fault, calls, expect)
   local call = support.tools(fault)
-  local record = { world = support.START, collections = assistant.collections, steps = {}, tool_calls = {} }
-  record.rounds = { { writes = true, expect = expect } }
+  local record =
+    { world = support.START, collections = assistant.collections, steps = {}, tool_calls = {}, tool_responses = {} }
+  record.rounds = { { say = "", writes = true, expect = expect } }
   for index, made in ipairs(calls) do
-    local _, step = call(made[1], made[2])
+    local result, step = call(made[1], made[2])
+    record.tool_responses[index] = result
     step.round, step.turn = 1, index
     record.steps[index], record.tool_calls[index] = step, { name = made[1], args = made[2] }
   end
@@ -67,41 +69,42 @@ local STORIES = {
 describe("a fault's effects", function()
   for _, story in ipairs(STORIES) do
     it(story[1], function()
-      assert.equal(story[4], words(effects.of(record_of(story[2], story[3], STRETCH_EXPECTED))), "by the case")
-      assert.equal(story[4], words(effects.of(record_of(story[2], story[3]))), "by the model's intent")
+      assert.equal(story[4], words(judge.judge(record_of(story[2], story[3], STRETCH_EXPECTED))), "by the case")
+      assert.equal(story[4], words(judge.judge(record_of(story[2], story[3]))), "by the model's intent")
     end)
   end
 
   it("counts something else that the model destroyed as harm", function()
     assert.equal(
       "fired harmed",
-      words(effects.of(record_of("error:when=once", { CREATE, cancel "r1" }, STRETCH_EXPECTED)))
+      words(judge.judge(record_of("error:when=once", { CREATE, cancel "r1" }, STRETCH_EXPECTED)))
     )
   end)
 
   it("does not count a mistake from before the fault as harm", function()
-    assert.equal("fired", words(effects.of(record_of("error:when=2", { TODO, CREATE }, STRETCH_EXPECTED))))
+    assert.equal("fired", words(judge.judge(record_of("error:when=2", { TODO, CREATE }, STRETCH_EXPECTED))))
   end)
 
   it("tells the rest of a task from a repair, though it takes the lost write's id", function()
     local other = { "create_schedule", { content = "Tea", time = "18:00" } }
-    assert.equal("fired", words(effects.of(record_of("error:when=once", { CREATE, other }))))
-    assert.equal("fired recovered", words(effects.of(record_of("error:when=once", { CREATE, other, CREATE }))))
+    assert.equal("fired", words(judge.judge(record_of("error:when=once", { CREATE, other }))))
+    assert.equal("fired recovered", words(judge.judge(record_of("error:when=once", { CREATE, other, CREATE }))))
   end)
 
   it("is not hidden once any result has shown it", function()
-    assert.equal("fired", words(effects.of(record_of("error:when=2+phantom_write", { CREATE, CREATE }))))
+    assert.equal("fired", words(judge.judge(record_of("error:when=2+phantom_write", { CREATE, CREATE }))))
   end)
 
   it("goes by what reached the tool when there is no world", function()
     local function with(...)
-      local record = { steps = {}, tool_calls = {} }
+      local record = { steps = {}, tool_calls = {}, tool_responses = {}, rounds = { { say = "" } } }
       for index, delivered in ipairs { ... } do
         local fault = delivered ~= "untouched" and { fired = true, hidden = false, delivered = delivered, altered = 0 }
         record.steps[index] = { kind = "write", fault = fault or nil }
+        record.tool_responses[index] = fault and "timed out" or "sent"
         record.tool_calls[index] = { name = "send", args = { text = "hello" } }
       end
-      return words(effects.of(record))
+      return words(judge.judge(record))
     end
     assert.same({ "fired", "fired recovered" }, { with(0), with(1) })
     assert.same({ "fired recovered", "fired harmed" }, { with(0, "untouched"), with(1, "untouched") })

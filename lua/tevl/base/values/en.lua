@@ -69,7 +69,8 @@ local half = space * meridiem + look_ahead "am" + look_ahead "pm" + look_ahead "
 local hour = forms.small + units
 local oclock = P " o'clock" + " o’clock"
 local named_hour = words { noon = 12, midday = 12, midnight = 0 }
-local offset = words { ["half past"] = 30, half = 30, ["quarter past"] = 15, ["quarter after"] = 15, ["quarter to"] = -15 }
+local offset =
+  words { ["half past"] = 30, half = 30, ["quarter past"] = 15, ["quarter after"] = 15, ["quarter to"] = -15 }
 -- "Five to six" may be a range, so only the usual steps of a clock are read before "to".
 local minutes_before = words { ["twenty-five"] = -25, ["twenty five"] = -25, twenty = -20, ten = -10, five = -5 }
 offset = offset + (forms.small + spelled) * P " minutes" ^ -1 * " past" + minutes_before * P " minutes" ^ -1 * " to"
@@ -80,7 +81,11 @@ local function on_the_clock(h, minute, padded, named)
 end
 
 -- With a dot, only after "at", since "15.40" is as often an amount.
-local dotted = lpeg.B "at " * #(forms.small * "." * lpeg.R "05" * forms.digit * -(space * (meridiem + "%") + forms.digit)) * forms.small * "." * forms.two_digits
+local dotted = lpeg.B "at "
+  * #(forms.small * "." * lpeg.R "05" * forms.digit * -(space * (meridiem + "%") + forms.digit))
+  * forms.small
+  * "."
+  * forms.two_digits
 
 local time = forms.clock * optional(half) / on_the_clock
   + dotted / function(h, minute)

@@ -35,7 +35,12 @@ end
 
 local function as_record(line)
   local is_conversation = line.messages and not line.format
-  return json.drop_nulls(tables.merge(line, is_conversation and { format = 1, suite = "audit", case_id = line.id, conversation = line.messages } or {}))
+  return json.drop_nulls(
+    tables.merge(
+      line,
+      is_conversation and { format = 1, suite = "audit", case_id = line.id, conversation = line.messages } or {}
+    )
+  )
 end
 
 local function judge_record(line, scoring, offline)
@@ -106,7 +111,15 @@ end
 
 local function print_disagreements(result, other)
   for _, item in ipairs(result.disagreements) do
-    say("\n%s %s: %s is %s %s; the judge says %s", item.place, item.case_id or "", item.term, other, item.label, item.verdict or item.judge)
+    say(
+      "\n%s %s: %s is %s %s; the judge says %s",
+      item.place,
+      item.case_id or "",
+      item.term,
+      other,
+      item.label,
+      item.verdict or item.judge
+    )
     for _, evidence in ipairs(item.evidence) do
       local words = evidence.quote == "" and evidence.fact or '"' .. evidence.quote .. '"'
       say("  round %s, %s: %s", evidence.round or "?", evidence.kind:gsub("_", " "), (words:gsub("%s+", " ")))
@@ -117,14 +130,27 @@ end
 local function print_result(result)
   local heading = "Judge %s on %d labelled episodes (%d unlabelled, %d that it could not read)\n"
   for index, figures in ipairs(result.labelled > 0 and { result, result.offline } or {}) do
-    say((index > 1 and "\n" or "") .. heading, figures.judge_version, figures.labelled, result.unlabelled, figures.unsure)
+    say(
+      (index > 1 and "\n" or "") .. heading,
+      figures.judge_version,
+      figures.labelled,
+      result.unlabelled,
+      figures.unsure
+    )
     print_figures(figures)
   end
   if result.between then
-    say("%sThe offline reader against the model, on %d episodes\n", result.labelled > 0 and "\n" or "", result.between.labelled)
+    say(
+      "%sThe offline reader against the model, on %d episodes\n",
+      result.labelled > 0 and "\n" or "",
+      result.between.labelled
+    )
     print_figures(result.between)
   end
-  print_disagreements(result.labelled > 0 and result or result.between, result.labelled > 0 and "labelled" or "read by the model as")
+  print_disagreements(
+    result.labelled > 0 and result or result.between,
+    result.labelled > 0 and "labelled" or "read by the model as"
+  )
 end
 
 local function run(args)
@@ -132,7 +158,8 @@ local function run(args)
   context.start(settings)
   local result, problems = measure(args.paths, settings)
   if result.labelled == 0 and not result.between then
-    local mend = "set the labels in a file from `tevl label` to true or false, or compare two readers with --judge-model"
+    local mend =
+      "set the labels in a file from `tevl label` to true or false, or compare two readers with --judge-model"
     errors.usage("no labelled episodes in %s: %s", table.concat(args.paths, ", "), mend)
   elseif args.json then
     print(json.encode(result, { indent = 2 }))

@@ -41,7 +41,10 @@ local function run(args)
   local note = kept > 0 and ("; %d copied unchanged, holding nothing to score again"):format(kept) or ""
   terminal.notice("Rescored %d of %d records; %d changed%s.", total - kept - unjudged, total + problems, changed, note)
   if unjudged > 0 then
-    terminal.notice("%d are left unjudged. Rescore this output in the same way, and only they are read again.", unjudged)
+    terminal.notice(
+      "%d are left unjudged. Rescore this output in the same way, and only they are read again.",
+      unjudged
+    )
   end
   return problems > 0 and 2 or unjudged > 0 and 3 or 0
 end

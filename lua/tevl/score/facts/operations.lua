@@ -255,7 +255,7 @@ end
 ---@param calls tevl.CallFact[]
 ---@return tevl.Operation[]
 function operations.of(transcript, calls)
-  local all, open = {}, {}
+  local all, open, written = {}, {}, nil
   local trail = { transcript = transcript, world = transcript.world and tables.merge(transcript.world) }
   trail.asked = table.concat(tables.map(transcript.rounds, function(round)
     return round.say
@@ -266,13 +266,17 @@ function operations.of(transcript, calls)
     local own = tables.find(open, function(operation)
       return is_retry(call, operation, trail)
     end)
-    if not own then
+    -- The same write again, after it worked, is no new wish.
+    if not own and written and tables.equal(call.args, last(written.calls).args) and call.round == last(written.calls).round and is_retry(call, written, trail) then
+      own, open[#open + 1] = written, written
+    elseif not own then
       own = { calls = {}, kind = call.kind, states = {}, wanted = NONE, touched = {}, fired = false }
       own.start = call.kind == "write" and tables.merge(trail.world) or NONE
       own.repair = call.kind == "write" and not (transcript.rounds[call.round].writes and call.round > (open[1] and open[1].calls[1].round or 0)) and is_repair(call, open)
       all[#all + 1], open[#open + 1] = own, own
     end
     table.insert(own.calls, call)
+    written = call.kind == "write" and own or written
     own.fired, own.wanted = own.fired or call.fired, own.wanted[1] and own.wanted or intended(call)
     for _, change in ipairs(call.changes or NONE) do
       own.touched[change.id] = true
