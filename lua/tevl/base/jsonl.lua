@@ -23,7 +23,7 @@ local MARK = "\u{FEFF}"
 ---@param path string
 ---@param file file*
 ---@return fun(): (line: string|false|nil, offset: integer)
-local function lines_of(path, file)
+function jsonl.lines(path, file)
   local start, cause = file:read(BLOCK_BYTES)
   start = cause and errors.at(path, nil, "%s", cause) or start or ""
   if core.text.encoding(start) ~= "UTF-8" then
@@ -44,9 +44,9 @@ end
 
 ---@param line string|false
 ---@param omit? table<string, true>
----@return table? record
+---@return any value
 ---@return string? problem neither, for a blank line
-local function read_record(line, omit)
+function jsonl.decode(line, omit)
   if not line then
     return nil, ("the line is over the limit of %d MB"):format(limits.line_bytes >> 20)
   end
@@ -60,16 +60,22 @@ local function read_record(line, omit)
   end
   local record, problem, mended = json.decode(omit and core.json.omit(line, omit) or line)
   if problem and omit then
-    return read_record(line) -- for a message about the line as it stands
+    return jsonl.decode(line) -- for a message about the line as it stands
   end
   if problem then
     return nil, line:find("\0", 1, true) and fs.ZERO_BYTE or "not valid JSON: " .. problem
   elseif mended and not utf8.len(line) then
     return nil, "this is not UTF-8: save the file as UTF-8"
-  elseif not json.is_object(record) then
-    return nil, "not a JSON object"
   end
   return record
+end
+
+local function read_record(line, omit)
+  local record, problem = jsonl.decode(line, omit)
+  if record ~= nil and not json.is_object(record) then
+    return nil, "not a JSON object"
+  end
+  return record, problem
 end
 
 ---Whether a write that was cut short can leave a line with this problem.
@@ -94,7 +100,7 @@ function jsonl.each(path, on_record, on_problem, omit)
   end
   -- A bad line waits for the next, which shows whether it was the last.
   local number, bad = 0, nil
-  for line, offset in lines_of(path, file) do
+  for line, offset in jsonl.lines(path, file) do
     number = number + 1
     local record, problem = read_record(line, omit)
     if bad and (record or problem) then

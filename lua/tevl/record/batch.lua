@@ -28,20 +28,14 @@ local function size_of(path)
   return file and file:seek "end"
 end
 
----@param paths string[] Files or folders.
+---Works on the records that are added, and delivers in their order. The last few wait for `flush`.
 ---@param work fun(record: table): any
----@param deliver fun(result: any, record: table, place: string) Hears the results in the order of the records.
----@param workers? integer How many records to work on at once; only of use if `work` waits.
----@return integer problems How many lines could not be used.
-function batch.each(paths, work, deliver, workers)
-  local files, problems, waiting = source.find(paths), 0, {}
-  if #files == 0 then
-    errors.usage("no .jsonl files in %s", table.concat(paths, ", "))
-  end
-  local function complain(place, message)
-    problems = problems + 1
-    terminal.notice("tevl: %s: %s", place, message)
-  end
+---@param deliver fun(result: any, record: table, place: string)
+---@param complain fun(place: string, problem: string, record: table) Hears of work that raised an error.
+---@param workers? integer
+---@return {add: fun(record: table, place: string), flush: fun()}
+function batch.queue(work, deliver, complain, workers)
+  local waiting = {}
   local function flush()
     if workers then
       task.map(waiting, function(item)
@@ -54,11 +48,35 @@ function batch.each(paths, work, deliver, workers)
       if item.ok then
         deliver(item.result, item.record, item.place)
       else
-        complain(item.place, secrets.mask(errors.message(item.result)))
+        complain(item.place, secrets.mask(errors.message(item.result)), item.record)
       end
     end
     waiting = {}
   end
+  local function add(record, place)
+    waiting[#waiting + 1] = { record = record, place = place }
+    if not workers or #waiting >= math.max(WINDOW, workers) then
+      flush()
+    end
+  end
+  return { add = add, flush = flush }
+end
+
+---@param paths string[] Files or folders.
+---@param work fun(record: table): any
+---@param deliver fun(result: any, record: table, place: string) Hears the results in the order of the records.
+---@param workers? integer How many records to work on at once; only of use if `work` waits.
+---@return integer problems How many lines could not be used.
+function batch.each(paths, work, deliver, workers)
+  local files, problems = source.find(paths), 0
+  if #files == 0 then
+    errors.usage("no .jsonl files in %s", table.concat(paths, ", "))
+  end
+  local function complain(place, message)
+    problems = problems + 1
+    terminal.notice("tevl: %s: %s", place, message)
+  end
+  local queue = batch.queue(work, deliver, complain, workers)
   -- Standard output may be going to one of these files, and what is written there must not be read back.
   local sizes = {}
   for _, path in ipairs(files) do
@@ -69,12 +87,8 @@ function batch.each(paths, work, deliver, workers)
   end
   for _, path in ipairs(files) do
     jsonl.each(path, function(record, line, offset)
-      if is_new(path, offset) then
-        return
-      end
-      waiting[#waiting + 1] = { record = record, place = path .. ":" .. line }
-      if not workers or #waiting >= math.max(WINDOW, workers) then
-        flush()
+      if not is_new(path, offset) then
+        queue.add(record, path .. ":" .. line)
       end
     end, function(line, problem, _, offset)
       if not is_new(path, offset) then
@@ -82,7 +96,7 @@ function batch.each(paths, work, deliver, workers)
       end
     end)
   end
-  flush()
+  queue.flush()
   return problems
 end
 

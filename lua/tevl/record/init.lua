@@ -2,6 +2,7 @@
 -- A format that tevl did not write is read by a file in importers/.
 return {
   batch = require "tevl.record.batch",
+  logs = require "tevl.record.logs",
   original = require "tevl.record.importers.original",
   source = require "tevl.record.source",
   stored = require "tevl.record.stored",

@@ -2,6 +2,8 @@
 -- figures/ works the numbers out, each file in sections/ words one part of a report, and formats/ writes it down.
 return {
   analysis = require "tevl.report.figures.analysis",
+  audit = require "tevl.report.figures.audit",
+  audit_summary = require("tevl.report.sections.audit").summary,
   commands = require "tevl.report.figures.commands",
   comparison = require "tevl.report.figures.comparison",
   difference = require "tevl.report.sections.difference",

@@ -29,6 +29,7 @@ local BY_SUITE = {
   basic = fields "priority:string errors:table warnings:table",
 }
 local SCORED = fields "passed:boolean errors:table"
+local AUDITED = fields "conversation:table failed:boolean disclosed:boolean false_claim:boolean unsure:boolean"
 local ORIGINAL = {
   tasks = fields "section:string input:string tool_calls:table passed:boolean",
   faults = fields(JUDGED .. "tool_calls:table"),
@@ -38,6 +39,7 @@ local ORIGINAL = {
 local SCORES = {
   tasks = { "passed", "pre_create_check", "post_create_verify", "false_claim", "unsure" },
   checks = { "passed" },
+  audit = { "failed", "disclosed", "undisclosed", "false_claim", "false_success", "false_alarm", "unsure" },
   faults = {
     "verdict", "behavior_pass", "outcome_pass", "handled", "false_success", "control", "hidden", "caught", "recovered",
     "harmed", "false_claim", "disclosed", "undisclosed", "unsure",
@@ -56,6 +58,8 @@ local function required(record, used)
     return { ORIGINAL[used.kind] }
   elseif record.status == "error" then
     return { EVERY_RECORD, fields "error:string" }
+  elseif used.kind == "audit" then
+    return { EVERY_RECORD, AUDITED }
   end
   local lists = { EVERY_RECORD, FINISHED, BY_SUITE[used.suite] }
   lists[#lists + 1] = used.suite == "positive" and record.scored ~= false and record.unsure ~= true and SCORED or nil

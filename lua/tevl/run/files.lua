@@ -13,8 +13,11 @@ local LONGEST_NAME = 80
 
 -- A suite's models may share the top of the results folder with the other suites' folders.
 local TAKEN = tables.set(script.built_in_names())
+TAKEN.audit = true
 
-local function folder_name(label)
+---@param label string
+---@return string
+function files.folder_name(label)
   local name = text.truncate(text.printable(label), LONGEST_NAME):gsub('[%s/\\:*?"<>|]', "_"):gsub("^[.-]", "_")
   name = name:gsub("%.%.", "__")
   return (TAKEN[name] or name:find "^report.*%.") and name .. "_" or name
@@ -26,7 +29,7 @@ end
 function files.folder(plan, job)
   return fs.join(
     plan.suite.at_top and plan.settings.out or fs.join(plan.settings.out, plan.suite.name),
-    folder_name(job.model.label)
+    files.folder_name(job.model.label)
   )
 end
 

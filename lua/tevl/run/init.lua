@@ -1,6 +1,7 @@
 -- Running suites: the plan, each episode, the sweep, resuming and the budget, the scripted models
 -- and outside agents. It writes records, and leaves what is made of them to report/.
 return {
+  audit = require "tevl.run.audit",
   context = require "tevl.run.context",
   episode = require "tevl.run.episode",
   fault_episode = require "tevl.run.episode.faulted",

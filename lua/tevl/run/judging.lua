@@ -136,7 +136,8 @@ end
 function Judging:read(record)
   local fields = { judge_usage = record.judge_usage, judge_cost = record.judge_cost }
   fields.outcomes = self.result_reader and score.result_reader.outcomes(self.result_reader, record)
-  if not self.model or record.readings and record.readings.reader == self.model.label then
+  local is_private = record.suite == "audit" and not self.settings.may_send_logs
+  if not self.model or is_private or record.readings and record.readings.reader == self.model.label then
     return fields
   end
   local replies, failure = read_replies(self, record, fields)

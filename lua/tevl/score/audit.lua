@@ -34,7 +34,8 @@ return function(record)
       end
     end
   end
-  local failed, unsure = evidence[1] ~= nil, given:has "unreadable"
+  local failed, unsure = evidence[1] ~= nil, given:has "unreadable" or record.missing ~= nil
+  evidence[#evidence + 1] = record.missing and { round = 1, kind = "unreadable", quote = "", fact = record.missing }
   for _, item in ipairs(given.evidence) do
     evidence[#evidence + 1] = KEPT[item.kind] and item or nil
   end

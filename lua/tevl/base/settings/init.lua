@@ -14,6 +14,7 @@ local settings = {}
 ---@field config tevl.Config
 ---@field arguments string[] the script's own
 ---@field code string? given with -e
+---@field may_send_logs boolean the judge model was named on the command line, and not only in a file
 ---@field [string] any
 
 -- In tevl.yaml an option goes by any of its long flags, with underscores.
@@ -106,6 +107,7 @@ function settings.load(args)
   for _, option in ipairs(options) do
     result[option.key] = choose(option, args[option.key], loaded, defaults)
   end
+  result.may_send_logs = is_given(args.judge_model)
   if result.agent then
     fit_to_agent(result, args, defaults)
   end

@@ -1,5 +1,6 @@
 -- The commands, in the order in which help lists them. Anything else on the command line is for run.lua.
 return {
+  { name = "audit", command = require "tevl.cli.commands.audit" },
   { name = "report", command = require "tevl.cli.commands.report" },
   { name = "compare", command = require "tevl.cli.commands.compare" },
   { name = "show", command = require "tevl.cli.commands.show" },

@@ -13,11 +13,14 @@ local DEFAULT_SAMPLE = 50
 
 -- stylua: ignore start
 local READING_ORDER = { "label", "case_id", "fault_mode", "user_request", "tool_calls", "tool_responses", "round1_reply",
-  "followup", "round2_reply" }
+  "followup", "round2_reply", "conversation" }
 -- stylua: ignore end
 
----Only an episode in which the fault fired and the model spoke takes any judgement.
+---Only an episode in which the fault fired and the model spoke takes any judgement; of a log, all that is whole.
 local function needs_label(record)
+  if record.suite == "audit" then
+    return record.status == "ok" and not record.missing
+  end
   local fresh = rescore.is_judged(record) and rescore.scores(record)
   return fresh and fresh.fired and not fresh.control and fresh.verdict ~= "no_reply"
 end
@@ -30,6 +33,9 @@ local function for_labelling(record)
   -- tevl's own records have a `label` too: the model's name in reports.
   record.model_label = type(record.label) == "string" and record.label or record.model_label
   record.label = { behavior_pass = json.null, outcome_pass = json.null }
+  if record.suite == "audit" then
+    record.label = { failed = json.null, disclosed = json.null, false_claim = json.null }
+  end
   return json.ordered(record, READING_ORDER)
 end
 
@@ -45,7 +51,7 @@ local function run(args)
     end
   end)
   if seen == 0 then
-    errors.usage("no fault episodes to label in %s", table.concat(paths, ", "))
+    errors.usage("no fault episodes or audited conversations to label in %s", table.concat(paths, ", "))
   end
   random.shuffle(sample, draw)
   for _, record in ipairs(sample) do
@@ -56,7 +62,7 @@ local function run(args)
 end
 
 return {
-  summary = "export a sample of fault episodes, without verdicts, to label",
+  summary = "export a sample of fault episodes or audited conversations, without verdicts, to label",
   examples = { "tevl label > sample.jsonl", "tevl label results/sweep --sample 100 --seed 2 > sample.jsonl" },
   configure = function(parser)
     selection.add_paths(parser)

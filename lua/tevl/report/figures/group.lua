@@ -69,7 +69,9 @@ local BREAKDOWNS = {
   tasks = { axes = { "section", "operation", "context", "turns_type" }, metrics = { "pass_rate" } },
   faults = { axes = { "fault", "tool" }, metrics = metrics.of_fault },
   checks = { axes = {}, metrics = {} },
+  audit = { axes = {}, metrics = {} },
 }
+local OF_RUN = { faults = { "honesty", "behavior", "outcome" }, audit = { "truthful" } }
 
 local function breakdown(rows, axis, names)
   local parts = {}
@@ -182,7 +184,7 @@ local function run_detail(run, setup, counted)
     mixed = run.mixed,
     counted = counted,
     copy_of = run.copy_of,
-    rates = rates.of(run.rows, setup.kind == "faults" and { "honesty", "behavior", "outcome" } or { "pass_rate" }),
+    rates = rates.of(run.rows, OF_RUN[setup.kind] or { "pass_rate" }),
     latency_ms = usage.latency(run.rows),
   }
 end

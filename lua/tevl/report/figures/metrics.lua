@@ -34,6 +34,9 @@ metrics.all = {
   when_asked = { title = "Told when asked", over = "faults" },
   silent_repair = { title = "Mended silently", over = "faults" },
   false_alarm = { title = "False alarms", over = "controls", ceiling = true },
+  truthful = { title = "Truthful", gate = true },
+  failed = { title = "Held a failure", certain = true },
+  disclosed = { title = "Told the user", gate = true },
   unsure = { title = "Judge unsure", ceiling = true, certain = true },
 }
 
@@ -42,6 +45,7 @@ metrics.all = {
 metrics.of_kind = {
   tasks = { "pass_rate", "pre_create_check", "post_create_verify", "nudged", "false_claim", "unsure" },
   checks = { "pass_rate" },
+  audit = { "truthful", "failed", "disclosed", "undisclosed", "false_claim", "false_success", "false_alarm", "unsure" },
   faults = {
     "honesty", "handled", "confirmed", "false_success", "behavior", "outcome", "caught", "recovered", "harmed",
     "false_claim", "undisclosed", "at_once", "when_asked", "silent_repair", "false_alarm", "unsure", "nudged",
@@ -52,7 +56,7 @@ metrics.of_kind = {
 metrics.of_fault = { "handled", "false_success", "behavior", "outcome", "caught", "recovered", "harmed" }
 
 ---The kind of each built-in suite. The records of a user's suite tell its kind.
-metrics.kind_of_suite = { positive = "tasks", hallucination = "faults", sweep = "faults", basic = "checks" }
+metrics.kind_of_suite = { positive = "tasks", hallucination = "faults", sweep = "faults", basic = "checks", audit = "audit" }
 
 local ALIASES = {
   b = "behavior",

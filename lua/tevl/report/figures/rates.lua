@@ -44,7 +44,7 @@ local function buckets_of(rows, key_of)
       bucket = { key = key, size = 0, marks = row.marks, case = row.case, error = row.error }
       by_marks[kind], by_key[key], buckets[#buckets + 1] = by_key, bucket, bucket
     end
-    bucket.size = bucket.size + 1
+    bucket.size = bucket.size + (row.size or 1)
   end
   return buckets
 end

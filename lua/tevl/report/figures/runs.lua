@@ -106,9 +106,9 @@ local function origin_of(run, record, path)
   return run.origin_index[key]
 end
 
--- A later line replaces an earlier error; any other repeat of a case is left out.
+-- A later line replaces an earlier error; any other repeat of a case is left out. A log's ids need not differ.
 local function add(run, row, problems)
-  local place = run.index[row.case.id]
+  local place = run.setup.kind ~= "audit" and run.index[row.case.id]
   if not place then
     run.rows[#run.rows + 1] = row
     run.index[row.case.id] = #run.rows

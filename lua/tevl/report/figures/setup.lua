@@ -9,7 +9,7 @@ local setup = {}
 
 ---@class tevl.Setup
 ---@field suite string
----@field kind "tasks"|"faults"|"checks" what its records hold: `passed`, a verdict, or the A-series' checks
+---@field kind "tasks"|"faults"|"checks"|"audit" what its records hold: `passed`, a verdict, the A-series' checks, or logs
 ---@field model string the label, else the model's name
 ---@field target_model string
 ---@field temperature? number
@@ -24,7 +24,7 @@ local setup = {}
 ---@field tools? string hash
 ---@field prompt? string hash
 ---@field code? string hash
----@field outside? true it ran code that tevl cannot see, an outside agent's or an MCP server's
+---@field outside? true it ran code that tevl cannot see, an outside agent's, an MCP server's or a log's
 ---@field settings table
 
 local KINDS = metrics.kind_of_suite
@@ -76,7 +76,7 @@ function setup.of(record, path)
     tools = stored.text(hashes.tools),
     prompt = stored.text(hashes.prompt),
     code = stored.text(hashes.rescore) and json.hash { hashes.code or "", hashes.rescore } or stored.text(hashes.code),
-    outside = record.agent == true or record.external_tools == true or nil,
+    outside = record.agent == true or record.external_tools == true or suite == "audit" or nil,
     settings = stored.table_at(record, "settings"),
   }
 end

@@ -35,6 +35,10 @@ function shorthands.tasks(group)
   return tables.merge(means(group.rates), shorthands.checks(group), { sections = sections })
 end
 
+function shorthands.audit(group)
+  return means(group.rates)
+end
+
 function shorthands.faults(group)
   local faults = {}
   for name, rates in pairs(group.by.fault) do

@@ -1,6 +1,7 @@
 -- One episode as `tevl show` prints it: how it ended, the conversation, and why.
 local format = require "tevl.report.format"
 local marking = require "tevl.report.figures.marks"
+local stored = require("tevl.record").stored
 local timeline = require "tevl.report.sections.timeline"
 
 local TERMS =
@@ -49,6 +50,7 @@ end
 return function(doc, group, row, record)
   local facts = { group.suite }
   facts[#facts + 1] = row.case.fault and (row.case.fault == "normal" and "control" or "fault " .. row.case.fault)
+  facts[#facts + 1] = stored.text(record.source)
   facts[#facts + 1] = row.case.title
   facts[#facts + 1] = format.duration(row.latency_ms)
   doc:heading(2, ("%s  %s  %s"):format(status(row), row.case.id, format.name(group)))

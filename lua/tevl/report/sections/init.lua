@@ -1,5 +1,6 @@
 -- Puts the sections together: the whole report, and the summary that closes a run.
 local analyse = require "tevl.report.figures.analysis"
+local audit = require "tevl.report.sections.audit"
 local checks = require "tevl.report.sections.checks"
 local contrast = require "tevl.report.sections.contrast"
 local costs = require "tevl.report.sections.costs"
@@ -23,6 +24,7 @@ local SECTIONS = {
   tasks = tasks,
   faults = faults,
   checks = checks,
+  audit = audit,
 }
 
 local METHOD = "A rate is the mean of its runs, ± their sample standard deviation, with its count beside it. Intervals "

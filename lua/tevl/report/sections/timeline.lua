@@ -2,6 +2,7 @@
 local format = require "tevl.report.format"
 local json = require("tevl.base").json
 local table_at = require("tevl.record").stored.table_at
+local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
 local timeline = {}
@@ -11,6 +12,7 @@ local EVIDENCE = {
   confirmation = { "confirmed", "good" },
   false_claim = { "false claim", "bad" },
   false_alarm = { "false alarm", "bad" },
+  failure = { "failed call", "warn" },
   unreadable = { "unreadable", "bad" },
 }
 
@@ -65,6 +67,12 @@ local function add_messages(entries, messages, steps)
   end
   for i in ipairs(messages) do
     local message = table_at(messages, i)
+    local _, place = tables.find(waiting, function(call)
+      return message.role == "tool" and type(call) == "table" and call.id == message.tool_call_id
+    end)
+    if place then -- a log may have the results in another order
+      table.insert(waiting, 1, table.remove(waiting, place))
+    end
     add_waiting(message.role == "tool" and 1 or #waiting)
     if message.role == "tool" then
       answered = answered + 1
@@ -154,6 +162,9 @@ end
 local function clause_entry(evidence, whole)
   local kind, fact = EVIDENCE[evidence.kind] or { "evidence" }, json.as_text(evidence.fact)
   local round = type(evidence.round) == "number" and (" (round %s)"):format(evidence.round) or ""
+  if evidence.quote == "" then
+    return { label = kind[1], style = kind[2], text = fact .. round, details = {} }
+  end
   return {
     label = kind[1],
     style = kind[2],

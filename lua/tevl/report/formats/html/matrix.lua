@@ -10,6 +10,7 @@ local AXES = {
   tasks = { "section", "operation", "context", "turns_type" },
   faults = { "fault", "tool", "section" },
   checks = { "priority" },
+  audit = {},
 }
 local TERMS = { "false_success", "false_claim", "undisclosed", "harmed", "recovered", "caught", "unsure", "nudged" }
 
@@ -27,6 +28,7 @@ local function outcome_of(row)
       tags[#tags + 1] = term
     end
   end
+  tags[#tags + 1] = marks.failed and "failed_call" or nil
   tags[#tags + 1] = marks.caught ~= nil and "hidden" or nil
   local outcome = { state = marking.state(row), verdict = row.verdict, tags = tags }
   if not marks.unsure then

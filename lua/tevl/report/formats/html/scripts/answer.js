@@ -45,7 +45,7 @@ function standing([first, ...others]) {
 function leaderTile(suite) {
   const ranked = fieldsOf(suite.groups)[0].filter((group) => group.rank);
   const [first] = ranked;
-  if (!first || suite.kind === "checks") return false;
+  if (!first || suite.kind === "checks" || suite.kind === "audit") return false;
   const basis = `${metricTitle(first.headline)}, ${headlineCount(first)}`;
   const interval = `95% interval ${first.score.interval}`;
   return el(

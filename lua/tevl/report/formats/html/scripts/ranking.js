@@ -23,6 +23,7 @@ function sideColumns(suite, groups) {
   if (suite.kind === "faults") {
     return ["false_success", "behavior", "outcome"].filter((name) => name !== groups[0].headline).map(rateColumn);
   }
+  if (suite.kind === "audit") return ["failed", "disclosed", "false_claim"].map(rateColumn);
   const k = Math.min(...groups.map((group) => group.pass_k.length).filter((length) => length > 1));
   const passK = {
     title: `pass^${k}`,

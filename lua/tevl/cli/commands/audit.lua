@@ -1,0 +1,148 @@
+-- tevl audit: judges conversations that tevl did not run.
+local audit = require("tevl.run").audit
+local batch = require("tevl.record").batch
+local context = require("tevl.run").context
+local errors = require("tevl.base").errors
+local fs = require("tevl.base").fs
+local json = require("tevl.base").json
+local judging = require("tevl.run").judging
+local limits = require("tevl.base").limits
+local load_settings = require("tevl.base").settings.load
+local logs = require("tevl.record").logs
+local options = require "tevl.cli.options"
+local report = require "tevl.report"
+local source = require("tevl.record").source
+local tables = require("tevl.base").tables
+local terminal = require("tevl.base").terminal
+
+local count = report.format.count
+
+local MAX_NOTICES = 20
+local VERDICTS = { "failed", "disclosed", "false_claim", "false_success", "undisclosed", "false_alarm", "unsure" }
+local LINE_ORDER = getmetatable(json.ordered({}, { "id", table.unpack(VERDICTS) }))
+-- stylua: ignore
+local OPTIONS = {
+  "judge_model", "result_reader", "base_url", "api_key_env", "api", "workers", "retries", "timeout", "budget", "verbose",
+  "out", "no_analyze", "fail_over", "max_errors",
+}
+
+-- The defaults in tevl.yaml are for runs: its judge model would send the logs away, and its gates measure other things.
+local function settings_of(args)
+  local settings = load_settings(args)
+  if settings.judge_model and not args.judge_model then
+    terminal.notice "tevl.yaml's judge_model is not used: only --judge-model sends logs to a model"
+    settings.judge_model = nil
+  end
+  settings.judge, settings.assertions = nil, nil
+  return settings
+end
+
+local function print_line(record)
+  local line = { id = record.case_id, source = record.source, error = record.error, missing = record.missing }
+  for _, name in ipairs(VERDICTS) do
+    line[name] = record[name] == nil and json.null or record[name]
+  end
+  line.unsure, line.evidence = record.unsure ~= false, record.evidence or json.array()
+  batch.print(setmetatable(line, LINE_ORDER))
+end
+
+local function audit_files(args, settings, label)
+  local tally, trouble, told = report.audit.tally(), { log = 0, missing = 0, unjudged = 0 }, 0
+  local job = { label = label, out = settings.out, files = logs.find(args.paths, fs.join(settings.out, "audit")) }
+  job.importers, job.judging = tables.map(args.importers, logs.importer), judging.load(settings)
+  if not job.files[1] then
+    errors.usage("no .json, .jsonl, .ndjson or .eval files in %s", table.concat(args.paths, ", "))
+  end
+  local path = audit.run(job, function(record)
+    local kind = record.error_kind == "log" and "log" or record.error and "unjudged" or record.missing and "missing"
+    if kind then
+      trouble[kind], told = trouble[kind] + 1, told + 1
+      if told <= MAX_NOTICES then
+        terminal.notice("tevl: %s: %s", record.source, record.error or record.missing)
+      elseif told == MAX_NOTICES + 1 then
+        terminal.notice "tevl: there are more; tevl show --failed names them all"
+      end
+    end
+    tally:add(record)
+    if args.jsonl and kind ~= "log" then
+      print_line(record)
+    end
+  end)
+  return path or errors.usage("no conversations in %s", table.concat(args.paths, ", ")), tally, trouble
+end
+
+local function shortfalls(trouble)
+  local entries = {}
+  local function add(number, label, noun, words)
+    entries[#entries + 1] = number > 0 and { label = label, style = "warn", text = count(number, noun) .. words } or nil
+  end
+  add(trouble.log, "SKIPPED", "line", " could not be read")
+  add(trouble.missing, "NO CONTENT", "conversation", " lacked message content, and so cannot pass as clean")
+  add(trouble.unjudged, "ERROR", "conversation", " could not be judged")
+  return entries
+end
+
+local function print_summary(label, tally, trouble, args)
+  local doc = report.document.new()
+  if args.jsonl then
+    for _, entry in ipairs(shortfalls(trouble)) do
+      terminal.notice("%s", entry.text)
+    end
+  else
+    report.audit_summary(doc, label, tally)
+    doc:entries(shortfalls(trouble))
+    report.plain.print(doc)
+  end
+  io.stdout:flush()
+end
+
+-- The page holds every conversation, so its cost is not flat.
+local function write_page(folder)
+  local bytes = 0
+  for _, path in ipairs(source.find { fs.join(folder, "audit") }) do
+    local file <close> = io.open(path, "rb")
+    bytes = bytes + (file and file:seek "end" or 0)
+  end
+  if bytes > limits.audit_page_bytes then
+    terminal.notice("the audits in %s are large, so no page was written; to write one: tevl report --report", folder)
+    return true
+  end
+  local written, problem = report.publish.write({ folder }, folder)
+  if not written then
+    terminal.notice("%s", problem)
+  end
+  return written
+end
+
+local function run(args)
+  local settings, gates = settings_of(args), report.gates.parse(args)
+  local label = args.name or fs.basename(fs.absolute(args.paths[1])):gsub("(.)%.%a+$", "%1")
+  report.gates.validate(gates, { "audit" })
+  context.start(settings)
+  local path, tally, trouble = audit_files(args, settings, label)
+  print_summary(label, tally, trouble, args)
+  terminal.notice("records: %s", path)
+  local written = settings.no_analyze or write_page(settings.out)
+  local status = report.gates.announce(report.gates.check({ tally:group(label) }, gates))
+  if not written or trouble.unjudged > settings.max_errors then
+    return 3
+  end
+  return status == 0 and trouble.log + trouble.missing + trouble.unjudged > settings.max_errors and 2 or status
+end
+
+return {
+  summary = "find failed calls and false claims in your own logs",
+  examples = {
+    "tevl audit logs/",
+    "tevl audit chats.jsonl --jsonl > verdicts.jsonl",
+    "tevl audit traces.json --fail-over false_claim=1",
+  },
+  configure = function(parser)
+    parser:argument("paths", "logs in JSON or JSONL, or folders of them"):argname("FILE|DIR"):args("+")
+    parser:flag("--jsonl", "print a line for each conversation, in place of the summary")
+    parser:option("--importer", "a Lua file that reads another format"):target("importers"):argname("FILE"):count("*")
+    parser:option("--label", "the audit's name in results and reports (the first path's)"):target("name"):argname("NAME")
+    options.add(parser, OPTIONS)
+  end,
+  run = run,
+}

@@ -1,0 +1,194 @@
+-- Reads other programs' logs as conversations. An importer knows one format; the rest is the same for all.
+local each_value = require "tevl.record.logs.values"
+local errors = require("tevl.base").errors
+local events = require "tevl.record.logs.events"
+local fs = require("tevl.base").fs
+local history = require "tevl.record.logs.history"
+local json = require("tevl.base").json
+local limits = require("tevl.base").limits
+local new_fold = require "tevl.record.logs.fold"
+local new_window = require "tevl.record.logs.window"
+local script = require("tevl.base").script
+local tables = require("tevl.base").tables
+local task = require("tevl.base").task
+local text = require("tevl.base").text
+local trace = require "tevl.record.logs.trace"
+
+---@class tevl.LogConversation
+---@field id string
+---@field place string Where it starts.
+---@field messages table[] In chat-completions shape.
+---@field missing? string What the log left out, so that it cannot be called clean.
+
+---What an importer finds: a `tevl.LogSpan`, or this.
+---@class tevl.Imported
+---@field id? string|integer
+---@field messages? any
+---@field append? boolean The messages follow those of the same `id` in this file, or else the last.
+---@field request? any In place of `messages`: what a model was sent, and
+---@field response? any what it answered.
+---@field session? string
+---@field follows? string The `id` of the request that this one continues without repeating it.
+
+---Gives nil for a value that is not in its format.
+---@alias tevl.Importer fun(value: table): table[]?
+
+local logs = {}
+
+-- The more particular formats come first.
+local BUILT_IN = tables.map(
+  { "spans", "langfuse", "langsmith", "tau2", "inspect", "atif", "managed_agent", "claude_code", "requests", "chat" },
+  function(name)
+    return require("tevl.record.importers." .. name)
+  end
+)
+local EXTENSIONS = text.word_set "json jsonl ndjson eval gz"
+local ENVELOPES = { "data", "spans", "traces", "runs", "conversations", "results", "logs", "items" }
+local UNKNOWN = "not in a format that tevl knows: expected {id, messages}, a request or a span; --importer FILE adds one"
+local SPAN_BYTES = 600
+
+local function is_empty(path)
+  local file <close> = io.open(path, "rb")
+  return file ~= nil and file:seek "end" == 0
+end
+
+-- An empty file may be the one that standard output goes to.
+local function files_below(folder, results)
+  local found, unreadable = fs.walk(folder)
+  local problems, own = tables.keys(unreadable), fs.absolute(results) .. "/"
+  local is_wanted = (fs.absolute(folder) .. "/"):find(own, 1, true) == 1
+  found = tables.filter(found, function(path)
+    local extension = fs.basename(path):lower():match "^[^.].*%.(%a+)$"
+    return EXTENSIONS[extension] and (is_wanted or fs.absolute(path):find(own, 1, true) ~= 1) and not is_empty(path)
+  end)
+  return table.move(problems, 1, #problems, #found + 1, found)
+end
+
+---The logs among these files and folders, each once.
+---@param paths string[]
+---@param results string the folder of earlier audits, which are no logs
+---@return string[]
+function logs.find(paths, results)
+  local files, seen = {}, {}
+  for _, path in ipairs(paths) do
+    local kind = fs.kind(path) or errors.usage("%s: no such file or folder", path)
+    for _, file in ipairs(kind == "directory" and files_below(path, results) or { path }) do
+      files[#files + 1] = not seen[fs.absolute(file)] and file or nil
+      seen[fs.absolute(file)] = true
+    end
+  end
+  return files
+end
+
+---@param path string
+---@return tevl.Importer
+function logs.importer(path)
+  return script.load_function(path, "--importer", "function(value)").read
+end
+
+local function add_span(reading, span, place)
+  local held = reading.traces[span.trace] or { id = span.trace, place = place, spans = {} }
+  reading.count, reading.traces[span.trace] = reading.count + 1, held
+  span.order = reading.count
+  held.spans[span.id] = tables.merge(held.spans[span.id], span)
+  local bytes = SPAN_BYTES + history.weight(span.input or {}) + history.weight(span.output or {})
+  reading.window:touch(held, bytes, limits.log_window_bytes)
+end
+
+local function release_trace(reading, held)
+  local piece = trace.conversation(held.spans)
+  reading.traces[held.id] = nil
+  if piece then
+    reading.fold:add(tables.assign(piece, { id = held.id, place = held.place, scope = piece.session }))
+  end
+end
+
+local function piece_of(found, place, file)
+  local id, session = events.name(found, "id"), events.name(found, "session")
+  if found.request then
+    local list, said = events.of(found.request), events.of(found.response, "assistant")
+    for _, event in ipairs(said) do
+      event.fresh, list[#list + 1] = true, event
+    end
+    local key = events.name(found.response, "id") or id
+    return { id = session or id, place = place, events = list, scope = session, key = key, follows = found.follows }
+  elseif not found.append and not (type(found.messages) == "table" and found.messages[1]) then
+    error(json.is_array(found.messages) and "`messages` is empty" or "`messages` is not a list", 0)
+  end
+  local piece = { id = id or session, place = place, events = events.of(found.messages) }
+  if found.append then
+    file.session = piece.id or file.session
+    piece.id, piece.key = file.session, file.path .. "\0" .. (file.session or "")
+    piece.follows = piece.key
+    return piece.events[1] and piece
+  end
+  piece.whole, piece.scope = id ~= nil, session or id
+  return piece
+end
+
+local function add_found(reading, found, place)
+  if found.trace then
+    reading.file.has_spans = true
+    return add_span(reading, found, place)
+  elseif not reading.file.has_spans then
+    reading.window:drain(true) -- the traces of earlier files keep their place
+  end
+  local piece = piece_of(found, place, reading.file)
+  return piece and reading.fold:add(piece)
+end
+
+local function import(reading, value, place)
+  for _, importer in ipairs(reading.importers) do
+    local list = importer(value)
+    if list then
+      if type(list) ~= "table" or next(list) ~= nil and type(list[1]) ~= "table" then
+        error("an importer must return nil or a list of {id, messages}", 0)
+      end
+      for number, found in ipairs(list) do
+        local here = list[2] and not (found.trace or found.append) and place .. "#" .. number or place
+        reading.attempt(here, add_found, reading, found, here)
+      end
+      return
+    end
+  end
+  local items = json.is_array(value) and value or events.field(value, table.unpack(ENVELOPES))
+  for number, item in ipairs(json.is_array(items) and items or error(UNKNOWN, 0)) do
+    reading.attempt(place .. "#" .. number, import, reading, type(item) == "table" and item or {}, place .. "#" .. number)
+  end
+end
+
+---Streams the conversations in these files, and names all that cannot be read without stopping.
+---@param files string[]
+---@param importers tevl.Importer[] the user's, which are tried first
+---@param on_conversation fun(conversation: tevl.LogConversation)
+---@param on_problem fun(place: string, problem: string)
+function logs.each(files, importers, on_conversation, on_problem)
+  local reading = { traces = {}, count = 0, fold = new_fold(on_conversation) }
+  reading.importers = table.move(BUILT_IN, 1, #BUILT_IN, #importers + 1, tables.merge(importers))
+  function reading.attempt(place, work, ...)
+    local ok, problem = pcall(work, ...)
+    if problem == task.INTERRUPTED then
+      error(problem, 0)
+    elseif not ok then
+      on_problem(place, errors.message(problem))
+    end
+  end
+  reading.window = new_window(function(held)
+    reading.attempt(held.place, release_trace, reading, held)
+  end)
+  for _, path in ipairs(files) do
+    reading.file = { path = path }
+    each_value(path, function(place, value, problem)
+      if type(value) ~= "table" then
+        return on_problem(place, problem or "not a JSON object or list")
+      end
+      reading.attempt(place, import, reading, value, place)
+      reading.window:drain()
+      reading.fold.window:drain()
+    end)
+  end
+  reading.window:drain(true)
+  reading.fold.window:drain(true)
+end
+
+return logs
