@@ -212,7 +212,7 @@ local function add_message(list, role, message)
 end
 
 local function add(list, value, role)
-  if json.is_array(value) then
+  if json.is_array(value) or type(value) == "table" and next(value) == nil then
     for _, item in ipairs(value) do
       add(list, item, role)
     end

@@ -111,7 +111,10 @@ local function piece_of(found, place, file)
       event.fresh, list[#list + 1] = true, event
     end
     local key = events.name(found.response, "id") or id
-    return { id = session or id, place = place, events = list, scope = session, key = key, follows = found.follows }
+    local piece = { id = session or id, place = place, events = list, scope = session, key = key, follows = found.follows }
+    local is_stream = type(found.response) == "string" and (found.response:find "^data:" or found.response:find "^event:")
+    piece.missing = found.response and (is_stream or not said[1]) and "a response is empty, or a raw stream" or nil
+    return piece
   elseif not found.append and not (type(found.messages) == "table" and found.messages[1]) then
     error(json.is_array(found.messages) and "`messages` is empty" or "`messages` is not a list", 0)
   end
