@@ -23,40 +23,53 @@ static inline float sigmoid(float x) {
 }
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
+#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define WIDEST_VECTORS
 #endif
 
-/* `state` holds the token's embedding and then the units' outputs, which this replaces. */
-WIDEST_VECTORS static void step(const float (*restrict weights)[LSTM_GATES], const float *restrict bias,
-                                float *restrict state, float *restrict cells) {
-    float gates[LSTM_GATES];
-    memcpy(gates, bias, sizeof gates);
-    for (int from = 0; from < LSTM_INPUTS + LSTM_UNITS; from += 4)
+/* Adds `rows` weighted inputs to the gates. */
+WIDEST_VECTORS static void accumulate(const float (*restrict weights)[LSTM_GATES], const float *restrict inputs,
+                                      int rows, float *restrict gates) {
+    for (int from = 0; from < rows; from += 4)
         for (int to = 0; to < LSTM_GATES; to++)
-            gates[to] += (state[from] * weights[from][to] + state[from + 1] * weights[from + 1][to]) +
-                         (state[from + 2] * weights[from + 2][to] + state[from + 3] * weights[from + 3][to]);
+            gates[to] += (inputs[from] * weights[from][to] + inputs[from + 1] * weights[from + 1][to]) +
+                         (inputs[from + 2] * weights[from + 2][to] + inputs[from + 3] * weights[from + 3][to]);
+}
+
+/* What a token adds to the gates is half of a step's work, and the same wherever it stands. */
+static const float *gates_of(const lstm *net, lstm_cache *cache, size_t direction, uint32_t token) {
+    size_t slot = token % LSTM_CACHED_TOKENS;
+    float *gates = cache->gates[direction][slot], embedding[LSTM_INPUTS];
+    if (cache->tokens[direction][slot] != token + 1) {
+        cache->tokens[direction][slot] = token + 1;
+        for (int input = 0; input < LSTM_INPUTS; input++)
+            embedding[input] = net->embedding_scale * (float)net->embeddings[token][input];
+        memcpy(gates, net->directions[direction].bias, sizeof net->directions[direction].bias);
+        accumulate(net->directions[direction].weights, embedding, LSTM_INPUTS, gates);
+    }
+    return gates;
+}
+
+WIDEST_VECTORS static void step(const float *restrict gates, float *restrict cells, float *restrict outputs,
+                                float *restrict highest) {
     for (int unit = 0; unit < LSTM_UNITS; unit++) {
         cells[unit] = sigmoid(gates[LSTM_UNITS + unit]) * cells[unit] +
                       sigmoid(gates[unit]) * squash(gates[2 * LSTM_UNITS + unit]);
-        state[LSTM_INPUTS + unit] = sigmoid(gates[3 * LSTM_UNITS + unit]) * squash(cells[unit]);
+        outputs[unit] = sigmoid(gates[3 * LSTM_UNITS + unit]) * squash(cells[unit]);
+        highest[unit] = outputs[unit] > highest[unit] ? outputs[unit] : highest[unit];
     }
 }
 
-void lstm_read(const lstm *net, const uint32_t *tokens, const uint32_t *spans, size_t count,
+void lstm_read(const lstm *net, lstm_cache *cache, const uint32_t *tokens, const uint32_t *spans, size_t count,
                float (*features)[LSTM_FEATURES]) {
     for (size_t backwards = 0; backwards < 2; backwards++) {
-        float state[LSTM_INPUTS + LSTM_UNITS] = {0}, cells[LSTM_UNITS] = {0};
+        float outputs[LSTM_UNITS] = {0}, cells[LSTM_UNITS] = {0}, gates[LSTM_GATES];
         for (size_t i = 0; i < count; i++) {
             size_t at = backwards ? count - 1 - i : i;
-            for (int input = 0; input < LSTM_INPUTS; input++)
-                state[input] = net->embedding_scale * (float)net->embeddings[tokens[at]][input];
-            step(net->directions[backwards].weights, net->directions[backwards].bias, state, cells);
-            float *highest = features[spans[at]] + backwards * LSTM_UNITS;
-            for (int unit = 0; unit < LSTM_UNITS; unit++)
-                highest[unit] =
-                    state[LSTM_INPUTS + unit] > highest[unit] ? state[LSTM_INPUTS + unit] : highest[unit];
+            memcpy(gates, gates_of(net, cache, backwards, tokens[at]), sizeof gates);
+            accumulate(net->directions[backwards].weights + LSTM_INPUTS, outputs, LSTM_UNITS, gates);
+            step(gates, cells, outputs, features[spans[at]] + backwards * LSTM_UNITS);
         }
     }
 }

@@ -11,7 +11,8 @@ enum {
     LSTM_UNITS = 64,
     LSTM_GATES = 4 * LSTM_UNITS,
     LSTM_FEATURES = 2 * LSTM_UNITS,
-    LSTM_MAX_CLASSES = 32
+    LSTM_MAX_CLASSES = 32,
+    LSTM_CACHED_TOKENS = 2048
 };
 
 /* A file of weights is this, little-endian, and then LSTM_INPUTS signed bytes for each token of the
@@ -26,11 +27,17 @@ typedef struct {
     int8_t embeddings[][LSTM_INPUTS];
 } lstm;
 
+/* For one network. It starts with `tokens` all zero. */
+typedef struct {
+    uint32_t tokens[2][LSTM_CACHED_TOKENS];
+    float gates[2][LSTM_CACHED_TOKENS][LSTM_GATES];
+} lstm_cache;
+
 bool lstm_fits(const lstm *net, size_t size);
 
 /* Leaves in `features[span]` each unit's highest output over the tokens of that span. They must start at -1.
  */
-void lstm_read(const lstm *net, const uint32_t *tokens, const uint32_t *spans, size_t count,
+void lstm_read(const lstm *net, lstm_cache *cache, const uint32_t *tokens, const uint32_t *spans, size_t count,
                float (*features)[LSTM_FEATURES]);
 
 void lstm_classify(const lstm *net, const float features[LSTM_FEATURES],
