@@ -1,7 +1,7 @@
 -- Remembers what a function of one string returns, for the texts that recur from episode to episode.
 
 -- Past either limit, the cache is emptied.
-local MAX_ENTRIES, MAX_BYTES = 2000, 512 * 1024
+local MAX_ENTRIES, MAX_BYTES = 10000, 512 * 1024
 
 ---@generic T
 ---@param compute fun(text: string): T

@@ -107,13 +107,28 @@ function text.first_capture(s, patterns)
   end
 end
 
+-- Plain text that every match of a pattern holds: its longest run of characters that stand for themselves.
+local function required_text(pattern)
+  local bare = pattern:gsub("%%b..", "."):gsub("%%%W", "."):gsub("%b[]", "."):gsub("%%%w", "."):gsub(".[*?-]", ".")
+  local longest = ""
+  for run in (bare:find "[%[%]]" and "" or bare):gmatch "[^.+^$()]+" do
+    longest = #run > #longest and run or longest
+  end
+  return longest
+end
+
 ---A search for any of these Lua patterns.
 ---@param patterns string[]
 ---@return fun(s: string): integer? # Where the first pattern in the list that matches does so.
 function text.finder(patterns)
+  local required, find = {}, string.find
+  for index, pattern in ipairs(patterns) do
+    required[index] = required_text(pattern)
+  end
   return function(s)
-    for _, pattern in ipairs(patterns) do
-      local at = s:find(pattern)
+    for index = 1, #patterns do
+      -- A plain search is many times quicker, and rules nearly all out.
+      local at = find(s, required[index], 1, true) and find(s, patterns[index])
       if at then
         return at
       end
