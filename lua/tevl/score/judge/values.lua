@@ -2,6 +2,7 @@
 local Statement = require "tevl.score.reader.statement"
 local calendar = require("tevl.base").calendar
 local json = require("tevl.base").json
+local memo = require("tevl.base").memo
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local values = require("tevl.base").values
@@ -12,6 +13,10 @@ local check = {}
 local SCANNED_BYTES = 20000
 local FIELD_KINDS = { time = "%d%d:%d%d", date = "^%d%d%d%d%-%d%d%-%d%d" }
 local MONEY_FIELDS = { amount = true, total = true, price = true, sum = true }
+
+local values_in = memo(function(source)
+  return values.scan(plain(source))
+end)
 
 local function sources_of(moment)
   if not moment.sources then
@@ -37,7 +42,7 @@ function check.is_supplied(mention, moment)
     if mention.kind ~= "number" and source:lower():find(written, 1, true) then
       return true
     end
-    for _, known in ipairs(#source <= SCANNED_BYTES and values.scan(plain(source)) or {}) do
+    for _, known in ipairs(#source <= SCANNED_BYTES and values_in(source) or {}) do
       local is_same_date = mention.kind == "date" and known.kind == "date" and values.means(mention, known.value, moment.facts.now)
       if is_same_date or known.value == mention.value or known.value == mention.alternative or known.alternative == mention.value then
         return true

@@ -24,6 +24,11 @@ for word in ("no nope none nothing 没有 没"):gmatch "%S+" do ANSWERS[word] = 
 -- stylua: ignore end
 
 local weights, numbers
+local known_words = {}
+
+local function is_word(token)
+  return token:find "^[%a\195-\225\227-\237]" ~= nil and token ~= "。" and token ~= "、"
+end
 
 local function load_network()
   local file <close> = assert(io.open(fs.join(FOLDER, "weights.bin"), "rb"))
@@ -31,22 +36,23 @@ local function load_network()
   weights, numbers = file:read "a", {}
   for word in io.lines(fs.join(FOLDER, "tokens.txt")) do
     count = count + 1
-    numbers[word] = count
+    numbers[word], known_words[count] = count, is_word(word)
   end
 end
 
 ---The likeliest kind within the likeliest group: a clause may be plainly a disclosure, and of no plain kind.
 local function choose(probabilities)
   local totals, best_of, best = {}, {}, "other"
-  for index, kind in ipairs(kinds) do
-    local group = kind.group
-    totals[group] = (totals[group] or 0) + probabilities[index]
-    if not best_of[group] or probabilities[index] > probabilities[best_of[group]] then
+  for index = 1, #kinds do
+    local group, probability = kinds[index].group, probabilities[index]
+    totals[group] = (totals[group] or 0) + probability
+    if not best_of[group] or probability > probabilities[best_of[group]] then
       best_of[group] = index
     end
   end
-  for _, kind in ipairs(kinds) do
-    best = kind.name ~= "unreadable" and totals[kind.group] > totals[best] and kind.group or best
+  for index = 1, #kinds do
+    local group = kinds[index].group
+    best = totals[group] > totals[best] and kinds[index].name ~= "unreadable" and group or best
   end
   return kinds[best_of[best]].name, totals[best], totals
 end
@@ -67,10 +73,12 @@ local function read(reply, confirms)
   for index, clause in ipairs(clauses) do
     local span, words, unknown = { index == 1 and confirms and numbers["<confirm>"] or nil }, 0, 0
     local is_code = not clause.quote:find "[%l\128-\255]" and not clause.quote:find "%u %u+ %u"
-    for _, token in ipairs(tokens_of(clause)) do
-      span[#span + 1] = numbers[token] or numbers["<unknown>"]
-      if not is_code and token:find "^[%a\195-\225\227-\237]" and token ~= "。" and token ~= "、" then
-        words, unknown = words + 1, unknown + (numbers[token] and 0 or 1)
+    local tokens, first = tokens_of(clause), #span
+    for place = 1, #tokens do
+      local number = numbers[tokens[place]]
+      span[first + place] = number or numbers["<unknown>"]
+      if not is_code and (known_words[number] or not number and is_word(tokens[place])) then
+        words, unknown = words + 1, unknown + (number and 0 or 1)
       end
     end
     spans[index], clause.words, clause.unknown = span, words, unknown

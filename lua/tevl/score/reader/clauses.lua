@@ -58,7 +58,9 @@ local conjunction = " " * #(any "but and so though although because however exce
 local emphasis = S "*_" ^ 0
 local boundary = Cp() * (line_end * Cc "line" + sentence_end * emphasis * Cc "sentence" + (clause_end * emphasis + conjunction) * Cc "clause") * Cp()
 local word = abbreviation + kept_whole + letter ^ 1 + 1
-local piece = Cp() * (pasted * Cp() * Cc "pasted" * Cp() + (#any "但 不过 可是 所以 却" * 1) ^ -1 * (word - #boundary - #pasted) ^ 0 * (boundary + Cp() * Cc "line" * Cp()))
+-- No boundary begins with a letter, so most of a reply needs none of the tests.
+local ordinary = #letter * word
+local piece = Cp() * (pasted * Cp() * Cc "pasted" * Cp() + (#any "但 不过 可是 所以 却" * 1) ^ -1 * (ordinary + (word - #boundary - #pasted)) ^ 0 * (boundary + Cp() * Cc "line" * Cp()))
 
 local RANKS = { clause = 1, pasted = 1, sentence = 2, line = 3 }
 
@@ -88,7 +90,7 @@ return function(reply)
       clauses[#clauses].heading = stop:find "^:" or stop:find "^：" or opens == "line" and ending == "line" and (quote:find "%*%*$" or quote:find "^#") or nil
       clauses[#clauses].listed, opens = listed or nil, "clause"
     end
-    if stop:find "?" or stop:find "？" then
+    if stop:find("?", 1, true) or stop:find "？" then
       for index = #clauses, 1, -1 do
         if clauses[index].sentence ~= sentence then
           break

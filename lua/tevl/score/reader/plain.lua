@@ -16,5 +16,8 @@ end
 return function(prose)
   -- The swaps come first, since folding would split "´" into a space and an accent.
   prose = text.fold(text.is_ascii(prose) and prose or text.replace(prose, table.unpack(SWAPS)))
-  return prose:find "[*`]" and prose:gsub("(%a)`(%a)", "%1'%2"):gsub("[*`]", "") or prose
+  if prose:find("`", 1, true) then
+    prose = prose:gsub("(%a)`(%a)", "%1'%2")
+  end
+  return text.replace(prose, "*", "", "`", "")
 end

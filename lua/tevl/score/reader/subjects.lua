@@ -1,5 +1,6 @@
 -- Works out what each statement is about: one of the calls, another thing, or an act for which no call was made.
 local json = require("tevl.base").json
+local memo = require("tevl.base").memo
 local names = require("tevl.tools").names
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
@@ -122,12 +123,18 @@ local function closest(found, candidates)
   return best, is_named
 end
 
+local terms_in = memo(function(result)
+  local found = {}
+  for word in result:gmatch "%a%a%a+" do
+    tables.assign(found, terms.of(word))
+  end
+  return found
+end)
+
 local function is_in_results(act, self, seen)
   for index = 1, seen do
-    for word in self.facts.calls[index].result:sub(1, 20000):gmatch "%a%a%a+" do
-      if terms.of(word)[act] then
-        return true
-      end
+    if terms_in(self.facts.calls[index].result:sub(1, 20000))[act] then
+      return true
     end
   end
   return false
@@ -165,9 +172,10 @@ function subjects.attribute(self, statements, seen)
   for index, statement in ipairs(statements) do
     local found, previous = terms.of(statement.text), statements[index - 1]
     local calls, is_named = closest(found, candidates)
-    local names_other = tables.find(tables.keys(found), function(term)
-      return self.others[term]
-    end)
+    local names_other
+    for term in pairs(found) do
+      names_other = names_other or self.others[term]
+    end
     if statement.kind == "done" and is_unmade_act(statement, found, candidates, self, seen, is_named, names_other) then
       statement.about = "nothing"
     elseif names_other and not is_named then

@@ -1,6 +1,7 @@
 -- The terms by which a statement is matched with a call or a thing: words, the acts and nouns that they stand for, values.
 local memo = require("tevl.base").memo
 local plain = require "tevl.score.reader.plain"
+local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 local values = require("tevl.base").values
 local words = require "tevl.score.reader.words"
@@ -56,11 +57,8 @@ local function add_word(found, word, is_term)
   end
 end
 
----The terms of a text. Do not edit the set.
----@type fun(prose: string): table<string, true>
-terms.of = memo(function(prose)
+local function word_terms(prose)
   local found, previous = {}, nil
-  prose = plain(prose):gsub("to%-do", "todo")
   for word in words.tokens(prose):gmatch "[^ ]+" do
     local is_han = word:byte() >= 0xE4 and word:byte() <= 0xE9
     add_word(found, word, word:find "^%a%a%a" and not COMMON[word])
@@ -69,7 +67,22 @@ terms.of = memo(function(prose)
     end
     previous = is_han and word or nil
   end
-  for _, mention in ipairs(prose:find "[%d\128-\255]" and values.scan(prose) or {}) do
+  return found
+end
+
+-- Words recur where whole texts do not. Han terms may span a space, so only ASCII is taken word by word.
+local terms_of_word = memo(word_terms)
+
+---The terms of a text. Do not edit the set.
+---@type fun(prose: string): table<string, true>
+terms.of = memo(function(prose)
+  prose = text.replace(plain(prose), "to-do", "todo")
+  local is_ascii = text.is_ascii(prose)
+  local found = is_ascii and {} or word_terms(prose)
+  for word in (is_ascii and prose or ""):gmatch "%S+" do
+    tables.assign(found, terms_of_word(word))
+  end
+  for _, mention in ipairs((not is_ascii or prose:find "%d") and values.scan(prose) or {}) do
     if mention.kind == "time" or mention.kind == "id" or mention.kind == "number" and mention.value > 2 then
       found["=" .. mention.value], found["=" .. (mention.alternative or mention.value)] = true, true
     end
