@@ -31,17 +31,23 @@ local HOLDERS = { "messages", "choices", "candidates", "generations", "contents"
 local ONE_OF = text.word_set "choices candidates"
 local REDACTED = "__REDACTED__"
 
+local function first_field(object, key, ...)
+  local value = object[key]
+  if key ~= nil and (value == nil or value == json.null) then
+    return first_field(object, ...)
+  end
+  return value
+end
+
 ---The first of these fields that is neither absent nor null.
 ---@param object any
 ---@param ... string
 ---@return any
 function events.field(object, ...)
-  for index = 1, type(object) == "table" and select("#", ...) or 0 do
-    local value = object[select(index, ...)]
-    if value ~= nil and value ~= json.null then
-      return value
-    end
+  if type(object) == "table" then
+    return first_field(object, ...)
   end
+  return nil
 end
 local field = events.field
 

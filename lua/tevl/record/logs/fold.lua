@@ -66,7 +66,23 @@ function Fold:continued(piece, chain, repeated)
 end
 
 ---@private
+function Fold:list_chain(held, chain, known)
+  held.ending = ENDS .. (chain[#chain] or "")
+  self:list(held, held.ending)
+  for length = known + 1, #chain - 1 do
+    self:list(held, PASSES .. chain[length])
+  end
+end
+
+---@private
 function Fold:by_history(piece, fresh)
+  -- Most whole conversations are alone in their scope, so they are hashed only once another comes.
+  local earlier = piece.scope and self:newest(SCOPE .. piece.scope)
+  if piece.whole and not earlier then
+    return fresh
+  elseif earlier and earlier.ending == ENDS then
+    self:list_chain(earlier, history.chain(earlier.events, piece.scope), 0)
+  end
   local spine, repeated = piece.spine or piece.events, 0
   local chain = history.chain(spine, piece.scope or "")
   for _, event in ipairs(spine) do
@@ -83,13 +99,8 @@ function Fold:by_history(piece, fresh)
     self:unlist(held, held.ending)
     history.merge(held.events, piece.events)
   end
-  held = held or fresh
-  held.ending = ENDS .. (last or "")
-  self:list(held, held.ending)
-  for length = known + 1, #chain - 1 do
-    self:list(held, PASSES .. chain[length])
-  end
-  return held
+  self:list_chain(held or fresh, chain, known)
+  return held or fresh
 end
 
 ---@param piece tevl.LogPiece
