@@ -21,6 +21,7 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: ${MAINTAINER:-tevl maintainers <tevl@localhost>}
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
 Depends: $libraries, lua-cjson, lua-lpeg, lua-argparse, ca-certificates
+Recommends: unzip
 Section: devel
 Priority: optional
 Description: evaluate a language model's tool use and honesty

@@ -57,6 +57,7 @@ for job; do
         need parallel program
         need openssl program
         need python3 program
+        need unzip program
         ;;
     lint)
         need clang-format program

@@ -68,6 +68,7 @@ describe("the manual", function()
   -- The tutorial, docs/lua.md and docs/endpoints.md are run beside the tests of their subjects.
   for _, name in ipairs {
     "agents",
+    "audit",
     "cases",
     "ci",
     "cli",

@@ -136,6 +136,7 @@ local function call_of(part)
 end
 
 local function add_text(list, role, said)
+  said = role == "assistant" and said:match "^%s*<think>.-</think>%s*(.*)$" or said
   if said == REDACTED or not said:find "%S" then
     return
   elseif role == "tool-call" then -- smolagents writes its calls out as Python values
@@ -202,9 +203,19 @@ local function add_calls(list, message)
   end
 end
 
+-- A structured answer, and no part of a message.
+local function is_data(value)
+  return json.is_object(value)
+    and json.is_given(value)
+    and not field(value, "type", "text", "content", "parts", "tool_calls", "function_call", "delta", "finish_reason")
+end
+
 local function add_message(list, role, message)
   local content = field(message, "content", "parts", "text", "refusal")
   local parts = json.is_array(content) and content or { content }
+  if role ~= "tool" and is_data(content) then
+    parts = { json.encode(content) }
+  end
   list.open, list.first = nil, #list + 1
   if role ~= "tool" or type(parts[1]) == "table" and result_in(parts[1]) then
     for _, part in ipairs(parts) do
@@ -254,7 +265,7 @@ local function add(list, value, role)
   elseif not role and not value.type then
     error("a message has no role", 0)
   elseif role == "assistant" then
-    add_message(list, role, value)
+    add_message(list, role, is_data(value) and { content = value } or value)
   end
 end
 

@@ -3,6 +3,7 @@ local events = require "tevl.record.logs.events"
 local history = require "tevl.record.logs.history"
 local json = require("tevl.base").json
 local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 
 ---@class tevl.LogSpan
 ---@field trace string
@@ -15,6 +16,7 @@ local tables = require("tevl.base").tables
 ---@field kind? "model"|"tool"|"agent" An agent's messages stand in where no model's span below it has any.
 ---@field input? tevl.LogEvent[] For a tool, its call.
 ---@field output? tevl.LogEvent[] For a tool, its result.
+---@field answer? tevl.LogEvent What an agent gave back, if that was text.
 ---@field failure? string
 
 local trace = {}
@@ -41,6 +43,12 @@ local function unwrapped(arguments)
   return is_wrapped and arguments.input or arguments
 end
 
+-- A span holds whatever its author likes. What is no message counts as missing, and spoils no other trace in its batch.
+local function readable(value, role)
+  local ok, list = pcall(events.of, value, role)
+  return value and ok and list or nil
+end
+
 ---Gives a span what went into it and what came out, as the tracer stored them.
 ---@param span tevl.LogSpan with its `kind`
 ---@param input any
@@ -54,13 +62,9 @@ function trace.fill(span, input, output, tool)
     local result = output ~= nil and events.result(is_message and output.content or output, is_message and output or nil)
     span.input = { events.call(tool.name, unwrapped(input), tool.id or result and result.id or nil) }
     span.output = { result or nil }
-  elseif span.kind == "agent" then
-    -- An agent takes and gives whatever its author likes, so what is no message is no mistake.
-    local read_input, asked = pcall(events.of, input, "user")
-    local read_output, said = pcall(events.of, output, "assistant")
-    span.input, span.output = read_input and asked or {}, read_output and said or {}
   elseif span.kind then
-    span.input, span.output = input and events.of(input, "user"), output and events.of(output, "assistant")
+    span.input, span.output = readable(input, "user"), readable(output, "assistant")
+    span.answer = span.kind == "agent" and type(output) == "string" and span.output[1] or nil
   end
   return span
 end
@@ -177,6 +181,17 @@ local function add_tool(list, span, claimed, partner)
   return partner[call] ~= nil
 end
 
+-- An agent's code may tell the user something that no model said.
+local function add_answer(list, span)
+  local said = span and text.trim(span.answer.text)
+  local is_known = said and tables.find(list, function(event)
+    return event.kind ~= "user" and event.text:find(said, 1, true)
+  end)
+  if said and not is_known then
+    list[#list + 1], span.answer.nested = span.answer, true
+  end
+end
+
 local function is_blank(span, by_id)
   local parent = by_id[span.parent]
   local is_told_above = parent and parent.kind == "model" and speaks(parent)
@@ -211,6 +226,9 @@ function trace.conversation(by_id)
   for _, span in ipairs(spans) do
     blank = blank + (span.kind == "tool" and not add_tool(list, span, claimed, partner) and 1 or 0)
   end
+  add_answer(list, tables.find(spans, function(span)
+    return span.answer and span.covered and not span.within
+  end))
   local missing = blank > 0 and ("%d of its spans %s recorded without message content"):format(blank, blank > 1 and "were" or "was")
     or not has_words and "its spans were recorded without message content"
   return spans[1] and { events = list, spine = spine, session = session, missing = missing or nil }

@@ -25,7 +25,7 @@ local function unzip(...)
 end
 
 local function literal(name)
-  return (name:gsub("[%[*?\\]", "\\%0"))
+  return (name:gsub("[%[*?]", "[%0]"))
 end
 
 local function each_sample(path, on_value)
@@ -45,17 +45,33 @@ local function each_sample(path, on_value)
   end
 end
 
--- What is not one value may be several, each from the left margin, as jq prints them or as JSONL with a torn first line.
-local function each_in_block(path, lines, first, on_value)
-  local value, problem = jsonl.decode(table.concat(lines, "\n"))
-  if value or lines[1]:find "^%s*%[" then
+local function each_line(path, lines, from, to, on_value)
+  for number = from, to do
+    local value, problem = jsonl.decode(lines[number])
+    if value ~= nil or problem then
+      on_value(("%s:%d"):format(path, number), value, problem)
+    end
+  end
+end
+
+local function is_whole(line)
+  return line and line:find "^{" and json.decode(line) ~= nil
+end
+
+-- What is not one value may be several, each from the left margin, as jq prints them.
+local function each_in_block(path, lines, first, last, on_value)
+  local value, problem = jsonl.decode(table.concat(lines, "\n", first, last))
+  if value or lines[first]:find "^%s*%[" then
     return on_value(path, value, problem)
   end
-  local from = 1
-  for number = 2, #lines + 1 do
-    if not lines[number] or lines[number]:find "^{" then
-      local part = table.concat(lines, "\n", from, number - 1)
-      on_value(("%s:%d"):format(path, first + from - 1), jsonl.decode(part))
+  local from = first
+  for number = first + 1, last + 1 do
+    if number > last or lines[number]:find "^{" then
+      if is_whole(lines[from]) then
+        each_line(path, lines, from, number - 1, on_value)
+      else
+        on_value(("%s:%d"):format(path, from), jsonl.decode(table.concat(lines, "\n", from, number - 1)))
+      end
       from = number
     end
   end
@@ -65,27 +81,23 @@ local function opens_block(line)
   return line and line:find "^[%s\239\187\191]*[{%[]" and text.trim(line):find("[{%[,:]$", -1)
 end
 
+-- A value over many lines is held until the file ends. Two whole objects in a row show JSONL with a torn first line.
 local function each_in_text(path, file, on_value)
-  local number, block, bytes, is_jsonl = 0, nil, 0, false
+  local number, held, first, bytes, is_jsonl = 0, {}, nil, 0, false
   for line in jsonl.lines(path, file) do
     number = number + 1
-    block = block or not is_jsonl and opens_block(line) and {} or nil
-    if block then
-      bytes = bytes + (line and #line or limits.line_bytes) + 1
-      if bytes > limits.line_bytes then
-        return on_value(path, nil, TOO_LARGE:format(limits.line_bytes >> 20))
-      end
-      block[#block + 1] = line
-    else
-      local value, problem = jsonl.decode(line)
-      is_jsonl = is_jsonl or json.is_object(value)
-      if value ~= nil or problem then
-        on_value(("%s:%d"):format(path, number), value, problem)
-      end
+    held[number], first = line, first or not is_jsonl and opens_block(line) and number or nil
+    bytes = first and bytes + (line and #line or limits.line_bytes) + 1 or 0
+    if bytes > limits.line_bytes then
+      return on_value(path, nil, TOO_LARGE:format(limits.line_bytes >> 20))
+    elseif not first or is_whole(line) and is_whole(held[number - 1]) then
+      is_jsonl = is_jsonl or is_whole(line)
+      each_line(path, held, first or number, number, on_value)
+      held, first = {}, nil
     end
   end
-  if block then
-    each_in_block(path, block, number - #block + 1, on_value)
+  if first then
+    each_in_block(path, held, first, number, on_value)
   end
 end
 
