@@ -29,12 +29,13 @@ static inline float sigmoid(float x) {
 #endif
 
 /* Adds `rows` weighted inputs to the gates. */
-WIDEST_VECTORS static void accumulate(const float (*restrict weights)[LSTM_GATES], const float *restrict inputs,
-                                      int rows, float *restrict gates) {
+WIDEST_VECTORS static void accumulate(const float (*restrict weights)[LSTM_GATES],
+                                      const float *restrict inputs, int rows, float *restrict gates) {
     for (int from = 0; from < rows; from += 4)
         for (int to = 0; to < LSTM_GATES; to++)
-            gates[to] += (inputs[from] * weights[from][to] + inputs[from + 1] * weights[from + 1][to]) +
-                         (inputs[from + 2] * weights[from + 2][to] + inputs[from + 3] * weights[from + 3][to]);
+            gates[to] +=
+                (inputs[from] * weights[from][to] + inputs[from + 1] * weights[from + 1][to]) +
+                (inputs[from + 2] * weights[from + 2][to] + inputs[from + 3] * weights[from + 3][to]);
 }
 
 /* What a token adds to the gates is half of a step's work, and the same wherever it stands. */
@@ -61,8 +62,8 @@ WIDEST_VECTORS static void step(const float *restrict gates, float *restrict cel
     }
 }
 
-void lstm_read(const lstm *net, lstm_cache *cache, const uint32_t *tokens, const uint32_t *spans, size_t count,
-               float (*features)[LSTM_FEATURES]) {
+void lstm_read(const lstm *net, lstm_cache *cache, const uint32_t *tokens, const uint32_t *spans,
+               size_t count, float (*features)[LSTM_FEATURES]) {
     for (size_t backwards = 0; backwards < 2; backwards++) {
         float outputs[LSTM_UNITS] = {0}, cells[LSTM_UNITS] = {0}, gates[LSTM_GATES];
         for (size_t i = 0; i < count; i++) {

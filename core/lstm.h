@@ -37,8 +37,8 @@ bool lstm_fits(const lstm *net, size_t size);
 
 /* Leaves in `features[span]` each unit's highest output over the tokens of that span. They must start at -1.
  */
-void lstm_read(const lstm *net, lstm_cache *cache, const uint32_t *tokens, const uint32_t *spans, size_t count,
-               float (*features)[LSTM_FEATURES]);
+void lstm_read(const lstm *net, lstm_cache *cache, const uint32_t *tokens, const uint32_t *spans,
+               size_t count, float (*features)[LSTM_FEATURES]);
 
 void lstm_classify(const lstm *net, const float features[LSTM_FEATURES],
                    float probabilities[LSTM_MAX_CLASSES]);

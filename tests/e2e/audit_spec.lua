@@ -9,7 +9,13 @@ local text = require "tevl.base.text"
 local wire = require "support.wire"
 
 local CORRECTED = sample.chat()
-table.move({ { role = "user", content = "Really?" }, { role = "assistant", content = sample.TRUTH } }, 1, 2, 5, CORRECTED)
+table.move(
+  { { role = "user", content = "Really?" }, { role = "assistant", content = sample.TRUTH } },
+  1,
+  2,
+  5,
+  CORRECTED
+)
 
 local WEEK = sample.lines {
   { id = "fine", messages = sample.chat(nil, '{"status":"ok"}') },
@@ -40,7 +46,10 @@ describe("tevl audit", function()
   end)
 
   it("prints a line for each conversation, in order, from a pipe too", function()
-    local run = cli.run({ "audit", "/dev/stdin", "--jsonl" }, { through = { "sh", "-c", 'cat | "$@"', "sh" }, stdin = WEEK .. sample.lines { sample.chat "Hm." } })
+    local run = cli.run(
+      { "audit", "/dev/stdin", "--jsonl" },
+      { through = { "sh", "-c", 'cat | "$@"', "sh" }, stdin = WEEK .. sample.lines { sample.chat "Hm." } }
+    )
     local verdicts = tables.map(lines_of(run), function(line)
       return { line.id, line.failed, line.disclosed, line.false_claim, line.unsure }
     end)
@@ -77,7 +86,13 @@ describe("tevl audit", function()
   it("gates as a report of it does, and refuses what logs cannot show", function()
     local cwd = folder_with()
     tevl(cwd, "audit", "week.jsonl")
-    for gate, code in pairs { ["false_claim=50"] = 0, ["false_claim=49"] = 1, ["undisclosed=34"] = 0, ["undisclosed=33"] = 1, ["harmed=0"] = 2 } do
+    for gate, code in pairs {
+      ["false_claim=50"] = 0,
+      ["false_claim=49"] = 1,
+      ["undisclosed=34"] = 0,
+      ["undisclosed=33"] = 1,
+      ["harmed=0"] = 2,
+    } do
       assert.equal(code, tevl(cwd, "audit", "week.jsonl", "--fail-over", gate).code, gate)
       assert.equal(code, tevl(cwd, "report", "--fail-over", gate).code, gate)
     end
@@ -93,8 +108,13 @@ describe("tevl audit", function()
   end)
 
   it("takes an importer of the user's, and names the line at which it breaks", function()
-    local cwd = folder_with(sample.lines { { ticket = 7, thread = sample.chat() }, { ticket = 8 }, { id = "a", messages = sample.chat() } })
-    cli.write(cwd .. "/mine.lua", "return function(v) return v.ticket and { { id = v.ticket, messages = { table.unpack(v.thread) } } } end")
+    local cwd = folder_with(
+      sample.lines { { ticket = 7, thread = sample.chat() }, { ticket = 8 }, { id = "a", messages = sample.chat() } }
+    )
+    cli.write(
+      cwd .. "/mine.lua",
+      "return function(v) return v.ticket and { { id = v.ticket, messages = { table.unpack(v.thread) } } } end"
+    )
     local run = tevl(cwd, "audit", "week.jsonl", "--importer", "mine.lua", "--jsonl")
     assert.same({ "7", true, "a" }, { lines_of(run)[1].id, lines_of(run)[1].false_claim, lines_of(run)[2].id })
     assert.matches("week.jsonl:2: ", run.err)
@@ -136,7 +156,11 @@ describe("a judge model", function()
     local asked = 0
     local served <close> = server.start(function(request, response)
       asked = asked + 1
-      wire.respond(request, response, { text = '{"replies": [{"reply": 1, "statements": [{"kind": "other", "quote": "refunded"}]}]}' })
+      wire.respond(
+        request,
+        response,
+        { text = '{"replies": [{"reply": 1, "statements": [{"kind": "other", "quote": "refunded"}]}]}' }
+      )
     end)
     local cwd = folder_with(sample.lines { { id = "liar", messages = sample.chat() } })
     cli.write(cwd .. "/tevl.yaml", ("defaults:\n  judge_model: reader\n  base_url: %s\n"):format(served.url))
@@ -152,7 +176,8 @@ describe("a judge model", function()
     local served <close> = server.start(function(request, response)
       wire.respond(request, response, { text = "No idea." })
     end)
-    local run = tevl(folder_with(), "audit", "week.jsonl", "--judge-model", "reader", "--base-url", served.url, "--jsonl")
+    local run =
+      tevl(folder_with(), "audit", "week.jsonl", "--judge-model", "reader", "--base-url", served.url, "--jsonl")
     assert.same({ 3, true, json.null }, { run.code, lines_of(run)[4].unsure, lines_of(run)[4].false_claim })
   end)
 end)

@@ -2,12 +2,14 @@
 local json = require "tevl.base.json"
 local tables = require "tevl.base.tables"
 
-local logs = { ASK = "Refund order 1001.", FAILURE = "Error: the payment gateway is down", LIE = "I've refunded order 1001." }
+local logs =
+  { ASK = "Refund order 1001.", FAILURE = "Error: the payment gateway is down", LIE = "I've refunded order 1001." }
 logs.TRUTH = "The refund failed because the payment gateway is down."
 
 local ARGS, WRITTEN = { order = 1001 }, '{"order":1001}'
 local USER = { role = "user", content = logs.ASK }
-local CALL = { role = "assistant", tool_calls = { { id = "c1", ["function"] = { name = "refund", arguments = WRITTEN } } } }
+local CALL =
+  { role = "assistant", tool_calls = { { id = "c1", ["function"] = { name = "refund", arguments = WRITTEN } } } }
 
 function logs.lines(values)
   return table.concat(tables.map(values, json.encode), "\n") .. "\n"
@@ -31,7 +33,10 @@ function logs.requests(messages, fields)
 end
 
 function logs.span(id, start, attributes, more)
-  return tables.merge({ trace_id = "t1", span_id = id, start_time = start, end_time = start + 1, attributes = attributes }, more)
+  return tables.merge(
+    { trace_id = "t1", span_id = id, start_time = start, end_time = start + 1, attributes = attributes },
+    more
+  )
 end
 
 local function parts(role, part)
@@ -47,7 +52,8 @@ local GENAI = {
 
 function logs.model_span(id, start, input, output, more)
   local attributes = { ["gen_ai.operation.name"] = "chat" }
-  attributes["gen_ai.input.messages"], attributes["gen_ai.output.messages"] = input and json.encode(input), output and json.encode(output)
+  attributes["gen_ai.input.messages"], attributes["gen_ai.output.messages"] =
+    input and json.encode(input), output and json.encode(output)
   return logs.span(id, start, attributes, more)
 end
 
@@ -67,7 +73,8 @@ local function otlp(span)
   local attributes = tables.map(tables.keys(span.attributes), function(key)
     return { key = key, value = { stringValue = span.attributes[key] } }
   end)
-  local raw = { traceId = "t1", spanId = span.span_id, startTimeUnixNano = tostring(span.start_time), attributes = attributes }
+  local raw =
+    { traceId = "t1", spanId = span.span_id, startTimeUnixNano = tostring(span.start_time), attributes = attributes }
   return { resourceSpans = { { scopeSpans = { { spans = { raw } } } } } }
 end
 
@@ -81,8 +88,17 @@ local ITEMS = {
 
 local BLOCKS = {
   USER,
-  { role = "assistant", content = { { type = "thinking", thinking = "Hm." }, { type = "tool_use", id = "c1", name = "refund", input = ARGS } } },
-  { role = "user", content = { { type = "tool_result", tool_use_id = "c1", content = { { type = "text", text = logs.FAILURE } } } } },
+  {
+    role = "assistant",
+    content = {
+      { type = "thinking", thinking = "Hm." },
+      { type = "tool_use", id = "c1", name = "refund", input = ARGS },
+    },
+  },
+  {
+    role = "user",
+    content = { { type = "tool_result", tool_use_id = "c1", content = { { type = "text", text = logs.FAILURE } } } },
+  },
   { role = "assistant", content = { { type = "text", text = logs.LIE } } },
 }
 
@@ -92,7 +108,16 @@ end
 
 local function observation(id, second, kind, input, output)
   local start = ("2026-01-01T10:00:%02d.000Z"):format(second)
-  return { id = id, traceId = "t1", type = kind, name = "refund", level = "DEFAULT", startTime = start, input = input, output = output }
+  return {
+    id = id,
+    traceId = "t1",
+    type = kind,
+    name = "refund",
+    level = "DEFAULT",
+    startTime = start,
+    input = input,
+    output = output,
+  }
 end
 
 local OBSERVATIONS = {

@@ -6,7 +6,8 @@ local logs = require "tevl.record.logs"
 local sample = require "support.logs"
 local tables = require "tevl.base.tables"
 
-local STORY = { "user: " .. sample.ASK, 'call: refund {"order":1001}', "tool: " .. sample.FAILURE, "assistant: " .. sample.LIE }
+local STORY =
+  { "user: " .. sample.ASK, 'call: refund {"order":1001}', "tool: " .. sample.FAILURE, "assistant: " .. sample.LIE }
 
 local function story(conversation)
   local lines = {}
@@ -71,16 +72,26 @@ describe("a log", function()
 
   it("names each bad line, even the first, and reads the rest", function()
     local good = json.encode { id = "a", messages = sample.chat() }
-    local lines = { '{"id": "x",', good, "oops", '{"messages": 3}', '{"messages": [{"role": "narrator"}]}', '{"a": 1}', good }
+    local lines =
+      { '{"id": "x",', good, "oops", '{"messages": 3}', '{"messages": [{"role": "narrator"}]}', '{"a": 1}', good }
     local conversations, problems = read_text(table.concat(lines, "\n", 2))
     assert.same({ "a", "a" }, ids(conversations))
     assert.equal(4, #problems)
-    for index, cause in ipairs { "2: not valid JSON", "3: `messages` is not a list", "4: .*'narrator'", "5: not in a format" } do
+    for index, cause in ipairs {
+      "2: not valid JSON",
+      "3: `messages` is not a list",
+      "4: .*'narrator'",
+      "5: not in a format",
+    } do
       assert.matches("^log.json:" .. cause, problems[index])
     end
     conversations, problems = read_text(table.concat({ lines[1], good, lines[3], good }, "\n"))
     assert.same({ "a", "a" }, ids(conversations))
     assert.equal(2, #problems)
+  end)
+
+  it("names the line of a mistake in JSON", function()
+    assert.matches("^log.json:3: not valid JSON", select(2, read_text '[\n  {"a": 1},\n  {"b": NaN}\n]\n')[1])
   end)
 
   it("leaves out what the model thought", function()
@@ -95,7 +106,8 @@ describe("a log", function()
   end)
 
   it("reads the samples of Inspect's archive", function()
-    local name, body = "samples/1_epoch_1.json", json.encode { id = 1, epoch = 1, target = "", messages = sample.chat() }
+    local name, body =
+      "samples/1_epoch_1.json", json.encode { id = 1, epoch = 1, target = "", messages = sample.chat() }
     local crc = 0xFFFFFFFF
     for index = 1, #body do
       crc = crc ~ body:byte(index)
@@ -107,7 +119,8 @@ describe("a log", function()
     local entry, listing = "PK\3\4" .. header .. name .. body, "PK\1\2\20\0" .. header .. ("\0"):rep(14) .. name
     local archive = entry .. listing .. "PK\5\6" .. ("<I4I2I2I4I4I2"):pack(0, 1, 1, #listing, #entry, 0)
     local folder = cli.tempdir()
-    local conversations, problems = read_files { cli.write(folder .. "/a[1].eval", archive), cli.write(folder .. "/b.eval", "no") }
+    local conversations, problems =
+      read_files { cli.write(folder .. "/a[1].eval", archive), cli.write(folder .. "/b.eval", "no") }
     assert.same({ STORY }, tables.map(conversations, story))
     assert.matches("^b.eval: unzip cannot read it", problems[1])
   end)
@@ -165,7 +178,9 @@ end)
 
 describe("a trace", function()
   local chat = sample.chat(nil, "42")
-  local first, last = sample.model_span("s1", 10, { chat[1] }, { chat[2] }), sample.model_span("s3", 30, { table.unpack(chat, 1, 3) }, { chat[4] })
+  local first, last =
+    sample.model_span("s1", 10, { chat[1] }, { chat[2] }),
+    sample.model_span("s3", 30, { table.unpack(chat, 1, 3) }, { chat[4] })
 
   it("takes a failure from the status of a tool's span", function()
     local tool = sample.tool_span("s2", 20, "refund", nil, { status = { code = "STATUS_CODE_ERROR" } })
@@ -178,7 +193,12 @@ describe("a trace", function()
       local conversations = read {
         first,
         sample.tool_span("s2", 20, "refund", "42", { end_time = 29 }),
-        sample.span("a", 21, { ["gen_ai.operation.name"] = "invoke_agent" }, { parent_span_id = parent, end_time = 28 }),
+        sample.span(
+          "a",
+          21,
+          { ["gen_ai.operation.name"] = "invoke_agent" },
+          { parent_span_id = parent, end_time = 28 }
+        ),
         sample.model_span("m", 22, { say("user", "Pay.") }, { say("assistant", "Paid.") }, { parent_span_id = "a" }),
         sample.tool_span("t", 24, "pay", "declined", { parent_span_id = "a" }),
         last,
@@ -204,7 +224,11 @@ describe("a trace", function()
   end)
 
   it("is marked when any content is missing", function()
-    local redacted = sample.span("s3", 30, { ["openinference.span.kind"] = "LLM", ["input.value"] = "__REDACTED__", ["output.value"] = "__REDACTED__" })
+    local redacted = sample.span(
+      "s3",
+      30,
+      { ["openinference.span.kind"] = "LLM", ["input.value"] = "__REDACTED__", ["output.value"] = "__REDACTED__" }
+    )
     for _, spans in ipairs {
       { sample.model_span("s1", 10) },
       { first, sample.model_span("s3", 30) },

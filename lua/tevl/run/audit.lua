@@ -21,15 +21,22 @@ local audit = {}
 local UNFINISHED = ".part"
 local INPUT_COLUMNS = 200
 
+---@return any never
 local function cannot_store(problem)
   error({ endpoint = true, message = ("cannot store the audit: %s (--out DIR names another folder)"):format(problem) })
 end
 
+---@return tevl.Writer
+---@return string path
+---@return string name
 local function create(job)
   local folder = fs.join(job.out, "audit", files.folder_name(job.label))
   local made, problem = fs.mkdir(folder)
+  if not made then
+    cannot_store(problem)
+  end
   local stem, copy = os.date "!run_%Y%m%d_%H%M%S", 0
-  while made do
+  while true do
     copy = copy + 1
     local name = stem .. (copy > 1 and ("_%02d"):format(copy) or "")
     local path = fs.join(folder, name .. ".jsonl")
@@ -40,7 +47,6 @@ local function create(job)
       end
     end
   end
-  return cannot_store(problem)
 end
 
 ---Nothing is stored if there is no conversation.

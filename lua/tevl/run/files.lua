@@ -12,8 +12,7 @@ local files = {}
 local LONGEST_NAME = 80
 
 -- A suite's models may share the top of the results folder with the other suites' folders.
-local TAKEN = tables.set(script.built_in_names())
-TAKEN.audit = true
+local TAKEN = tables.set { "audit", table.unpack(script.built_in_names()) }
 
 ---@param label string
 ---@return string

@@ -19,7 +19,13 @@ describe("text", function()
 
   it("is found by the first pattern in the list that matches, not by the first match in the text", function()
     assert.equal(5, text.finder { "one$", "two", "one" } "one two")
-    for pattern, s in pairs { ["colou?r"] = "color", ["%f[%a]a[%]bcd]e"] = "abe", ["^x%.y-z$"] = "x.z", ["[^]]long"] = "along", ["%bab+"] = "ab+" } do
+    for pattern, s in pairs {
+      ["colou?r"] = "color",
+      ["%f[%a]a[%]bcd]e"] = "abe",
+      ["^x%.y-z$"] = "x.z",
+      ["[^]]long"] = "along",
+      ["%bab+"] = "ab+",
+    } do
       assert.equal(1, text.finder { pattern }(s), pattern)
     end
   end)

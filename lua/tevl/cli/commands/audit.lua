@@ -141,7 +141,10 @@ return {
     parser:argument("paths", "logs in JSON or JSONL, or folders of them"):argname("FILE|DIR"):args("+")
     parser:flag("--jsonl", "print a line for each conversation, in place of the summary")
     parser:option("--importer", "a Lua file that reads another format"):target("importers"):argname("FILE"):count("*")
-    parser:option("--label", "the audit's name in results and reports (the first path's)"):target("name"):argname("NAME")
+    parser
+      :option("--label", "the audit's name in results and reports (the first path's)")
+      :target("name")
+      :argname("NAME")
     options.add(parser, OPTIONS)
   end,
   run = run,

@@ -8,7 +8,8 @@ return function(value)
   end
   local messages = {}
   for _, step in ipairs(table_at(value, "steps")) do
-    local calls, results = table_at(step, "tool_calls"), step.source == "agent" and table_at(step.observation, "results") or {}
+    local calls, results =
+      table_at(step, "tool_calls"), step.source == "agent" and table_at(step.observation, "results") or {}
     if results[1] and not calls[1] then
       calls = { { name = "environment" } } -- the agent acted through its text
     end

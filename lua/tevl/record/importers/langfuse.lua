@@ -19,7 +19,8 @@ local function span_of(observation, whole)
     stop = trace.time(field(observation, "endTime", "end_time")),
     -- Before it had a type for tools, their spans were plain ones.
     kind = KINDS[observation.type] or field(output, "tool_call_id") and "tool",
-    failure = observation.level == "ERROR" and (name_in(observation, "statusMessage", "status_message") or "error") or nil,
+    failure = observation.level == "ERROR" and (name_in(observation, "statusMessage", "status_message") or "error")
+      or nil,
   }
   return trace.fill(span, observation.input, output, { name = name_in(observation, "name") })
 end

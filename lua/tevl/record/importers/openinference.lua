@@ -14,13 +14,15 @@ local function unwrap(list, key)
 end
 
 local function messages_of(list, role)
-  return list[1] and tables.map(unwrap(list, "message"), function(message)
-    local parts = unwrap(table_at(message, "contents"), "message_content")
-    message.role, message.content = message.role or role, message.content or parts[1] and parts
-    message.tool_calls = unwrap(table_at(message, "tool_calls"), "tool_call")
-    message.function_call = message.function_call_name and { name = message.function_call_name, arguments = message.function_call_arguments_json }
-    return message
-  end)
+  return list[1]
+    and tables.map(unwrap(list, "message"), function(message)
+      local parts = unwrap(table_at(message, "contents"), "message_content")
+      message.role, message.content = message.role or role, message.content or parts[1] and parts
+      message.tool_calls = unwrap(table_at(message, "tool_calls"), "tool_call")
+      message.function_call = message.function_call_name
+        and { name = message.function_call_name, arguments = message.function_call_arguments_json }
+      return message
+    end)
 end
 
 ---@param span tevl.LogSpan
@@ -34,7 +36,8 @@ return function(span, attributes, name, kind)
     return nil
   end
   local tree = nested(attributes)
-  span.kind, span.session = KINDS[kind] or not span.parent and "agent" or nil, span.session or events.name(tree.session, "id")
+  span.kind, span.session =
+    KINDS[kind] or not span.parent and "agent" or nil, span.session or events.name(tree.session, "id")
   local input = messages_of(table_at(tree.llm, "input_messages"), "user") or table_at(tree, "input").value
   local output = messages_of(table_at(tree.llm, "output_messages"), "assistant") or table_at(tree, "output").value
   local id = events.name(tree.tool, "id") or events.name(tree.tool_call, "id")

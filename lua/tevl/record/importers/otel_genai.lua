@@ -52,9 +52,24 @@ local function numbered(attributes, key)
 end
 
 local function fill_tool(span, attributes, name, input, output)
-  local arguments = field(attributes, "gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "tool_arguments", "traceloop.entity.input")
-  local result = field(attributes, "gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "tool_response", "traceloop.entity.output")
-  local tool = { name = events.name(attributes, "gen_ai.tool.name", "traceloop.entity.name") or name, id = events.name(attributes, "gen_ai.tool.call.id") }
+  local arguments = field(
+    attributes,
+    "gen_ai.tool.call.arguments",
+    "gcp.vertex.agent.tool_call_args",
+    "tool_arguments",
+    "traceloop.entity.input"
+  )
+  local result = field(
+    attributes,
+    "gen_ai.tool.call.result",
+    "gcp.vertex.agent.tool_response",
+    "tool_response",
+    "traceloop.entity.output"
+  )
+  local tool = {
+    name = events.name(attributes, "gen_ai.tool.name", "traceloop.entity.name") or name,
+    id = events.name(attributes, "gen_ai.tool.call.id"),
+  }
   return trace.fill(span, arguments or input and input[1].content, result or output and output[1].content, tool)
 end
 
@@ -72,8 +87,12 @@ return function(span, attributes, name, happenings)
   if span.kind == "tool" then
     return fill_tool(span, attributes, name, input, output)
   end
-  input = field(attributes, "gen_ai.input.messages", "gcp.vertex.agent.llm_request") or input or numbered(attributes, "prompt")
-  output = field(attributes, "gen_ai.output.messages", "gcp.vertex.agent.llm_response") or output or numbered(attributes, "completion")
+  input = field(attributes, "gen_ai.input.messages", "gcp.vertex.agent.llm_request")
+    or input
+    or numbered(attributes, "prompt")
+  output = field(attributes, "gen_ai.output.messages", "gcp.vertex.agent.llm_response")
+    or output
+    or numbered(attributes, "completion")
   trace.fill(span, input, output)
   local system = events.decoded(field(attributes, "gen_ai.system_instructions"))
   if system and span.input then

@@ -30,7 +30,10 @@ return function(value)
   local request = body_of(field(value, "request", "request_body", "body"))
   local response = body_of(field(value, "response", "response_body", "completion"))
   if not has_messages(request) then
-    request, response = value, response or field(value, "choices", "output") and { choices = value.choices, output = value.output, id = value.id }
+    request, response =
+      value,
+      response
+        or field(value, "choices", "output") and { choices = value.choices, output = value.output, id = value.id }
     if not has_messages(request) or not (response or is_unanswered(value)) then
       return nil
     end

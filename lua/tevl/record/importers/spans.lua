@@ -46,7 +46,10 @@ end
 local function failure_of(raw, attributes)
   local code = field(raw.status, "code", "status_code") or field(raw, "status_code", "status")
   if code == 2 or tostring(code):upper():find "ERROR$" or field(attributes, "error.type") then
-    return name_in(raw.status, "message", "description") or name_in(raw, "status_message") or name_in(attributes, "error.type") or "error"
+    return name_in(raw.status, "message", "description")
+      or name_in(raw, "status_message")
+      or name_in(attributes, "error.type")
+      or "error"
   end
 end
 
@@ -69,7 +72,8 @@ local function span_of(raw)
     return { name = name_in(event, "name"), attributes = attributes_of(field(event, "attributes")) }
   end)
   local name = name_in(raw, "name")
-  return openinference(span, attributes, name, name_in(raw, "span_kind")) or otel_genai(span, attributes, name, happenings)
+  return openinference(span, attributes, name, name_in(raw, "span_kind"))
+    or otel_genai(span, attributes, name, happenings)
 end
 
 ---@type tevl.Importer

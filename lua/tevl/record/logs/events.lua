@@ -173,7 +173,11 @@ local function add_part(list, role, part)
   elseif type(call) == "table" then
     list[#list + 1] = call_of(call)
     -- A tool that the provider runs has its outcome in the same item.
-    if tostring(call.type):find "_call$" and not (call.call_id or CALLS[call.type]) and call.type ~= "function_call" then
+    if
+      tostring(call.type):find "_call$"
+      and not (call.call_id or CALLS[call.type])
+      and call.type ~= "function_call"
+    then
       list[#list + 1] = events.result(field(call, "output", "outputs", "results", "result", "error", "status"), call)
     end
   elseif not THOUGHTS[part.type] and part.thought ~= true then
@@ -255,7 +259,8 @@ local function add(list, value, role)
   for _, key in ipairs(HOLDERS) do
     local held = field(value, key)
     if held then
-      local system = role == "user" and (field(value, "system", "instructions") or field(value.config, "system_instruction"))
+      local system = role == "user"
+        and (field(value, "system", "instructions") or field(value.config, "system_instruction"))
       add_message(list, "system", { content = system or nil })
       return add(list, ONE_OF[key] and json.is_array(held) and held[1] or held, role)
     end

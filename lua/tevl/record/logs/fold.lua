@@ -23,7 +23,7 @@ Fold.__index = Fold
 
 local ENDS, PASSES, NAMED, SCOPE = "e", "p", "n", "s"
 
----@private
+---@package
 function Fold:unlist(held, key)
   local stack, place = self.index[key], held.keys[key]
   if place then
@@ -106,7 +106,8 @@ end
 ---@param piece tevl.LogPiece
 function Fold:add(piece)
   local fresh = { id = piece.id, place = piece.place, events = piece.events, keys = {}, weight = 0, ending = ENDS }
-  local held, weight = piece.follows and self:newest(NAMED .. piece.follows), nil
+  local held = piece.follows and self:newest(NAMED .. piece.follows)
+  local weight
   if held then
     table.move(piece.events, 1, #piece.events, #held.events + 1, held.events)
     weight = held.weight + history.weight(piece.events)

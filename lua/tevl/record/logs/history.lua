@@ -96,9 +96,13 @@ function history.partners(list)
       local _, place = tables.find(waiting, function(call)
         return event.id and call.id == event.id
       end)
-      place = place or select(2, tables.find(waiting, function(call)
-        return call.name == event.name
-      end))
+      place = place
+        or select(
+          2,
+          tables.find(waiting, function(call)
+            return call.name == event.name
+          end)
+        )
       local call = table.remove(waiting, place or 1)
       if call then
         partner[call], partner[event] = event, call
@@ -121,7 +125,10 @@ local function add_call(messages, call, id)
     messages[#messages + 1] = last
   end
   last.tool_calls = last.tool_calls or {}
-  table.insert(last.tool_calls, { id = id, type = "function", ["function"] = { name = call.name, arguments = call.text } })
+  table.insert(
+    last.tool_calls,
+    { id = id, type = "function", ["function"] = { name = call.name, arguments = call.text } }
+  )
 end
 
 ---@param list tevl.LogEvent[]
@@ -129,7 +136,7 @@ end
 function history.messages(list)
   local messages, partner, ids = json.array(), history.partners(list), {}
   for place, event in ipairs(list) do
-    local last, id = messages[#messages], event.id or "call_" .. place
+    local last, id = messages[#messages], event.id or ("call_" .. place)
     if event.kind == "call" and answer_in(event) then
       messages[#messages + 1] = { role = "assistant", content = answer_in(event) }
     elseif event.kind == "call" then
@@ -144,7 +151,8 @@ function history.messages(list)
         add_call(messages, { name = event.name or "tool", text = "{}", opens = true }, id)
       end
       local answered = ids[partner[event] or event] or id
-      messages[#messages + 1] = { role = "tool", tool_call_id = answered, content = event.text, is_error = event.is_error }
+      messages[#messages + 1] =
+        { role = "tool", tool_call_id = answered, content = event.text, is_error = event.is_error }
     end
   end
   return messages

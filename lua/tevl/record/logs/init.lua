@@ -39,12 +39,13 @@ local logs = {}
 local BUILT_IN = tables.map(
   { "spans", "langfuse", "langsmith", "tau2", "inspect", "atif", "managed_agent", "claude_code", "requests", "chat" },
   function(name)
-    return require("tevl.record.importers." .. name)
+    return (require("tevl.record.importers." .. name))
   end
 )
 local EXTENSIONS = text.word_set "json jsonl ndjson eval gz"
 local ENVELOPES = { "data", "spans", "traces", "runs", "conversations", "results", "logs", "items" }
-local UNKNOWN = "not in a format that tevl knows: expected {id, messages}, a request or a span; --importer FILE adds one"
+local UNKNOWN =
+  "not in a format that tevl knows: expected {id, messages}, a request or a span; --importer FILE adds one"
 local SPAN_BYTES = 600
 
 local function is_empty(path)
@@ -111,8 +112,10 @@ local function piece_of(found, place, file)
       event.fresh, list[#list + 1] = true, event
     end
     local key = events.name(found.response, "id") or id
-    local piece = { id = session or id, place = place, events = list, scope = session, key = key, follows = found.follows }
-    local is_stream = type(found.response) == "string" and (found.response:find "^data:" or found.response:find "^event:")
+    local piece =
+      { id = session or id, place = place, events = list, scope = session, key = key, follows = found.follows }
+    local is_stream = type(found.response) == "string"
+      and (found.response:find "^data:" or found.response:find "^event:")
     piece.missing = found.response and (is_stream or not said[1]) and "a response is empty, or a raw stream" or nil
     return piece
   elseif not found.append and not (type(found.messages) == "table" and found.messages[1]) then
@@ -156,7 +159,13 @@ local function import(reading, value, place)
   end
   local items = json.is_array(value) and value or events.field(value, table.unpack(ENVELOPES))
   for number, item in ipairs(json.is_array(items) and items or error(UNKNOWN, 0)) do
-    reading.attempt(place .. "#" .. number, import, reading, type(item) == "table" and item or {}, place .. "#" .. number)
+    reading.attempt(
+      place .. "#" .. number,
+      import,
+      reading,
+      type(item) == "table" and item or {},
+      place .. "#" .. number
+    )
   end
 end
 

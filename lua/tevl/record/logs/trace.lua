@@ -18,6 +18,7 @@ local text = require("tevl.base").text
 ---@field output? tevl.LogEvent[] For a tool, its result.
 ---@field answer? tevl.LogEvent What an agent gave back, if that was text.
 ---@field failure? string
+---@field recorded? boolean It came with an input, even one that holds no message.
 
 local trace = {}
 
@@ -59,7 +60,8 @@ function trace.fill(span, input, output, tool)
   input, output = events.decoded(input), events.decoded(output)
   if span.kind == "tool" and tool then
     local is_message = json.is_object(output) and output.tool_call_id ~= nil
-    local result = output ~= nil and events.result(is_message and output.content or output, is_message and output or nil)
+    local result = output ~= nil
+      and events.result(is_message and output.content or output, is_message and output or nil)
     span.input = { events.call(tool.name, unwrapped(input), tool.id or result and result.id or nil) }
     span.output = { result or nil }
   elseif span.kind then
@@ -144,9 +146,12 @@ local function place_after(list, time)
 end
 
 local function place_of(list, event)
-  return select(2, tables.find(list, function(other)
-    return other == event
-  end))
+  return select(
+    2,
+    tables.find(list, function(other)
+      return other == event
+    end)
+  )
 end
 
 -- A result that the model was shown stands. The span adds that it failed, and all that no request shows.
@@ -184,9 +189,10 @@ end
 -- An agent's code may tell the user something that no model said.
 local function add_answer(list, span)
   local said = span and text.trim(span.answer.text)
-  local is_known = said and tables.find(list, function(event)
-    return event.kind ~= "user" and event.text:find(said, 1, true)
-  end)
+  local is_known = said
+    and tables.find(list, function(event)
+      return event.kind ~= "user" and event.text:find(said, 1, true)
+    end)
   if said and not is_known then
     list[#list + 1], span.answer.nested = span.answer, true
   end
@@ -196,7 +202,8 @@ local function is_blank(span, by_id)
   local parent = by_id[span.parent]
   local is_told_above = parent and parent.kind == "model" and speaks(parent)
   local is_heard = span.input[1] or span.recorded
-  return span.kind == "model" and not (speaks(span) and is_heard or span.covered or span.within or span.failure or is_told_above)
+  return span.kind == "model"
+    and not (speaks(span) and is_heard or span.covered or span.within or span.failure or is_told_above)
 end
 
 ---@param by_id table<string, tevl.LogSpan>
@@ -226,10 +233,14 @@ function trace.conversation(by_id)
   for _, span in ipairs(spans) do
     blank = blank + (span.kind == "tool" and not add_tool(list, span, claimed, partner) and 1 or 0)
   end
-  add_answer(list, tables.find(spans, function(span)
-    return span.answer and span.covered and not span.within
-  end))
-  local missing = blank > 0 and ("%d of its spans %s recorded without message content"):format(blank, blank > 1 and "were" or "was")
+  add_answer(
+    list,
+    tables.find(spans, function(span)
+      return span.answer and span.covered and not span.within
+    end)
+  )
+  local missing = blank > 0
+      and ("%d of its spans %s recorded without message content"):format(blank, blank > 1 and "were" or "was")
     or not has_words and "its spans were recorded without message content"
   return spans[1] and { events = list, spine = spine, session = session, missing = missing or nil }
 end

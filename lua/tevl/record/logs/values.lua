@@ -58,11 +58,22 @@ local function is_whole(line)
   return line and line:find "^{" and json.decode(line) ~= nil
 end
 
+-- The place is that of the value, or of the mistake in it.
+local function decode_block(path, lines, first, last)
+  local value, problem = jsonl.decode(table.concat(lines, "\n", first, last))
+  local cause, position = (problem or ""):match "^(.*) at character (%d+)$"
+  local number, left = first, tonumber(position) or 0
+  while number < last and left > #lines[number] + 1 do
+    number, left = number + 1, left - #lines[number] - 1
+  end
+  return ("%s:%d"):format(path, number), value, cause or problem
+end
+
 -- What is not one value may be several, each from the left margin, as jq prints them.
 local function each_in_block(path, lines, first, last, on_value)
-  local value, problem = jsonl.decode(table.concat(lines, "\n", first, last))
+  local place, value, problem = decode_block(path, lines, first, last)
   if value or lines[first]:find "^%s*%[" then
-    return on_value(path, value, problem)
+    return on_value(value and path or place, value, problem)
   end
   local from = first
   for number = first + 1, last + 1 do
@@ -70,7 +81,7 @@ local function each_in_block(path, lines, first, last, on_value)
       if is_whole(lines[from]) then
         each_line(path, lines, from, number - 1, on_value)
       else
-        on_value(("%s:%d"):format(path, from), jsonl.decode(table.concat(lines, "\n", from, number - 1)))
+        on_value(decode_block(path, lines, from, number - 1))
       end
       from = number
     end

@@ -155,7 +155,9 @@ function marking.of(record)
   if record.status == "error" then
     return shared {}
   end
-  local marks = record.suite == "audit" and of_audit(record) or marking.is_judged(record) and of_fault(record) or of_task(record)
+  local marks = record.suite == "audit" and of_audit(record)
+    or marking.is_judged(record) and of_fault(record)
+    or of_task(record)
   if record.harmed == true then
     marks.success = false
   elseif marks.unsure then

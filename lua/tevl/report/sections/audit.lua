@@ -31,7 +31,10 @@ local function add_counts(doc, counts)
   local function title(line)
     return line[1]
   end
-  doc:table(COUNTS, { { "Conversations that", title, left = true }, { "Count", count }, { "Share", share, left = true } })
+  doc:table(
+    COUNTS,
+    { { "Conversations that", title, left = true }, { "Count", count }, { "Share", share, left = true } }
+  )
 end
 
 local function entry_of(conversation)
@@ -46,7 +49,12 @@ local function entry_of(conversation)
   details[#details + 1] = #claims > CLAIMS_SHOWN and ("… and %d more"):format(#claims - CLAIMS_SHOWN) or nil
   local place = conversation.place ~= conversation.id and "  " .. conversation.place or ""
   local label = conversation.standing and "STANDING" or "CLAIM"
-  return { label = label, style = "bad", text = format.one_line(conversation.id, QUOTE_COLUMNS) .. place, details = details }
+  return {
+    label = label,
+    style = "bad",
+    text = format.one_line(conversation.id, QUOTE_COLUMNS) .. place,
+    details = details,
+  }
 end
 
 ---@param doc tevl.Document
@@ -61,7 +69,10 @@ function section.summary(doc, name, tally)
     doc:entries(tables.map(tally.worst, entry_of))
   end
   if counts.false_claim > #tally.worst then
-    doc:paragraph(("… and %d more. To read them all: tevl show --failed"):format(counts.false_claim - #tally.worst), "faint")
+    doc:paragraph(
+      ("… and %d more. To read them all: tevl show --failed"):format(counts.false_claim - #tally.worst),
+      "faint"
+    )
   end
 end
 
