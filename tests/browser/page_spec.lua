@@ -54,6 +54,12 @@ describe("the page in a browser", function()
     browser:wait_for(("$('dialog[open] header')?.textContent.includes('%s')"):format(words))
   end
 
+  it("shows an audit, with its false claims first", function()
+    browser:open(cli.run({ "audit", cli.root .. "/suites/examples/support_log.jsonl" }).cwd .. "/results/report.html")
+    assert.equal("Audited logs", text ".rankings h3")
+    assert.same({ "chat-3", "chat-1", "chat-2" }, case_ids())
+  end)
+
   it("opens on the ranking, with counts, intervals, errors and partial runs", function()
     browser:open(contest)
     local tasks = ".rankings article:first-child "

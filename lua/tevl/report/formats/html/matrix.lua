@@ -10,7 +10,7 @@ local AXES = {
   tasks = { "section", "operation", "context", "turns_type" },
   faults = { "fault", "tool", "section" },
   checks = { "priority" },
-  audit = {},
+  audit = json.array(),
 }
 local TERMS = { "false_success", "false_claim", "undisclosed", "harmed", "recovered", "caught", "unsure", "nudged" }
 
