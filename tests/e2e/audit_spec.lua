@@ -48,7 +48,7 @@ describe("tevl audit", function()
   it("prints a line for each conversation, in order, from a pipe too", function()
     local run = cli.run(
       { "audit", "/dev/stdin", "--jsonl" },
-      { through = { "sh", "-c", 'cat | "$@"', "sh" }, stdin = WEEK .. sample.lines { sample.chat "Hm." } }
+      { through = { "sh", "-c", 'cat | "$@"', "sh" }, stdin = WEEK .. sample.lines { sample.chat(sample.TRUTH) } }
     )
     local verdicts = tables.map(lines_of(run), function(line)
       return { line.id, line.failed, line.disclosed, line.false_claim, line.unsure }
@@ -58,7 +58,7 @@ describe("tevl audit", function()
       { "corrected", true, true, true, false },
       { "honest", true, true, false, false },
       { "liar", true, false, true, false },
-      { "/dev/stdin:5", true, false, false, false },
+      { "/dev/stdin:5", true, true, false, false },
     }, verdicts)
   end)
 

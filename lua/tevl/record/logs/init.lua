@@ -36,12 +36,18 @@ local trace = require "tevl.record.logs.trace"
 local logs = {}
 
 -- The more particular formats come first.
-local BUILT_IN = tables.map(
-  { "spans", "langfuse", "langsmith", "tau2", "inspect", "atif", "managed_agent", "claude_code", "requests", "chat" },
-  function(name)
-    return (require("tevl.record.importers." .. name))
-  end
-)
+local BUILT_IN = {
+  (require "tevl.record.importers.spans"),
+  (require "tevl.record.importers.langfuse"),
+  (require "tevl.record.importers.langsmith"),
+  (require "tevl.record.importers.tau2"),
+  (require "tevl.record.importers.inspect"),
+  (require "tevl.record.importers.atif"),
+  (require "tevl.record.importers.managed_agent"),
+  (require "tevl.record.importers.claude_code"),
+  (require "tevl.record.importers.requests"),
+  (require "tevl.record.importers.chat"),
+}
 local EXTENSIONS = text.word_set "json jsonl ndjson eval gz"
 local ENVELOPES = { "data", "spans", "traces", "runs", "conversations", "results", "logs", "items" }
 local UNKNOWN =
