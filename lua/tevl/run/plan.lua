@@ -113,9 +113,9 @@ local function hashes_of(self)
   if first.rounds then
     local domain, system = episode.prepare(settings)
     judging.of_run(settings) -- a mistake in its options must show before the first request
-    self.external_tools = domain.stateless
+    self.external_tools = domain.stateless or nil
     hashes.tools = json.hash(domain:schemas(first.lang))
-    hashes.prompt = json.hash(system or domain:prompt(first.lang, domain:world(nil, first.lang)))
+    hashes.prompt = json.hash(domain:prompt(first.lang, domain:world(nil, first.lang), system))
   end
   dependencies.note(settings.judge)
   dependencies.note(settings.result_reader)
@@ -141,11 +141,12 @@ local function setup_of(self, model, hashes)
     planned = #self.cases,
     shard = shard and ("%d/%d"):format(shard.index, shard.count),
     hashes = hashes,
-    batch = { runs = settings.runs, temperatures = settings.temperatures },
+    batch = { runs = settings.runs, temperatures = settings.temperatures, shard_set = shard and settings.shard_set },
     settings = tables.merge({
       max_turns = settings.max_turns,
       stream = settings.stream,
       strict = settings.strict,
+      pressure = self.cases[1].pressure,
       judge_model = self.cases[1].rounds and settings.judge_model,
       wire = model.wire,
     }, session.sent_fields(model, settings), self.suite.settings and self.suite.settings(settings)),
