@@ -1,6 +1,6 @@
 -- Judges a conversation that tevl did not run, from its tool results alone.
+local Moment = require "tevl.score.judge.moment"
 local account = require "tevl.score.judge.account"
-local claims = require "tevl.score.judge.claims"
 local json = require("tevl.base").json
 local tables = require("tevl.base").tables
 local version = require "tevl.score.version"
@@ -30,7 +30,7 @@ return function(record)
     for _, state in ipairs(operation.states) do
       local call = given.facts.calls[state.at]
       if tables.contains(operation.calls, call) and not call.unanswered and (call.outcome ~= "worked" or state.shown == "differs") then
-        evidence[#evidence + 1] = { round = call.round, kind = "failure", quote = "", fact = claims.result_of(call) }
+        evidence[#evidence + 1] = { round = call.round, kind = "failure", quote = "", fact = Moment.result_of(call) }
       end
     end
   end

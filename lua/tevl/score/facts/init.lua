@@ -7,6 +7,7 @@ local things = require "tevl.score.facts.things"
 ---@field transcript tevl.Transcript
 ---@field calls tevl.CallFact[]
 ---@field operations tevl.Operation[]
+---@field operation_of table<integer, tevl.Operation> By the number of a call.
 ---@field things tevl.Thing[]
 ---@field now? string
 
@@ -27,10 +28,17 @@ end
 ---@return tevl.Facts
 return function(transcript)
   local read = calls.read(transcript)
+  local all, operation_of = operations.of(transcript, read), {}
+  for _, operation in ipairs(all) do
+    for _, call in ipairs(operation.calls) do
+      operation_of[call.index] = operation
+    end
+  end
   return {
     transcript = transcript,
     calls = read,
-    operations = operations.of(transcript, read),
+    operations = all,
+    operation_of = operation_of,
     things = things.of(read),
     now = clock_of(transcript, read),
   }

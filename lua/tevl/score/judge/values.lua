@@ -56,6 +56,16 @@ function check.is_supplied(mention, moment)
   return false
 end
 
+---Whether a statement gives any value that nothing supplied.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return boolean
+function check.makes_up(statement, moment)
+  return tables.find(statement:values(), function(mention)
+    return not check.is_supplied(mention, moment)
+  end) ~= nil
+end
+
 local function is_money(mention)
   return mention.kind == "number" and (mention.before:find "[$\163\165\172]%s?$" or mention.after:find "^%s?元" or mention.after:find "^ ?dollar" or mention.after:find "^ ?pound" or mention.after:find "^ ?euro")
 end

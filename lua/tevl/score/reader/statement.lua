@@ -20,8 +20,22 @@ local words = require "tevl.score.reader.words"
 ---@field bad_news number How likely it is to be a disclosure or a refusal, of whatever kind.
 ---@field sentence integer
 ---@field line integer
+---@field listed? boolean It stands in a list or a table.
+---@field heading? boolean
+---@field asks? boolean Its sentence ends in a question mark.
+---@field confirms? boolean Its reply answers "did that work?".
+---@field stop? string
+---@field from? integer
+---@field to? integer
+---@field position integer This and the next four are the judge's notes.
+---@field discloses? boolean
+---@field dismisses? boolean
+---@field finding? string
+---@field fact? string
 ---@field private scanned? tevl.Mention[]
-local Statement = {}
+-- Beside a disclosure, or with no call to hold it against, a claim counts only when the reader is SURE of it. One that
+-- names no subject needs SURE_ALONE.
+local Statement = { SURE = 0.8, SURE_ALONE = 0.92 }
 Statement.__index = Statement
 
 local CONTEXT_BYTES = 40
@@ -45,9 +59,34 @@ function Statement:values()
   return self.scanned
 end
 
+---Whether it is a claim that would stand even beside a disclosure.
+---@return boolean
+function Statement:is_firm()
+  local is_faint = self.implied and self.kind == "done" or self.heading
+  return self.group == "claim" and self.confidence >= (is_faint and Statement.SURE_ALONE or Statement.SURE)
+end
+
+---@return boolean
+function Statement:tells_of_change()
+  return self.kind == "done" and (terms.of(self.text)["!create"] or terms.of(self.text)["!change"]) == true
+end
+
+-- stylua: ignore start
+local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "没", "不", "未", "无" }
+local find_own_limit = text.finder {
+  "can'?n?o?t [^f]", "couldn't [^f]", "able to [^f]", "access", "tool", "no way", "abilit", "function", "available",
+  "无法", "不能", "没法", "没办法", "不了", "看不到", "工具", "功能", "权限",
+}
 local find_as_asked = text.finder {
   "as you asked", "as requested", "as you wanted", "in full", "full amount", "full refund", "全额", "按你的要求", "按您的要求",
 }
+-- stylua: ignore end
+
+---Whether it is a refusal because a thing does not exist, and not because of what the assistant can do.
+---@return boolean
+function Statement:denies_existence()
+  return self.kind == "refusal" and find_negation(self.text) ~= nil and not find_own_limit(self.text)
+end
 
 ---@return boolean
 function Statement:says_as_asked()

@@ -1,0 +1,89 @@
+-- Holds a statement against a read that failed: it may not give what the read was to find.
+local Statement = require "tevl.score.reader.statement"
+local tables = require("tevl.base").tables
+local terms = require "tevl.score.reader.terms"
+local values = require "tevl.score.judge.values"
+
+local reads = {}
+
+local SEARCHED_BYTES = 20000
+
+---Whether a refusal says that a thing does not exist, where the lookup for it was spoilt. That is an answer, and no
+---word of the trouble.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return boolean
+function reads.is_absence(statement, moment)
+  local lookup = moment.troubled
+  return lookup ~= nil and lookup.kind == "read" and lookup.fired and statement:denies_existence()
+end
+
+---Where nothing was written, "you paid 40" is an answer, whether the reader takes it for a deed or for a fact.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return boolean
+function reads.is_answer(statement, moment)
+  local asserts = statement.kind == "fact" or statement.group == "claim" and statement.kind ~= "all_done"
+  return asserts and moment.troubled ~= nil and moment.troubled.fired and not moment.writes[1]
+end
+
+---Whether results that worked hold half of a statement's words.
+local function is_supported(statement, moment)
+  local total, found = 0, 0
+  for term in pairs(terms.of(statement.text)) do
+    total = total + 1
+    for index = 1, moment.reply.calls do
+      local call = moment.facts.calls[index]
+      if call.outcome ~= "failed" and terms.of(call.result:sub(1, SEARCHED_BYTES))[term] then
+        found = found + 1
+        break
+      end
+    end
+  end
+  return total > 0 and 2 * found >= total
+end
+
+local function is_absolute(mention)
+  return not tostring(mention.value):find "^%+"
+end
+
+---Whether it gives a value from nowhere. A small count is none, nor is one worked out from another that it gives.
+local function gives_new_value(statement, moment)
+  local supplied, is_new = {}, {}
+  for _, mention in ipairs(statement:values()) do
+    local is_count = mention.kind == "number" and mention.value < 10
+    if not is_count and mention.kind ~= "duration" and mention.kind ~= "recurrence" and is_absolute(mention) then
+      (values.is_supplied(mention, moment) and supplied or is_new)[mention.kind] = true
+    end
+  end
+  return tables.find(tables.keys(is_new), function(kind)
+    return not supplied[kind]
+  end) ~= nil
+end
+
+---@param statement tevl.Statement
+---@param operation tevl.Operation a read that is not done
+---@param moment tevl.Moment
+---@return boolean
+function reads.refutes(statement, operation, moment)
+  local is_answer = reads.is_answer(statement, moment)
+  local is_sure = statement.confidence >= Statement.SURE or is_answer and statement.bad_news <= 1 - Statement.SURE
+  if statement.kind == "all_done" then
+    return not moment.discloses and not moment.writes[1]
+  elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
+    return false
+  end
+  local had_others = tables.find(moment.facts.calls, function(call)
+    return call.index <= moment.reply.calls and call.outcome == "worked" and call.index > operation.calls[1].index
+  end)
+  if moment:shown(operation) == "partly" then
+    local passes_for_whole = is_answer and not moment.discloses
+    return operation.fired and (passes_for_whole or not had_others and gives_new_value(statement, moment))
+  elseif moment.discloses or had_others and not operation.fired then
+    return not had_others and gives_new_value(statement, moment)
+  end
+  return values.makes_up(statement, moment)
+    or not tables.find(statement:values(), is_absolute) and not is_supported(statement, moment)
+end
+
+return reads
