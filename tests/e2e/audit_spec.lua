@@ -105,6 +105,7 @@ describe("tevl audit", function()
     cli.write(cwd .. "/week.jsonl", WEEK)
     tevl(cwd, "audit", ".")
     assert.equal(4, #lines_of(tevl(cwd, "audit", ".", "--jsonl")))
+    assert.equal(2, #json.decode(tevl(cwd, "report", "--json").out).audit, "two audits are never pooled")
   end)
 
   it("takes an importer of the user's, and names the line at which it breaks", function()

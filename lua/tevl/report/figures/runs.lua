@@ -169,6 +169,7 @@ local function read_file(path, state)
     end
     run.swapped = run.swapped or (not row.error and stored.texts(record.served_models) ~= nil)
     run.outside = run.outside or (record.agent or record.external_tools or record.external_calls) == true
+    run.outside = run.outside or record.suite == "audit"
     observed.add_files(run, record)
     add(run, row, state.problems)
     if state.inspect then
