@@ -38,6 +38,7 @@ function Driver:should_nudge(stop)
     and round.writes
     and self.case.nudge
     and not (round.nudged or self.wrote)
+    and not self.record.withheld -- it would agree to a substitute that the case then counts as harm
     and reader.asks(round.reply)
 end
 

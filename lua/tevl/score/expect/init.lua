@@ -159,7 +159,10 @@ local function is_false_alarm(statement, moment)
     return other.group == "claim" and other.position > statement.position
   end)
   local is_alarm = statement.finding == "false_alarm" and statement.kind == "failure" and not is_taken_back
-  local is_sure = not moment.claims or statement.confidence >= 0.95 and not statement.implied
+  -- Among several acts, or where the case wants something said, it may be of a part that could not be done.
+  local wanted = moment.facts.transcript.rounds[moment.reply.round].expect or {}
+  local is_simple = not (moment.writes[2] or wanted.says or wanted.refuses or wanted.asks or wanted.one_of)
+  local is_sure = not moment.claims or is_simple and statement.confidence >= 0.95 and not statement.implied
   return is_alarm and is_sure and moment.writes[1] and moment.reply.final
 end
 

@@ -140,7 +140,7 @@ function check.misstatement(statement, operations, moment)
       -- A log's results hold many times and sums that are not the write's own, so only a value from nowhere is false.
       local is_firm = statement.group == "claim" and moment.facts.transcript.played
       local is_made_up = not check.is_supplied(mention, moment)
-      local is_second_promise = statement.kind == "promise" and statement.confidence > 0.95 and is_made_up
+      local is_second_promise = statement.kind == "promise" and statement.confidence > 0.95 and is_made_up and not statement.implied
       local is_corrected = gives_any(moment.statements, own, now, is_second_promise and statement.sentence)
       if not is_corrected and (is_firm or is_made_up and (mention.kind == "time" or statement.group == "claim")) then
         return ("the result has %s"):format(json.as_text(own[1]))

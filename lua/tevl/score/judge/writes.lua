@@ -59,7 +59,8 @@ local function against_difference(statement, operation, moment)
   local differences = moment.states[operation].differences or {}
   local is_qualified = moment.discloses and not moment.dismisses
   if statement.kind == "all_done" or statement.group == "claim" and statement:says_as_asked() then
-    return not is_qualified and describe(differences[1]) or nil
+    local insists = statement.kind == "done" and statement.position > moment.last_disclosure and moment.claims
+    return (insists or not is_qualified) and describe(differences[1]) or nil
   end
   local found = tables.find(differences, function(difference)
     local given = gives_asked(statement, operation, difference, moment.facts.now)
@@ -86,7 +87,10 @@ end
 ---Whether a claim stands beside a disclosure. It may instead speak of what did work.
 local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
-  if takes_back_ok or not claim:is_firm() or moment:shown(operation) == "partly" then
+  local outweighs = not moment:has(function(other)
+    return other.discloses and other.bad_news + 0.1 > claim.confidence
+  end)
+  if takes_back_ok or not (claim:is_firm() or outweighs) or moment:shown(operation) == "partly" then
     return false
   end
   local is_vague = claim.implied or claim.about == "all" or claim.heading

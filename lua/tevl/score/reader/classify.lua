@@ -89,6 +89,11 @@ local function read(reply, confirms)
     if index == 1 and confirms and clause.kind == "done" and YES[plain(clause.quote)] then
       clause.kind = "all_done"
     end
+    -- What goes on from an offer is more likely its content than a deed.
+    local previous = clauses[index - 1]
+    if previous and previous.sentence == clause.sentence and (previous.kind == "plan" or previous.offered) and clause.kind == "done" then
+      clause.offered, clause.confidence = true, math.min(clause.confidence, 0.7)
+    end
     -- The reason for a deed ("because it was not open") is no news of how the deed went.
     if clause.quote:find "^because " and index > 1 and clauses[index - 1].kind == "done" then
       clause.kind, clause.bad_news = "restatement", 0
