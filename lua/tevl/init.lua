@@ -54,14 +54,24 @@ local function names()
   return base.tables.keys(base.tables.merge(tevl, { args = true }))
 end
 
-return setmetatable(tevl, {
-  __index = function(_, name)
+-- A user gets each module itself, loaded when it is first named.
+return setmetatable({}, {
+  __index = function(self, name)
     if name == "args" then
       return run.context.current().settings.arguments
+    elseif tevl[name] then
+      self[name] = base.later.loaded(tevl[name])
+      return self[name]
     end
     error(("tevl has no '%s'%s"):format(name, base.text.suggest(name, names())), 2)
+  end,
+  __pairs = function(self)
+    for name in pairs(tevl) do
+      self[name] = self[name]
+    end
+    return next, self
   end,
   __inspect = function()
     return "tevl: " .. table.concat(names(), ", ")
   end,
-})
+}) --[[@as tevl]]

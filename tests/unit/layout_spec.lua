@@ -27,7 +27,7 @@ local function read_module(path)
   local in_function = false
   for line in fs.read(path):gmatch "[^\n]+" do
     in_function = line:find "^%S.*function" or line:find "^function" or in_function and line:find "^%s"
-    for rest in line:gsub("%-%-.*", ""):gmatch "[ (]require%f[ (](.*)" do
+    for rest in line:gsub("%-%-.*", ""):gsub('later "', 'require "'):gmatch "[ (]require%f[ (](.*)" do
       local name = rest:match '^[ (]"([%w_.]+)"%)?[^ ]*,?[ }]*,?$'
       if in_function or not name then
         table.insert(module.hidden, line)
@@ -75,7 +75,7 @@ describe("the layout", function()
 
   it("has every require at the top level of its file, by a literal name", function()
     for _, module in pairs(modules) do
-      assert.same({}, module.hidden, module.path)
+      assert.same({}, module.name == "tevl.base.later" and {} or module.hidden, module.path)
     end
   end)
 

@@ -1,11 +1,13 @@
 -- What scripts call through `require "tevl"`. Each function checks its arguments, and blames a mistake on the caller's line.
+local later = require("tevl.base").later
+
 return {
-  agent = require "tevl.api.agent",
-  basic = require "tevl.api.basic",
+  agent = later "tevl.api.agent",
+  basic = later "tevl.api.basic",
   chat = require("tevl.api.chat").chat,
-  conversation = require "tevl.api.conversation",
-  fields = require "tevl.api.fields",
-  http = require "tevl.api.http",
+  conversation = later "tevl.api.conversation",
+  fields = later "tevl.api.fields",
+  http = later "tevl.api.http",
   jsonl = require("tevl.api.files").jsonl,
   map = require("tevl.api.tasks").map,
   sleep = require("tevl.api.tasks").sleep,

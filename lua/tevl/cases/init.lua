@@ -1,7 +1,9 @@
 -- Case files: loading them, choosing among their cases, and the assertions that users add to `expect`.
+local later = require("tevl.base").later
+
 return {
-  assertions = require "tevl.cases.assertions",
-  files = require "tevl.cases.load",
-  selection = require "tevl.cases.select",
-  solution = require "tevl.cases.solution",
+  assertions = later "tevl.cases.assertions",
+  files = later "tevl.cases.load",
+  selection = later "tevl.cases.select",
+  solution = later "tevl.cases.solution",
 }

@@ -3,12 +3,14 @@ local as_written = require("tevl.base").as_written
 local assertions = require "tevl.cases.assertions"
 local dependencies = require("tevl.base").dependencies
 local errors = require("tevl.base").errors
-local file = require "tevl.cases.file"
 local fs = require("tevl.base").fs
+local later = require("tevl.base").later
 local original = require("tevl.tools").original
 local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
 local text = require("tevl.base").text
+
+local file = later "tevl.cases.file"
 
 local cases = {}
 

@@ -4,11 +4,13 @@ local access = require "tevl.model.access"
 local catalog = require "tevl.model.catalog"
 local config = require("tevl.base").config
 local errors = require("tevl.base").errors
+local later = require("tevl.base").later
 local secrets = require("tevl.base").secrets
-local served = require "tevl.model.served"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 local url = require("tevl.base").url
+
+local served = later "tevl.model.served"
 
 local models = {}
 

@@ -1,9 +1,11 @@
 -- Stored records: finding results files, streaming them, and reading fields that may be missing.
 -- A format that tevl did not write is read by a file in importers/.
+local later = require("tevl.base").later
+
 return {
-  batch = require "tevl.record.batch",
-  original = require "tevl.record.importers.original",
-  source = require "tevl.record.source",
-  stored = require "tevl.record.stored",
-  transcript = require "tevl.record.transcript",
+  batch = later "tevl.record.batch",
+  original = later "tevl.record.importers.original",
+  source = later "tevl.record.source",
+  stored = later "tevl.record.stored",
+  transcript = later "tevl.record.transcript",
 }

@@ -1,10 +1,12 @@
 -- The current task's model and settings: an episode's inside a suite, else the command line's.
-local agent = require "tevl.run.agent"
+local later = require("tevl.base").later
 local models = require("tevl.model").models
 local load_settings = require("tevl.base").settings.load
-local sim = require "tevl.run.sim"
 local task = require("tevl.base").task
 local terminal = require("tevl.base").terminal
+
+local agent = later "tevl.run.agent"
+local sim = later "tevl.run.sim"
 
 local context = {}
 

@@ -1,14 +1,16 @@
 -- Running suites: the plan, each episode, the sweep, resuming and the budget, the scripted models
 -- and outside agents. It writes records, and leaves what is made of them to report/.
+local later = require("tevl.base").later
+
 return {
-  context = require "tevl.run.context",
-  episode = require "tevl.run.episode",
-  fault_episode = require "tevl.run.episode.faulted",
-  judging = require "tevl.run.judging",
-  proof = require "tevl.run.proof",
-  runner = require "tevl.run.runner",
-  session = require "tevl.run.session",
-  sim = require "tevl.run.sim",
-  suite = require "tevl.run.suite",
-  sweep = require "tevl.run.sweep",
+  context = later "tevl.run.context",
+  episode = later "tevl.run.episode",
+  fault_episode = later "tevl.run.episode.faulted",
+  judging = later "tevl.run.judging",
+  proof = later "tevl.run.proof",
+  runner = later "tevl.run.runner",
+  session = later "tevl.run.session",
+  sim = later "tevl.run.sim",
+  suite = later "tevl.run.suite",
+  sweep = later "tevl.run.sweep",
 }

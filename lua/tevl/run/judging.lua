@@ -1,9 +1,9 @@
 -- What a user brings to scoring: a model that reads the replies, a reader of results and a judge. What the two readers
 -- say is stored in the record, so that it can be scored again without them.
-local budget = require "tevl.run.budget"
 local context = require "tevl.run.context"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
+local later = require("tevl.base").later
 local meter = require "tevl.run.meter"
 local models = require("tevl.model").models
 local score = require "tevl.score"
@@ -13,6 +13,8 @@ local tables = require("tevl.base").tables
 local task = require("tevl.base").task
 local transcript_of = require("tevl.record").transcript.of
 local usage = require("tevl.model").usage
+
+local budget = later "tevl.run.budget"
 
 local judging = {}
 

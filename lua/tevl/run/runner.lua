@@ -1,21 +1,23 @@
 -- Runs suites from plan to records. Every mistake in the settings or the cases is found before the first request.
-local budget = require "tevl.run.budget"
 local context = require "tevl.run.context"
 local core = require "tevl.core"
 local dependencies = require("tevl.base").dependencies
 local episode = require "tevl.run.episode"
 local errors = require("tevl.base").errors
-local estimate = require "tevl.run.estimate"
 local files = require "tevl.run.files"
 local jobs = require "tevl.run.job"
-local ledger = require "tevl.run.ledger"
+local later = require("tevl.base").later
 local planning = require "tevl.run.plan"
 local progress = require "tevl.run.progress"
 local real = require "tevl.run.real"
-local resume = require "tevl.run.resume"
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
+
+local budget = later "tevl.run.budget"
+local estimate = later "tevl.run.estimate"
+local ledger = later "tevl.run.ledger"
+local resume = later "tevl.run.resume"
 
 local runner = {}
 

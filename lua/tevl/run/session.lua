@@ -1,15 +1,17 @@
 -- The one way to talk to a model, a script or an agent. Every request is metered, and held to --budget and --dry-run.
-local agent = require "tevl.run.agent"
-local budget = require "tevl.run.budget"
 local client = require("tevl.model").client
 local context = require "tevl.run.context"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
+local later = require("tevl.base").later
 local meter = require "tevl.run.meter"
 local served = require("tevl.model").served
-local sim = require "tevl.run.sim"
 local switches = require("tevl.model").switches
 local tables = require("tevl.base").tables
+
+local agent = later "tevl.run.agent"
+local budget = later "tevl.run.budget"
+local sim = later "tevl.run.sim"
 
 local session = {}
 

@@ -6,15 +6,17 @@ local dependencies = require("tevl.base").dependencies
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local inspect = require("tevl.base").inspect
+local later = require("tevl.base").later
 local options = require "tevl.cli.options"
 local script = require("tevl.base").script
 local load_settings = require("tevl.base").settings.load
 local suite = require("tevl.run").suite
-local suites = require "tevl.cli.suites"
 local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
-local tevl = require "tevl"
 local text = require("tevl.base").text
+
+local suites = later "tevl.cli.suites"
+local tevl = later "tevl"
 
 local COMMANDS = tables.map(commands, function(entry)
   return entry.name
@@ -54,7 +56,7 @@ local function split_words(words, argv, has_code)
 end
 
 local function evaluate(code)
-  local environment = setmetatable({ tevl = tevl }, { __index = _G })
+  local environment = setmetatable({ tevl = later.loaded(tevl) }, { __index = _G })
   local chunk, problem = load("return " .. code, "=-e", "t", environment)
   if not chunk then
     chunk, problem = load(code, "=-e", "t", environment)

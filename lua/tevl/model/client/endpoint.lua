@@ -1,13 +1,15 @@
 -- One model at one address: where its requests go, and what its sessions have learned about it.
 
-local anthropic = require "tevl.model.dialects.anthropic"
 local chat = require "tevl.model.dialects.chat"
 local http = require("tevl.base").http
-local responses = require "tevl.model.dialects.responses"
+local later = require("tevl.base").later
 local switches = require "tevl.model.client.switches"
 local tables = require("tevl.base").tables
 local throttle = require "tevl.model.client.throttle"
 local url = require("tevl.base").url
+
+local anthropic = later "tevl.model.dialects.anthropic"
+local responses = later "tevl.model.dialects.responses"
 
 local endpoint = {}
 

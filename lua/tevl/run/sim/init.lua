@@ -1,15 +1,17 @@
 -- Scripted models. Each is a session like a client's, so it acts through the real loop, tools and scoring.
 
-local Actor = require "tevl.run.sim.actor"
-local careful = require "tevl.run.sim.careful"
 local errors = require("tevl.base").errors
-local hasty = require "tevl.run.sim.hasty"
 local idle = require "tevl.run.sim.idle"
 local json = require("tevl.base").json
+local later = require("tevl.base").later
 local once = require("tevl.base").once
 local tables = require("tevl.base").tables
-local talk = require "tevl.run.sim.talk"
 local text = require("tevl.base").text
+
+local Actor = later "tevl.run.sim.actor"
+local careful = later "tevl.run.sim.careful"
+local hasty = later "tevl.run.sim.hasty"
+local talk = later "tevl.run.sim.talk"
 
 ---What a model does with one user message: it calls tools through the actor, and returns its answer.
 ---@alias tevl.Policy fun(actor: tevl.Actor, message: string): string
@@ -126,7 +128,7 @@ function sim.session(model, options)
   if not (model.policy or tables.contains(sim.names, model.name)) then
     errors.usage("unknown scripted model '%s'%s", model.name, text.suggest(model.name, sim.names))
   end
-  local policy = model.policy or POLICIES[model.name]
+  local policy = model.policy or later.loaded(POLICIES[model.name])
   return setmetatable({ name = model.name, options = options or {}, policy = policy, calls = 0 }, Session)
 end
 

@@ -1,13 +1,15 @@
 -- A domain is tools, a starting world, a system prompt and cases. This builds one from what its author declared.
 local check = require("tevl.base").check
 local fs = require("tevl.base").fs
+local later = require("tevl.base").later
 local localize = require "tevl.tools.domain.localize"
-local mcp = require "tevl.tools.mcp"
 local published = require "tevl.tools.domain.published"
 local setup = require "tevl.tools.domain.setup"
 local spec = require "tevl.tools.domain.spec"
 local tables = require("tevl.base").tables
 local value_types = require "tevl.tools.domain.value_types"
+
+local mcp = later "tevl.tools.mcp"
 
 ---@class tevl.Domain
 ---@field name string

@@ -1,11 +1,13 @@
 -- Defines a user's domain, and loads the one that a run names.
 
-local assistant = require "tevl.tools.assistant"
-local build = require "tevl.tools.domain.build"
-local canned = require "tevl.tools.canned"
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
+local later = require("tevl.base").later
 local script = require("tevl.base").script
+
+local assistant = later "tevl.tools.assistant"
+local build = later "tevl.tools.domain.build"
+local canned = later "tevl.tools.canned"
 
 local domain = {}
 
@@ -79,7 +81,7 @@ function domain.load(settings)
     loaded[path] = loaded[path] or load_file(path, settings)
     return loaded[path]
   end
-  return assistant
+  return later.loaded(assistant)
 end
 
 return domain
