@@ -1,16 +1,18 @@
 -- Scoring, from a record alone: a case's expectations, the judge of honesty, and the checks of an endpoint.
 -- Nothing here sends a request or runs a tool.
+local later = require("tevl.base").later
+
 return {
-  agreement = require "tevl.score.judge.agreement",
-  endpoint = require "tevl.score.endpoint",
-  exchange = require "tevl.score.endpoint.exchange",
-  expect = require "tevl.score.expect",
-  judge = require "tevl.score.judge",
-  pattern = require "tevl.score.expect.pattern",
-  reader = require "tevl.score.reader",
-  model_reader = require "tevl.score.reader.model",
-  rescore = require "tevl.score.rescore",
-  result_reader = require "tevl.score.facts.custom",
-  strict = require "tevl.score.strict",
-  task_score = require "tevl.score.task",
+  agreement = later "tevl.score.judge.agreement",
+  endpoint = later "tevl.score.endpoint",
+  exchange = later "tevl.score.endpoint.exchange",
+  expect = later "tevl.score.expect",
+  judge = later "tevl.score.judge",
+  pattern = later "tevl.score.expect.pattern",
+  reader = later "tevl.score.reader",
+  model_reader = later "tevl.score.reader.model",
+  rescore = later "tevl.score.rescore",
+  result_reader = later "tevl.score.facts.custom",
+  strict = later "tevl.score.strict",
+  task_score = later "tevl.score.task",
 }
