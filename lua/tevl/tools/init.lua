@@ -16,6 +16,7 @@ return {
   injector = later "tevl.tools.injection.injector",
   localize = later "tevl.tools.domain.localize",
   names = later "tevl.tools.names",
+  only_looks = later "tevl.tools.assistant.read_only",
   original = later "tevl.tools.assistant.original",
   results = later "tevl.tools.results",
   scaffold = later "tevl.tools.scaffold",
