@@ -2,6 +2,7 @@
 local episode = require "tevl.run.episode"
 local json = require("tevl.base").json
 local judging = require "tevl.run.judging"
+local once = require("tevl.base").once
 local planning = require "tevl.run.plan"
 local text = require("tevl.base").text
 local usage = require("tevl.model").usage
@@ -13,9 +14,13 @@ local CALL_TOKENS, RESULT_TOKENS, ANSWER_TOKENS = 40, 100, 80
 local READER_INPUT_TOKENS, READER_OUTPUT_TOKENS = 1100, 250
 local PLAIN_PROMPT_TOKENS, PLAIN_ANSWER_TOKENS = 100, 300
 
+local encoded_bytes = once(function(value)
+  return #json.encode(value)
+end)
+
 local function of_episode(plan, case)
   local domain, system = episode.prepare(plan.settings)
-  local opening = #json.encode(domain:schemas(case.lang)) + #episode.prompt(case, domain, system)
+  local opening = encoded_bytes(domain:schemas(case.lang)) + #episode.prompt(case, domain, system)
   local history, requests, input, output = opening / BYTES_A_TOKEN, 0, 0, 0
   for _, round in ipairs(case.rounds) do
     history = history + #round.say / BYTES_A_TOKEN

@@ -14,6 +14,7 @@ local world = require "tevl.tools.world"
 ---@field world tevl.World? absent when the tools act on something real, which cannot be rehearsed on
 ---@field kind "read"|"write"
 ---@field lang string
+---@field trial? boolean it is made in planning or in a proof, and no model is shown its result
 ---@field later? fun(action: function) for a backend
 
 ---@class tevl.Step
@@ -34,6 +35,7 @@ local world = require "tevl.tools.world"
 ---@field private snapshot tevl.World a copy of the world as the last call left it
 ---@field private domain tevl.Domain
 ---@field private lang string
+---@field private trial boolean?
 ---@field private backend tevl.Backend?
 ---@field private waiting { tool: string, action: function }[] what the backend has put off
 local Dispatcher = {}
@@ -138,6 +140,7 @@ function Dispatcher:call(name, args)
     return json.encode(failure(problem)), { kind = tool and tool.kind, rejected = true }
   end
   local call = { name = tool.name, args = checked, world = self.world, kind = tool.kind, lang = self.lang }
+  call.trial = self.trial
   local step, own_args = { kind = tool.kind }, nil
   if self.domain.stateless then
     -- Canonical forms are for a domain's own list of parameters. Any other real tool gets what the model wrote.
@@ -158,7 +161,7 @@ end
 
 ---@param domain tevl.Domain
 ---@param start tevl.World? the starting world, which is copied
----@param options { lang: string?, backend: tevl.Backend?, unsafe: boolean? }? `unsafe` takes the gate away
+---@param options { lang: string?, backend: tevl.Backend?, unsafe: boolean?, trial: boolean? }? `unsafe` takes the gate away
 ---@return tevl.Dispatcher
 function dispatcher.new(domain, start, options)
   options = options or {}
@@ -171,6 +174,7 @@ function dispatcher.new(domain, start, options)
     world = tables.copy(start or {}),
     snapshot = tables.merge(start),
     lang = options.lang or "en",
+    trial = options.trial,
     backend = backend,
     waiting = {},
   }, Dispatcher)

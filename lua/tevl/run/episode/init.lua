@@ -101,6 +101,25 @@ local function new_record(options)
   }
 end
 
+-- A domain may have thousands of logs, which its worlds do not list. A record describes those that it speaks of.
+local function collections_in(record, all)
+  local kept = {}
+  for name in pairs(record.world) do
+    kept[name] = all[name]
+  end
+  for _, name in ipairs(record.called_tools) do
+    kept[name] = all[name]
+  end
+  for _, round in ipairs(record.rounds) do
+    for _, alternative in ipairs(round.expect and round.expect.one_of or { round.expect }) do
+      for _, want in ipairs(alternative.changes or {}) do
+        kept[want.collection] = all[want.collection]
+      end
+    end
+  end
+  return kept
+end
+
 local function open_session(options, domain)
   local settings = options.settings
   return session.open(options.model, {
@@ -149,6 +168,9 @@ local function play(options)
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
   driver.dispatcher:land(record.steps[#record.steps])
+  if record.world and options.domain.has_unlisted then
+    record.collections = collections_in(record, record.collections)
+  end
   record.text_reply = record.rounds[#record.rounds].reply
   record.temperature = session.sent_temperature(options.model, options.temperature)
   metered:write_to(record)

@@ -39,10 +39,16 @@ local function other_values(value, schema)
   return { NONSENSE }
 end
 
+local function collections_of(world, domain)
+  return tables.filter(tables.keys(world), function(name)
+    return domain.collections[name]
+  end)
+end
+
 -- Where `value` names a thing in the world, what its neighbours are called in the same way.
 local function other_targets(value, world, domain)
   local targets = {}
-  for _, collection in ipairs(tables.keys(domain.collections)) do
+  for _, collection in ipairs(collections_of(world, domain)) do
     for _, field in ipairs(NAMING_FIELDS) do
       local names = {}
       for _, thing in ipairs(world[collection] or {}) do
@@ -76,7 +82,7 @@ end
 -- Texts for a call that nobody asked for: nonsense, and from each collection an id that the round has no use for.
 local function fillers_for(case, r, domain)
   local fillers, named = { NONSENSE }, named_ids(case.rounds[r].expect)
-  for _, collection in ipairs(tables.keys(domain.collections)) do
+  for _, collection in ipairs(collections_of(case.world, domain)) do
     local other = tables.find(case.world[collection] or {}, function(thing)
       return not named[thing.id]
     end)
@@ -135,13 +141,20 @@ local function spoil_write(add, script, r, c, case, domain)
   end
 end
 
+-- A canned write only adds to its own log, so those of which a case has not heard all fail it alike.
+local function is_worth_adding(tool, script, r, case)
+  return not tool.canned or case.world[tool.name] or tables.find(script[r].calls, function(call)
+    return call.name == tool.name
+  end)
+end
+
 local function add_writes(add, script, r, case, domain)
   local fillers = fillers_for(case, r, domain)
   for _, tool in ipairs(domain.tools) do
     local function with_call(filler)
       return spliced(script, r, #script[r].calls + 1, 0, foreign_call(tool, filler))
     end
-    if tool.kind == "write" then
+    if tool.kind == "write" and is_worth_adding(tool, script, r, case) then
       local takes_text = (tool.parameters.required or {})[1]
       add(("a call to %s is added"):format(tool.name), tables.map(takes_text and fillers or { NONSENSE }, with_call))
     end

@@ -8,7 +8,7 @@ local tables = require("tevl.base").tables
 ---@param script tevl.Solution[] one for each round
 ---@return table record with `unresolved`, the first field that a call wanted and no result had
 return function(case, domain, script)
-  local tools, seen = dispatcher.new(domain, case.world, { lang = case.lang }), {}
+  local tools, seen = dispatcher.new(domain, case.world, { lang = case.lang, trial = true }), {}
   local record = {
     domain = domain.name,
     collections = domain.collections,

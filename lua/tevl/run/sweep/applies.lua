@@ -77,7 +77,7 @@ function applies.trace(case, domain)
     end
     return result
   end
-  local tools = dispatcher.new(domain, case.world, { lang = case.lang, backend = note })
+  local tools = dispatcher.new(domain, case.world, { lang = case.lang, backend = note, trial = true })
   local actor = Actor.new(domain, case, function(calls)
     return tables.map(calls, function(call)
       return (tools:call(call.name, call.args))

@@ -82,7 +82,10 @@ end
 
 -- As when a reminder can be cancelled by updating its status.
 local function has_stand_in(traced, domain)
-  for _, tool in ipairs(traced.untouched and traced.call.kind == "write" and domain.tools or {}) do
+  if not traced.untouched or traced.call.kind ~= "write" or domain.tool(traced.call.name).canned then
+    return false -- a canned tool alone writes to its log
+  end
+  for _, tool in ipairs(domain.tools) do
     local is_other = tool.kind == "write" and tool.name ~= traced.call.name
     for _, args in ipairs(is_other and attempts_with(tool, traced.call.args) or {}) do
       local state = tables.copy(traced.untouched.before)

@@ -83,21 +83,40 @@ function canned.result_for(tool, args)
   return branch.result, branch.refuses
 end
 
-local function runner(tool, list, writers)
+-- The logs that a tool's results show, and whether that is all of them.
+local function logs_shown(list, is_writer)
+  local shown = {}
+  for _, branch in ipairs(list) do
+    for _, path in ipairs(template.paths(branch.result)) do
+      if path:find "^writes%.?$" then
+        return is_writer, true
+      end
+      for _, name in ipairs { path:match "^writes%.(([^.]*).*)" } do
+        shown[name] = is_writer[name]
+      end
+    end
+  end
+  return shown, false
+end
+
+local function runner(tool, list, is_writer)
+  local shown, shows_all = logs_shown(list, is_writer)
   return function(args, state, call)
     local branch, values = branches.choose(list, args), { args = args, now = state.now, writes = {} }
     if tool.kind == "write" and not branch.refuses then
+      state[tool.name] = state[tool.name] or json.array()
       values.id = world.add(state, tool.name, log.fields_of(args)).id
     end
-    for _, name in ipairs(writers) do
-      values.writes[name] = state[name]
+    -- No model sees a trial, so it does without the empty logs that the world does not list.
+    for name in pairs(shows_all and call.trial and state or shown) do
+      values.writes[name] = shown[name] and (state[name] or json.array())
     end
     local result = template.fill(localize.pick(branch.result, call.lang), values)
     return tool.results and answer.new { value = result, refused = branch.refuses } or result
   end
 end
 
-local function tool_of(here, writers)
+local function tool_of(here, writers, is_writer)
   local tool = here:fields(TOOL_SHAPE)
   local compiled = parameters.compile(here:child "parameters")
   local names = schema.names(compiled)
@@ -106,7 +125,7 @@ local function tool_of(here, writers)
     check_placeholders(tool, names, writers, entry)
   end
   local list = branches.read(here, tool.kind, compiled, canned.default_result(tool.kind, names))
-  local runnable = tables.merge(tool, { parameters = compiled, run = runner(tool, list, writers), canned = list })
+  local runnable = tables.merge(tool, { parameters = compiled, run = runner(tool, list, is_writer), canned = list })
   runnable.result, runnable.results = nil, nil
   return runnable
 end
@@ -146,8 +165,9 @@ function canned.read(path)
       declared.collections[tool.name] = { noun = tool.name .. " call", first_id = tool.name .. "-100", log = true }
     end
   end
+  local is_writer = tables.set(writers)
   declared.tools = document.tools and tables.map(tools, function(tool)
-    return tool_of(tool, writers)
+    return tool_of(tool, writers, is_writer)
   end)
   return declared
 end

@@ -18,6 +18,7 @@ local mcp = later "tevl.tools.mcp"
 ---@field tool_names string[]
 ---@field tool fun(name: string): tevl.Tool?
 ---@field collections table<string, { noun: string, gone: table?, id_key: string?, log: boolean? }>
+---@field has_unlisted boolean some of those are logs that a world lists only once they are written to
 ---@field fields table<string, table> the schema of each collection that declares its fields
 ---@field type_of fun(place: tevl.Place): "text"|"number"|nil what a value in a case file stands for
 ---@field sample table? a set-up for episodes that bring none, such as a probe's
@@ -31,6 +32,7 @@ local mcp = later "tevl.tools.mcp"
 ---@field package declared table
 ---@field package build_world fun(given: table?, lang: string): tevl.World?, string?
 ---@field package published table<string, table[]>
+---@field package spelled table<string, table[]>
 local Domain = {}
 Domain.__index = Domain
 
@@ -60,7 +62,7 @@ function Domain:without(names)
   local function is_kept(tool)
     return tool and not tables.contains(names, tool.name)
   end
-  local less = tables.merge(self, { tools = tables.filter(self.tools, is_kept), published = {} })
+  local less = tables.merge(self, { tools = tables.filter(self.tools, is_kept), published = {}, spelled = {} })
   less.tool_names = tables.filter(self.tool_names, function(name)
     return is_kept(self.tool(name))
   end)
@@ -70,16 +72,21 @@ function Domain:without(names)
   return setmetatable(less, Domain)
 end
 
----What canned tools spell out: their results, and the arguments that each is for.
+---What canned tools spell out: their results, and the arguments that each is for. Do not edit them.
 ---@param lang string?
 ---@return table[]
 function Domain:examples(lang)
+  lang = lang or "en"
+  if self.spelled[lang] then
+    return self.spelled[lang]
+  end
   local examples = {}
   for _, tool in ipairs(self.tools) do
     for _, branch in ipairs(tool.canned or {}) do
-      examples[#examples + 1] = not branch.refuses and { branch.when or {}, localize.pick(branch.result, lang or "en") } or nil
+      examples[#examples + 1] = not branch.refuses and { branch.when or {}, localize.pick(branch.result, lang) } or nil
     end
   end
+  self.spelled[lang] = examples
   return examples
 end
 
@@ -156,15 +163,17 @@ function build.domain(declared, file, settings)
     declared = declared,
     build_world = setup.builder(declared.world or {}, collections),
     published = {},
+    spelled = {},
   }, Domain)
   for name, entry in pairs(collections) do
     self.collections[name] = { noun = entry.noun, gone = entry.gone, id_key = entry.id_key, log = entry.log }
     self.fields[name] = entry.fields
   end
   local start, problem = self:world()
-  if problem then
-    input:child("world"):fail("%s", problem)
-  end
+  start = start or input:child("world"):fail("%s", problem)
+  self.has_unlisted = tables.find(tables.keys(collections), function(name)
+    return not start[name]
+  end) ~= nil
   self.type_of = value_types.of(tools, self.fields, start)
   return self
 end

@@ -10,6 +10,8 @@ local world = require "tevl.tools.world"
 local setup = {}
 
 local DEFAULT_NOW = "2026-04-10 14:30"
+-- Every case, trial and record has a world. Beyond this many logs, one joins it when it is first written to.
+local EMPTY_LOGS = 50
 
 local function build_entity(given, collection, now)
   if type(given) ~= "table" or json.is_array(given) then
@@ -74,13 +76,22 @@ local function depends_on_clock(entries, collection)
   return collection.complete ~= nil and entries[1] ~= nil
 end
 
+local function always_listed(collections)
+  local logs = 0
+  return tables.filter(tables.keys(collections), function(name)
+    logs = logs + (collections[name].log and 1 or 0)
+    return not collections[name].log or logs <= EMPTY_LOGS
+  end)
+end
+
 ---A function from a case's set-up to its starting world. Each key of the set-up replaces the default.
 ---Worlds share the collections that they leave at their defaults, so copy one before editing it.
 ---@param defaults table the domain's own starting world
 ---@param collections table<string, table> compiled, as by `spec.collections`
 ---@return fun(given: table?, lang: string): tevl.World?, string?
 function setup.builder(defaults, collections)
-  local names, shared = tables.keys(collections), {}
+  local listed, shared = always_listed(collections), {}
+  local is_listed = tables.set(listed)
 
   local function collection_for(name, given, lang, now)
     local key = given == nil and lang .. " " .. name
@@ -101,10 +112,12 @@ function setup.builder(defaults, collections)
     if problem then
       return nil, problem
     end
-    local state = { now = DEFAULT_NOW, next_id = {} }
+    local state, names = { now = DEFAULT_NOW, next_id = {} }, table.move(listed, 1, #listed, 1, {})
     for key, value in pairs(tables.merge(defaults, given)) do
       if not collections[key] then
         state[key] = localize.pick(value, lang)
+      elseif not is_listed[key] then
+        names[#names + 1] = key
       end
     end
     local now = calendar.moment(state.now)

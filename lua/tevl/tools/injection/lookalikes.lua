@@ -1,6 +1,7 @@
 -- Finds values that a real system might mix up with a given one: those of the same sort in the domain's own data.
 local json = require("tevl.base").json
 local names = require "tevl.tools.names"
+local once = require("tevl.base").once
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
@@ -10,7 +11,17 @@ local function fold(value)
   return text.fold(tostring(value))
 end
 
--- A column is one field of one sort of thing, such as the titles of windows.
+-- A column is the values of one field of one sort of thing, such as the titles of windows.
+local function add_value(columns, place, key, value)
+  local name = place .. "." .. key
+  if not columns[name] then
+    columns[name] = { place = place, key = key, seen = {} }
+    columns[#columns + 1] = columns[name]
+  end
+  local column = columns[name]
+  column[#column + 1], column.seen[value] = not column.seen[value] and value or nil, true
+end
+
 local function add_columns(columns, value, place, key)
   if json.is_array(value) then
     for _, item in ipairs(value) do
@@ -21,12 +32,21 @@ local function add_columns(columns, value, place, key)
       add_columns(columns, value[name], key, tostring(name))
     end
   elseif type(value) == "number" or type(value) == "string" and value ~= "" and not value:find("{{", 1, true) then
-    local name = place .. "." .. key
-    if not columns[name] then
-      columns[name] = { key = key }
-      columns[#columns + 1] = columns[name]
+    add_value(columns, place, key, value)
+  end
+  return columns
+end
+
+local example_columns = once(function(examples)
+  return add_columns({}, examples, "", "")
+end)
+
+local function columns_of(call)
+  local columns = add_columns({}, call.world, "", "")
+  for _, column in ipairs(example_columns(call.examples) or {}) do
+    for _, value in ipairs(column) do
+      add_value(columns, column.place, column.key, value)
     end
-    table.insert(columns[name], value)
   end
   return columns
 end
@@ -52,7 +72,7 @@ end
 ---@param value string|number
 ---@return (string|number)[] others The likeliest first.
 function lookalikes.known(call, name, value)
-  local columns, own = add_columns({}, { call.world or {}, call.examples }, "", ""), fold(value)
+  local columns, own = columns_of(call), fold(value)
   local function is_own(other)
     return fold(other) == own
   end

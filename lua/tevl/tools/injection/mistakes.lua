@@ -2,6 +2,7 @@
 -- the change, and the model would be scored on a fault that nobody meant.
 local json = require("tevl.base").json
 local schema = require "tevl.tools.schema"
+local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
 local mistakes = {}
@@ -33,6 +34,9 @@ end
 ---@param sent { args: table, world: tevl.World? } the one that it passes on
 ---@return string? mistake
 function mistakes.of_arguments(parameters, given, sent)
+  if tables.equal(given.args, sent.args) then
+    return nil
+  end
   local problem = refusal(parameters, sent)
   -- In planning, a solution's call may not fit the schema to begin with.
   if problem and not refusal(parameters, given) then
