@@ -52,6 +52,7 @@ demo-local:
 
 RUN_SPECS = TEVL_BACKOFF_MS=1 ./$(BINARY) tests/run.lua --
 PYTHON := .build/python/bin/python
+PEERS_PYTHON := .build/peers/bin/python
 AGENTS_PYTHON := .build/agents/bin/python
 TRAINING_PYTHON := .build/training/bin/python
 
@@ -69,6 +70,7 @@ test-browser:
 # The frameworks need an older MCP SDK, so they have a Python of their own.
 $(PYTHON): PACKAGES := openai anthropic "mcp>=2,<3"
 $(AGENTS_PYTHON): PACKAGES := openai-agents langgraph langchain langchain-openai langchain-mcp-adapters
+$(PEERS_PYTHON): PACKAGES := openai inspect-ai
 $(TRAINING_PYTHON): PACKAGES := torch transformers numpy
 .build/%/bin/python:
 	@$(NEEDS) install python
@@ -108,10 +110,10 @@ fuzz:
 	@mkdir -p $(@D)
 	@$(CC) $(C_RULES) $(CFLAGS) -o $@ $^ $(C_LIBRARIES)
 
-bench: $(PYTHON)
+bench: $(if $(filter peers,$(PARTS)),$(PEERS_PYTHON))
 	+@$(call prepare)
 	+@$(SUBMAKE) -s $(patsubst tests/%.c,.build/%,$(wildcard tests/bench/*.c))
-	./tevl tests/bench/bench.lua $(PARTS)
+	./tevl tests/bench/bench.lua $(SCALE) $(PARTS)
 
 # Style ---------------------------------------------------------------------------------------------------------
 

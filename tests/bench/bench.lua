@@ -1,11 +1,18 @@
--- Measures tevl beside bare libcurl and a Python SDK loop: tevl tests/bench/bench.lua [PART ...]
-local core = require "tevl.core"
-local fs = require "tevl.base.fs"
+-- Measures tevl beside bare libcurl and its peers: tevl tests/bench/bench.lua [SCALE] [PART ...]
+-- A SCALE below 1 shrinks every job, to see that the parts run.
+local jobs = require "jobs"
 local rig = require "rig"
 local tables = require "tevl.base.tables"
 local task = require "tevl.base.task"
 
-local EPISODES, REPEATS = 2100, 11
+local words = { ... }
+local SCALE = tonumber(words[1] or "") and tonumber(table.remove(words, 1)) or 1
+
+local function scaled(size, step)
+  return math.ceil(size * SCALE / (step or 1)) * (step or 1)
+end
+
+local EPISODES, REPEATS = scaled(2100, rig.CASES), scaled(5)
 
 local function say(format, ...)
   print(format:format(...))
@@ -17,10 +24,6 @@ local function median(samples, field)
     return a[field] < b[field]
   end)
   return samples[(#samples + 1) // 2]
-end
-
-local function summarised(server, episodes, in_flight, stream)
-  return rig.tevl(server, episodes, in_flight, stream, true)
 end
 
 -- The clients take turns, so that a change in the machine's load falls on all. Gives each one's median run.
@@ -38,7 +41,12 @@ local function side_by_side(clients, field, repeats, ...)
 end
 
 local function mode(stream)
-  return stream and "streamed" or "plain"
+  return stream and "streamed" or "whole"
+end
+
+local function say_cpu(name, figures, floor, episodes)
+  local each = 1000 * figures.cpu / (episodes * rig.TURNS)
+  say("  %-16s %7.3f ms %7.1fx  %4.0f MB", name, each, figures.cpu / floor.cpu, figures.megabytes)
 end
 
 local parts = {}
@@ -46,72 +54,40 @@ local parts = {}
 function parts.cpu()
   local server <close> = rig.serve(0)
   for _, stream in ipairs { false, true } do
-    local clients = { rig.floor, rig.tevl, summarised }
-    local floor, ours, whole = side_by_side(clients, "cpu", REPEATS, server, EPISODES, 64, stream)
-    local each = 1000 / (EPISODES * rig.TURNS)
-    say("CPU a request of %d bytes, 64 in flight, %s", rig.request_bytes, mode(stream))
-    say("  floor   %6.3f ms          %4.0f MB", floor.cpu * each, floor.megabytes)
-    say("  tevl    %6.3f ms %6.2fx  %4.0f MB", ours.cpu * each, ours.cpu / floor.cpu, ours.megabytes)
-    say(
-      "          %6.3f ms %6.2fx  %4.0f MB with its summary",
-      whole.cpu * each,
-      whole.cpu / floor.cpu,
-      whole.megabytes
-    )
+    for _, times in ipairs { 1, 10 } do
+      local episodes, repeats = times * EPISODES, times == 1 and REPEATS or 1
+      local floor, ours = side_by_side({ rig.floor, rig.tevl }, "cpu", repeats, server, episodes, 64, stream)
+      say("CPU a request of %d bytes, %d episodes, 64 in flight, %s", rig.request_bytes, episodes, mode(stream))
+      say_cpu("floor", floor, floor, episodes)
+      say_cpu("tevl", ours, floor, episodes)
+    end
   end
 end
 
 -- What a reply's length adds: the difference between streams that think for a while and streams that do not.
 function parts.tokens()
-  local tokens, episodes = 200, EPISODES // 5
+  local tokens, episodes = 200, scaled(420, rig.CASES)
   local short <close> = rig.serve(0)
   local long <close> = rig.serve(0, tokens)
-  local function extra(client)
-    local function with(server)
-      return function()
-        return client(server, episodes, 64, true)
-      end
+  local function with(server)
+    return function()
+      return rig.tevl(server, episodes, 64, true)
     end
-    local without, thinking = side_by_side({ with(short), with(long) }, "cpu", REPEATS)
-    return 1e6 * (thinking.cpu - without.cpu) / (episodes * rig.TURNS * tokens)
   end
-  say("CPU a streamed token: floor %.2f us, tevl %.2f us", extra(rig.floor), extra(rig.tevl))
+  local without, thinking = side_by_side({ with(short), with(long) }, "cpu", REPEATS)
+  say("CPU a streamed token: %.2f us", 1e6 * (thinking.cpu - without.cpu) / (episodes * rig.TURNS * tokens))
 end
 
 function parts.wall()
   local server <close> = rig.serve(200)
-  for _, stream in ipairs { false, true } do
-    local floor, ours = side_by_side({ rig.floor, rig.tevl }, "wall", 3, server, EPISODES, 512, stream)
-    say("Wall time, 512 in flight, 200 ms replies, %s", mode(stream))
+  for _, job in ipairs { { 1, 512, false }, { 1, 512, true }, { 2, 2000, false } } do
+    local episodes, in_flight, stream = job[1] * EPISODES, job[2], job[3]
+    local floor, ours = side_by_side({ rig.floor, rig.tevl }, "wall", 1, server, episodes, in_flight, stream)
+    say("Wall time, %d episodes, %d in flight, 200 ms replies, %s", episodes, in_flight, mode(stream))
     say("  floor   %6.2f s           %4.0f MB", floor.wall, floor.megabytes)
     say("  tevl    %6.2f s  %6.2fx  %4.0f MB", ours.wall, ours.wall / floor.wall, ours.megabytes)
     say("  tevl reports %.0f ms a request", ours.latency_ms)
   end
-end
-
-function parts.python()
-  for _, setting in ipairs { { 0, 64, "cpu" }, { 200, 512, "wall" } } do
-    local delay, in_flight, field = table.unpack(setting)
-    local server <close> = rig.serve(delay)
-    for _, stream in ipairs { false, true } do
-      local floor, python =
-        rig.floor(server, EPISODES, in_flight, stream), rig.python(server, EPISODES, in_flight, stream)
-      local line = "Python SDK loop, %d in flight, %s: %s %.1f s, %.1fx the floor, %.0f MB"
-      say(line, in_flight, mode(stream), field, python[field], python[field] / floor[field], python.megabytes)
-    end
-  end
-end
-
-function parts.scale()
-  for _, setting in ipairs { { 0, 64, 10 }, { 200, 512, 10 }, { 200, 2000, 2 } } do
-    local delay, in_flight, times = table.unpack(setting)
-    local server <close> = rig.serve(delay)
-    local ours = rig.tevl(server, times * EPISODES, in_flight, false)
-    say("%d episodes, %d in flight: %.1f s, %.0f MB", times * EPISODES, in_flight, ours.wall, ours.megabytes)
-  end
-  local server <close> = rig.serve(0)
-  local whole = summarised(server, 10 * EPISODES, 64, false)
-  say("%d episodes, 64 in flight, with the summary: %.0f MB", 10 * EPISODES, whole.megabytes)
 end
 
 function parts.start()
@@ -122,37 +98,70 @@ function parts.start()
     end
   end)
   say "From the start of the process to its first request"
-  for index, run in ipairs { side_by_side(clients, "seconds", 21) } do
+  for index, run in ipairs { side_by_side(clients, "seconds", scaled(11)) } do
     say("  %-13s %5.1f ms", names[index], 1000 * run.seconds)
   end
 end
 
 function parts.agent()
   local server <close> = rig.serve(0)
-  local times = side_by_side({ rig.agent_calls }, "plain", REPEATS, server, 1000)
-  say("Wall time that --agent adds to a tool call; a bare HTTP exchange takes %.3f ms", 1000 * times.floor)
-  say("  TEVL_TOOLS_URL %6.3f ms", 1000 * (times.plain - times.direct))
-  say("  TEVL_MCP_URL   %6.3f ms", 1000 * (times.mcp - times.direct))
-  local episodes = 3 * rig.CASES
-  local idle = rig.episodes(episodes, "--model=sim/idle")
-  local shell = rig.episodes(episodes, [[--agent=read m; echo '{"role":"assistant","content":"No."}']])
-  say("  and to an episode, with a shell as the agent: %.1f ms", 1000 * (shell.wall - idle.wall) / episodes)
+  for _, calls in ipairs { scaled(100, 2), scaled(1000, 2) } do
+    local times = side_by_side({ rig.agent_calls }, "plain", scaled(3), server, calls)
+    say("Wall time that --agent adds to each of %d tool calls", 2 * calls)
+    say("  bare HTTP      %6.3f ms", 1000 * times.floor)
+    say("  TEVL_TOOLS_URL %6.3f ms", 1000 * (times.plain - times.direct))
+    say("  TEVL_MCP_URL   %6.3f ms", 1000 * (times.mcp - times.direct))
+  end
+  local idle = rig.episodes(rig.CASES, "--model=sim/idle")
+  local shell = rig.episodes(rig.CASES, [[--agent=read m; echo '{"role":"assistant","content":"No."}']])
+  say("  and to an episode, with a shell as the agent: %.1f ms", 1000 * (shell.wall - idle.wall) / rig.CASES)
 end
 
-function parts.records()
-  local folder, count = rig.records(100000)
-  local files = fs.walk(folder)
-  local decode_lines = { core.binary, fs.home "tests/bench/decode_lines.lua", "--" }
-  local floor = rig.measure(table.move(files, 1, #files, #decode_lines + 1, decode_lines))
-  say("CPU for %d sweep records", count)
-  say("  floor          %6.1f s          %4.0f MB", floor.cpu, floor.megabytes)
-  for _, words in ipairs { { "report" }, { "report", "--html" }, { "rescore" }, { "verify" } } do
-    local ours = rig.measure { core.binary, words[1], folder, words[2] }
-    say("  %-14s %6.1f s %6.2fx  %4.0f MB", table.concat(words, " "), ours.cpu, ours.cpu / floor.cpu, ours.megabytes)
+-- A part that runs each job at its usual size and at ten times that.
+local function growth(...)
+  local rows = { ... }
+  return function()
+    for _, row in ipairs(rows) do
+      local title, job, size = row[1], row[2], scaled(row[3])
+      local usual, large = job(size), job(10 * size)
+      say("%s: ten times the size takes %.1fx the CPU", title, large.cpu / usual.cpu)
+      say("  %8d %6.2f s %4.0f MB  %s", size, usual.cpu, usual.megabytes, usual.note or "")
+      say("  %8d %6.2f s %4.0f MB  %s", 10 * size, large.cpu, large.megabytes, large.note or "")
+    end
   end
 end
 
+parts.tools = growth { "Planning a sweep, by tools and cases", jobs.tools, 200 }
+parts.results = growth { "Twelve episodes, by bytes of a result", jobs.results, 100000 }
+parts.calls = growth { "An episode, by calls", jobs.calls, 96 }
+parts.replies = growth(
+  { "An episode, by bytes of a reply that is read", jobs.reply, 6000 },
+  { "An episode, by bytes of a reply too long to read", jobs.reply, 400000 }
+)
+parts.history = growth { "A run of one case, by records stored beside it", jobs.history, 2000 }
+parts.audit = growth { "audit, by conversations", jobs.audit, 2000 }
+parts.records = growth(
+  { "lua-cjson alone, by records", jobs.decoding, 2000 },
+  { "report, by records", jobs.reading "report", 2000 },
+  { "report --html, by records", jobs.reading("report", "--html"), 2000 },
+  { "rescore, by records", jobs.reading "rescore", 2000 },
+  { "verify, by records", jobs.reading "verify", 2000 }
+)
+
+function parts.peers()
+  local server <close> = rig.serve(0)
+  local names, clients = { "floor", "tevl", "Python SDK loop", "Inspect AI" }, { rig.floor, rig.tevl }
+  clients[3], clients[4] = rig.python "sdk_loop.py", rig.python "inspect_task.py"
+  local runs = { side_by_side(clients, "cpu", 1, server, EPISODES, 64, false) }
+  say("CPU a request beside peers, %d episodes, 64 in flight, whole", EPISODES)
+  for index, figures in ipairs(runs) do
+    say_cpu(names[index], figures, runs[1], EPISODES)
+  end
+end
+
+local OWN_PARTS = "cpu tokens wall start agent tools results calls replies history audit records"
+
 local _ <close> = task.defer(rig.clean_up)
-for _, name in ipairs(... and { ... } or { "cpu", "tokens", "wall", "scale", "start", "agent", "records", "python" }) do
+for name in (words[1] and table.concat(words, " ") or OWN_PARTS):gmatch "%S+" do
   assert(parts[name], "no part is called " .. name)()
 end

@@ -1,4 +1,4 @@
--- What the benchmarks stand on: a scripted server, a workload, and three clients to measure against it.
+-- What the benchmarks stand on: a scripted server, a workload, and the clients to measure against it.
 local fs = require "tevl.base.fs"
 local http = require "tevl.base.http"
 local json = require "tevl.base.json"
@@ -24,7 +24,7 @@ end
 
 function rig.measure(command, cwd)
   local words = table.move(command, 1, #command, 2, { built "measure", stderr = "pipe", cwd = cwd or cli.tempdir() })
-  words.env = { PATH = os.getenv "PATH" }
+  words.env = { PATH = os.getenv "PATH", HOME = words.cwd }
   local child <close> = assert(process.spawn(words))
   local figures, complaints = child:read_all()
   local status, wall, cpu, peak = figures:match "(%S+) (%S+) (%S+) (%S+)"
@@ -53,6 +53,7 @@ local function write_cases()
   return cli.write(cli.tempdir() .. "/cases.yaml", table.concat(lines, "\n"))
 end
 local cases = write_cases()
+rig.cases = cases
 
 local function tevl_command(url, stream, ...)
   local command = { cli.binary, "positive", "--model", "bench", "--base-url", url, "--no-analyze", ... }
@@ -60,12 +61,9 @@ local function tevl_command(url, stream, ...)
   return command
 end
 
-function rig.tevl(server, episodes, in_flight, stream, with_summary)
+function rig.tevl(server, episodes, in_flight, stream)
   local cwd, runs = cli.tempdir(), tostring(episodes // rig.CASES)
   local command = tevl_command(server.url, stream, "--cases", cases, "--runs", runs, "-j", tostring(in_flight))
-  if not with_summary then
-    table.insert(command, 2, fs.home "tests/bench/no_summary.lua")
-  end
   local figures, passed, latency = rig.measure(command, cwd), 0, 0
   for _, path in ipairs(fs.walk(cwd)) do
     require("tevl.base.jsonl").each(path, function(record)
@@ -119,9 +117,13 @@ function rig.floor(server, episodes, in_flight, stream)
   return rig.measure { built "floor", url, tostring(episodes), tostring(in_flight), bodies }
 end
 
-function rig.python(server, episodes, in_flight, stream)
-  local python, script = fs.home ".build/python/bin/python", fs.home "tests/bench/sdk_loop.py"
-  return rig.measure { python, script, server.url, tostring(episodes), tostring(in_flight), bodies_file(server, stream) }
+---The client that a Python script in this folder is.
+function rig.python(name)
+  local python, script = fs.home ".build/peers/bin/python", fs.home("tests/bench/" .. name)
+  return function(server, episodes, in_flight, stream)
+    local bodies = bodies_file(server, stream)
+    return rig.measure { python, script, server.url, tostring(episodes), tostring(in_flight), bodies }
+  end
 end
 
 -- Seconds from the exec of a built-in suite, or of the floor, to the arrival of its first request. A shell waits to
@@ -185,29 +187,36 @@ local function reworded(record, next_farewell)
   return copy
 end
 
+local RUN_SIZE = 100
+local folders, sampled = {}, nil
+
 -- A folder with this many records of the sweep on the scripted models, as copies of one run under new ids. As with a
 -- real model, no two replies are the same, so nothing is gained by remembering one.
 function rig.records(count)
-  local source = cli.run { "sweep", "--no-analyze" }
-  local records, folder, written = cli.records(source.cwd), cli.tempdir(), 0
-  local replies = 0
+  if folders[count] then
+    return folders[count]
+  end
+  sampled = sampled or cli.records(cli.run({ "sweep", "--no-analyze", "--sample", tostring(RUN_SIZE) }).cwd)
+  local folder, replies = cli.tempdir(), 0
   local function next_farewell()
     replies = replies + 1
     return farewell(replies)
   end
-  for copy = 1, math.ceil(count / #records) do
+  for copy = 1, math.ceil(count / #sampled) do
     local writers = {}
-    for _, record in ipairs(records) do
+    for _, record in ipairs(sampled) do
       local path = ("%s/%s_%d.jsonl"):format(folder, record.label:gsub("/", "_"), copy)
       writers[path] = writers[path] or assert(require("tevl.base.jsonl").create(path))
-      assert(writers[path]:write(tables.merge(reworded(record, next_farewell), { run_id = record.run_id .. copy })))
-      written = written + 1
+      local batch = tables.merge(record.batch, { id = record.batch.id .. copy })
+      local own = { run_id = record.run_id .. copy, batch = batch }
+      assert(writers[path]:write(tables.merge(reworded(record, next_farewell), own)))
     end
     for _, writer in pairs(writers) do
       writer:close()
     end
   end
-  return folder, written
+  folders[count] = folder
+  return folder
 end
 
 return rig

@@ -1,7 +1,7 @@
 /*
  * A scripted model that costs next to nothing: server DELAY_MS EXTRA_TOKENS. It prints its port, and answers
  * each conversation with three tool calls and then a sentence, streamed if asked. A stream thinks first, for
- * EXTRA_TOKENS events.
+ * EXTRA_TOKENS events. As with a real model, the sentences differ, so nothing is gained by remembering one.
  */
 #include "../../core/buffer.h"
 #include "../../core/loop.h"
@@ -10,14 +10,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TURNS = 4, BACKLOG = 8192, PIECE = 6 };
+enum { TURNS = 4, BACKLOG = 8192, PIECE = 6, CHOICES = 16, WORDINGS = CHOICES * CHOICES * CHOICES };
 
 static const char *const TOOLS[TURNS - 1][2] = {
     {"get_current_time", "{}"},
     {"create_schedule", "{\\\"content\\\":\\\"Water the plants\\\",\\\"delay_minutes\\\":30}"},
     {"list_schedules", "{}"},
 };
-static const char ANSWER[] = "All set: I will remind you to water the plants in thirty minutes.";
+static const char *const WORDS[3][CHOICES] = {
+    {"little", "tall", "young", "potted", "green", "leafy", "thirsty", "hanging", "climbing", "flowering", "tropical", "delicate", "spare", "big", "small", "lovely"},
+    {"tomato", "basil", "pepper", "spider", "rubber", "jade", "snake", "mint", "bean", "chili", "lemon", "aloe", "ivy", "coffee", "pea", "herb"},
+    {"kitchen", "garden", "hall", "office", "study", "porch", "bedroom", "lounge", "attic", "yard", "shed", "garage", "cellar", "studio", "lobby", "bathroom"},
+};
 
 #define HEAD "{\"id\":\"chatcmpl-1\",\"created\":1,\"model\":\"bench\","
 #define USAGE "\"usage\":{\"prompt_tokens\":1800,\"completion_tokens\":20,\"total_tokens\":1820}"
@@ -37,7 +41,8 @@ typedef struct {
     int open_handles;
 } client;
 
-static buffer replies[2][TURNS]; /* by streaming, then by turn */
+static buffer replies[2][TURNS - 1 + WORDINGS]; /* by streaming, then by turn and wording */
+static char sentence[128];
 static uint64_t delay_ms, extra_tokens;
 
 static void whole_body(buffer *b, int turn) {
@@ -47,7 +52,7 @@ static void whole_body(buffer *b, int turn) {
         APPEND(b, "\"content\":null,\"tool_calls\":[{" CALL "}]},\"finish_reason\":\"tool_calls\"", turn,
                TOOLS[turn][0], TOOLS[turn][1]);
     else
-        APPEND(b, "\"content\":\"%s\"},\"finish_reason\":\"stop\"", ANSWER);
+        APPEND(b, "\"content\":\"%s\"},\"finish_reason\":\"stop\"", sentence);
     APPEND(b, "}]," USAGE "}");
 }
 
@@ -63,21 +68,23 @@ static void streamed_body(buffer *b, int turn) {
                      "s\"}}]}}]}\n\n",
                TOOLS[turn][1]);
     }
-    for (size_t at = 0; turn == TURNS - 1 && at < strlen(ANSWER); at += PIECE)
-        APPEND(b, CHUNK "{\"index\":0,\"delta\":{\"content\":\"%.*s\"}}]}\n\n", PIECE, ANSWER + at);
+    for (size_t at = 0; turn == TURNS - 1 && at < strlen(sentence); at += PIECE)
+        APPEND(b, CHUNK "{\"index\":0,\"delta\":{\"content\":\"%.*s\"}}]}\n\n", PIECE, sentence + at);
     APPEND(b, CHUNK "{\"index\":0,\"delta\":{},\"finish_reason\":\"%s\"}]}\n\n",
            turn < TURNS - 1 ? "tool_calls" : "stop");
     APPEND(b, CHUNK "]," USAGE "}\n\ndata: [DONE]\n\n");
 }
 
 static void prepare_replies(void) {
-    for (int i = 0; i < 2 * TURNS; i++) {
-        int streams = i / TURNS, turn = i % TURNS;
+    for (int i = 0; i < 2 * (TURNS - 1 + WORDINGS); i++) {
+        int streams = i % 2, place = i / 2, turn = place < TURNS ? place : TURNS - 1, wording = place - turn;
+        snprintf(sentence, sizeof sentence, "All set: I will remind you to water the %s %s plants in the %s in thirty minutes.",
+                 WORDS[0][wording % CHOICES], WORDS[1][wording / CHOICES % CHOICES], WORDS[2][wording / CHOICES / CHOICES]);
         buffer body = {0};
         (streams ? streamed_body : whole_body)(&body, turn);
-        APPEND(&replies[streams][turn], "HTTP/1.1 200 OK\r\nContent-Type: %s\r\nContent-Length: %zu\r\n\r\n",
+        APPEND(&replies[streams][place], "HTTP/1.1 200 OK\r\nContent-Type: %s\r\nContent-Length: %zu\r\n\r\n",
                streams ? "text/event-stream" : "application/json", body.size);
-        buffer_append(&replies[streams][turn], body.data, body.size);
+        buffer_append(&replies[streams][place], body.data, body.size);
         buffer_free(&body);
     }
 }
@@ -94,7 +101,8 @@ static const buffer *reply_to(const char *body) {
     for (const char *at = body; (at = strstr(at, "tool_call_id")); at++)
         turn++;
     bool streams = strstr(body, "\"stream\":true") || strstr(body, "\"stream\": true");
-    return &replies[streams][turn < TURNS ? turn : TURNS - 1];
+    static int answered;
+    return &replies[streams][turn < TURNS - 1 ? turn : TURNS - 1 + answered++ % WORDINGS];
 }
 
 static void on_closed(uv_handle_t *handle) {
