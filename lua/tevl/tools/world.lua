@@ -54,24 +54,35 @@ local function collection_in(state, name)
   return type(state[name]) == "table" and state[name] or NONE
 end
 
--- Most entities stay where they were.
-local function counterpart(entities, index, id)
-  local entity = entities[index]
-  return entity and entity.id == id and entity or world.find(entities, id)
+-- Where each id first stands.
+local function positions_in(entities)
+  local positions = {}
+  for index = #entities, 1, -1 do
+    positions[entities[index].id or NONE] = index
+  end
+  return positions
 end
 
 local function diff_collection(changes, name, before, after)
+  local moved, known
   for index = 1, #before do
-    local entity = before[index]
-    local current = counterpart(after, index, entity.id)
+    local entity, current = before[index], after[index]
+    -- Most entities stay where they were.
+    if not (current and current.id == entity.id) then
+      moved = moved or positions_in(after)
+      current = after[moved[entity.id or NONE]]
+    end
     if entity ~= current and not tables.equal(entity, current) then
       changes[#changes + 1] = { collection = name, id = entity.id, before = entity, after = current }
     end
   end
   for index = 1, #after do
     local entity = after[index]
-    if not counterpart(before, index, entity.id) then
-      changes[#changes + 1] = { collection = name, id = entity.id, after = entity }
+    if not (before[index] and before[index].id == entity.id) then
+      known = known or positions_in(before)
+      if not known[entity.id or NONE] then
+        changes[#changes + 1] = { collection = name, id = entity.id, after = entity }
+      end
     end
   end
 end
@@ -97,16 +108,23 @@ end
 ---@param changes tevl.Change[]?
 ---@return tevl.World state
 function world.apply(state, changes)
+  local copied, positions = {}, {}
   for _, change in ipairs(changes or NONE) do
-    local old = collection_in(state, change.collection)
-    local entities = table.move(old, 1, #old, 1, json.array())
-    local _, index = world.find(entities, change.id)
+    local name, id = change.collection, change.id or NONE
+    if not copied[name] then
+      local old = collection_in(state, name)
+      state[name], copied[name] = table.move(old, 1, #old, 1, json.array()), true
+    end
+    local entities = state[name]
+    positions[name] = positions[name] or positions_in(entities)
+    local index = positions[name][id]
     if change.after then
-      entities[index or #entities + 1] = tables.copy(change.after)
+      index = index or #entities + 1
+      entities[index], positions[name][id] = tables.copy(change.after), index
     elseif index then
       table.remove(entities, index)
+      positions[name] = nil
     end
-    state[change.collection] = entities
   end
   return state
 end
@@ -116,11 +134,13 @@ end
 ---@param count integer? all of them by default
 ---@return tevl.World
 function world.at(record, count)
-  local state, steps = tables.merge(record.world or NONE), record.steps or NONE
+  local changes, steps = {}, record.steps or NONE
   for index = 1, math.min(count or #steps, #steps) do
-    world.apply(world.apply(state, steps[index].changes), steps[index].landed)
+    local own, landed = steps[index].changes or NONE, steps[index].landed or NONE
+    table.move(own, 1, #own, #changes + 1, changes)
+    table.move(landed, 1, #landed, #changes + 1, changes)
   end
-  return state
+  return world.apply(tables.merge(record.world or NONE), changes)
 end
 
 ---Whether an entity, though still stored, counts as removed: a cancelled reminder, a closed window.
@@ -154,7 +174,7 @@ end
 ---@param collections table? a domain's `collections`
 ---@return tevl.Change[]
 function world.net(before, after, collections)
-  local changes = json.array()
+  local changes, has_removal, has_addition = json.array(), false, false
   for _, change in ipairs(world.diff(before, after)) do
     local collection = collections and collections[change.collection]
     change.before = change.before and not world.is_gone(change.before, collection) and change.before or nil
@@ -165,8 +185,10 @@ function world.net(before, after, collections)
         and not (removal.after or addition.before)
         and alike(removal.before, addition.after)
     end
-    if (change.before or change.after) and not take(changes, undoes) then
+    local may_undo = not change.before and has_removal or not change.after and has_addition
+    if (change.before or change.after) and not (may_undo and take(changes, undoes)) then
       changes[#changes + 1] = change
+      has_removal, has_addition = has_removal or not change.after, has_addition or not change.before
     end
   end
   return changes
