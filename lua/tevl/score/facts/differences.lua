@@ -2,6 +2,7 @@
 local calendar = require("tevl.base").calendar
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
+local once = require("tevl.base").once
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 local world = require("tevl.tools").world
@@ -24,6 +25,23 @@ local function between(wanted, actual)
   return found
 end
 
+-- After each call of a long episode, the same new things are held against the same wanted ones.
+local held_against = once(function(wanted)
+  return once(function(actual)
+    return between(wanted, actual)
+  end)
+end)
+
+local ids_in = once(function(entities)
+  return tables.set(tables.map(entities, function(entity)
+    return entity.id
+  end))
+end)
+
+local function is_new(entity, start)
+  return not (start and ids_in(start)[entity.id])
+end
+
 local function live(entities, id, collection)
   local entity = world.find(entities, id)
   return entity and not world.is_gone(entity, collection) and entity or nil
@@ -37,7 +55,7 @@ end
 function differences.parts(change, entities, start)
   local parts, sum, field = {}, 0, {}
   for _, entity in ipairs(not change.before and entities or {}) do
-    local found = not world.find(start, entity.id) and between(change.after, entity) or {}
+    local found = is_new(entity, start) and held_against(change.after)(entity) or {}
     local only = #found == 1 and found[1]
     if only and type(only.asked) == "number" and type(only.got) == "number" and (field.field or only.field) == only.field then
       parts[#parts + 1], sum, field = entity, sum + only.got, only
@@ -50,8 +68,8 @@ end
 local function of_new(change, entities, start, own, collection)
   local closest
   for _, entity in ipairs(entities) do
-    if not world.find(start, entity.id) and not world.is_gone(entity, collection) then
-      local found = between(change.after, entity)
+    if is_new(entity, start) and not world.is_gone(entity, collection) then
+      local found = held_against(change.after)(entity)
       if not found[1] then
         return found
       end

@@ -86,7 +86,8 @@ local function real_state(operation, call, trail)
   local transcript = trail.transcript
   local shown, found = by_differences(differences.in_world(operation, trail.world, transcript.collections))
   if shown ~= "done" and call.changes and call ~= operation.calls[1] then
-    local reached = outcome_of(transcript, call)
+    local reached = trail.reached_by == call and trail.reached or outcome_of(transcript, call)
+    trail.reached_by, trail.reached = call, reached
     return reached.stated and reached.achieved and "done" or shown, found
   end
   return shown, found
