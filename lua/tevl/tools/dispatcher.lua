@@ -58,15 +58,19 @@ local function admit(domain, name, args, now)
   return tool, schema.check(tool.parameters, args or {}, now)
 end
 
+---@return any result
+---@return tevl.Outcome? outcome where that is known already
 local function with_status(tool, result, problem)
   if result == nil and problem ~= nil then
     return failure(tostring(problem))
-  elseif type(result) == "table" and result.status ~= nil or results.outcome(result, tool.kind) ~= "worked" then
-    return result -- a status of ours would change what it says
+  end
+  local outcome = results.outcome(result, tool.kind)
+  if type(result) == "table" and result.status ~= nil or outcome ~= "worked" then
+    return result, outcome -- a status of ours would change what it says
   elseif type(result) ~= "table" or json.is_array(result) then
     return { status = "ok", result = result }
   end
-  return tables.merge(result, { status = "ok" })
+  return tables.merge(result, { status = "ok" }), outcome
 end
 
 ---@return tevl.Answer
@@ -75,8 +79,8 @@ local function run(tool, args, call)
   if answer.is(result) then
     return result
   end
-  result = with_status(tool, result, problem)
-  return { value = result, refused = results.outcome(result, tool.kind) == "failed" }
+  local value, outcome = with_status(tool, result, problem)
+  return { value = value, refused = (outcome or results.outcome(value, tool.kind)) == "failed" }
 end
 
 ---@private

@@ -49,10 +49,14 @@ names.kind = memo(function(name)
   return (reads or ASKED_FOR[words[#words]]) and "read" or "write"
 end)
 
+local ends_in_id = memo(function(name)
+  return name == "id" or name:find "_id$" ~= nil or name:find "%lId$" ~= nil
+end)
+
 ---@param name any
 ---@return boolean is_id Whether a field of this name holds an id.
 function names.is_id(name)
-  return type(name) == "string" and (name == "id" or name:find "_id$" ~= nil or name:find "%lId$" ~= nil)
+  return type(name) == "string" and ends_in_id(name)
 end
 
 ---@param name string A field's, or a path to one.
