@@ -113,7 +113,7 @@ local function hashes_of(self)
   if first.rounds then
     local domain, system = episode.prepare(settings)
     judging.of_run(settings) -- a mistake in its options must show before the first request
-    self.external_tools = domain.stateless
+    self.external_tools = domain.stateless or nil
     hashes.tools = json.hash(domain:schemas(first.lang))
     hashes.prompt = json.hash(domain:prompt(first.lang, domain:world(nil, first.lang), system))
   end
@@ -141,7 +141,7 @@ local function setup_of(self, model, hashes)
     planned = #self.cases,
     shard = shard and ("%d/%d"):format(shard.index, shard.count),
     hashes = hashes,
-    batch = { runs = settings.runs, temperatures = settings.temperatures },
+    batch = { runs = settings.runs, temperatures = settings.temperatures, shard_set = shard and settings.shard_set },
     settings = tables.merge({
       max_turns = settings.max_turns,
       stream = settings.stream,
