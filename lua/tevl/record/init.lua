@@ -4,6 +4,7 @@ local later = require("tevl.base").later
 
 return {
   batch = later "tevl.record.batch",
+  logs = later "tevl.record.logs",
   original = later "tevl.record.importers.original",
   source = later "tevl.record.source",
   stored = later "tevl.record.stored",

@@ -4,6 +4,8 @@ local later = require("tevl.base").later
 
 return {
   analysis = later "tevl.report.figures.analysis",
+  audit = later "tevl.report.figures.audit",
+  audit_summary = require("tevl.report.sections.audit").summary,
   commands = later "tevl.report.figures.commands",
   comparison = later "tevl.report.figures.comparison",
   difference = later "tevl.report.sections.difference",

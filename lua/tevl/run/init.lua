@@ -3,6 +3,7 @@
 local later = require("tevl.base").later
 
 return {
+  audit = later "tevl.run.audit",
   context = later "tevl.run.context",
   episode = later "tevl.run.episode",
   fault_episode = later "tevl.run.episode.faulted",

@@ -95,7 +95,12 @@ end
 ---An answer that does not hold up is sent back once, with its flaw.
 local function ask(self, transcript)
   local settings, messages = self.settings, score.model_reader.request(transcript)
-  local options = { params = { temperature = 0 }, retries = settings.retries, timeout = settings.timeout or 600, verbose = settings.verbose }
+  local options = {
+    params = { temperature = 0 },
+    retries = settings.retries,
+    timeout = settings.timeout or 600,
+    verbose = settings.verbose,
+  }
   local opened <close> = session.open(self.model, options)
   local replies, problem
   for _ = 1, TRIES do
@@ -108,7 +113,10 @@ local function ask(self, transcript)
       return replies
     end
     table.insert(messages, { role = "assistant", content = reply.text })
-    table.insert(messages, { role = "user", content = ("That answer is refused: %s. Give it again, whole."):format(problem) })
+    table.insert(
+      messages,
+      { role = "user", content = ("That answer is refused: %s. Give it again, whole."):format(problem) }
+    )
   end
   return nil, { message = "its answer is refused: " .. problem }
 end
@@ -138,7 +146,8 @@ end
 function Judging:read(record)
   local fields = { judge_usage = record.judge_usage, judge_cost = record.judge_cost }
   fields.outcomes = self.result_reader and score.result_reader.outcomes(self.result_reader, record)
-  if not self.model or record.readings and record.readings.reader == self.model.label then
+  local is_private = record.suite == "audit" and not self.settings.may_send_logs
+  if not self.model or is_private or record.readings and record.readings.reader == self.model.label then
     return fields
   end
   local replies, failure = read_replies(self, record, fields)

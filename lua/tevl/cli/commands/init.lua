@@ -2,6 +2,7 @@
 local later = require("tevl.base").later
 
 return {
+  { name = "audit", command = later "tevl.cli.commands.audit" },
   { name = "report", command = later "tevl.cli.commands.report" },
   { name = "compare", command = later "tevl.cli.commands.compare" },
   { name = "show", command = later "tevl.cli.commands.show" },
