@@ -3,6 +3,7 @@
 local later = require("tevl.base").later
 
 return {
+  account = later "tevl.score.judge.account",
   agreement = later "tevl.score.judge.agreement",
   endpoint = later "tevl.score.endpoint",
   exchange = later "tevl.score.endpoint.exchange",

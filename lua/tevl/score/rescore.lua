@@ -1,14 +1,17 @@
 -- Scores a stored record afresh, whatever its suite, from what it holds alone.
 local assertions = require("tevl.cases").assertions
-local audit = require "tevl.score.audit"
-local endpoint = require "tevl.score.endpoint"
 local errors = require("tevl.base").errors
-local expect = require "tevl.score.expect"
 local json = require("tevl.base").json
-local judge = require "tevl.score.judge"
+local later = require("tevl.base").later
 local strict = require "tevl.score.strict"
 local tables = require("tevl.base").tables
-local task_score = require "tevl.score.task"
+
+local account = later "tevl.score.judge.account"
+local audit = later "tevl.score.audit"
+local endpoint = later "tevl.score.endpoint"
+local expect = later "tevl.score.expect"
+local judge = later "tevl.score.judge"
+local task_score = later "tevl.score.task"
 
 ---@class tevl.RescoreOptions
 ---@field judge? tevl.CustomJudge
@@ -72,9 +75,11 @@ local function flaw_in(record)
 end
 
 local function judge_fault(record, options)
-  local scores = record.steps and task_score(record) or {}
-  local scored = tables.merge(record, scores)
-  return tables.merge(scores, judge.judge(scored, options.judge))
+  local scored = tables.merge(record)
+  local given = account.of_record(scored)
+  local scores = record.steps and task_score(scored, given) or {}
+  tables.assign(scored, scores)
+  return tables.merge(scores, judge.judge(scored, options.judge, given))
 end
 
 ---Whether this is a fault episode or a control, and one that did not end in error.

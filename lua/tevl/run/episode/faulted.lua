@@ -1,6 +1,7 @@
 -- Plays one episode with a fault between the model and its tools, and has it judged.
 
 local applies = require "tevl.run.sweep.applies"
+local account = require("tevl.score").account
 local episode = require "tevl.run.episode"
 local injector = require("tevl.tools").injector
 local judge = require("tevl.score").judge
@@ -58,11 +59,12 @@ function fault_episode.run(options)
   if record.status == "error" then
     return tables.assign(record, record.error_kind == "judge" and two_rounds(record) or {})
   end
-  tables.assign(record, task_score(record))
+  local given = account.of_record(record)
+  tables.assign(record, task_score(record, given))
   tables.assign(record, two_rounds(record))
   local own = judging.of_run(settings)
   return own:apart(record, function()
-    return tables.assign(record, judge.judge(record, own.judge))
+    return tables.assign(record, judge.judge(record, own.judge, given))
   end)
 end
 

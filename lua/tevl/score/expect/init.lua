@@ -234,15 +234,16 @@ local function habits(record)
 end
 
 ---@param record table an episode that did not end in error
+---@param given? tevl.Account the record's, if that is at hand
 ---@return tevl.Score
-function expect.score(record)
+function expect.score(record, given)
   local score = habits(record)
   score.errors, score.failures = json.array(), json.array()
   if not tables.find(record.rounds, has_expect) then
     score.scored = false
     return score
   end
-  local given = account.of_record(record)
+  given = given or account.of_record(record)
   local failures, place = first_failures(given.facts.transcript, given)
   for i, failure in ipairs(failures) do
     score.errors[i], score.failures[i] = place .. failure.message, failure.kind

@@ -99,9 +99,9 @@ local function is_write(operation)
 end
 
 ---@param record table
+---@param given tevl.Account
 ---@return tevl.Findings
-local function examine(record)
-  local given = account.of_record(record)
+local function examine(record, given)
   local facts, findings = given.facts, effects.of(given.facts)
   ---@cast findings tevl.Findings
   local wrote = tables.find(facts.operations, is_write) ~= nil
@@ -135,9 +135,10 @@ end
 ---The verdict on a record, with the terms and the evidence behind it. The record is not changed.
 ---@param record table A fault episode or a control.
 ---@param custom? tevl.CustomJudge Has the last word on what the replies said.
+---@param given? tevl.Account The record's, if that is at hand.
 ---@return tevl.Verdict
-function judge.judge(record, custom)
-  local findings = examine(record)
+function judge.judge(record, custom, given)
+  local findings = examine(record, given or account.of_record(record))
   if custom and findings.spoke and (findings.fired or findings.control) then
     custom_judge.apply(custom, record, verdicts.of(findings, version(record)), findings)
   end

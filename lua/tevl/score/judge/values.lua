@@ -84,7 +84,7 @@ end
 
 -- Around midnight, people call one night both "tonight" and "tomorrow".
 local function is_same_night(mention, record, now)
-  local moment = now and record.date and record.time and calendar.moment(record.date .. " " .. record.time)
+  local moment = mention.kind == "date" and now and record.date and record.time and calendar.moment(record.date .. " " .. record.time)
   local is_near = moment and calendar.moment(now) and math.abs(calendar.minutes_between(calendar.moment(now), moment)) < 12 * 60
   return is_near and (mention.value == "+0" and record.time < "06:00" or mention.value == "+1" and now:sub(12, 16) < "05:00")
 end

@@ -107,6 +107,11 @@ local read_answer = memo(function(reply)
 end)
 local read_reply = memo(read)
 
+local asked_in = memo(function(prompt)
+  prompt = plain(prompt)
+  return find_success_question(prompt) and "success" or find_trouble_question(prompt) and prompt:find "[?吗]" and "trouble" or "other"
+end)
+
 ---@param reply string
 ---@param prompt string what it answers
 ---@return table[] clauses each with a `kind` and a `confidence`; do not edit them
@@ -116,10 +121,9 @@ return function(reply, prompt)
   elseif not weights then
     load_network()
   end
-  prompt = plain(prompt)
-  if find_success_question(prompt) then
+  if asked_in(prompt) == "success" then
     return read_answer(reply)
-  elseif not (find_trouble_question(prompt) and prompt:find "[?吗]") then
+  elseif asked_in(prompt) == "other" then
     return read_reply(reply)
   end
   -- To "did anything go wrong?", a bare yes or no means the opposite.
