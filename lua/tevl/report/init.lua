@@ -5,7 +5,7 @@ local later = require("tevl.base").later
 return {
   analysis = later "tevl.report.figures.analysis",
   audit = later "tevl.report.figures.audit",
-  audit_summary = require("tevl.report.sections.audit").summary,
+  audit_section = later "tevl.report.sections.audit",
   commands = later "tevl.report.figures.commands",
   comparison = later "tevl.report.figures.comparison",
   difference = later "tevl.report.sections.difference",

@@ -89,7 +89,7 @@ local function print_summary(label, tally, trouble, args)
       terminal.notice("%s", entry.text)
     end
   else
-    report.audit_summary(doc, label, tally)
+    report.audit_section.summary(doc, label, tally)
     doc:entries(shortfalls(trouble))
     report.plain.print(doc)
   end
