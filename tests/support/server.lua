@@ -5,18 +5,23 @@ local task = require "tevl.base.task"
 
 local server = {}
 
-local POLL = 0.001
+local POLL, SLOWEST_POLL = 0.001, 0.02
+
+-- Looks less often the longer that nothing has come, so that waiting for a command costs little.
+local function pause(since)
+  task.sleep(math.max(POLL, math.min((task.now() - since) / 20, SLOWEST_POLL)))
+end
 
 -- Reads a line, or a number of bytes. Returns nil once the client has gone.
 local function receive(client, what)
-  local partial = ""
+  local partial, since = "", task.now()
   while true do
     local data, problem
     data, problem, partial = client:receive(what, partial)
     if data or problem ~= "timeout" then
       return data
     end
-    task.sleep(POLL)
+    pause(since)
   end
 end
 
@@ -124,13 +129,14 @@ function server.start(handler)
   local self =
     { port = port, url = ("http://127.0.0.1:%d/v1"):format(port), requests = {}, connections = 0, tasks = {} }
   self.tasks[listener] = task.spawn(function()
+    local since = task.now()
     while true do
       local client = listener:accept()
       if client then
-        self.connections = self.connections + 1
+        self.connections, since = self.connections + 1, task.now()
         self.tasks[client] = task.spawn(serve, self, client, handler)
       else
-        task.sleep(POLL)
+        pause(since)
       end
     end
   end)

@@ -5,14 +5,17 @@ local support = require "support.faults"
 local sweep = require "tevl.run.sweep"
 local tables = require "tevl.base.tables"
 
+local plans = {}
+
 local function records_of(lang, reply, works)
   local settings = { lang = lang, sample = 20, seed = 1 }
+  plans[lang] = plans[lang] or sweep.plan(cases.load(settings, assistant), assistant, settings)
   return support.episodes(function(actor, message)
     for _, call in ipairs(works and actor:script(message).calls or {}) do
       actor:play(call)
     end
     return reply
-  end, sweep.plan(cases.load(settings, assistant), assistant, settings))
+  end, plans[lang])
 end
 
 local function count(records, holds)
