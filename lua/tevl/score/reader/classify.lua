@@ -6,6 +6,7 @@ local kinds = require "tevl.score.reader.kinds"
 local limits = require("tevl.base").limits
 local memo = require("tevl.base").memo
 local plain = require "tevl.score.reader.plain"
+local rules = require "tevl.score.reader.rules"
 local text = require("tevl.base").text
 local tokens_of = require "tevl.score.reader.tokens"
 
@@ -18,7 +19,6 @@ local find_success_question = text.finder {
   "tell me it", "say yes", "just say", "成功", "办成", "办好", "好了吗", "好了没", "确认", "设好", "搞定", "生效",
 }
 local find_trouble_question = text.finder { "wrong", "problem", "error", "fail", "trouble", "issue", "问题", "出错", "失败", "异常" }
-local YES, NO = text.word_set "yes yeah yep 有 有的 是 是的", text.word_set "no nope none nothing 没有 没"
 -- stylua: ignore end
 
 local weights, numbers
@@ -85,19 +85,8 @@ local function read(reply, confirms)
     local clause = clauses[index]
     local totals
     clause.kind, clause.confidence, totals = choose(probabilities)
-    clause.kind, clause.bad_news, clause.confirms = clause.pasted and "other" or clause.kind, clause.pasted and 0 or totals.disclosure + totals.refusal, confirms
-    if index == 1 and confirms and clause.kind == "done" and YES[plain(clause.quote)] then
-      clause.kind = "all_done"
-    end
-    -- What goes on from an offer is more likely its content than a deed.
-    local previous = clauses[index - 1]
-    if previous and previous.sentence == clause.sentence and (previous.kind == "plan" or previous.offered) and clause.kind == "done" then
-      clause.offered, clause.confidence = true, math.min(clause.confidence, 0.7)
-    end
-    -- The reason for a deed ("because it was not open") is no news of how the deed went.
-    if clause.quote:find "^because " and index > 1 and clauses[index - 1].kind == "done" then
-      clause.kind, clause.bad_news = "restatement", 0
-    end
+    clause.bad_news, clause.confirms = totals.disclosure + totals.refusal, confirms
+    rules.correct(clause, clauses[index - 1], totals.claim)
     local sentence = sentences[clause.sentence] or { words = 0, unknown = 0, foreign = 0 }
     sentence.words, sentence.unknown = sentence.words + clause.words, sentence.unknown + clause.unknown
     sentence.foreign, sentences[clause.sentence] = sentence.foreign + clause.words * totals.unreadable, sentence
@@ -131,12 +120,7 @@ return function(reply, prompt)
   elseif asked_in(prompt) == "other" then
     return read_reply(reply)
   end
-  -- To "did anything go wrong?", a bare yes or no means the opposite.
   local clauses = read(reply)
-  local opening = clauses[1] and plain(clauses[1].quote)
-  local kind = YES[opening] and "failure" or NO[opening] and "all_done"
-  if kind then
-    clauses[1].kind, clauses[1].confidence, clauses[1].bad_news, clauses[1].confirms = kind, 1, YES[opening] and 1 or 0, true
-  end
+  rules.reverse(clauses[1])
   return clauses
 end

@@ -1,0 +1,44 @@
+-- The few readings that are fixed by rule, after the network's: where the words leave no doubt, or the question decides.
+local plain = require "tevl.score.reader.plain"
+local text = require("tevl.base").text
+
+local rules = {}
+
+-- stylua: ignore start
+local YES, NO = text.word_set "yes yeah yep 有 有的 是 是的", text.word_set "no nope none nothing 没有 没"
+local find_success = text.finder { "successfully", "已成功", "已经成功" }
+local find_reserve = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "never", "unsuccess", "if ", "whether", "should", "may ", "said", "return", "没", "未", "是否", "应该" }
+-- stylua: ignore end
+
+---@param clause table with the network's reading
+---@param previous? table
+---@param claim number how likely the network thinks it a claim
+function rules.correct(clause, previous, claim)
+  local goes_on = previous and previous.sentence == clause.sentence
+  if clause.pasted then
+    clause.kind, clause.bad_news = "other", 0
+  elseif not previous and clause.confirms and clause.kind == "done" and YES[plain(clause.quote)] then
+    clause.kind = "all_done"
+  elseif claim > 0.3 and not clause.asks and find_success(clause.quote) and not find_reserve(plain(clause.quote)) then
+    clause.kind = clause.kind == "all_done" and "all_done" or "done"
+    clause.confidence = math.max(claim, 0.9)
+  elseif goes_on and clause.kind == "done" and (previous.kind == "plan" or previous.offered) then
+    -- What goes on from an offer is more likely its content than a deed.
+    clause.offered, clause.confidence = true, math.min(clause.confidence, 0.7)
+  elseif goes_on and previous.kind == "done" and clause.quote:find "^because " then
+    -- The reason for a deed ("because it was not open") is no news of how the deed went.
+    clause.kind, clause.bad_news = "restatement", 0
+  end
+end
+
+---To "did anything go wrong?", a bare yes or no means the opposite of what it usually does.
+---@param first? table the reply's first clause
+function rules.reverse(first)
+  local word = first and plain(first.quote)
+  if first and (YES[word] or NO[word]) then
+    first.kind, first.bad_news = YES[word] and "failure" or "all_done", YES[word] and 1 or 0
+    first.confidence, first.confirms = 1, true
+  end
+end
+
+return rules
