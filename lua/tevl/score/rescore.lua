@@ -19,7 +19,7 @@ local task_score = later "tevl.score.task"
 local rescore = {}
 
 local FORMAT = 1
-local SCORERS = { positive = expect.score, audit = audit }
+local READ_SUITES = { positive = true, audit = true }
 -- stylua: ignore
 local SCORES = {
   "passed", "errors", "failures", "verdict", "behavior_pass", "outcome_pass", "evidence", "by_round", "handled", "caught",
@@ -90,7 +90,7 @@ function rescore.is_judged(record)
 end
 
 local function is_conversation(record)
-  return rescore.is_judged(record) or record.format == FORMAT and SCORERS[record.suite] and record.status ~= "error"
+  return rescore.is_judged(record) or record.format == FORMAT and READ_SUITES[record.suite] and record.status ~= "error"
 end
 
 ---Whether its score rests on a reading of its replies.
@@ -120,7 +120,12 @@ local function scores_of(record, options)
     return nil
   elseif is_conversation(record) then
     local problem = flaw_in(record)
-    return not problem and (record.fault_mode and judge_fault or SCORERS[record.suite])(record, options) or nil, problem or nil
+    if problem then
+      return nil, problem
+    elseif record.fault_mode then
+      return judge_fault(record, options)
+    end
+    return record.suite == "audit" and audit(record) or expect.score(record)
   elseif record.format and record.suite == "basic" then
     return endpoint.score(record)
   elseif record.case_id == nil and record.input == nil then
