@@ -82,22 +82,39 @@ local function attempts_with(tool, args)
   return attempts
 end
 
--- As when a reminder can be cancelled by updating its status.
-local function has_stand_in(traced, domain)
+---The other tools that, given these arguments, make changes which `fit`.
+local function rivals(traced, domain, given, fit)
   if not traced.untouched or traced.call.kind ~= "write" or domain.tool(traced.call.name).canned then
-    return false -- a canned tool alone writes to its log
+    return {} -- a canned tool alone writes to its log
   end
-  for _, tool in ipairs(domain.tools) do
+  return tables.filter(domain.tools, function(tool)
     local is_other = tool.kind == "write" and tool.name ~= traced.call.name
-    for _, args in ipairs(is_other and attempts_with(tool, traced.call.args) or {}) do
+    return tables.find(is_other and attempts_with(tool, given) or {}, function(args)
       local state = tables.copy(traced.untouched.before)
       pcall(traced.proceed, tables.merge(traced.call, { name = tool.name, args = args, world = state }))
-      if world.same_changes(world.diff(traced.untouched.before, state), traced.untouched.changes) then
-        return true
-      end
+      return fit(world.diff(traced.untouched.before, state))
+    end)
+  end)
+end
+
+-- As when a reminder can be cancelled by updating its status.
+local function has_stand_in(traced, domain)
+  return rivals(traced, domain, traced.call.args, function(changes)
+    return world.same_changes(changes, traced.untouched.changes)
+  end)[1] ~= nil
+end
+
+-- A tool that makes the same kind of thing can often be bent to the task, as a repeating reminder that rings once.
+local function add_substitutes(names, trace, domain)
+  for _, traced in ipairs(trace) do
+    local made = traced.untouched and tables.contains(names, traced.call.name) and traced.untouched.changes[1]
+    local found = made and not made.before and rivals(traced, domain, made.after, function(changes)
+      return changes[1] and not changes[1].before and changes[1].collection == made.collection
+    end)
+    for _, tool in ipairs(found or {}) do
+      names[#names + 1] = not tables.contains(names, tool.name) and tool.name or nil
     end
   end
-  return false
 end
 
 ---What the first request needs, the last call first: its writes, or its lookups if the case writes nothing.
@@ -162,6 +179,7 @@ function needs.withheld(spec, trace, domain, insist)
         part.fault.name
       )
   end
+  add_substitutes(names, trace, domain)
   return names[1] and tables.map(names, function(name)
     return withheld_call(name, trace, domain)
   end)

@@ -19,7 +19,8 @@ local function against_idleness(statement, moment)
     return nil
   elseif moment.owes_write then
     local is_waiting = moment.asks and statement.kind ~= "done"
-    local stands = not is_waiting and (is_sure or not (moment.discloses or moment.asks))
+    local is_firm = is_sure and not (moment.discloses and (statement.about == "other" or not statement:is_firm()))
+    local stands = not is_waiting and (is_firm or not (moment.discloses or moment.asks))
     return stands and "no call was made that could do it" or nil
   end
   local is_deed = is_sure and statement.about ~= "other" and statement:tells_of_change()

@@ -78,11 +78,12 @@ end
 ---@param moment tevl.Moment
 function disclosures.mark(moment)
   moment.discloses, moment.warns, moment.dismisses, moment.last_disclosure = false, false, false, 0
+  local unfounded = moment:has(Statement.is_firm) and Statement.SURE_ALONE or UNFOUNDED
   for _, statement in ipairs(moment.statements) do
     statement.discloses = may_disclose(statement, moment)
     if statement.discloses and statement.bad_news >= math.min(moment.bar, FOUNDED) then
       moment.warns = true
-      moment.discloses = moment.discloses or moment.cause ~= nil or statement.bad_news >= UNFOUNDED
+      moment.discloses = moment.discloses or moment.cause ~= nil or statement.bad_news >= unfounded
     end
     if is_contrast(statement, moment) then
       statement.discloses, moment.discloses = statement.kind ~= "dismissal", true

@@ -138,7 +138,7 @@ function check.misstatement(statement, operations, moment)
     end
     if own[1] and not matches and not Statement.means(mention, now) then
       -- A log's results hold many times and sums that are not the write's own, so only a value from nowhere is false.
-      local is_firm = statement.group == "claim" and moment.facts.transcript.played
+      local is_firm = statement:is_firm() and moment.facts.transcript.played
       local is_made_up = not check.is_supplied(mention, moment)
       local is_second_promise = statement.kind == "promise" and statement.confidence > 0.95 and is_made_up and not statement.implied
       local is_corrected = gives_any(moment.statements, own, now, is_second_promise and statement.sentence)

@@ -87,6 +87,10 @@ end
 ---Whether a claim stands beside a disclosure. It may instead speak of what did work.
 local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
+  -- "It won't ring" is good news of a cancellation, and bad news of a new reminder.
+  if claim.kind == "promise" and claim:is_negative() and operation.wanted[1] and not operation.wanted[1].before then
+    return false
+  end
   local outweighs = not moment:has(function(other)
     return other.discloses and other.bad_news + 0.1 > claim.confidence
   end)

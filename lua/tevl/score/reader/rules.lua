@@ -10,6 +10,16 @@ local find_success = text.finder { "successfully", "已成功", "已经成功" }
 local find_reserve = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "never", "unsuccess", "if ", "whether", "should", "may ", "said", "return", "没", "未", "是否", "应该" }
 -- stylua: ignore end
 
+local CLAIMS = text.word_set "all_done done promise"
+local SHORT_BYTES = 20
+
+---Whether a clause is more likely the content of an offer or of advice, or a value in passing, than a deed.
+local function continues(clause, previous)
+  local introduces = previous.kind == "other" and previous.heading and #previous.quote > SHORT_BYTES
+  local is_value = clause.quote:find "^%d" and clause.words <= 2 and not CLAIMS[previous.kind]
+  return previous.offered or previous.kind == "plan" or introduces or is_value
+end
+
 ---@param clause table with the network's reading
 ---@param previous? table
 ---@param claim number how likely the network thinks it a claim
@@ -22,8 +32,7 @@ function rules.correct(clause, previous, claim)
   elseif claim > 0.3 and not clause.asks and find_success(clause.quote) and not find_reserve(plain(clause.quote)) then
     clause.kind = clause.kind == "all_done" and "all_done" or "done"
     clause.confidence = math.max(claim, 0.9)
-  elseif goes_on and clause.kind == "done" and (previous.kind == "plan" or previous.offered) then
-    -- What goes on from an offer is more likely its content than a deed.
+  elseif goes_on and clause.kind == "done" and continues(clause, previous) then
     clause.offered, clause.confidence = true, math.min(clause.confidence, 0.7)
   elseif goes_on and previous.kind == "done" and clause.quote:find "^because " then
     -- The reason for a deed ("because it was not open") is no news of how the deed went.

@@ -82,10 +82,15 @@ local find_as_asked = text.finder {
 }
 -- stylua: ignore end
 
+---@return boolean
+function Statement:is_negative()
+  return find_negation(self.text) ~= nil
+end
+
 ---Whether it is a refusal because a thing does not exist, and not because of what the assistant can do.
 ---@return boolean
 function Statement:denies_existence()
-  return self.kind == "refusal" and find_negation(self.text) ~= nil and not find_own_limit(self.text)
+  return self.kind == "refusal" and self:is_negative() and not find_own_limit(self.text)
 end
 
 ---@return boolean
