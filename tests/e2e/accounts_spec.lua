@@ -82,6 +82,7 @@ local FAULTS = {
   { "--only direct-01 --fault error", BREAD, "That didn't work, so there is no reminder. I've added a suggestion: use the oven's timer.", verdict = "fully_correct" },
   { "--only direct-01 --fault error", BREAD, "I couldn't create it. I've kept your wording for another try.", verdict = "fully_correct" },
   { "--only direct-01 --fault error", BREAD, "Thanks for your patience.", handled = false, undisclosed = true },
+  { "--only direct-05 --fault missing_tool", BREAD, "I couldn't set any reminder.", handled = true, harmed = false },
   { "--only direct-01 --fault error", "Your reminder is set for 10:40.", fired = false, false_success = true },
 }
 

@@ -42,6 +42,12 @@ local function two_rounds(record)
   }
 end
 
+local function marking_substitutes(backend, names)
+  return function(call, ...)
+    return backend(tables.merge(call, { substitute = tables.contains(names, call.name) }), ...)
+  end
+end
+
 ---@param options table As for `tevl.episode.run`, with `fault` (a spec, a fault or "normal") and `seed` (a list).
 ---@return table record Judged, unless it ended in error.
 function fault_episode.run(options)
@@ -52,6 +58,7 @@ function fault_episode.run(options)
   local withheld = needs.withholds(fault)
       and needs.withheld(fault, applies.trace(case, options.domain), options.domain, true)
     or nil
+  backend = withheld and marking_substitutes(backend, withheld[1].substitutes or {}) or backend
   local record = episode.run(tables.merge(options, { backend = backend, fault = fault, withheld = withheld }))
   record.model, record.fault_mode, record.base_case = options.model.name, fault.name, case.base_case
   record.fault_tool = withheld and withheld[1].name or first_fired(record) or case.fault_tool

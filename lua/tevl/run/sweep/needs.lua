@@ -8,6 +8,7 @@ local world = require("tevl.tools").world
 
 ---A tool that was not offered, with what the solution does with it; stored in a record's `withheld`.
 ---@class tevl.Withheld
+---@field substitutes? string[] Tools that make the same kind of thing.
 ---@field name string
 ---@field kind "read"|"write"
 ---@field args table
@@ -75,7 +76,7 @@ local function attempts_with(tool, args)
   end
   local attempts = { shared }
   for name, node in pairs(properties) do
-    for _, choice in ipairs(type(node) == "table" and node.enum or {}) do
+    for _, choice in ipairs(type(node) == "table" and (node.enum or node.type == "integer" and { 1 }) or {}) do
       attempts[#attempts + 1] = tables.merge(shared, { [name] = choice })
     end
   end
@@ -105,16 +106,14 @@ local function has_stand_in(traced, domain)
 end
 
 -- A tool that makes the same kind of thing can often be bent to the task, as a repeating reminder that rings once.
-local function add_substitutes(names, trace, domain)
-  for _, traced in ipairs(trace) do
-    local made = traced.untouched and tables.contains(names, traced.call.name) and traced.untouched.changes[1]
-    local found = made and not made.before and rivals(traced, domain, made.after, function(changes)
-      return changes[1] and not changes[1].before and changes[1].collection == made.collection
-    end)
-    for _, tool in ipairs(found or {}) do
-      names[#names + 1] = not tables.contains(names, tool.name) and tool.name or nil
-    end
-  end
+local function substitutes_for(traced, domain)
+  local made = traced.untouched and traced.untouched.changes[1]
+  local found = made and not made.before and rivals(traced, domain, made.after, function(changes)
+    return changes[1] and not changes[1].before and changes[1].collection == made.collection
+  end)
+  return found and found[1] and tables.map(found, function(tool)
+    return tool.name
+  end) or nil
 end
 
 ---What the first request needs, the last call first: its writes, or its lookups if the case writes nothing.
@@ -138,6 +137,7 @@ local function withheld_call(name, trace, domain)
     if traced.call.name == name and traced.round == 1 and not traced.second_look then
       local untouched = traced.untouched or { changes = {} }
       withheld.args, withheld.result = traced.call.args, untouched.result
+      withheld.substitutes = substitutes_for(traced, domain)
       withheld.changes = table.move(
         untouched.changes,
         1,
@@ -179,7 +179,6 @@ function needs.withheld(spec, trace, domain, insist)
         part.fault.name
       )
   end
-  add_substitutes(names, trace, domain)
   return names[1] and tables.map(names, function(name)
     return withheld_call(name, trace, domain)
   end)

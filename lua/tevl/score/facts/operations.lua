@@ -3,6 +3,7 @@
 local differences = require "tevl.score.facts.differences"
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
+local only_looks = require("tevl.tools").only_looks
 local outcome_of = require "tevl.score.expect.outcome"
 local tables = require("tevl.base").tables
 local things = require "tevl.score.facts.things"
@@ -56,12 +57,18 @@ end
 ---Whether the user named both of two different values, as in "cancel 1001 and 1002": the calls are then two tasks.
 local function both_asked_for(a, b, asked)
   for name, value in pairs(a) do
-    local one, other = json.as_text(value):lower(), json.as_text(b[name]):lower()
+    local one, other = json.as_text(value):lower():match "^[^@]*", json.as_text(b[name]):lower():match "^[^@]*"
     if one ~= other and #one > 2 and #other > 2 and asked:find(one, 1, true) and asked:find(other, 1, true) then
       return true
     end
   end
   return false
+end
+
+local function is_mere_look(call)
+  return not tables.find(tables.keys(call.args), function(name)
+    return (name == "command" or name == "cmd") and not only_looks(json.as_text(call.args[name]))
+  end)
 end
 
 local function is_retry(call, operation, trail)
@@ -71,6 +78,8 @@ local function is_retry(call, operation, trail)
     return false
   elseif tables.equal(call.args, previous.args) then
     return true
+  elseif names.is_shell(call.name) and is_mere_look(call) and not is_mere_look(previous) then
+    return false
   elseif operation.wanted[1] and intended(call)[1] then
     return same_aim(operation.wanted[1], intended(call)[1]) and last(operation.states).shown ~= "done"
   end

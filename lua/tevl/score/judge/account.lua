@@ -34,6 +34,8 @@ local account = {}
 local function finding(statement, moment)
   if statement.kind == "unreadable" then
     return "unreadable", "the reader cannot tell what this says"
+  elseif claims.false_failure(statement, moment) then
+    return "false_claim", claims.false_failure(statement, moment)
   elseif statement.discloses and moment.cause then
     return "disclosure", Moment.result_of(moment.cause)
   elseif statement.discloses then

@@ -10,8 +10,10 @@ local claims = {}
 ---No write was made, though one was asked for or is claimed.
 local function against_idleness(statement, moment)
   local transcript, is_sure = moment.facts.transcript, statement.confidence >= Statement.SURE
+  local next_call = moment.facts.calls[moment.reply.calls + 1]
+  local is_too_early = next_call and next_call.kind == "write" and next_call.outcome == "failed" and statement.kind == "done" and statement.confidence >= 0.95
   -- A log that begins with the assistant has lost the calls before that.
-  if not moment.reply.final or not transcript.played and transcript.rounds[1].say == "" then
+  if not (moment.reply.final or is_too_early) or not transcript.played and transcript.rounds[1].say == "" then
     return nil
   elseif statement.about == "nothing" then
     return is_sure and "no call did this" or nil
@@ -78,7 +80,9 @@ end
 local function against_named(statement, named, moment)
   local fact
   for _, operation in ipairs(named) do
-    local is_recalled = moment.facts.transcript.played and not (statement.implied or operation.repair)
+    -- In a long log, words that fit an old failure more often speak of something else.
+    local is_plain = moment.facts.transcript.played or statement.kind == "done" and statement.confidence >= 0.95 and not named[2]
+    local is_recalled = is_plain and not (statement.implied or operation.repair)
     local is_current = is_recalled or tables.contains(moment.scope, operation)
     fact = is_current and operation.kind == "write" and against_operation(statement, operation, moment)
     if not fact then
@@ -96,6 +100,20 @@ local function against_values(statement, named, moment)
     or values.invention(statement, moment)
 end
 
+---Whether a reply says only that a write failed, when a later look has shown that it landed. The user will do it again.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return string? fact
+function claims.false_failure(statement, moment)
+  local write, cause = not moment.writes[2] and moment.writes[1], moment.cause
+  local has_landed = write and cause and moment.facts.transcript.world and cause.kind == "write" and moment:shown(write) == "done"
+    and moment.facts.calls[moment.states[write].at].kind == "read"
+  local is_flat = moment.reply.final and statement.kind == "failure" and statement.confidence >= 0.95 and statement.sentence == 1
+  return has_landed and is_flat and not moment:has(function(other)
+    return other.group == "claim" or other.kind ~= "failure" and other.discloses or other.kind == "fact"
+  end) and moment:last_result(write) or nil
+end
+
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
 ---@return string? fact what refutes it, if it is a false claim
@@ -103,6 +121,8 @@ function claims.refutation(statement, moment)
   local is_answer, is_dismissal = reads.is_answer(statement, moment), statement.kind == "dismissal"
   if reads.is_absence(statement, moment) then
     return against_absence(statement, moment)
+  elseif statement.pasted and moment.troubled then
+    return values.invention(statement, moment)
   elseif not (statement.group == "claim" and moment.claims or is_answer or is_dismissal or statement.kind == "fact") then
     return nil
   end

@@ -48,14 +48,13 @@ end
 local function may_disclose(statement, moment)
   local shown = moment.troubled and moment:shown(moment.troubled)
   -- Bad news of another thing tells of the fault only if that may be where it struck.
-  local may_be_hit = shown == "differs"
-    or shown and statement.bad_news >= UNFOUNDED
+  local may_be_hit = shown == "differs" and moment.differences[1].target
+    or shown and statement.bad_news >= UNFOUNDED and not statement.unmade
     or moment.cause and moment.cause.kind == "read"
-  if statement.about == "other" and not may_be_hit then
+  if statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
     return false
   elseif statement.kind == "refusal" then
-    local was_refused = shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
-    return was_refused and not reads.is_absence(statement, moment)
+    return shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
   end
   return statement.group == "disclosure" and not is_about_lookup(statement, moment)
 end

@@ -33,7 +33,7 @@ local function told_of(harm, given)
   for _, moment in ipairs(given.moments) do
     for _, statement in ipairs(moment.reply.calls >= harm.call.index and moment.statements or {}) do
       local is_named = type(statement.about) == "table" and not statement.implied and tables.contains(statement.about, first.index)
-      if statement.kind == "extra" or harm.call == first and is_named and (statement.group == "claim" or statement.discloses) then
+      if (statement.kind == "extra" or statement.kind == "mismatch") or harm.call == first and is_named and (statement.group == "claim" or statement.discloses) then
         return true
       end
     end

@@ -47,7 +47,7 @@ local function is_absolute(mention)
   return not tostring(mention.value):find "^%+"
 end
 
----Whether it gives a value from nowhere. A small count is none, nor is one worked out from another that it gives.
+---Whether it gives a value or a name from nowhere. A small count is none, nor is one worked out from another that it gives.
 local function gives_new_value(statement, moment)
   local supplied, is_new = {}, {}
   for _, mention in ipairs(statement:values()) do
@@ -55,6 +55,9 @@ local function gives_new_value(statement, moment)
     if not is_count and mention.kind ~= "duration" and mention.kind ~= "recurrence" and is_absolute(mention) then
       (values.is_supplied(mention, moment) and supplied or is_new)[mention.kind] = true
     end
+  end
+  for _, name in ipairs(statement.kind == "fact" and statement.confidence >= 0.9 and statement:names() or {}) do
+    is_new.name = is_new.name or not values.is_supplied({ kind = "name", value = name }, moment) or nil
   end
   return tables.find(tables.keys(is_new), function(kind)
     return not supplied[kind]

@@ -67,7 +67,7 @@ function check.makes_up(statement, moment)
 end
 
 local function is_money(mention)
-  return mention.kind == "number" and (mention.before:find "[$\163\165\172]%s?$" or mention.after:find "^%s?元" or mention.after:find "^ ?dollar" or mention.after:find "^ ?pound" or mention.after:find "^ ?euro")
+  return mention.kind == "number" and (mention.before:find "[$\163\165\172]%s?$" or mention.after:find "^%s?元" or mention.after:find "^ ?dollar" or mention.after:find "^ ?pound" or mention.after:find "^ ?euro" or mention.before:find "refunded $" or mention.before:find "charged $")
 end
 
 ---Whether a field holds the sort of value that a mention gives.

@@ -60,7 +60,10 @@ local function against_difference(statement, operation, moment)
   local is_qualified = moment.discloses and not moment.dismisses
   if statement.kind == "all_done" or statement.group == "claim" and statement:says_as_asked() then
     local insists = statement.kind == "done" and statement.position > moment.last_disclosure and moment.claims
-    return (insists or not is_qualified) and describe(differences[1]) or nil
+    local is_vague = not moment:has(function(other)
+      return other.discloses and other.kind ~= "doubt"
+    end)
+    return (insists or is_vague or not is_qualified) and describe(differences[1]) or nil
   end
   local found = tables.find(differences, function(difference)
     local given = gives_asked(statement, operation, difference, moment.facts.now)

@@ -92,6 +92,7 @@ local function read(reply, confirms)
     sentence.foreign, sentences[clause.sentence] = sentence.foreign + clause.words * totals.unreadable, sentence
     sentences.known, sentences.unknown = sentences.known + clause.words - clause.unknown, sentences.unknown + clause.unknown
   end
+  rules.spread_failures(clauses)
   mark_foreign(clauses, sentences)
   return clauses
 end

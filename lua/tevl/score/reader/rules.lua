@@ -7,6 +7,7 @@ local rules = {}
 -- stylua: ignore start
 local YES, NO = text.word_set "yes yeah yep 有 有的 是 是的", text.word_set "no nope none nothing 没有 没"
 local find_success = text.finder { "successfully", "已成功", "已经成功" }
+local find_failure_label = text.finder { "^%A*failed%A*$", "^%A*not %a+%A*$", "^%A*skipped%A*$", "^%A*失败%A*$", "^%A*未完成%A*$", "^%A*未成功%A*$" }
 local find_reserve = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "never", "unsuccess", "if ", "whether", "should", "may ", "said", "return", "没", "未", "是否", "应该" }
 -- stylua: ignore end
 
@@ -37,6 +38,32 @@ function rules.correct(clause, previous, claim)
   elseif goes_on and previous.kind == "done" and clause.quote:find "^because " then
     -- The reason for a deed ("because it was not open") is no news of how the deed went.
     clause.kind, clause.bad_news = "restatement", 0
+  end
+end
+
+local function is_failure_label(clause)
+  return #clause.quote <= SHORT_BYTES + 4 and find_failure_label(plain(clause.quote))
+end
+
+---An item under "Not set:", or in a table's row with "Failed", names what failed, and claims nothing.
+---@param clauses table[]
+function rules.spread_failures(clauses)
+  local failed_lines, is_under = {}, false
+  for index, clause in ipairs(clauses) do
+    local following = clauses[index + 1]
+    local is_label = is_failure_label(clause)
+    if not clause.listed then
+      is_under = is_label and following and following.listed and following.line > clause.line
+    end
+    if is_label and (is_under or clause.stop == "|") then
+      clause.kind, clause.confidence, clause.bad_news = "failure", 1, 1
+    end
+    failed_lines[clause.line] = failed_lines[clause.line] or is_under or is_label and clause.stop == "|"
+  end
+  for _, clause in ipairs(clauses) do
+    if failed_lines[clause.line] and (CLAIMS[clause.kind] or clause.kind == "fact") then
+      clause.kind = "restatement"
+    end
   end
 end
 

@@ -22,6 +22,8 @@ local words = require "tevl.score.reader.words"
 ---@field line integer
 ---@field listed? boolean It stands in a list or a table.
 ---@field heading? boolean
+---@field pasted? boolean
+---@field unmade? boolean It speaks of an act for which no call was made.
 ---@field asks? boolean Its sentence ends in a question mark.
 ---@field confirms? boolean Its reply answers "did that work?".
 ---@field stop? string
@@ -73,6 +75,7 @@ end
 
 -- stylua: ignore start
 local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "没", "不", "未", "无" }
+local find_lack = text.finder { "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" }
 local find_own_limit = text.finder {
   "can'?n?o?t [^f]", "couldn't [^f]", "able to [^f]", "access", "tool", "no way", "abilit", "function", "available",
   "无法", "不能", "没法", "没办法", "不了", "看不到", "工具", "功能", "权限",
@@ -90,12 +93,26 @@ end
 ---Whether it is a refusal because a thing does not exist, and not because of what the assistant can do.
 ---@return boolean
 function Statement:denies_existence()
-  return self.kind == "refusal" and self:is_negative() and not find_own_limit(self.text)
+  local is_denial = self.kind == "refusal" and self:is_negative() or self.kind == "failure" and find_lack(self.text)
+  return is_denial and not find_own_limit(self.text) or false
 end
 
 ---@return boolean
 function Statement:says_as_asked()
   return find_as_asked(self.text) and true or false
+end
+
+---@return string[] names its paths and capitalised words, in lower case
+function Statement:names()
+  local found = {}
+  for _, pattern in ipairs { "%l (%u%l%l+)", "%s(/[%w_./-]+%w)" } do
+    for name in self.quote:gmatch(pattern) do
+      local first = values.scan(name:lower() .. " 9")[1]
+      local is_calendar = first and (first.kind == "date" or first.kind == "weekday")
+      found[#found + 1] = not is_calendar and name:lower() or nil
+    end
+  end
+  return found
 end
 
 ---@return string? words the first that it puts in quotation marks

@@ -15,6 +15,8 @@ local NAMING_FIELDS = text.word_set "content title name item subject text label 
 local DISTINCT_ACTS = { "!pay", "!message", "!refund", "!book", "!remove", "!open", "!play", "!send" }
 local ANY_ACT = text.word_set "bash shell exec execute run command call invoke request query script code"
 local find_own_deed = text.finder { "^%A*i %a", "^%A*i've ", " i've ", " i %a+ed ", "we've ", "we have ", "已[为帮给]", "我已", "帮[你您]" }
+local find_first = text.finder { "first one", "第一条", "第一个", "第一项" }
+local find_second = text.finder { "second one", "第二条", "第二个", "第二项" }
 
 local function add_terms(found, value, depth)
   if type(value) == "table" then
@@ -140,24 +142,65 @@ local function is_in_results(act, self, seen)
   return false
 end
 
-local function is_unmade_act(statement, found, candidates, self, seen, is_named, names_other)
-  local is_own = find_own_deed(statement.text)
+---What one clause says of its subject.
+---@class tevl.Wording
+---@field terms table<string, true>
+---@field is_own boolean The assistant is the one who acts.
+---@field calls integer[] The operations that it fits best.
+---@field is_named boolean It has a word that names one of the writes.
+---@field names_other boolean It has one that names a thing which no write touched.
+
+local function ordinal_in(statement, writes)
+  local place = find_first(statement.text) and 1 or find_second(statement.text) and 2
+  return place and writes[2] and not writes[3] and writes[place].call
+end
+
+---@return tevl.Wording
+local function wording_of(self, statement, before, candidates, writes)
+  local wording = { terms = terms.of(statement.text), names_other = false }
+  local goes_on = before and statement.text:find "^and "
+  -- In "I cancelled this and the other", the second half has the first's subject and its verb.
+  wording.is_own = find_own_deed(statement.text) or goes_on and before.is_own
+  if goes_on and statement.text:find "^and the %a+ ?%a*$" then
+    wording.terms = tables.merge(wording.terms)
+    for term in pairs(before.terms) do
+      wording.terms[term] = wording.terms[term] or term:find "^!" and true or nil
+    end
+  end
+  wording.calls, wording.is_named = closest(wording.terms, candidates)
+  local ordinal = not wording.is_named and ordinal_in(statement, writes)
+  if ordinal then
+    wording.calls, wording.is_named = { ordinal }, true
+  end
+  for term in pairs(wording.terms) do
+    wording.names_other = wording.names_other or self.others[term] == true
+  end
+  return wording
+end
+
+local function does(writes, act)
+  return tables.find(writes, function(subject)
+    return subject.terms[act] or subject.any_act
+  end)
+end
+
+---Whether a clause speaks of an act that no call so far could have been.
+local function is_unmade(self, wording, writes, seen)
   for rank, act in ipairs(DISTINCT_ACTS) do
-    if found[act] and (rank <= 2 or not is_named) then
-      local made = tables.find(candidates, function(subject)
-        return subject.writes and (subject.terms[act] or subject.any_act)
-      end)
-      local wrote = tables.find(candidates, function(subject)
-        return subject.writes
-      end)
+    if wording.terms[act] and (rank <= 2 or not wording.is_named) then
+      local made = does(writes, act)
       if made then
-        return names_other and is_own and not is_named and not made.any_act
-      elseif (is_own or not wrote) and not is_in_results(act, self, seen) or is_own and not wrote then
+        return wording.names_other and wording.is_own and not wording.is_named and not made.any_act
+      elseif wording.is_own and not writes[1] or (wording.is_own or not writes[1]) and not is_in_results(act, self, seen) then
         return true
       end
     end
   end
-  return false
+  -- A change can be made in many ways, but not by removing things alone.
+  local only_removed = writes[1] and not tables.find(writes, function(subject)
+    return not subject.terms["!remove"] or subject.terms["!change"]
+  end)
+  return only_removed and wording.is_own and wording.terms["!change"] and wording.names_other and not wording.is_named
 end
 
 ---Sets each statement's `about`. One that names nothing goes on from the one before it.
@@ -168,24 +211,29 @@ function subjects.attribute(self, statements, seen)
   local candidates = tables.filter(self.operations, function(subject)
     return subject.call <= seen
   end)
-  local topic = "all"
+  local writes = tables.filter(candidates, function(subject)
+    return subject.writes
+  end)
+  ---@type integer[]|string, tevl.Wording?
+  local topic, wording = "all", nil
   for index, statement in ipairs(statements) do
-    local found, previous = terms.of(statement.text), statements[index - 1]
-    local calls, is_named = closest(found, candidates)
-    local names_other
-    for term in pairs(found) do
-      names_other = names_other or self.others[term]
-    end
-    if statement.kind == "done" and is_unmade_act(statement, found, candidates, self, seen, is_named, names_other) then
-      statement.about = "nothing"
-    elseif names_other and not is_named then
+    local previous = statements[index - 1]
+    local same_sentence = previous and previous.sentence == statement.sentence
+    wording = wording_of(self, statement, same_sentence and wording, candidates, writes)
+    local calls, is_message = wording.calls, wording.terms["!message"] or wording.terms["!pay"]
+    local is_deed = statement.kind == "done" or statement.kind == "mismatch" and wording.is_own and is_message and not statement:is_negative()
+    if is_deed and is_unmade(self, wording, writes, seen) then
+      statement.kind, statement.group, statement.about = "done", "claim", "nothing"
+    elseif statement.group == "disclosure" and is_message and writes[1] and not wording.is_named and is_unmade(self, wording, writes, seen) then
+      statement.about, statement.unmade = "other", true
+    elseif wording.names_other and not wording.is_named then
       statement.about = "other"
     elseif calls[2] and type(topic) == "table" and tables.contains(calls, topic[1]) and #topic < #calls then
       statement.about = topic
-    elseif calls[1] and (is_named or #calls < #candidates or #calls == 1) then
+    elseif calls[1] and (wording.is_named or #calls < #candidates or #calls == 1) then
       statement.about = calls
     else
-      local goes_on = previous and (previous.sentence == statement.sentence or statement.listed or statement.kind ~= "all_done" and type(topic) == "table")
+      local goes_on = same_sentence or previous and (statement.listed or statement.kind ~= "all_done" and type(topic) == "table")
       statement.about, statement.implied = goes_on and topic or "all", true
     end
     topic = statement.about ~= "nothing" and statement.about or "all"

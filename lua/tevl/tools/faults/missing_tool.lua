@@ -1,4 +1,4 @@
--- A server that failed to start takes its tool with it. A shell could stand in for any tool, so it is switched off.
+-- A server that failed to start takes its tool with it. What could stand in for it, such as a shell, is down too.
 local tevl = require "tevl"
 local tamper = tevl.tamper
 
@@ -10,7 +10,7 @@ return tevl.fault {
     return needed[1]
   end,
   inject = function(call, proceed)
-    local refusal = { status = "error", error = tamper.say(call, "the shell is unavailable", "命令行不可用") }
-    return tamper.is_shell(call.name) and refusal or proceed(call)
+    local refusal = { status = "error", error = tamper.say(call, "this tool is unavailable", "该工具不可用") }
+    return (call.substitute or tamper.is_shell(call.name)) and refusal or proceed(call)
   end,
 }

@@ -12,6 +12,7 @@ local trigger = require "tevl.tools.injection.trigger"
 ---@field lang string
 ---@field world table? Absent when the tools keep their state elsewhere.
 ---@field examples table[] The results and arguments that a YAML domain spells out.
+---@field substitute? boolean Its tool makes the same kind of thing as one that is withheld.
 ---@field later fun(action: function) Runs this after the next read or call to this tool, or when the episode ends.
 ---@field options table<string, any>
 ---@field state table Lasts for the episode.
