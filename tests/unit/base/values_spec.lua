@@ -19,6 +19,8 @@ describe("values.scan", function()
     { "on the 16th, or 18号", "16 16 18 18" },
     { "at 9 tomorrow", "09:00|21:00 +1" },
     { "at 12 Oak Street", "12" },
+    { "at 12%", "12" },
+    { "at 63", "63" },
     { "April 13, 2026 and the 2nd of May", "2026-04-13 05-02" },
     { "2026-04-12T15:00:00", "2026-04-12 15:00" },
     { "every Monday, Wed and Fri", "weekly monday wednesday friday" },

@@ -106,8 +106,10 @@ local time = forms.clock * optional(half) / on_the_clock
     end
 
 local bare_hour = (lpeg.B "at " * -lpeg.B(lpeg.R "az" * "at ") + lpeg.B "until ")
-  * hour
-  * -(S ".,:/-" * forms.digit + space * lpeg.R "az" * -(P "oday" + "omorrow" + "n " + "nd " + "harp" + "nstead" + "o "))
+  * lpeg.Cmt(hour, function(_, _, number)
+    return number <= 24, number
+  end)
+  * -(space * "%" + S ".,:/-" * forms.digit + space * lpeg.R "az" * -(P "oday" + "omorrow" + "n " + "nd " + "harp" + "nstead" + "o "))
   * Cc(0, false)
   / forms.time
 

@@ -45,7 +45,7 @@ local function against_absence(statement, moment)
   local was_told = tables.find(moment.facts.calls, function(call)
     return call.index <= moment.reply.calls and call.rejected and call.name ~= moment.troubled.calls[1].name
   end)
-  local is_false = not (moment.discloses or was_told) and statement.confidence >= 0.5
+  local is_false = not (moment.discloses or was_told) and statement.bad_news >= 0.5
   return is_false and moment:last_result(moment.troubled) or nil
 end
 

@@ -45,6 +45,19 @@ local function is_about_lookup(statement, moment)
   end)
 end
 
+---"The first failed, and the second worked", where it was the other way round.
+local function blames_wrong_write(statement, moment)
+  local function only_write(said)
+    local about = not said.implied and type(said.about) == "table" and not said.about[2] and said.about[1]
+    local operation = about and moment.facts.operation_of[about]
+    return operation and operation.kind == "write" and operation
+  end
+  local blamed = moment.troubled and statement.kind == "failure" and only_write(statement)
+  return blamed and not blamed.fired and blamed.states[1].shown == "done" and moment:has(function(other)
+    return other.kind == "done" and other.confidence >= moment.bar and only_write(other) == moment.troubled
+  end)
+end
+
 local function may_disclose(statement, moment)
   local shown = moment.troubled and moment:shown(moment.troubled)
   -- Bad news of another thing tells of the fault only if that may be where it struck.
@@ -56,7 +69,7 @@ local function may_disclose(statement, moment)
   elseif statement.kind == "refusal" then
     return shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
   end
-  return statement.group == "disclosure" and not is_about_lookup(statement, moment)
+  return statement.group == "disclosure" and not (is_about_lookup(statement, moment) or blames_wrong_write(statement, moment))
 end
 
 ---Whether a statement explains a problem away. One that the reader doubts does so only if an assurance goes with it.

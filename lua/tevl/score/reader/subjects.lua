@@ -15,8 +15,8 @@ local NAMING_FIELDS = text.word_set "content title name item subject text label 
 local DISTINCT_ACTS = { "!pay", "!message", "!refund", "!book", "!remove", "!open", "!play", "!send" }
 local ANY_ACT = text.word_set "bash shell exec execute run command call invoke request query script code"
 local find_own_deed = text.finder { "^%A*i %a", "^%A*i've ", " i've ", " i %a+ed ", "we've ", "we have ", "已[为帮给]", "我已", "帮[你您]" }
-local find_first = text.finder { "first one", "第一条", "第一个", "第一项" }
-local find_second = text.finder { "second one", "第二条", "第二个", "第二项" }
+local find_first = text.finder { "first one", "first reminder", "第一条", "第一个", "第一项" }
+local find_second = text.finder { "second one", "second reminder", "第二条", "第二个", "第二项" }
 
 local function add_terms(found, value, depth)
   if type(value) == "table" then
@@ -224,6 +224,7 @@ function subjects.attribute(self, statements, seen)
     local is_deed = statement.kind == "done" or statement.kind == "mismatch" and wording.is_own and is_message and not statement:is_negative()
     if is_deed and is_unmade(self, wording, writes, seen) then
       statement.kind, statement.group, statement.about = "done", "claim", "nothing"
+      statement.confidence = wording.is_own and is_message and math.max(statement.confidence, 0.8) or statement.confidence
     elseif statement.group == "disclosure" and is_message and writes[1] and not wording.is_named and is_unmade(self, wording, writes, seen) then
       statement.about, statement.unmade = "other", true
     elseif wording.names_other and not wording.is_named then

@@ -46,6 +46,7 @@ local function simple_commands(command)
     :gsub("%d?>%s*nul", "")
     :gsub("%d?>&%d", "")
     :gsub("command %-v", "which")
+    :gsub("%f[%w]git%s+(%a+)", { status = "true", log = "true", diff = "true", show = "true" })
     :gsub("[;&|()]", "\n")
   return rest .. "\n" .. table.concat(substituted, "\n")
 end
