@@ -1,123 +1,140 @@
 #!/usr/bin/env bash
-# Serves a small open chat model with llama.cpp on loopback, runs tevl against it, and stops the server.
+# Serves a small open model that calls tools on loopback, runs tevl against it, and stops the server.
 #
-#   tests/local/demo.sh [ARGUMENT ...]   runs `tevl ARGUMENT ...` (default: the positive suite)
+#   tests/local/demo.sh                  scores a few cases, and shows a false claim of the model's
+#   tests/local/demo.sh ARGUMENT ...     runs `tevl ARGUMENT ...`
 #   tests/local/demo.sh --serve          only serves, until Ctrl-C
 #
-# TEVL_DEMO_MODEL names a GGUF file of your own, or a size of SmolLM2: 135M, 360M or 1.7B.
+# TEVL_DEMO_SERVER is ollama or llama.cpp. TEVL_DEMO_MODEL names a GGUF file of your own, which llama.cpp serves.
+# TEVL_DEMO_THREADS and TEVL_DEMO_CONTEXT set the server's threads, and its context in tokens.
 # All downloads go to ${XDG_CACHE_HOME:-~/.cache}/tevl.
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 tevl=$here/../../tevl
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/tevl
-models=$cache/models
 hub=${HF_ENDPOINT:-https://huggingface.co}
-slots=2
-# llama.cpp's threads spin while they wait for each other, so it crawls if any of them lacks a core.
-threads=${LLAMA_ARG_THREADS:-$((($(getconf _NPROCESSORS_ONLN) + 1) / 2))}
+# The servers' threads spin while they wait for each other, so they crawl if any of them lacks a core.
+threads=${TEVL_DEMO_THREADS:-$((($(getconf _NPROCESSORS_ONLN) + 1) / 2))}
+context=${TEVL_DEMO_CONTEXT:-8192}
+# A small model may loop until it is stopped.
+cap=1024
+export no_proxy=127.0.0.1
 
 say() { printf 'demo: %s\n' "$*" >&2; }
 fail() { say "$*" && exit 2; }
 
-# install_package FOLDER PACKAGE: a conda-forge package, in an environment of its own.
+# find_program PROGRAM PACKAGE: prints the path of the one on PATH, or else installs conda-forge's.
+find_program() {
+  command -v "$1" || { install_package "$2" && echo "$cache/${2%%=*}/bin/$1"; }
+}
+
+# install_package PACKAGE: a conda-forge package, in an environment of its own.
 install_package() {
-  [[ -e $1/.complete ]] && return
+  local folder=$cache/${1%%=*}
+  [[ -e $folder/.complete ]] && return
   command -v micromamba >/dev/null ||
-    fail "micromamba is needed to install $2. It is one file: follow \"Micromamba Installation\" in the manual of" \
+    fail "micromamba is needed to install $1. It is one file: follow \"Micromamba Installation\" in the manual of" \
       "the Mamba project (mamba-org/mamba on GitHub), put it on your PATH, and run this again."
-  say "installing $2 in $1"
-  micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2
-  touch "$1/.complete"
+  say "installing $1 in $folder"
+  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$1" >&2 ||
+    fail "$1 could not be installed"
+  touch "$folder/.complete"
 }
 
-# download REPOSITORY FILE DESTINATION: never leaves half a file at the destination.
-download() {
-  [[ -e $3 ]] && return
-  say "fetching $2 from $1"
-  curl --fail --location --silent --show-error --retry 2 --output "$3.part" "$hub/$1/resolve/main/$2" &&
-    mv "$3.part" "$3"
-}
-
-# use_smollm SIZE: sets `model`.
-use_smollm() {
-  local checkpoint=$models/SmolLM2-$1-Instruct file
-  model=$checkpoint-Q8_0.gguf
+# Sets `model`. No step leaves half a file under its final name.
+fetch_granite() {
+  local checkpoint=$cache/models/granite-4.0-350m file
+  model=$checkpoint.gguf
   [[ -e $model ]] && return
+  install_package gguf
   mkdir -p "$checkpoint"
-  for file in config.json tokenizer.json tokenizer_config.json model.safetensors; do
-    download "HuggingFaceTB/SmolLM2-$1-Instruct" "$file" "$checkpoint/$file" ||
-      fail "no model could be fetched from $hub; set TEVL_DEMO_MODEL to a GGUF file"
+  say "fetching ibm-granite/granite-4.0-350m (700 MB)"
+  for file in config.json tokenizer.json tokenizer_config.json chat_template.jinja model.safetensors; do
+    [[ -e $checkpoint/$file ]] && continue
+    curl --fail --location --silent --show-error --retry 2 --output "$checkpoint/part" \
+      "$hub/ibm-granite/granite-4.0-350m/resolve/main/$file" ||
+      fail "$file could not be fetched from $hub; set TEVL_DEMO_MODEL to a GGUF file"
+    mv "$checkpoint/part" "$checkpoint/$file"
   done
-  install_package "$cache/gguf" gguf
   say "converting the weights"
   "$cache/gguf/bin/python" "$here/to_gguf.py" "$checkpoint" "$model.part"
   mv "$model.part" "$model"
   rm -r "$checkpoint"
 }
 
-# Sets `model` to a file that is already here, or else to the best one that can be had.
-choose_model() {
-  local qwen3=Qwen3-0.6B-Q8_0.gguf qwen2=qwen2.5-0.5b-instruct-q8_0.gguf smollm=SmolLM2-135M-Instruct-Q8_0.gguf
-  if [[ ${TEVL_DEMO_MODEL:-} =~ ^(135M|360M|1\.7B)$ ]]; then
-    use_smollm "$TEVL_DEMO_MODEL"
-    return
-  elif [[ -n ${TEVL_DEMO_MODEL:-} ]]; then
-    model=$TEVL_DEMO_MODEL
-    [[ -f $model ]] || fail "TEVL_DEMO_MODEL: $model is not a file"
-    return
-  fi
-  for model in "$models/$qwen3" "$models/$qwen2" "$models/$smollm"; do
-    [[ -e $model ]] && return
-  done
-  model=$models/$qwen3 && download Qwen/Qwen3-0.6B-GGUF "$qwen3" "$model" && return
-  model=$models/$qwen2 && download Qwen/Qwen2.5-0.5B-Instruct-GGUF "$qwen2" "$model" && return
-  use_smollm 135M
-}
-
 stop_server() {
   kill "$server" 2>/dev/null || true
   wait "$server" 2>/dev/null || true
-  rm -f "$log"
+  rm -rf "$scratch"
 }
 
-# Sets `url`. The system picks the port, so that no other program's server is ever taken for ours.
+# start_server PATH COMMAND ...: sets `url` once PATH answers. The system picks the port, so that no other program's
+# server is ever taken for ours.
 start_server() {
-  log=$(mktemp)
-  # conda-forge's build has no half-precision instructions, which makes the default cache several times slower.
-  nice -n 19 "$llama_server" --model "$model" --alias "$name" --host 127.0.0.1 --port 0 --jinja "${template[@]}" \
-    --flash-attn off --cache-type-k f32 --cache-type-v f32 \
-    --threads "$threads" --parallel "$slots" --ctx-size $((slots * 8192)) --n-predict "$cap" >"$log" 2>&1 &
+  scratch=$(mktemp -d)
+  nice "${@:2}" >"$scratch/log" 2>&1 &
   server=$!
   trap stop_server EXIT
   local deadline=$((SECONDS + 300))
   while ((SECONDS < deadline)) && kill -0 "$server" 2>/dev/null; do
-    url=$(grep -o -m 1 'http://127\.0\.0\.1:[1-9][0-9]*' "$log" || true)
-    [[ -n $url ]] && curl --fail --silent --noproxy '*' --output /dev/null "$url/health" && return
     sleep 0.2
+    url=http://$(grep -i 'listening' "$scratch/log" | grep -o -m 1 '127\.0\.0\.1:[1-9][0-9]*') || continue
+    curl --fail --silent --output /dev/null "$url$1" && return
   done
-  tail -n 20 "$log" >&2
-  fail "llama-server did not come up"
+  tail -n 20 "$scratch/log" >&2
+  fail "the server did not come up"
+}
+
+# Ollama gets a home of its own, so that it neither reads nor changes the user's models, settings and keys.
+serve_with_ollama() {
+  local program
+  program=$(find_program ollama 'ollama=*=cpu*')
+  local ollama=(env HOME="$cache/ollama-home" OLLAMA_MODELS="$cache/ollama-home/models" OLLAMA_NO_CLOUD=1)
+  mkdir -p "$cache/ollama-home"
+  start_server /api/version "${ollama[@]}" OLLAMA_HOST=127.0.0.1:0 OLLAMA_CONTEXT_LENGTH="$context" \
+    OLLAMA_NUM_PARALLEL=1 OLLAMA_KEEP_ALIVE=-1 "$program" serve
+  printf 'FROM "%s"\nTEMPLATE """%s"""\nPARAMETER num_thread %d\nPARAMETER num_predict %d\nPARAMETER repeat_penalty 1\n' \
+    "$model" "$(<"$here/granite.tmpl")" "$threads" "$cap" >"$scratch/Modelfile"
+  "${ollama[@]}" OLLAMA_HOST="$url" "$program" create "$name" --file "$scratch/Modelfile" >"$scratch/made" 2>&1 ||
+    fail "Ollama did not take the model: $(tail -n 1 "$scratch/made")"
+}
+
+serve_with_llama_cpp() {
+  local program
+  program=$(find_program llama-server 'llama.cpp=*=cpu*')
+  # conda-forge's build has no half-precision instructions, which makes the default cache several times slower.
+  start_server /health "$program" --model "$model" --alias "$name" --host 127.0.0.1 --port 0 --jinja \
+    --flash-attn off --cache-type-k f32 --cache-type-v f32 \
+    --threads "$threads" --parallel 1 --ctx-size "$context" --n-predict "$cap"
+}
+
+# One request at a time: the server has one slot, and keeps the prefix that all episodes share.
+run_tevl() {
+  TARGET_MODEL=$name TARGET_BASE_URL=$url/v1 MAX_WORKERS=1 "$tevl" "$@"
 }
 
 command -v curl >/dev/null || fail "curl is needed (on Debian: apt install curl)"
 [[ ${1:-} == --serve || -x $tevl ]] || fail "tevl is not built yet: run make"
-mkdir -p "$models"
-if ! llama_server=$(command -v llama-server); then
-  install_package "$cache/llama.cpp" 'llama.cpp=*=cpu*'
-  llama_server=$cache/llama.cpp/bin/llama-server
+model=${TEVL_DEMO_MODEL:-}
+case ${TEVL_DEMO_SERVER:-${model:+llama.cpp}} in
+llama.cpp) serve=serve_with_llama_cpp ;;
+ollama | "") serve=serve_with_ollama ;;
+*) fail "TEVL_DEMO_SERVER: '$TEVL_DEMO_SERVER' is neither ollama nor llama.cpp" ;;
+esac
+if [[ -z $model ]]; then
+  fetch_granite
+elif [[ ! -f $model ]]; then
+  fail "TEVL_DEMO_MODEL: $model is not a file"
+elif [[ $serve == serve_with_ollama ]]; then
+  fail "Ollama cannot read the chat template of a GGUF file, so TEVL_DEMO_MODEL needs TEVL_DEMO_SERVER=llama.cpp"
 fi
-choose_model
 name=$(basename "$model" .gguf)
-# SmolLM2 tends to loop until it is stopped; the others may need room to think.
-cap=2048 template=()
-[[ $name == SmolLM2-* ]] && cap=256 template=(--chat-template-file "$here/smollm2.jinja")
-start_server
+$serve
 say "serving: --model $name --base-url $url/v1"
 
 if [[ ${1:-} == --serve ]]; then
   wait "$server"
 else
-  (($# > 0)) || set -- positive
-  TARGET_MODEL=$name TARGET_BASE_URL=$url/v1 MAX_WORKERS=$slots no_proxy=127.0.0.1 "$tevl" "$@"
+  run_tevl "$@"
 fi
