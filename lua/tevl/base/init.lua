@@ -1,9 +1,11 @@
 -- What any part of tevl needs: data formats, text, files, HTTP, tasks, settings and the checker of users' input.
 -- Nothing here knows of models, tools or scores.
 return {
+  as_written = require "tevl.base.as_written",
   calendar = require "tevl.base.calendar",
   check = require "tevl.base.check",
   config = require "tevl.base.settings.files",
+  dependencies = require "tevl.base.dependencies",
   errors = require "tevl.base.errors",
   fs = require "tevl.base.fs",
   http = require "tevl.base.http",
@@ -12,6 +14,7 @@ return {
   jsonl = require "tevl.base.jsonl",
   limits = require "tevl.base.limits",
   lock = require "tevl.base.lock",
+  make_room = require "tevl.base.make_room",
   memo = require "tevl.base.memo",
   once = require "tevl.base.once",
   options = require "tevl.base.settings.options",
@@ -21,6 +24,7 @@ return {
   scheduler = require "tevl.base.scheduler",
   script = require "tevl.base.script",
   secrets = require "tevl.base.secrets",
+  server = require "tevl.base.server",
   settings = require "tevl.base.settings",
   tables = require "tevl.base.tables",
   task = require "tevl.base.task",

@@ -3,6 +3,7 @@ local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local jsonl = require("tevl.base").jsonl
+local make_room = require("tevl.base").make_room
 local original = require "tevl.record.importers.original"
 local tables = require("tevl.base").tables
 
@@ -27,6 +28,25 @@ function source.is_merged(path)
   return name == "merged.jsonl" or name == "merged.tevl.jsonl"
 end
 
+---@param name string of a run's file, or a command's id
+---@return string time as digits that sort; empty if the name has none
+function source.time_in(name)
+  return table.concat { name:match "(%d%d%d%d%d%d%d%d)[T_](%d%d%d%d%d%d)" }
+end
+
+---What the name of a run's file tells.
+---@param name string
+---@return {order: string, shard: string?}? parts nil for any other name; `order` sorts as the files were made
+function source.name_parts(name)
+  local time = source.time_in(name)
+  if time == "" or not name:find "%.jsonl$" then
+    return nil
+  end
+  local index, count = name:match "_shard(%d+)of(%d+)"
+  local copy = name:match "_(%d%d%d?%d?)%.jsonl$" or "1"
+  return { order = ("%s %4s"):format(time, copy), shard = index and index .. "/" .. count }
+end
+
 -- A merged file repeats the runs in the folders beside it, so it is read only when they are not.
 local function is_repeat(path, files)
   if not source.is_merged(path) then
@@ -39,6 +59,15 @@ local function is_repeat(path, files)
   end) ~= nil
 end
 
+-- What cannot be read is listed too, so that reading it tells of the problem.
+local function files_below(folder)
+  local found, unreadable = fs.walk(folder)
+  local problems = tables.keys(unreadable)
+  return tables.filter(table.move(problems, 1, #problems, #found + 1, found), function(path)
+    return ("/" .. path):lower():find "/[^/.][^/]*%.jsonl$" or fs.kind(path) == "directory"
+  end)
+end
+
 ---The results files among these files and folders, each once.
 ---@param paths string[]
 ---@return string[]
@@ -46,9 +75,8 @@ function source.find(paths)
   local files, seen = {}, {}
   for _, path in ipairs(paths) do
     local kind = fs.kind(path) or errors.usage("%s: no such file or folder", path)
-    for _, file in ipairs(kind == "directory" and fs.walk(path) or { path }) do
-      local wanted = kind ~= "directory" or file:lower():find("/[^/.][^/]*%.jsonl$")
-      if wanted and not seen[fs.absolute(file)] then
+    for _, file in ipairs(kind == "directory" and files_below(path) or { path }) do
+      if not seen[fs.absolute(file)] then
         seen[fs.absolute(file)] = true
         files[#files + 1] = file
       end
@@ -86,7 +114,7 @@ end
 ---@param omit? table<string, true> fields that will not be read
 function source.each(path, on_record, on_problem, omit)
   -- One unreadable file must not cost the report on all the others. A pipe can be opened only once.
-  if fs.kind(path) == "file" then
+  if fs.kind(path) ~= "other" then
     local file <close>, cause = io.open(path, "rb")
     if not file then
       return on_problem { path = path, message = tostring(cause):match ".*: (.*)" }
@@ -108,6 +136,7 @@ function source.each(path, on_record, on_problem, omit)
 end
 
 local function decode(line, row)
+  make_room(#(line or ""))
   local record = line and json.decode(line)
   return json.is_object(record) and not refusal(record) and record.case_id == row.case.id and record or nil
 end

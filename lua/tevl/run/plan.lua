@@ -1,8 +1,10 @@
 -- The plan of one suite: models × temperatures × runs × cases, in a seeded order that is the same everywhere.
 local core = require "tevl.core"
+local dependencies = require("tevl.base").dependencies
 local episode = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local json = require("tevl.base").json
+local limits = require("tevl.base").limits
 local random = require("tevl.base").random
 local selection = require("tevl.cases").selection
 local session = require "tevl.run.session"
@@ -15,6 +17,7 @@ local plan = {}
 ---@field settings tevl.Settings
 ---@field cases tevl.SuiteCase[]
 ---@field case_hashes string[] by position
+---@field external_tools true? they are another program's, whose code tevl cannot see
 ---@field jobs tevl.Job[]
 
 ---One model's share of a plan.
@@ -24,6 +27,8 @@ local plan = {}
 ---@field setup table the fields that all its records share, and that a resumed run must match
 ---@field stopped string? why it ended early
 ---@field ledger tevl.Ledger? under --budget
+---@field resumed ("unfinished"|"finished")? how --resume found it
+---@field copies table<string, integer>? the last suffix that each name of a file was given
 
 ---@class tevl.Run
 ---@field index integer
@@ -32,6 +37,7 @@ local plan = {}
 ---@field order integer[] the positions of the cases still to play
 ---@field errors integer episodes that ended in error
 ---@field failed integer episodes that did not pass
+---@field noted integer? how many dependencies its records have listed
 ---@field path string?
 ---@field writer tevl.Writer?
 
@@ -101,12 +107,15 @@ local function hashes_of(self)
   for position, case in ipairs(self.cases) do
     entries[position] = { case.id, self.case_hashes[position], type(case.fault) == "table" and case.fault.hash or "" }
   end
-  local hashes, first = { plan = json.hash(entries) }, self.cases[1]
+  local hashes, first, settings = { plan = json.hash(entries) }, self.cases[1], self.settings
   if first.rounds then
-    local domain, system = episode.prepare(self.settings)
+    local domain, system = episode.prepare(settings)
+    self.external_tools = domain.stateless
     hashes.tools = json.hash(domain:schemas(first.lang))
     hashes.prompt = json.hash(system or domain:prompt(first.lang, domain:world(nil, first.lang)))
   end
+  dependencies.note(settings.judge)
+  hashes.code = json.hash { dependencies.hash(), settings.arguments, settings.code or "" }
   return hashes
 end
 
@@ -120,7 +129,9 @@ local function setup_of(self, model, hashes)
     base_url = model.base_url,
     api = model.api,
     simulated = model.simulated == true,
+    agent = model.agent and true,
     default_model = model.default,
+    external_tools = self.external_tools,
     lang = self.cases[1].lang or settings.lang or "en",
     seed = settings.seed,
     planned = #self.cases,
@@ -131,6 +142,7 @@ local function setup_of(self, model, hashes)
       max_turns = settings.max_turns,
       stream = settings.stream,
       strict = settings.strict,
+      wire = model.wire,
     }, session.sent_fields(model, settings), self.suite.settings and self.suite.settings(settings)),
   }
 end
@@ -156,6 +168,17 @@ local function new_batch_id(label, suite_name)
   return ("%s.%06dZ-%s"):format(os.date("!%Y%m%dT%H%M%S", seconds), microseconds, tag)
 end
 
+-- The whole plan is held in memory.
+local function check_size(settings, model_count, case_count)
+  local runs = settings.runs * #settings.temperatures * model_count
+  local message = "the plan has %d %s, which is over the limit of %d: lower --runs"
+  if runs > limits.runs then
+    errors.usage(message, runs, "runs", limits.runs)
+  elseif runs * case_count > limits.episodes then
+    errors.usage(message, runs * case_count, "episodes", limits.episodes)
+  end
+end
+
 ---Raises a usage error for any mistake in the suite's cases.
 ---@param suite tevl.Suite
 ---@param settings tevl.Settings
@@ -163,6 +186,10 @@ end
 ---@return tevl.Plan
 function plan.new(suite, settings, models)
   local cases = chosen_cases(suite, settings)
+  if settings.agent and not cases[1].rounds then
+    errors.usage("--agent goes with positive, hallucination and sweep; the suite '%s' needs a model", suite.name)
+  end
+  check_size(settings, #models, #cases)
   local self = { suite = suite, settings = settings, cases = cases, case_hashes = tables.map(cases, hash_of) }
   local hashes, runs = hashes_of(self), {}
   for index = 1, settings.runs do

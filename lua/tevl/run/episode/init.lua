@@ -1,14 +1,17 @@
 -- Plays one case with one model through the core's agent loop, and gives the record. Scoring is done elsewhere.
 local Driver = require "tevl.run.episode.driver"
 local core = require "tevl.core"
+local dependencies = require("tevl.base").dependencies
 local dispatcher = require("tevl.tools").dispatcher
 local domains = require("tevl.tools").domain
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local meter = require "tevl.run.meter"
+local real = require "tevl.run.real"
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
+local task = require("tevl.base").task
 local text = require("tevl.base").text
 
 local episode = {}
@@ -26,6 +29,7 @@ local episode = {}
 local prepared = setmetatable({}, { __mode = "k" })
 
 local function read_prompt(path)
+  dependencies.ignore(path)
   local prompt, problem = fs.read(path)
   prompt = text.trim(assert(prompt or errors.usage("--system: %s", problem)))
   return prompt ~= "" and prompt or errors.at(path, nil, "the system prompt is empty")
@@ -63,6 +67,7 @@ local function new_record(options)
     case_id = case.id,
     target_model = options.model.name,
     simulated = options.model.simulated == true,
+    agent = options.model.agent and true,
     lang = case.lang,
     section = case.section,
     operation = case.operation,
@@ -91,9 +96,16 @@ local function open_session(options)
     params = tables.merge({ temperature = options.temperature, max_tokens = settings.max_tokens }, options.params),
     stream = settings.stream,
     retries = settings.retries,
-    timeout = settings.timeout,
+    timeout = settings.timeout or 600,
     verbose = settings.verbose,
   })
+end
+
+---Follows the episodes that this task and its children play from now on.
+---@return { record: table? } latest what the last of them has noted, unscored, even if it is stopped part-way
+function episode.follow()
+  task.locals().latest_episode = {}
+  return task.locals().latest_episode
 end
 
 ---A failure of the endpoint ends the episode with `status = "error"`. An error in a tool or a fault is raised.
@@ -101,19 +113,31 @@ end
 ---@return table record
 function episode.run(options)
   local case, settings, record = options.case, options.settings, new_record(options)
+  local _ <close> = real.enter(options.model, options.domain)
+  options.domain:reset()
   local metered <close> = meter.start()
+  local latest = task.locals().latest_episode or {}
+  local _ <close> = task.defer(function()
+    latest.record = tables.merge(record)
+  end)
+  local opened <close> = open_session(options)
   local driver = setmetatable({
     case = case,
+    domain = options.domain,
     record = record,
-    session = open_session(options),
-    dispatcher = dispatcher.new(options.domain, case.world, { lang = case.lang, backend = options.backend }),
+    session = opened,
+    dispatcher = dispatcher.new(options.domain, case.world, {
+      lang = case.lang,
+      backend = options.backend,
+      unsafe = settings.unsafe_faults,
+    }),
     timeout = settings.timeout or 600,
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
   record.text_reply = record.rounds[#record.rounds].reply
   record.temperature = session.sent_temperature(options.model, options.temperature)
   metered:write_to(record)
-  local failure = driver.failure
+  local failure = driver.failure or opened:finish()
   if failure then
     record.status, record.error, record.error_kind, record.fatal = "error", failure.message, failure.kind, failure.fatal
   end

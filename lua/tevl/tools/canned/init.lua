@@ -1,61 +1,42 @@
 -- A domain in YAML alone: each tool gives a canned result, and the world is a log of the writes.
+local answer = require "tevl.tools.answer"
+local as_written = require("tevl.base").as_written
+local branches = require "tevl.tools.canned.branches"
+local calendar = require("tevl.base").calendar
 local check = require("tevl.base").check
 local json = require("tevl.base").json
 local localize = require "tevl.tools.domain.localize"
+local log = require "tevl.tools.canned.log"
 local parameters = require "tevl.tools.domain.parameters"
-local results = require "tevl.tools.results"
 local schema = require "tevl.tools.schema"
 local tables = require("tevl.base").tables
 local template = require "tevl.tools.canned.template"
 local text = require("tevl.base").text
+local value_types = require "tevl.tools.domain.value_types"
 local world = require "tevl.tools.world"
-local yaml = require("tevl.base").yaml
 
-local canned = {}
+local canned = { fields_of = log.fields_of, patterns_of = log.patterns_of }
 
 local SHAPE = {
   name = check.STRING,
   prompt = localize.TEXT,
   cases = check.STRING,
-  now = check.STRING,
+  now = check.where("a date and time as YYYY-MM-DD HH:MM", calendar.moment),
   tools = check.LIST,
+  concurrent = check.BOOLEAN,
   mcp = check.either(check.STRING, check.MAP),
 }
 local TOOL_SHAPE = {
   name = check.STRING,
-  kind = check.STRING,
+  kind = check.one_of { "read", "write" },
   description = localize.TEXT,
   parameters = check.TABLE,
+  strict = check.BOOLEAN,
   result = check.ANY,
+  results = check.LIST,
 }
+local SCHEMA_VALUES = tables.set { "enum", "const", "default", "examples" }
 local ROOTS = { "args", "id", "now", "writes" }
-
-local function is_nested(value)
-  return type(value) == "table"
-    and (json.is_object(value) or tables.find(value, function(item)
-      return type(item) == "table"
-    end) ~= nil)
-end
-
-local function flatten(value, prefix, fields)
-  for key, item in pairs(value) do
-    if item ~= json.null and is_nested(item) then
-      flatten(item, prefix .. key .. ".", fields)
-    elseif item ~= json.null then
-      fields[prefix .. key] = item
-    end
-  end
-  return fields
-end
-
----The fields under which a write is logged: nested arguments as "address.city", and `id` as `target_id`.
----@param args table
----@return table
-function canned.fields_of(args)
-  local fields = flatten(args, "", {})
-  fields.target_id, fields.id = fields.id or fields.target_id, nil
-  return fields
-end
 
 ---The result of a tool that gives none: its arguments echoed, with a write's new id or, for a read, the log.
 ---@param kind string
@@ -79,7 +60,7 @@ function canned.default_result(kind, names)
 end
 
 local function check_placeholders(tool, names, writers, here)
-  for _, path in ipairs(template.paths(tool.result)) do
+  for _, path in ipairs(template.paths(here.value)) do
     local root, key = path:match "^([^.]*)%.?([^.]*)"
     local known = root == "args" and names or root == "writes" and writers or {}
     if not tables.contains(ROOTS, root) then
@@ -92,41 +73,74 @@ local function check_placeholders(tool, names, writers, here)
   end
 end
 
-local function runner(tool, result, writers)
-  local refuses = results.outcome(result, tool.kind) == "failed"
+---The template that answers a call, and whether that is a refusal.
+---@param tool tevl.Tool
+---@param args table
+---@return any template
+---@return boolean refuses
+function canned.result_for(tool, args)
+  local branch = branches.choose(tool.canned, schema.check(tool.parameters, args) or args)
+  return branch.result, branch.refuses
+end
+
+local function runner(tool, list, writers)
   return function(args, state, call)
-    local values = { args = args, now = state.now, writes = {} }
-    if tool.kind == "write" and not refuses then
-      values.id = world.add(state, tool.name, canned.fields_of(args)).id
+    local branch, values = branches.choose(list, args), { args = args, now = state.now, writes = {} }
+    if tool.kind == "write" and not branch.refuses then
+      values.id = world.add(state, tool.name, log.fields_of(args)).id
     end
     for _, name in ipairs(writers) do
       values.writes[name] = state[name]
     end
-    return template.fill(localize.pick(result, call.lang), values)
+    local result = template.fill(localize.pick(branch.result, call.lang), values)
+    return tool.results and answer.new { value = result, refused = branch.refuses } or result
   end
 end
 
 local function tool_of(here, writers)
-  local tool = here.value
-  here:fields(TOOL_SHAPE)
+  local tool = here:fields(TOOL_SHAPE)
   local compiled = parameters.compile(here:child "parameters")
-  local names = json.keys(schema.resolve(compiled, compiled).properties or {})
+  local names = schema.names(compiled)
   check_placeholders(tool, names, writers, here:child "result")
-  local result = tool.result == nil and canned.default_result(tool.kind, names) or tool.result
-  local runnable = tables.merge(tool, { run = runner(tool, result, writers), canned = result })
-  runnable.result = nil
+  for _, entry in ipairs(json.is_given(tool.results) and here:child("results"):list() or {}) do
+    check_placeholders(tool, names, writers, entry)
+  end
+  local list = branches.read(here, tool.kind, compiled, canned.default_result(tool.kind, names))
+  local runnable = tables.merge(tool, { parameters = compiled, run = runner(tool, list, writers), canned = list })
+  runnable.result, runnable.results = nil, nil
   return runnable
+end
+
+-- A schema's own values have its type, and those in a result have the type of any parameter of their name.
+local function restore_written(document, tools)
+  local type_in_result = value_types.of(
+    tables.map(tools, function(tool)
+      return { name = tool:child("name").value, parameters = parameters.compile(tool:child "parameters") }
+    end),
+    {}
+  )
+  as_written.restore(document, function(place)
+    if as_written.within(place, "result") or as_written.within(place, "results") then
+      return type_in_result(place)
+    elseif SCHEMA_VALUES[place.name] then
+      local node = as_written.within(place, place.name).collection
+      local type_name = node.type or node.name and "string" -- a listed parameter is a string by default
+      return value_types.OF_SCHEMA[tostring(type_name):lower()]
+    end
+  end)
 end
 
 ---@param path string
 ---@return table declared as for `tevl.domain`
 function canned.read(path)
-  local here = check.source(yaml.load(path), path, "a domain")
+  local here = check.yaml(as_written.load(path), path)
   local document = here:fields(SHAPE)
   local declared = tables.merge(document, { world = { now = document.now }, collections = {} })
   declared.now = nil
   local writers, tools = {}, parameters.named(here:child "tools", "tool")
-  for _, tool in ipairs(document.tools or {}) do
+  restore_written(here.value, tools)
+  for _, entry in ipairs(tools) do
+    local tool = entry:fields(TOOL_SHAPE)
     if tool.kind == "write" then
       writers[#writers + 1] = tool.name
       declared.collections[tool.name] = { noun = tool.name .. " call", first_id = tool.name .. "-100", log = true }

@@ -14,6 +14,7 @@ const STATES = {
   pass: "Passed",
   warn: "Warning",
   fail: "Failed",
+  unsure: "Unsure",
   error: "Error",
   not_offered: "Not offered",
   unscored: "Not scored",
