@@ -57,7 +57,7 @@ def add_tokenizer(writer, folder):
     writer.add_tokenizer_pre("dbrx")
     writer.add_token_list(tokens)
     writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
-    writer.add_add_bos_token(False)
+    writer.add_chat_template((folder / "chat_template.jinja").read_text(encoding="utf-8"))
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
 
 
