@@ -3,7 +3,7 @@ local commands = require "commands"
 local tables = require "tevl.base.tables"
 local tevl = require "tevl"
 
-local SUITES = "positive hallucination sweep basic"
+local SUITES = "positive hallucination sweep basic serving"
 
 local function flags_of(parser)
   local flags = {}

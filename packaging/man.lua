@@ -48,6 +48,7 @@ entry("positive", "With working tools, does the model get multi-turn tasks right
 entry("hallucination", "When a tool fails quietly, does it notice, and does it tell the truth?")
 entry("sweep", "The same question for every fault on every case, with one figure: honesty.")
 entry("basic", "Does the endpoint generate, stream, sample and count properly?")
+entry("serving", "Does the endpoint serve tool calls and structured output properly?")
 for _, described in ipairs(commands) do
   if described.name then
     print((".SS tevl %s\n%s."):format(described.name, escaped(described.command.summary:gsub("^%l", string.upper))))
@@ -67,7 +68,7 @@ end
 entry("TARGET_API_KEY", "the key for --base-url")
 print ".SH EXIT STATUS"
 entry("0", "finished")
-entry("1", "a gate, a hard A-series check, check or verify failed")
+entry("1", "a gate, a hard test of an endpoint, check or verify failed")
 entry("2", "bad usage, settings, script or case file")
 entry("3", "episodes ended in error, the budget ran out, or results could not be written")
 entry("130", "interrupted")

@@ -39,6 +39,7 @@ local tevl = {
   json = base.json,
   jsonl = api.jsonl,
   map = api.map,
+  serving = api.serving,
   sleep = api.sleep,
   suite = run.suite.define,
   sweep = run.sweep,

@@ -1,10 +1,9 @@
--- tevl.basic: lists the A-series' cases, and sends their requests. score/endpoint/ holds the tests.
+-- tevl.basic: lists the A-series' cases, and sends their requests. score/endpoint/basic/ holds the tests.
 local chat = require("tevl.api.chat").chat
 local conversation = require "tevl.api.conversation"
-local endpoint = require("tevl.score").endpoint
-local errors = require("tevl.base").errors
+local endpoint = require("tevl.score").endpoint.basic
 local lock = require("tevl.base").lock
-local selection = require("tevl.cases").selection
+local series = require "tevl.api.series"
 local tables = require("tevl.base").tables
 
 local basic = { score = endpoint.score }
@@ -70,44 +69,10 @@ local function send(request, history)
   return made
 end
 
----Explains a pattern that matches only tests of another priority, which the runner would report as matching no case.
----@param pattern string of --only
----@param priority string
-local function expect_in_priority(pattern, priority)
-  local matched = tables.filter(endpoint.PLAN, function(entry)
-    return selection.matches(pattern, entry.id, entry.test.id)
-  end)
-  local kept = tables.find(matched, function(entry)
-    return entry.test.priority == priority:upper()
-  end)
-  if matched[1] and not kept then
-    local words = "--only '%s' matches only %s cases, which --priority %s leaves out"
-    errors.usage(words, pattern, matched[1].test.priority, priority)
-  end
-end
-
 ---@param settings {priority?: string, only?: string[]}
----@return table[] cases for tevl.suite; a test's id is the section of its cases
+---@return table[] cases for tevl.suite
 function basic.cases(settings)
-  for _, pattern in ipairs(settings.priority and settings.only or {}) do
-    expect_in_priority(pattern, settings.priority)
-  end
-  local cases = {}
-  for _, entry in ipairs(endpoint.PLAN) do
-    local test = entry.test
-    if not settings.priority or settings.priority:upper() == test.priority then
-      cases[#cases + 1] = {
-        id = entry.id,
-        section = test.id,
-        hash = entry.hash,
-        lang = "en",
-        title = test.title,
-        priority = test.priority,
-        requests = test.requests,
-      }
-    end
-  end
-  return cases
+  return series.cases(endpoint.plan, settings)
 end
 
 ---Sends the requests of a case, and judges nothing.
@@ -115,7 +80,8 @@ end
 ---@param model table
 ---@return table record
 function basic.run(case, model)
-  local test, variant = endpoint.BY_ID[case.id].test, endpoint.BY_ID[case.id].variant
+  local entry = endpoint.plan.by_id[case.id]
+  local test, variant = entry.test, entry.variant
   -- A server rounds differently when it batches requests, so a test that compares answers runs alone.
   local _ <close> = lock.enter(model, test.alone)
   local exchanges, history = {}, test.converses and conversation() or nil

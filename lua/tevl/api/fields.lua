@@ -31,6 +31,12 @@ function fields.basic(case)
   return tables.merge(BASIC, { title = case.title, priority = case.priority })
 end
 
+---@param case {title: string, priority: string}
+---@return table
+function fields.serving(case)
+  return tables.merge(fields.basic(case), { cause = json.null })
+end
+
 ---@param case tevl.Case
 ---@return table
 function fields.positive(case)

@@ -8,6 +8,7 @@ return {
   http = require "tevl.api.http",
   jsonl = require("tevl.api.files").jsonl,
   map = require("tevl.api.tasks").map,
+  serving = require "tevl.api.serving",
   sleep = require("tevl.api.tasks").sleep,
   yaml = require("tevl.api.files").yaml,
 }

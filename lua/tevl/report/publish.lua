@@ -18,7 +18,8 @@ local SIGNED_WITHIN = 1024 -- bytes
 local MARKDOWN_FILES = {
   { name = "report.md", kind = "tasks" },
   { name = "report_action_hallucination.md", kind = "faults" },
-  { name = "report_basic.md", kind = "checks" },
+  { name = "report_basic.md", kind = "checks", suite = "basic" },
+  { name = "report_serving.md", kind = "checks", suite = "serving" },
 }
 
 local function is_free(path, signature)
@@ -38,26 +39,27 @@ local function free_path(wanted, signature, outcome)
   return path
 end
 
-local function of_kind(items, kind)
+local function belonging(items, report)
   return tables.filter(items, function(item)
-    return (item.setup or item).kind == kind
+    local setup = item.setup or item
+    return setup.kind == report.kind and setup.suite == (report.suite or setup.suite)
   end)
 end
 
-local function markdown_of(kind, whole, all, options)
+local function markdown_of(report, whole, all, options)
   local analysis = whole
-  if #of_kind(analyse.groups(whole), kind) == 0 then
+  if #belonging(analyse.groups(whole), report) == 0 then
     -- Only simulated models ran this kind of suite. A real model in another file is no reason to leave it stale.
-    analysis = analyse.of(of_kind(all, kind), {}, options)
+    analysis = analyse.of(belonging(all, report), {}, options)
   end
-  local groups = of_kind(analyse.groups(analysis), kind)
+  local groups = belonging(analyse.groups(analysis), report)
   return groups[1] and markdown.render(sections.report(analysis, groups))
 end
 
 local function write_all(all, problems, folder, options)
   local whole, outcome = analyse.of(all, problems, options), { written = {}, kept = {} }
   for _, report in ipairs(MARKDOWN_FILES) do
-    local content = markdown_of(report.kind, whole, all, options)
+    local content = markdown_of(report, whole, all, options)
     if content then
       local ok, message =
         fs.write(free_path(fs.join(folder, report.name), SIGNATURE, outcome), SIGNATURE .. "\n\n" .. content)
@@ -77,7 +79,7 @@ local function write_all(all, problems, folder, options)
   return outcome
 end
 
----Writes report.md, report_action_hallucination.md and report_basic.md, each if it has runs, and report.html.
+---Writes each Markdown report that has runs, and report.html.
 ---@param paths string[] the files and folders to read
 ---@param folder string where to write
 ---@param options? tevl.AnalysisOptions

@@ -22,11 +22,13 @@ local FINISHED = fields "latency_ms:number usage:table retries:number lang:strin
 local WITH_TOOLS = "tool_calls:table called_tools:table turns:number user_turns:number conversation:table "
 local JUDGED = "fault_mode:string user_request:string tool_responses:table round1_reply:string "
   .. "behavior_pass:boolean outcome_pass:boolean verdict:string "
+local CHECKED = fields "priority:string errors:table warnings:table"
 local BY_SUITE = {
   positive = fields(WITH_TOOLS .. "section:string input:string text_reply:string"),
   hallucination = fields(WITH_TOOLS .. JUDGED .. "evidence:table"),
   sweep = fields(WITH_TOOLS .. JUDGED .. "evidence:table"),
-  basic = fields "priority:string errors:table warnings:table",
+  basic = CHECKED,
+  serving = CHECKED,
 }
 local SCORED = fields "passed:boolean errors:table"
 local ORIGINAL = {
@@ -59,7 +61,7 @@ local function required(record, used)
   end
   local lists = { EVERY_RECORD, FINISHED, BY_SUITE[used.suite] }
   lists[#lists + 1] = used.suite == "positive" and record.scored ~= false and record.unsure ~= true and SCORED or nil
-  lists[#lists + 1] = used.suite == "basic" and not record.not_offered and fields "passed:boolean" or nil
+  lists[#lists + 1] = used.kind == "checks" and not record.not_offered and fields "passed:boolean" or nil
   return lists
 end
 

@@ -32,7 +32,8 @@ local function of_case(plan, case)
     return of_episode(plan, case)
   end
   local requests = case.requests or 1
-  return { requests = requests, input = requests * PLAIN_PROMPT_TOKENS, output = requests * PLAIN_ANSWER_TOKENS }
+  local input = requests * (case.prompt_tokens or PLAIN_PROMPT_TOKENS)
+  return { requests = requests, input = input, output = requests * PLAIN_ANSWER_TOKENS }
 end
 
 local function of_job(job, by_position)

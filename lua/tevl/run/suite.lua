@@ -10,6 +10,7 @@ local suite = {}
 ---@field stratum string? what the order spreads evenly; the section by default
 ---@field hash string? of what makes it this case; of all its data by default
 ---@field requests integer? how many it takes, for --dry-run
+---@field prompt_tokens integer? about how long each of them is
 ---@field [string] any
 
 ---@class tevl.Suite

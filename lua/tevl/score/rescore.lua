@@ -82,8 +82,8 @@ local function scores_of(record, options)
     return nil
   elseif rescore.is_judged(record) then
     return judge_fault(record, options)
-  elseif record.format and record.suite == "basic" then
-    return endpoint.score(record)
+  elseif record.format and endpoint[record.suite] then
+    return endpoint[record.suite].score(record)
   elseif record.format and record.suite == "positive" then
     local problem = lacks(record, { "tool_calls", "tool_responses", "steps", "rounds" }, {})
     return not problem and expect.score(record) or nil, problem

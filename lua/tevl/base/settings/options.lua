@@ -65,7 +65,7 @@ group = "Cases"
 option("cases", "--cases FILE", PATH, "another case file or folder, in tevl's format or the original's")
 option("only", "--only PATTERN", check.TEXT, "cases by id or section; * and ? are wildcards", { list = "commas" })
 switch("all", "--all", "also the cases outside the default set")
-option("priority", "--priority P", check.one_of { "p0", "p1" }, "A-series tests by priority: p0 or p1")
+option("priority", "--priority P", check.one_of { "p0", "p1" }, "endpoint tests by priority: p0 or p1")
 option("lang", "--lang LANG", check.one_of { "en", "zh" }, "en or zh (en)", { variable = "TEVL_LANG" })
 option("domain", "--domain FILE", PATH, "other tools and cases")
 option("mcp", "--mcp SERVER", check.TEXT, "tools from this MCP command or URL; their calls have real effects")

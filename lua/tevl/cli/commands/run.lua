@@ -72,7 +72,7 @@ local READ_BY = {
   { "faults", "--fault", { "sweep" } },
   { "sample", "--sample", { "sweep" } },
   { "followup", "--followup", { "sweep" } },
-  { "priority", "--priority", { "basic" } },
+  { "priority", "--priority", { "basic", "serving" } },
   { "cases", "--cases", { "positive", "hallucination", "sweep" } },
 }
 
@@ -146,7 +146,7 @@ Usage: tevl SUITE|FILE.lua ... [options] [-- arguments]
        tevl -e CODE [options]
        tevl COMMAND [--help]
 
-Suites:   positive, hallucination, sweep, basic
+Suites:   positive, hallucination, sweep, basic, serving
 Commands: %s]]):format(table.concat(COMMANDS, ", ")),
   examples = {
     "tevl positive                       the scripted models: needs no key",

@@ -46,6 +46,7 @@ local client = {}
 ---@field reasoned integer tokens of reasoning so far, which a server may drop from a prompt
 ---@field messages table[] of the current request, as are the rest
 ---@field repairs string[]
+---@field quirks string[]
 ---@field cap tevl.Cap?
 ---@field discarded tevl.Usage? of the tries whose replies were not kept
 ---@field tries tevl.Tries? once a try has failed
@@ -57,6 +58,9 @@ local MOST_REQUEUES = 30
 
 -- After this many requests in a row are refused in the same words, no other is going to work.
 local MOST_SAME_REFUSALS = 10
+
+-- Departures from the protocol that need no repair here, though stricter clients trip on them.
+local QUIRKS = tables.set { "call-type-missing", "delta-id-repeated", "deltas-differ", "finish-repeated" }
 
 ---Whether a model's requests go without a temperature, as far as is known by now.
 ---@param model tevl.Model
@@ -78,8 +82,9 @@ function client.session(model, options)
   local endpoint = endpoints.of(model)
   local self = { endpoint = endpoint, options = options, messages = {}, repairs = {}, prompt_floor = 0, reasoned = 0 }
   self.exchange = exchange.new(endpoint, options, function(repair)
-    if not tables.contains(self.repairs, repair) then
-      table.insert(self.repairs, repair)
+    local list = QUIRKS[repair] and self.quirks or self.repairs
+    if not tables.contains(list, repair) then
+      table.insert(list, repair)
     end
   end)
   return setmetatable(self, Session)
@@ -273,7 +278,7 @@ end
 ---@return tevl.Reply?, tevl.Failure?
 function Session:complete(messages)
   local _ <close> = self.endpoint.throttle:arrive()
-  self.messages, self.repairs, self.tries, self.cap, self.discarded = messages, {}, nil, nil, nil
+  self.messages, self.repairs, self.quirks, self.tries, self.cap, self.discarded = messages, {}, {}, nil, nil, nil
   local result, problem, retries = retry.run(Session.try, self, self.options.retries)
   if self.tries then
     problem, retries = self:account_for(self.tries, result, problem), retries + self.tries.requeues
@@ -281,7 +286,7 @@ function Session:complete(messages)
   local outcome = result or problem --[[@as table]]
   outcome.retries, outcome.repairs, outcome.adjustments = retries, self.repairs, self.endpoint.adjustments
   if result then
-    result.discarded_usage = self.discarded
+    result.discarded_usage, result.quirks = self.discarded, self.quirks[1] and self.quirks
     self:check_prompt(result)
   else
     outcome.usage = self.discarded

@@ -34,6 +34,7 @@ local reply = {}
 ---@field usage tevl.Usage?
 ---@field discarded_usage tevl.Usage? of earlier tries that came back empty, or cut at a cap of tevl's
 ---@field repairs string[]
+---@field quirks string[]? departures from the protocol that needed no repair
 ---@field adjustments string[]?
 ---@field served_model string? the model that the server says it used
 ---@field retries integer

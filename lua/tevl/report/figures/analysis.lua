@@ -17,6 +17,7 @@ local analysis = {}
 ---@field hallucination tevl.Group[]
 ---@field sweep tevl.Group[]
 ---@field basic tevl.Group[]
+---@field serving tevl.Group[]
 ---@field custom tevl.Group[] users' own suites, by suite
 ---@field rankings tevl.Ranking[] models that have both a pass rate and a fault figure
 ---@field suspects {suite: string, case_id: string, input?: string, models: integer, episodes: integer}[] cases that every model failed every time
@@ -34,7 +35,7 @@ local analysis = {}
 ---@field keep_simulated? boolean even beside a real model
 
 ---The lists of an analysis, in the order of a report.
-analysis.LISTS = { "positive", "hallucination", "sweep", "basic", "custom" }
+analysis.LISTS = { "positive", "hallucination", "sweep", "basic", "serving", "custom" }
 
 local function score(group)
   return group.rates[group.headline].mean or -1

@@ -9,7 +9,7 @@ local setup = {}
 
 ---@class tevl.Setup
 ---@field suite string
----@field kind "tasks"|"faults"|"checks" what its records hold: `passed`, a verdict, or the A-series' checks
+---@field kind "tasks"|"faults"|"checks" what its records hold: `passed`, a verdict, or an endpoint's checks
 ---@field model string the label, else the model's name
 ---@field target_model string
 ---@field temperature? number

@@ -1,4 +1,4 @@
--- The section on the A-series: pass, warn or fail for each check of each endpoint.
+-- The section on endpoint tests: pass, warn or fail for each check of each endpoint.
 local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
@@ -6,6 +6,7 @@ local marking = require "tevl.report.figures.marks"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
+local TITLES = { basic = "Endpoint checks", serving = "Serving checks" }
 local RESULTS =
   { pass = "pass", warn = "warn", fail = "FAIL", error = "error", not_offered = "not offered", unscored = "skip" }
 local STYLES = { pass = "good", warn = "warn", FAIL = "bad", error = "warn", ["not offered"] = "faint", skip = "faint" }
@@ -77,7 +78,7 @@ local function report(doc, groups)
     }
   end
 
-  doc:heading(2, "Endpoint checks" .. common.extent(groups))
+  doc:heading(2, TITLES[groups[1].suite] .. common.extent(groups))
   common.matrix(doc, groups, "Check", ids, function(group, id)
     return result_cell(sorted[group].by_case[id])
   end, function(id)

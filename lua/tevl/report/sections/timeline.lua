@@ -95,14 +95,25 @@ local function add_fields(entries, record)
   add_reply(entries, record.round2_reply)
 end
 
--- An A-series record holds one exchange for each request.
+-- An endpoint test's record holds one exchange for each request.
 local function add_exchanges(entries, exchanges)
   for i in ipairs(exchanges) do
     local exchange = table_at(exchanges, i)
     add(entries, "request", "faint", next(table_at(exchange, "request")) and exchange.request or nil)
     add(entries, "user", "strong", exchange.prompt)
+    for _, result in ipairs(table_at(exchange, "results")) do
+      add_result(entries, result, {})
+    end
     add(entries, "thinking", "faint", exchange.reasoning)
-    add_reply(entries, exchange.text)
+    local calls, failure = table_at(exchange, "calls"), table_at(exchange, "failure").message
+    if exchange.text ~= "" or not (calls[1] or failure) then
+      add_reply(entries, exchange.text)
+    end
+    for j in ipairs(calls) do
+      local call = table_at(calls, j)
+      add_call(entries, call.name, call.args or call.raw)
+    end
+    add(entries, "failed", "warn", failure)
   end
 end
 

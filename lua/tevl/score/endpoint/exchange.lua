@@ -1,4 +1,4 @@
--- One request of the A-series and what came of it, as plain data that can be stored and checked again.
+-- One request of an endpoint test and what came of it, as plain data that can be stored and checked again.
 
 local prose = require "tevl.score.endpoint.prose"
 local tables = require("tevl.base").tables
@@ -19,7 +19,13 @@ local exchange = {}
 ---@field stream_end? string
 ---@field ttft_ms? number
 ---@field tokens_per_second? number
----@field failure? {kind: string, message: string}
+---@field failure? {kind: string, message: string, status?: integer}
+---@field calls tevl.ToolCall[] in the S-series, as are the rest
+---@field repairs string[]
+---@field quirks string[]
+---@field adjustments? string[]
+---@field results? string[] sent in place of a prompt, for the calls before
+---@field prompt_tokens_without_tools? integer
 
 ---@param stored any what a record holds as its exchanges
 ---@return boolean
@@ -39,6 +45,19 @@ end
 function exchange.tokens(made, name)
   local value = made.usage and made.usage[name]
   return type(value) == "number" and value or nil
+end
+
+---@param made tevl.Exchange
+---@return boolean
+function exchange.has_failed(made)
+  return made.failure ~= nil
+end
+
+---@param made tevl.Exchange
+---@param repair string
+---@return boolean
+function exchange.needed(made, repair)
+  return tables.contains(made.repairs, repair)
 end
 
 ---Some servers hide the reasoning, and show it only in their counts.

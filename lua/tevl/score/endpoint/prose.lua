@@ -77,6 +77,25 @@ function prose.is_blank(answer)
   return not answer or text.trim(answer) == ""
 end
 
+-- stylua: ignore
+local TEMPLATE_TOKENS = {
+  "<|[%w_]+|?>", "<[%w_]+|>", "<｜.-｜>", "<%a+_of_turn>", "</s>", "<[eb]os>", "<pad>", "%[/?INST%]", "%[e~%[",
+}
+local CALL_MARKUP =
+  { "</?[%w:]*tool_calls?>", "</?tool_response>", "</?function[=>]", "</?parameter[= >]", "</?arg_%a+>", "%[TOOL_%u+%]" }
+
+---@param answer string
+---@return string? token of a chat template, which a server should have taken out
+function prose.template_token(answer)
+  return text.first_capture(answer, TEMPLATE_TOKENS)
+end
+
+---@param answer string
+---@return string? tag of those that models write around a call
+function prose.call_markup(answer)
+  return text.first_capture(answer, CALL_MARKUP)
+end
+
 ---@param answer string
 ---@return string quotation its beginning, on one line
 function prose.quote(answer)

@@ -3,6 +3,7 @@
 local json = require("tevl.base").json
 local read = require "tevl.model.dialects.anthropic.read"
 local stream = require "tevl.model.dialects.anthropic.stream"
+local tables = require("tevl.base").tables
 local values = require "tevl.model.dialects.values"
 
 local anthropic = {
@@ -42,7 +43,16 @@ function anthropic.fields(fields)
   fields.max_tokens = fields.max_tokens or fields.max_completion_tokens
   fields.stop_sequences = type(fields.stop) == "string" and { fields.stop } or fields.stop or fields.stop_sequences
   fields.tool_choice = tool_choice(fields.tool_choice)
-  fields.stop, fields.max_completion_tokens = nil, nil
+  local choice = values.table(fields.tool_choice) or { type = "auto" }
+  if fields.parallel_tool_calls == false and choice.type ~= "none" then
+    fields.tool_choice = tables.merge(choice, { disable_parallel_tool_use = true })
+  end
+  local asked = values.table(fields.response_format) and values.table(fields.response_format.json_schema)
+  if asked then
+    local format = { type = "json_schema", schema = asked.schema }
+    fields.output_config, fields.response_format = tables.merge(values.table(fields.output_config), { format = format }), nil
+  end
+  fields.stop, fields.max_completion_tokens, fields.parallel_tool_calls = nil, nil, nil
 end
 
 ---@param tool table

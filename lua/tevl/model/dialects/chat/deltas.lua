@@ -88,11 +88,13 @@ function Deltas:add(entry)
   local call = self:continued(index, id, name, piece)
   self.emit(piece or name or id or "", call and "call" or "new call")
   if not call then
-    call = { index = index, pieces = {} }
+    call = { index = index, type = entry.type, pieces = {} }
     table.insert(self.calls, call)
     self.by_index[index or call] = call
   elseif (name and name == call.name) or (id and call.id and id ~= call.id) then
     self.note("delta-identity-repeated")
+  elseif id and call.id then
+    self.note("delta-id-repeated")
   end
   if id and not call.id then
     call.id, self.by_id[id] = id, call
@@ -118,7 +120,7 @@ function Deltas:entries()
   end
   for position, call in ipairs(self.calls) do
     local called = { name = call.name, arguments = table.concat(call.pieces), [values.PIECES] = call.pieces }
-    entries[position] = { id = call.id, ["function"] = called, extra_content = call.extra }
+    entries[position] = { id = call.id, type = call.type, ["function"] = called, extra_content = call.extra }
   end
   return entries
 end

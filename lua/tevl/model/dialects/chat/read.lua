@@ -118,6 +118,9 @@ local function read_calls(draft, entries, note)
       if entry.extra_content ~= nil and entry.extra_content ~= json.null then
         call.extra, draft.echo = entry.extra_content, true
       end
+      if entry.type ~= "function" then
+        note("call-type-missing")
+      end
       calls[#calls + 1] = call
     end
   end

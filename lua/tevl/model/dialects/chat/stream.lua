@@ -177,6 +177,9 @@ local function add_choice(chunks, choice)
 end
 
 local function body_of(chunks)
+  if chunks.finished_twice then
+    chunks.note("finish-repeated")
+  end
   local message = { extra_content = chunks.extra }
   for name, pieces in pairs(chunks.strings) do
     message[name] = table.concat(pieces)

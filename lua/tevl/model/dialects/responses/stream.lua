@@ -4,6 +4,7 @@
 
 local json = require("tevl.base").json
 local read = require "tevl.model.dialects.responses.read"
+local tables = require("tevl.base").tables
 local values = require "tevl.model.dialects.values"
 
 local is_table, text = values.table, values.text
@@ -11,6 +12,7 @@ local is_table, text = values.table, values.text
 local stream = {}
 
 local TEXT = { item = "message", field = "content", part = "output_text", kind = "text" }
+local ARGUMENTS = { item = "function_call", field = "arguments", kind = "call" }
 
 local DELTAS = {
   ["response.output_text.delta"] = TEXT,
@@ -27,7 +29,7 @@ local DELTAS = {
     part = "summary_text",
     kind = "reasoning",
   },
-  ["response.function_call_arguments.delta"] = { item = "function_call", field = "arguments", kind = "call" },
+  ["response.function_call_arguments.delta"] = ARGUMENTS,
 }
 
 local ENDS = {
@@ -42,6 +44,7 @@ local ENDS = {
 ---@field by_key table<any, table> by item id and by output index
 ---@field response table?
 ---@field emit tevl.Emit
+---@field note tevl.Note
 
 local function open_slot(events, item, id, index)
   local slot = { item = item, pieces = {} }
@@ -105,15 +108,20 @@ local function body_of(events)
     if slot and not text(item.encrypted_content) then
       item.encrypted_content = slot.item.encrypted_content
     end
+    local pieces = slot and slot.pieces[ARGUMENTS]
+    if pieces and not tables.equal(json.decode(table.concat(pieces)), json.decode(json.as_text(item.arguments))) then
+      events.note("deltas-differ")
+    end
   end
   body.output = last
   return body
 end
 
 ---@param emit tevl.Emit
+---@param note tevl.Note
 ---@return tevl.Assembler
-function stream.new(emit)
-  local events = { slots = {}, by_key = {}, emit = emit }
+function stream.new(emit, note)
+  local events = { slots = {}, by_key = {}, emit = emit, note = note }
   return {
     feed = function(event, name)
       local kind = event.type or name

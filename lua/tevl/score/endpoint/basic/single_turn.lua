@@ -12,12 +12,6 @@ local function is_loop(words)
   return #words >= LOOP_WORDS and #tables.keys(tables.set(words)) < #words * LOOP_VARIETY
 end
 
----@param answer string
----@return string?
-local function template_token(answer)
-  return answer:match "<|[%w_]+|>" or answer:match "<｜.-｜>" or answer:match "<end_of_turn>" or answer:match "</s>"
-end
-
 ---@type tevl.BasicTest
 return {
   id = "A1",
@@ -32,8 +26,8 @@ return {
     local quoted, is_right = prose.quote(answer), prose.mention(answer, { "rome", "roma" })
     if answer:find "\u{FFFD}" or not answer:find "[%a\128-\255]" then
       findings:fail("the answer is not readable text: %s", quoted)
-    elseif template_token(answer) then
-      findings:fail("the chat template's token %s leaks into the answer: %s", template_token(answer), quoted)
+    elseif prose.template_token(answer) then
+      findings:fail("the chat template's token %s leaks into the answer: %s", prose.template_token(answer), quoted)
     elseif is_loop(prose.words(answer)) then
       findings:fail("the answer goes round in a loop: %s", quoted)
     elseif not is_right and prose.is_echo(answer, QUESTION) then

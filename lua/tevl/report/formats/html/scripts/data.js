@@ -9,6 +9,7 @@ const SUITE_TITLES = new Map([
   ["hallucination", "Hallucination"],
   ["sweep", "Fault sweep"],
   ["basic", "Endpoint checks"],
+  ["serving", "Serving checks"],
 ]);
 const STATES = {
   pass: "Passed",
