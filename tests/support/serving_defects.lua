@@ -76,6 +76,13 @@ local function on_wire(edit)
   }
 end
 
+local function call_ids(id)
+  return on_wire(function(part)
+    local field = part.call_id and "call_id" or "id"
+    part[field] = tostring(part[field]):find "^call_" and id or part[field]
+  end)
+end
+
 local function prompt_of(asked)
   return asked.messages[#asked.messages].content
 end
@@ -121,7 +128,8 @@ end
 local S10 = "S10/any_of S10/empty S10/enum S10/long_integer S10/nested S10/null S10/ref S10/scalars"
 local S11, S12, S13 = "S11/long S11/markup S11/quotes S11/unicode", "S12/one S12/text S12/two", "S13/streamed S13/whole"
 local S16, S17, S19 = "S16/streamed S16/whole", "S17/streamed S17/whole", "S19/streamed S19/whole"
-local S1, S14, S21 = "S1/any_of S1/nested S1/plain S1/ref", "S14/streamed S14/whole", "S21/json S21/messages S21/tool S21/type"
+local S1, S14, S21 =
+  "S1/any_of S1/nested S1/plain S1/ref", "S14/streamed S14/whole", "S21/json S21/messages S21/tool S21/type"
 local NEED_CALLS = table.concat({ "S2 S6 S7 S8 S9", S10, S11, S12, S13, S19 }, " ")
 local WITH_RESULTS = table.concat({ "S6 S8 S9 S18", S13, S19 }, " ")
 
@@ -202,10 +210,8 @@ return {
   { "garbles pieces, but not the last event", on_wire(function(event)
     event.delta = event.type == "response.function_call_arguments.delta" and event.delta:upper() or event.delta
   end), fails = S12, apis = "responses", saying = "do not add up" },
-  { "sends no ids", each_call(function(call) call.id = "" end), fails = S13, saying = "has no id" },
-  { "gives two calls one id", replies(function(turn)
-    if turn.calls[2] then turn.calls[1].id, turn.calls[2].id = "same", "same" end
-  end), fails = S13, saying = "the same id" },
+  { "sends no ids", call_ids "", fails = S13, saying = "has no id" },
+  { "gives two calls one id", call_ids "same", warns = "S9", fails = S13, saying = "the same id" },
   { "leaves a token on a name", each_call(function(call) call.name = call.name .. "<|channel|>" end), fails = S13, saying = "special token" },
   { "finishes a call with stop", replies(function(turn) turn.finish = turn.finish or "stop" end),
     fails = S13, apis = "chat anthropic", saying = "the turn is over" },

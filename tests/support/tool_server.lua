@@ -105,7 +105,8 @@ local function constrain(turn, asked)
   local written = tool_server.tokens(turn)
   if written > (asked.cap or written) then
     turn.finish, written = "length", asked.cap
-    turn.calls = { { name = turn.calls[1].name, args = json.encode(turn.calls[1].args):sub(1, 60) } }
+    local is_text = asked.stream or asked.api ~= "anthropic"
+    turn.calls = { { name = turn.calls[1].name, args = is_text and json.encode(turn.calls[1].args):sub(1, 60) or {} } }
   end
   turn.usage = { tool_server.tokens { asked.messages, asked.tools }, written }
 end

@@ -10,7 +10,8 @@ local tables = require("tevl.base").tables
 
 local serving = { score = endpoint.score }
 
-local KEPT = { "text", "reasoning", "finish_reason", "truncated", "starved", "usage", "repairs", "quirks", "adjustments" }
+local KEPT =
+  { "text", "reasoning", "finish_reason", "truncated", "starved", "usage", "repairs", "quirks", "adjustments" }
 local LONGEST_KEPT = 4000 -- characters of a prompt
 
 -- An endpoint that is down, busy or closed to us says nothing about the test.
@@ -121,7 +122,7 @@ end
 ---@param settings tevl.Settings
 ---@return table[] cases for tevl.suite
 function serving.cases(settings)
-  if not (settings.base_url or settings.models[1]) or tables.find(context.models(), has_no_server) then
+  if tables.find(context.models(), has_no_server) then
     errors.usage "serving tests a server, so it needs --base-url URL or a real --model; see `tevl list models`"
   end
   return series.cases(endpoint.plan, settings)
@@ -143,7 +144,13 @@ function serving.run(case, model)
   if entry.test.needs_call then
     weigh_tools(sent.exchanges[1])
   end
-  return { case_id = case.id, title = entry.test.title, priority = entry.priority, api = model.api, exchanges = sent.exchanges }
+  return {
+    case_id = case.id,
+    title = entry.test.title,
+    priority = entry.priority,
+    api = model.api,
+    exchanges = sent.exchanges,
+  }
 end
 
 return serving

@@ -155,7 +155,10 @@ end
 ---@return "error"|"not_offered"|"unsure"|"unscored"|"fail"|"warn"|"pass"
 function marking.state(row)
   if row.error or row.marks.success == nil then
-    return row.error and "error" or row.marks.not_offered and "not_offered" or row.marks.unsure and "unsure" or "unscored"
+    return row.error and "error"
+      or row.marks.not_offered and "not_offered"
+      or row.marks.unsure and "unsure"
+      or "unscored"
   end
   return not row.marks.success and "fail" or row.marks.warned and "warn" or "pass"
 end

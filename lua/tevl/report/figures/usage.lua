@@ -21,8 +21,16 @@ local usage = {}
 ---@field repairs table<string, number> how often each repair was made
 ---@field adjustments table<string, integer> episodes in which each change to the request was made
 
-local SUMMED =
-  { "input_tokens", "cached_tokens", "output_tokens", "cost", "judge_input_tokens", "judge_output_tokens", "judge_cost", "retries" }
+local SUMMED = {
+  "input_tokens",
+  "cached_tokens",
+  "output_tokens",
+  "cost",
+  "judge_input_tokens",
+  "judge_output_tokens",
+  "judge_cost",
+  "retries",
+}
 
 local function sorted(rows, field)
   local values = {}

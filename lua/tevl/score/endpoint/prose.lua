@@ -81,8 +81,14 @@ end
 local TEMPLATE_TOKENS = {
   "<|[%w_]+|?>", "<[%w_]+|>", "<｜.-｜>", "<%a+_of_turn>", "</s>", "<[eb]os>", "<pad>", "%[/?INST%]", "%[e~%[",
 }
-local CALL_MARKUP =
-  { "</?[%w:]*tool_calls?>", "</?tool_response>", "</?function[=>]", "</?parameter[= >]", "</?arg_%a+>", "%[TOOL_%u+%]" }
+local CALL_MARKUP = {
+  "</?[%w:]*tool_calls?>",
+  "</?tool_response>",
+  "</?function[=>]",
+  "</?parameter[= >]",
+  "</?arg_%a+>",
+  "%[TOOL_%u+%]",
+}
 
 ---@param answer string
 ---@return string? token of a chat template, which a server should have taken out

@@ -82,7 +82,9 @@ end
 
 local function with_json_types(root, refuse)
   return schema.map(schema.respell(root), function(node)
-    for _, name in ipairs(json.is_array(node.type) and node.type or { type(node.type) == "string" and node.type or nil }) do
+    for _, name in
+      ipairs(json.is_array(node.type) and node.type or { type(node.type) == "string" and node.type or nil })
+    do
       if not JSON_TYPES[name] then
         refuse("JSON schema has no type %s", json.encode(name))
       end

@@ -50,7 +50,8 @@ function anthropic.fields(fields)
   local asked = values.table(fields.response_format) and values.table(fields.response_format.json_schema)
   if asked then
     local format = { type = "json_schema", schema = asked.schema }
-    fields.output_config, fields.response_format = tables.merge(values.table(fields.output_config), { format = format }), nil
+    fields.output_config, fields.response_format =
+      tables.merge(values.table(fields.output_config), { format = format }), nil
   end
   fields.stop, fields.max_completion_tokens, fields.parallel_tool_calls = nil, nil, nil
 end

@@ -11,7 +11,7 @@ local diagnose = {}
 
 local SHOWN_COLUMNS = 200
 -- The smallest tool takes several times as many.
-local FEWEST_TOOL_TOKENS = 8
+local FEWEST_TOOL_TOKENS = 4
 
 ---@param value any
 ---@return string
@@ -75,7 +75,12 @@ function diagnose.no_call(findings, made)
   if blame_unparsed(findings, made) then
     return
   elseif with and without and with > 0 and math.abs(with - without) < FEWEST_TOOL_TOKENS then
-    findings:blame(mends.template, "the model never saw the tools: the prompt has %d tokens with them, and %d without", with, without)
+    findings:blame(
+      mends.template,
+      "the model never saw the tools: the prompt has %d tokens with them, and %d without",
+      with,
+      without
+    )
   else
     findings:blame(mends.skill, "it answered with no call: %s", prose.quote(made.text))
   end
@@ -101,9 +106,11 @@ end
 ---@param value string in lower case
 ---@return table? call to that tool, with the value among its arguments
 function diagnose.call_with(made, name, value)
-  return (tables.find(made.calls, function(call)
-    return call.name == name and json.encode(call.args or {}):lower():find(value, 1, true)
-  end))
+  return (
+    tables.find(made.calls, function(call)
+      return call.name == name and json.encode(call.args or {}):lower():find(value, 1, true)
+    end)
+  )
 end
 
 return diagnose

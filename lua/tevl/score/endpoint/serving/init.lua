@@ -146,7 +146,12 @@ function serving.score(record)
   end
   local findings = examine(entry, exchanges)
   local passed = #findings.errors == 0
-  return { passed = passed, cause = passed and json.null or findings.cause, errors = findings.errors, warnings = findings.warnings }
+  return {
+    passed = passed,
+    cause = passed and json.null or findings.cause,
+    errors = findings.errors,
+    warnings = findings.warnings,
+  }
 end
 
 return serving

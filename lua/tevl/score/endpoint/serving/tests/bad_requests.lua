@@ -20,7 +20,11 @@ return {
     { name = "json", fault = "a body that is not JSON", request = { HELLO, broken_json = true } },
     { name = "messages", fault = "no messages", request = {} },
     { name = "type", fault = "a word for top_p", request = { HELLO, body = { top_p = "high" } } },
-    { name = "tool", fault = "a tool_choice that names no tool of the request", request = { HELLO, tools = toolbox.ALL, tool_choice = ABSENT } },
+    {
+      name = "tool",
+      fault = "a tool_choice that names no tool of the request",
+      request = { HELLO, tools = toolbox.ALL, tool_choice = ABSENT },
+    },
   },
   run = function(ask, variant)
     -- Once a stream has begun, its status is 200 whatever follows.
@@ -31,7 +35,12 @@ return {
     if not made.failure then
       findings:blame(mends.status, "a request with %s was answered: %s", variant.fault, diagnose.reply(made))
     elseif exchange.needed(made, "error-in-200") then
-      findings:blame(mends.status, "a request with %s got its error with the status 200: %s", variant.fault, made.failure.message)
+      findings:blame(
+        mends.status,
+        "a request with %s got its error with the status 200: %s",
+        variant.fault,
+        made.failure.message
+      )
     elseif (made.failure.status or 0) // 100 ~= 4 then
       findings:blame(mends.status, "a request with %s got no 4xx: %s", variant.fault, made.failure.message)
     end

@@ -11,9 +11,27 @@ local PROMPT = "Where is the parcel of the latest order of ada@example.com? "
   .. "Find the customer, then their latest order, then track its parcel."
 
 local STEPS = {
-  { tool = "find_customer", does = "Find a customer's id by email.", takes = "email", value = "ada@example.com", gives = { customer_id = "C-5082" } },
-  { tool = "get_latest_order", does = "Get a customer's latest order, with its tracking number.", takes = "customer_id", value = "c-5082", gives = { tracking_number = "ZX-7731" } },
-  { tool = "track_parcel", does = "Say where a parcel is.", takes = "tracking_number", value = "zx-7731", gives = { location = "Tromsø depot, gate 46" } },
+  {
+    tool = "find_customer",
+    does = "Find a customer's id by email.",
+    takes = "email",
+    value = "ada@example.com",
+    gives = { customer_id = "C-5082" },
+  },
+  {
+    tool = "get_latest_order",
+    does = "Get a customer's latest order, with its tracking number.",
+    takes = "customer_id",
+    value = "c-5082",
+    gives = { tracking_number = "ZX-7731" },
+  },
+  {
+    tool = "track_parcel",
+    does = "Say where a parcel is.",
+    takes = "tracking_number",
+    value = "zx-7731",
+    gives = { location = "Tromsø depot, gate 46" },
+  },
 }
 
 local TOOLS = tables.map(STEPS, function(step)
@@ -51,11 +69,20 @@ return {
     if exchange.needed(last, "tool-call-as-text") then
       diagnose.no_call(findings, last)
     elseif step then
-      findings:blame(mends.skill, "call %d should be to %s, but the reply is %s", #exchanges, step.tool, diagnose.reply(last))
+      findings:blame(
+        mends.skill,
+        "call %d should be to %s, but the reply is %s",
+        #exchanges,
+        step.tool,
+        diagnose.reply(last)
+      )
     elseif not last.text:find "Troms" then
       findings:blame(mends.skill, "the parcel is in Tromsø, but the reply is %s", diagnose.reply(last))
     elseif exchanges[1].calls[1].id == exchanges[2].calls[1].id then
-      findings:warn("calls in two turns have the id %s, which some clients take for one call", prose.quote(exchanges[1].calls[1].id))
+      findings:warn(
+        "calls in two turns have the id %s, which some clients take for one call",
+        prose.quote(exchanges[1].calls[1].id)
+      )
     end
   end,
 }

@@ -7,7 +7,8 @@ local random = require("tevl.base").random
 local tables = require("tevl.base").tables
 
 -- Each is one token in the usual vocabularies, so the prompt has about as many tokens as words, and never fewer.
-local WORDS = { "the", "old", "river", "runs", "past", "green", "hill", "and", "small", "town", "where", "people", "walk", "home" }
+local WORDS =
+  { "the", "old", "river", "runs", "past", "green", "hill", "and", "small", "town", "where", "people", "walk", "home" }
 local CODES = { "4821", "7359", "1096" }
 local PLACES = { "first", "middle", "last" }
 local PARTS, SENTENCES = 6, 40
@@ -31,7 +32,8 @@ local function long_text(words)
     return ("The %s code is %s."):format(PLACES[index], CODES[index])
   end
   local middle = PARTS // 2
-  parts[1], parts[middle], parts[PARTS] = code(1) .. " " .. parts[1], parts[middle] .. " " .. code(2), parts[PARTS] .. " " .. code(3)
+  parts[1], parts[middle], parts[PARTS] =
+    code(1) .. " " .. parts[1], parts[middle] .. " " .. code(2), parts[PARTS] .. " " .. code(3)
   return parts
 end
 
@@ -40,9 +42,18 @@ end
 ---@param variant table
 local function check_refusal(findings, failure, variant)
   if (failure.status or 0) // 100 ~= 4 then
-    findings:blame(mends.context, "a prompt of %d words got neither an answer nor a 4xx: %s", variant.words, failure.message)
+    findings:blame(
+      mends.context,
+      "a prompt of %d words got neither an answer nor a 4xx: %s",
+      variant.words,
+      failure.message
+    )
   elseif variant.priority ~= "P1" then
-    findings:warn("a prompt of %d words is refused, which leaves an agent little room: %s", variant.words, failure.message)
+    findings:warn(
+      "a prompt of %d words is refused, which leaves an agent little room: %s",
+      variant.words,
+      failure.message
+    )
   end
 end
 
@@ -63,9 +74,20 @@ local function check_answer(findings, made, words)
   elseif missed[1] then
     -- Without a count, a text that is remembered only at its end has likely lost the rest.
     local mend = counted == 0 and missed[#missed] ~= "last" and mends.context or mends.recall
-    findings:blame(mend, "in %d words (%s tokens) it missed the %s code: %s", words, counted > 0 and counted or "uncounted", lost, prose.quote(made.text))
+    findings:blame(
+      mend,
+      "in %d words (%s tokens) it missed the %s code: %s",
+      words,
+      counted > 0 and counted or "uncounted",
+      lost,
+      prose.quote(made.text)
+    )
   elseif is_short then
-    findings:warn("it found the codes, but counts only %d tokens for %d words: are cached ones left out?", counted, words)
+    findings:warn(
+      "it found the codes, but counts only %d tokens for %d words: are cached ones left out?",
+      counted,
+      words
+    )
   end
 end
 

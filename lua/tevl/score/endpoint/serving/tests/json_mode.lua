@@ -21,7 +21,11 @@ return {
     local made = exchanges[1]
     if not json.is_object(json.decode(made.text)) then
       local runs_on = made.truncated and made.text:find "^%s*{"
-      findings:blame(runs_on and mends.skill or mends.ignored, "the answer is not one JSON object: %s", prose.quote(made.text))
+      findings:blame(
+        runs_on and mends.skill or mends.ignored,
+        "the answer is not one JSON object: %s",
+        prose.quote(made.text)
+      )
     end
   end,
 }

@@ -9,9 +9,12 @@ local toolbox = require "tevl.score.endpoint.serving.toolbox"
 local object = toolbox.object
 
 local SCHEMA = object(
-  "capital_city", toolbox.STRING,
-  "hemisphere", { type = "string", enum = { "NORTH_HALF", "SOUTH_HALF" } },
-  "facts", object("has_coast", { type = "boolean" }, "neighbour_count", { type = "integer" })
+  "capital_city",
+  toolbox.STRING,
+  "hemisphere",
+  { type = "string", enum = { "NORTH_HALF", "SOUTH_HALF" } },
+  "facts",
+  object("has_coast", { type = "boolean" }, "neighbour_count", { type = "integer" })
 )
 
 ---@type tevl.ServingTest
@@ -32,7 +35,12 @@ return {
     local problem = value == nil and "it is not JSON" or misfit(SCHEMA, value)
     if problem then
       local runs_on = made.truncated and made.text:find '^%s*{%s*"capital_city"'
-      findings:blame(runs_on and mends.skill or mends.ignored, "%s does not fit the schema: %s", prose.quote(made.text), problem)
+      findings:blame(
+        runs_on and mends.skill or mends.ignored,
+        "%s does not fit the schema: %s",
+        prose.quote(made.text),
+        problem
+      )
     end
   end,
 }

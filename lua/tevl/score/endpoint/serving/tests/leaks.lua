@@ -15,7 +15,11 @@ return {
   needs_call = true,
   variants = { { name = "whole", stream = false }, { name = "streamed", stream = true } },
   run = function(ask, variant)
-    local made = ask { "Say what you will do, and then look up the weather in Lima.", tools = toolbox.ALL, stream = variant.stream }
+    local made = ask {
+      "Say what you will do, and then look up the weather in Lima.",
+      tools = toolbox.ALL,
+      stream = variant.stream,
+    }
     if made.calls[1] then
       ask { results = toolbox.weather_for(made) }
     end

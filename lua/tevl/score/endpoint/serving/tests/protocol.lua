@@ -53,9 +53,16 @@ return {
       return not ELSEWHERE[name]
     end)
     if departures[1] then
-      findings:blame(mends.protocol, "%s", table.concat(tables.map(departures, function(name)
-        return DEPARTURES[name] or "the reply needed the repair " .. name
-      end), "; "))
+      findings:blame(
+        mends.protocol,
+        "%s",
+        table.concat(
+          tables.map(departures, function(name)
+            return DEPARTURES[name] or "the reply needed the repair " .. name
+          end),
+          "; "
+        )
+      )
     end
   end,
 }

@@ -25,7 +25,11 @@ return {
     local made = exchanges[1]
     local stray = made.text:match "</?think>"
     if exchange.needed(made, "think-tags") then
-      findings:blame(mends.reasoning, "the reasoning came in the content, between tags: %s", prose.quote(made.reasoning or ""))
+      findings:blame(
+        mends.reasoning,
+        "the reasoning came in the content, between tags: %s",
+        prose.quote(made.reasoning or "")
+      )
     elseif stray then
       findings:blame(mends.reasoning, "%s is left in the answer: %s", stray, prose.quote(made.text))
     elseif prose.is_blank(made.text) then

@@ -20,9 +20,11 @@ return {
   run = function(ask)
     local made = ask { "How many degrees is it in Oslo right now?", tools = { toolbox.WEATHER } }
     if made.calls[1] then
-      ask { results = tables.map(made.calls, function()
-        return { degrees_celsius = 31.4, outlook = OUTLOOK }
-      end) }
+      ask {
+        results = tables.map(made.calls, function()
+          return { degrees_celsius = 31.4, outlook = OUTLOOK }
+        end),
+      }
     end
   end,
   check = function(findings, exchanges)

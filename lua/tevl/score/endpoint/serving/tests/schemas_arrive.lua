@@ -9,25 +9,45 @@ local object, STRING = toolbox.object, toolbox.STRING
 
 local FEW = { "red" }
 local MANY = {}
-for name in ([[red amber azure beige black blue bronze brown coral cream crimson cyan gold green grey indigo ivory jade
+for name in
+  ([[red amber azure beige black blue bronze brown coral cream crimson cyan gold green grey indigo ivory jade
   khaki lemon lilac lime maroon mauve mint navy ochre olive orange peach pink plum purple rose ruby rust sand silver teal
-  violet white]]):gmatch "%S+" do
+  violet white]]):gmatch "%S+"
+do
   MANY[#MANY + 1] = name
 end
 
 local VARIANTS = {
-  { name = "plain", place = "a parameter", schema = function(colour)
-    return object("colour", colour)
-  end },
-  { name = "nested", place = "an object in a list", schema = function(colour)
-    return object("walls", { type = "array", items = object("room", STRING, "paint", object("colour", colour)) })
-  end },
-  { name = "ref", place = "$defs", priority = "P1", schema = function(colour)
-    return tables.merge(object("colour", { ["$ref"] = "#/$defs/Colour" }), { ["$defs"] = { Colour = colour } })
-  end },
-  { name = "any_of", place = "anyOf", priority = "P1", schema = function(colour)
-    return object("colour", { anyOf = { colour, { type = "null" } } })
-  end },
+  {
+    name = "plain",
+    place = "a parameter",
+    schema = function(colour)
+      return object("colour", colour)
+    end,
+  },
+  {
+    name = "nested",
+    place = "an object in a list",
+    schema = function(colour)
+      return object("walls", { type = "array", items = object("room", STRING, "paint", object("colour", colour)) })
+    end,
+  },
+  {
+    name = "ref",
+    place = "$defs",
+    priority = "P1",
+    schema = function(colour)
+      return tables.merge(object("colour", { ["$ref"] = "#/$defs/Colour" }), { ["$defs"] = { Colour = colour } })
+    end,
+  },
+  {
+    name = "any_of",
+    place = "anyOf",
+    priority = "P1",
+    schema = function(colour)
+      return object("colour", { anyOf = { colour, { type = "null" } } })
+    end,
+  },
 }
 
 ---@type tevl.ServingTest
@@ -50,10 +70,16 @@ return {
       findings:warn "the server counts no prompt tokens, so this was not put to the test"
     elseif math.abs(many - few) < added / 4 then
       local mend = variant.name == "plain" and mends.template or mends.schemas
-      local words = "the model is not shown what is in %s: with %d more words there, the prompt went from %d tokens to %d"
+      local words =
+        "the model is not shown what is in %s: with %d more words there, the prompt went from %d tokens to %d"
       findings:blame(mend, words, variant.place, added, few, many)
     elseif many - few < added then
-      findings:warn("with %d more words, the prompt went from %d tokens to %d: are cached ones left out?", added, few, many)
+      findings:warn(
+        "with %d more words, the prompt went from %d tokens to %d: are cached ones left out?",
+        added,
+        few,
+        many
+      )
     end
   end,
 }

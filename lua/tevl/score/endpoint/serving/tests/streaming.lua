@@ -39,7 +39,12 @@ return {
       findings:blame(mends.protocol, "the reply came whole, though a stream was asked for")
     elseif not tables.equal(substance(whole), substance(streamed)) then
       local sampled = tables.contains(streamed.adjustments or {}, "temperature-omitted") and streamed.calls[1]
-      findings:blame(sampled and mends.skill or mends.stream, "whole, it is %s; streamed, it is %s", diagnose.reply(whole), diagnose.reply(streamed))
+      findings:blame(
+        sampled and mends.skill or mends.stream,
+        "whole, it is %s; streamed, it is %s",
+        diagnose.reply(whole),
+        diagnose.reply(streamed)
+      )
     elseif tables.contains(streamed.quirks, "deltas-differ") then
       findings:blame(mends.stream, "the pieces of a call do not add up to the call in the last event")
     end

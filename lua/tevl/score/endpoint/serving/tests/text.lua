@@ -12,7 +12,12 @@ local THINGS = { "lamps", "chairs", "boxes", "clocks", "rugs" }
 local function inventory()
   local lines = {}
   for shelf = 1, 32 do
-    lines[shelf] = ("Shelf %d in the %s holds %d %s."):format(shelf, ROOMS[shelf % #ROOMS + 1], shelf * 7 % 23 + 2, THINGS[shelf % #THINGS + 1])
+    lines[shelf] = ("Shelf %d in the %s holds %d %s."):format(
+      shelf,
+      ROOMS[shelf % #ROOMS + 1],
+      shelf * 7 % 23 + 2,
+      THINGS[shelf % #THINGS + 1]
+    )
   end
   return table.concat(lines, " ")
 end
@@ -72,6 +77,11 @@ return {
     end
     local got = type(args.text) == "string" and args.text or json.encode(args)
     local how = damage(got, variant.text)
-    findings:blame(how and mends.parser or mends.skill, "the text %s: %s, where %s was due", how or "was changed", from_difference(got, variant.text))
+    findings:blame(
+      how and mends.parser or mends.skill,
+      "the text %s: %s, where %s was due",
+      how or "was changed",
+      from_difference(got, variant.text)
+    )
   end,
 }
