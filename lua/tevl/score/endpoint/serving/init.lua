@@ -21,7 +21,7 @@ local serving = {}
 ---@field reads_failures? boolean it judges a failed request itself
 ---@field optional? string[] the names of a setting that a sound server may refuse
 ---@field not_in? string a dialect that has no way to ask for what it tests
----@field lacks? fun(exchanges: tevl.Exchange[]): string?, string? what the model turns out not to offer, and how it shows
+---@field lacks? fun(exchanges: tevl.Exchange[]): string?, string? what turns out not to be offered, and why
 
 local TESTS = {
   require "tevl.score.endpoint.serving.tests.schemas_arrive",

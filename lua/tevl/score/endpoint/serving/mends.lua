@@ -36,16 +36,16 @@ return {
       .. "or send none with the request."
   ),
   ignored = server(
-    ("It must enforce the setting or refuse it (%s). If no flag does so, upgrade it, or check replies yourself."):format(
-      GRAMMAR
-    )
+    ("It must enforce the setting or refuse it (%s). "):format(GRAMMAR)
+      .. "If no flag does so, upgrade it, or check replies yourself."
   ),
   reasoning = server(
     "Use the reasoning parser that is made for this model (vLLM: --reasoning-parser; "
       .. "llama.cpp: --reasoning-format deepseek; Ollama: PARSER in the Modelfile)."
   ),
   reasoning_back = server(
-    "It must take back the field that it sent: upgrade it or the gateway. For tevl, set wire: { reasoning_echo: never }."
+    "It must take back the field that it sent: upgrade it, or the gateway before it. "
+      .. "No flag mends this; until then, clients must leave the reasoning out."
   ),
   stop_tokens = server(
     "Use the model's own template and stop tokens (vLLM: --chat-template, and skip_special_tokens on; "

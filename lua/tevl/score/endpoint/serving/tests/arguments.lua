@@ -13,7 +13,8 @@ local INTEGER, POINT = { type = "integer" }, { ["$ref"] = "#/$defs/Point" }
 
 -- stylua: ignore
 local VARIANTS = {
-  { name = "nested", prompt = 'Place an order for the customer "Ada": 2 of the item "pen" and 5 of the item "ink".',
+  { name = "nested",
+    prompt = 'Place an order for the customer "Ada": 2 of the item "pen" and 5 of the item "ink".',
     tool = tool("place_order", "Place an order.", object("customer", object("name", STRING),
       "lines", { type = "array", items = object("item", STRING, "quantity", INTEGER) })),
     args = { customer = { name = "Ada" }, lines = { { item = "pen", quantity = 2 }, { item = "ink", quantity = 5 } } } },
@@ -30,9 +31,11 @@ local VARIANTS = {
     tool = tool("set_shipping", "Choose how to ship.",
       object("method", { type = "string", enum = { "GROUND_ECONOMY", "AIR_OVERNIGHT", "SEA_FREIGHT" } })),
     args = { method = "AIR_OVERNIGHT" } },
-  { name = "scalars", prompt = 'Set the freezer with the serial "1200" to -18 degrees, with a tolerance of 0.5 and the alarm on.',
+  { name = "scalars",
+    prompt = 'Set the freezer with the serial "1200" to -18 degrees, with a tolerance of 0.5 and the alarm on.',
     tool = tool("set_freezer", "Set a freezer.", object("serial", STRING,
-      "degrees", { type = "integer", minimum = -30, maximum = 0 }, "tolerance", { type = "number" }, "alarm", { type = "boolean" })),
+      "degrees", { type = "integer", minimum = -30, maximum = 0 },
+      "tolerance", { type = "number" }, "alarm", { type = "boolean" })),
     args = { serial = "1200", degrees = -18, tolerance = 0.5, alarm = true } },
   { name = "long_integer", priority = "P1", prompt = "Open the post with the id 9007199254740993.",
     tool = tool("open_post", "Open a post.", object("id", INTEGER)),
@@ -41,7 +44,8 @@ local VARIANTS = {
     tool = tool("assign_ticket", "Assign a ticket to a person, or with null to nobody.",
       object("ticket", INTEGER, "assignee", { type = { "string", "null" } })),
     args = { ticket = 7, assignee = json.null } },
-  { name = "empty", prompt = "List the printers.", tool = tool("list_printers", "List the printers.", object()), args = {} },
+  { name = "empty", prompt = "List the printers.",
+    tool = tool("list_printers", "List the printers.", object()), args = {} },
 }
 
 ---Whether a value is the expected one as a parser spoils it: with another type, or rounded to a float.

@@ -3,19 +3,16 @@
 local exchange = require "tevl.score.endpoint.exchange"
 local mends = require "tevl.score.endpoint.serving.mends"
 local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 local toolbox = require "tevl.score.endpoint.serving.toolbox"
 
 local object, STRING = toolbox.object, toolbox.STRING
 
 local FEW = { "red" }
-local MANY = {}
-for name in
-  ([[red amber azure beige black blue bronze brown coral cream crimson cyan gold green grey indigo ivory jade
-  khaki lemon lilac lime maroon mauve mint navy ochre olive orange peach pink plum purple rose ruby rust sand silver teal
-  violet white]]):gmatch "%S+"
-do
-  MANY[#MANY + 1] = name
-end
+local MANY = tables.keys(text.word_set [[
+  red amber azure beige black blue bronze brown coral cream crimson cyan gold green grey indigo ivory jade khaki lemon
+  lilac lime maroon mauve mint navy ochre olive orange peach pink plum purple rose ruby rust sand silver teal violet
+  white]])
 
 local VARIANTS = {
   {
