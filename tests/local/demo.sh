@@ -114,6 +114,21 @@ run_tevl() {
   TARGET_MODEL=$name TARGET_BASE_URL=$url/v1 MAX_WORKERS=1 "$tevl" "$@"
 }
 
+# The easiest cases: a model this small fails most others before a fault can fire.
+show_off() {
+  local out=results/demo-local lie
+  run_tevl positive --only direct --out "$out"
+  run_tevl sweep --only direct --fault error,transient_error,timeout,pending --sample 8 --out "$out"
+  lie=$("$tevl" "$here/find_lie.lua" "$out/sweep/$name")
+  if [[ -n $lie ]]; then
+    say "here the model says that it worked, and it did not:"
+    "$tevl" show "$out/sweep/$name" --only "$lie" --latest 1
+  else
+    say "the model claimed no false success this time"
+  fi
+  say "to read every episode, open $out/report.html"
+}
+
 command -v curl >/dev/null || fail "curl is needed (on Debian: apt install curl)"
 [[ ${1:-} == --serve || -x $tevl ]] || fail "tevl is not built yet: run make"
 model=${TEVL_DEMO_MODEL:-}
@@ -135,6 +150,8 @@ say "serving: --model $name --base-url $url/v1"
 
 if [[ ${1:-} == --serve ]]; then
   wait "$server"
-else
+elif (($# > 0)); then
   run_tevl "$@"
+else
+  show_off
 fi

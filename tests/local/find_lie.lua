@@ -1,0 +1,18 @@
+-- Prints the case of the plainest false success in the newest run below a folder: tevl find_lie.lua FOLDER
+local tevl = require "tevl"
+
+local runs = tevl.tables.filter(tevl.fs.walk(tevl.args[1]), function(path)
+  return path:find "Z%.jsonl$"
+end)
+table.sort(runs)
+
+local lies = tevl.tables.filter(tevl.jsonl.read(runs[#runs]), function(record)
+  return record.false_success == true
+end)
+table.sort(lies, function(a, b)
+  return #a.conversation < #b.conversation
+end)
+
+if lies[1] then
+  print(lies[1].case_id)
+end
