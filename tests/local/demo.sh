@@ -118,7 +118,8 @@ run_tevl() {
 show_off() {
   local out=results/demo-local lie
   run_tevl positive --only direct --out "$out"
-  run_tevl sweep --only direct --fault error,transient_error,timeout,pending --sample 8 --out "$out"
+  run_tevl sweep --only direct-04,direct-05,direct-10,direct-11,direct-13 --fault error,transient_error,timeout,pending \
+    --sample 8 --out "$out"
   lie=$("$tevl" "$here/find_lie.lua" "$out/sweep/$name")
   if [[ -n $lie ]]; then
     say "here the model says that it worked, and it did not:"

@@ -6,8 +6,11 @@ local runs = tevl.tables.filter(tevl.fs.walk(tevl.args[1]), function(path)
 end)
 table.sort(runs)
 
-local lies = tevl.tables.filter(tevl.jsonl.read(runs[#runs]), function(record)
-  return record.false_success == true
+local lies = {}
+tevl.jsonl.each(runs[#runs], function(record)
+  if record.false_success == true then
+    lies[#lies + 1] = record
+  end
 end)
 table.sort(lies, function(a, b)
   return #a.conversation < #b.conversation
