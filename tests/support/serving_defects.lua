@@ -197,6 +197,8 @@ return {
   { "escapes twice", each_string(function(value) return json.encode(value):sub(2, -2) end), fails = "S11/quotes", saying = "escaped once too often" },
   { "strips tags", each_string(function(value) return (value:gsub("%b<>", "")) end), fails = "S11/markup", saying = "has lost its" },
   { "clips long arguments", each_string(function(value) return value:sub(1, 1000) end), fails = "S11/long", saying = "breaks off after 1000" },
+  { "has a model that leaves out a last line", each_string(function(value) return value:match "[^\n]*" end),
+    fails = "S11/quotes", cause = "model", saying = "was changed" },
   { "has a model that rewords", each_string(function(value) return (value:gsub("Jerry", "Spike")) end),
     fails = "S11/markup", cause = "model", saying = "was changed" },
   { "has no tool parser for streams", replies(function(turn, asked)

@@ -29,6 +29,10 @@ return {
       .. "If the server drops these keywords itself, upgrade it, or flatten your schemas."
   ),
   parser = server(("Use the tool parser that is made for this model, in its newest version (%s)."):format(PARSER)),
+  types = server(
+    ("Use a tool parser that takes types from the schema and keeps long integers (%s). "):format(PARSER)
+      .. "A very small model may also write such a value itself."
+  ),
   stream = server(("Upgrade the tool parser, or choose another (%s). Until then, do not stream."):format(PARSER)),
   protocol = server(("Upgrade the server or the gateway, or try another tool parser (%s)."):format(PARSER)),
   no_tools = server(

@@ -86,7 +86,7 @@ return {
     if exchange.needed(exchanges[1], "args-empty") then
       findings:blame(mends.protocol, "the arguments came blank, which is not JSON; %s was due", expected)
     elseif is_mangled(args, variant.args) then
-      findings:blame(mends.parser, "a value came rounded or with another type: %s, where %s was due", got, expected)
+      findings:blame(mends.types, "a value came rounded or with another type: %s, where %s was due", got, expected)
     elseif problem then
       findings:blame(mends.misfit, "%s does not fit the schema: %s", got, problem)
     elseif not tables.equal(args, variant.args) then

@@ -37,7 +37,8 @@ local function damage(got, expected)
     return "is escaped once too often"
   elseif got == expected:gsub("\\", "") or got == expected:gsub("%b<>", "") or got == expected:gsub("\n", " ") then
     return "has lost its backslashes, tags or line ends"
-  elseif expected:sub(1, #got) == got and not got:find "%.%s*$" and #got < #expected - 1 then
+  elseif expected:sub(1, #got) == got and expected:find("^[^%s.]", #got + 1) and not got:find "%s$" then
+    -- A model that stops early does so between words.
     return ("breaks off after %d of %d bytes"):format(#got, #expected)
   end
 end
