@@ -24,6 +24,12 @@ local function send(named, messages)
   return chat.send("tevl.serving", named, messages)
 end
 
+---@param raised any
+---@return boolean?
+local function may_be_finding(raised)
+  return type(raised) == "table" and raised.endpoint and not (OUTAGES[raised.kind] or OUTAGES[raised.status])
+end
+
 ---Sends messages. A failure is returned if it is a finding, and else raised.
 ---@param named table
 ---@param messages table[]
@@ -32,7 +38,7 @@ local function try(named, messages)
   local ok, outcome = pcall(send, named, messages)
   if ok then
     return outcome
-  elseif type(outcome) ~= "table" or not outcome.endpoint or OUTAGES[outcome.kind] or OUTAGES[outcome.status] then
+  elseif not may_be_finding(outcome) then
     error(outcome, 0)
   end
   -- If a plain request fails too, that failure is raised, and the episode is an error.
