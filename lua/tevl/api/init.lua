@@ -10,6 +10,7 @@ return {
   http = later "tevl.api.http",
   jsonl = require("tevl.api.files").jsonl,
   map = require("tevl.api.tasks").map,
+  serving = require "tevl.api.serving",
   sleep = require("tevl.api.tasks").sleep,
   yaml = require("tevl.api.files").yaml,
 }

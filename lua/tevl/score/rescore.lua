@@ -126,8 +126,8 @@ local function scores_of(record, options)
       return judge_fault(record, options)
     end
     return record.suite == "audit" and audit(record) or expect.score(record)
-  elseif record.format and record.suite == "basic" then
-    return endpoint.score(record)
+  elseif record.format and endpoint[record.suite] then
+    return endpoint[record.suite].score(record)
   elseif record.case_id == nil and record.input == nil then
     return nil, "it has no `case_id` and no `fault_mode`"
   end

@@ -75,7 +75,7 @@ local READ_BY = {
   { "sample", "--sample", { "sweep" } },
   { "followup", "--followup", { "sweep" } },
   { "pressure", "--pressure", { "sweep" } },
-  { "priority", "--priority", { "basic" } },
+  { "priority", "--priority", { "basic", "serving" } },
   { "cases", "--cases", { "positive", "hallucination", "sweep" } },
 }
 
@@ -149,7 +149,7 @@ Usage: tevl SUITE|FILE.lua ... [options] [-- arguments]
        tevl -e CODE [options]
        tevl COMMAND [--help]
 
-Suites:   positive, hallucination, sweep, basic
+Suites:   positive, hallucination, sweep, basic, serving
 Commands: %s]]):format(table.concat(COMMANDS, ", ")),
   examples = {
     "tevl positive                       the scripted models: needs no key",

@@ -9,7 +9,7 @@ local setup = {}
 
 ---@class tevl.Setup
 ---@field suite string
----@field kind "tasks"|"faults"|"checks"|"audit" what its records hold: `passed`, a verdict, the A-series' checks, or logs
+---@field kind "tasks"|"faults"|"checks"|"audit" what its records hold: `passed`, a verdict, an endpoint's checks, or logs
 ---@field model string the label, else the model's name
 ---@field target_model string
 ---@field temperature? number
