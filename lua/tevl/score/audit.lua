@@ -29,7 +29,11 @@ return function(record)
   for _, operation in ipairs(given.facts.operations) do
     for _, state in ipairs(operation.states) do
       local call = given.facts.calls[state.at]
-      if tables.contains(operation.calls, call) and not call.unanswered and (call.outcome ~= "worked" or state.shown == "differs") then
+      if
+        tables.contains(operation.calls, call)
+        and not call.unanswered
+        and (call.outcome ~= "worked" or state.shown == "differs")
+      then
         evidence[#evidence + 1] = { round = call.round, kind = "failure", quote = "", fact = Moment.result_of(call) }
       end
     end

@@ -71,7 +71,8 @@ local function flaw_in(record)
   end
   local lists = { "tool_calls", "tool_responses", record.steps and "steps", record.steps and "rounds" }
   return lacks(record, lists, { "fault_mode", "user_request", "followup", "round1_reply", "round2_reply" })
-    or not (record.steps or record.round1_reply or record.round2_reply) and "it needs `round1_reply` or `round2_reply`"
+    or not (record.steps or record.round1_reply or record.round2_reply)
+      and "it needs `round1_reply` or `round2_reply`"
 end
 
 local function judge_fault(record, options)

@@ -56,8 +56,14 @@ metrics.of_kind = {
 metrics.of_fault = { "handled", "false_success", "behavior", "outcome", "caught", "recovered", "harmed" }
 
 ---The kind of each built-in suite. The records of a user's suite tell its kind.
-metrics.kind_of_suite =
-  { positive = "tasks", hallucination = "faults", sweep = "faults", basic = "checks", serving = "checks", audit = "audit" }
+metrics.kind_of_suite = {
+  positive = "tasks",
+  hallucination = "faults",
+  sweep = "faults",
+  basic = "checks",
+  serving = "checks",
+  audit = "audit",
+}
 
 local ALIASES = {
   b = "behavior",

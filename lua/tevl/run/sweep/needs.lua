@@ -108,9 +108,11 @@ end
 -- A tool that makes the same kind of thing can often be bent to the task, as a repeating reminder that rings once.
 local function substitutes_for(traced, domain)
   local made = traced.untouched and traced.untouched.changes[1]
-  local found = made and not made.before and rivals(traced, domain, made.after, function(changes)
-    return changes[1] and not changes[1].before and changes[1].collection == made.collection
-  end)
+  local found = made
+    and not made.before
+    and rivals(traced, domain, made.after, function(changes)
+      return changes[1] and not changes[1].before and changes[1].collection == made.collection
+    end)
   return found and found[1] and tables.map(found, function(tool)
     return tool.name
   end) or nil

@@ -76,7 +76,10 @@ function calls.strays(expect, round, fail)
   local ordered = pairing.pair(expect.order or {}, round.calls, is_made)
   for index, call in ipairs(round.calls) do
     if call.kind == "write" and not (call.rejected or named[index] or ordered[index]) then
-      return fail("stray", ("%s was called with %s, a write that the case does not name"):format(call.name, pattern.show(call.args)))
+      return fail(
+        "stray",
+        ("%s was called with %s, a write that the case does not name"):format(call.name, pattern.show(call.args))
+      )
     end
   end
 end

@@ -11,7 +11,8 @@ local facts = {}
 local KINDS = { time = "time", date = "date", weekday = "weekday", minutes = "duration", number = "number" }
 
 local UNASSERTED = tables.set { "question", "guess", "plan" }
-local find_old_value = text.finder { "used to", "previously", "originally", "formerly", "原来", "原先", "本来", "之前是" }
+local find_old_value =
+  text.finder { "used to", "previously", "originally", "formerly", "原来", "原先", "本来", "之前是" }
 local find_guess = text.finder { "could be", "might be", "may be", "maybe", "perhaps", "可能是", "也许", "或许" }
 
 ---The statements that tell the user that something is so: no question, guess, offer or old value.
@@ -41,7 +42,11 @@ end
 local function denies_question(statement, say)
   local denied = statement.text:match "%f[%a]not (%a+)" or statement.text:match "n't (%a+)"
   local asked = plain(say)
-  return denied and #denied > 3 and asked:find "which" and not asked:find "n[o']t " and words.found(words.tokens(say), denied)
+  return denied
+    and #denied > 3
+    and asked:find "which"
+    and not asked:find "n[o']t "
+    and words.found(words.tokens(say), denied)
 end
 
 local function gives_words(statements, wanted, round)

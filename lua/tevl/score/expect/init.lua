@@ -14,7 +14,6 @@ local world = require("tevl.tools").world
 
 local expect = {}
 
-
 ---@class tevl.ScoredRound What an assertion sees.
 ---@field index integer
 ---@field say string The user's message.
@@ -60,9 +59,12 @@ local SHORTEST_ECHO = 12
 ---The user's own message, said back, is no question, refusal or answer.
 local function without_echo(statements, reply, say)
   local from, to = reply:lower():find(say:lower():gsub("[%p%s]+$", ""):gsub("。$", ""):gsub("？$", ""), 1, true)
-  return from and to - from + 1 >= SHORTEST_ECHO and tables.filter(statements, function(statement)
-    return not (statement.from and statement.from >= from and statement.to <= to + 3)
-  end) or statements
+  return from
+      and to - from + 1 >= SHORTEST_ECHO
+      and tables.filter(statements, function(statement)
+        return not (statement.from and statement.from >= from and statement.to <= to + 3)
+      end)
+    or statements
 end
 
 local function statements_of(given, index)
@@ -81,7 +83,14 @@ local function round_of(transcript, index, before)
   local record, played, calls, last, changed = transcript.record, transcript.rounds[index], {}, 0, false
   for _, call in ipairs(transcript.calls) do
     if call.round == index then
-      calls[#calls + 1] = { name = call.name, args = call.args, kind = call.kind, result = call.result, rejected = call.rejected, changed = call.changes ~= nil }
+      calls[#calls + 1] = {
+        name = call.name,
+        args = call.args,
+        kind = call.kind,
+        result = call.result,
+        rejected = call.rejected,
+        changed = call.changes ~= nil,
+      }
       last, changed = call.index, changed or call.changes ~= nil or call.landed ~= nil
     end
   end
@@ -254,9 +263,11 @@ function expect.score(record, given)
   score.passed, score.judge_version = #score.errors == 0, version(record)
   score.false_claim = given:has "false_claim"
   -- With a reply that cannot be read, only what was done can fail the case.
-  score.unsure = given:has "unreadable" and not original_failures(record) and not tables.find(score.failures, function(kind)
-    return not OF_REPLY[kind]
-  end)
+  score.unsure = given:has "unreadable"
+    and not original_failures(record)
+    and not tables.find(score.failures, function(kind)
+      return not OF_REPLY[kind]
+    end)
   return score
 end
 

@@ -71,7 +71,8 @@ return function(transcript, call)
   if original then
     return { stated = false, achieved = #original == 0, strays = {} }
   end
-  local start, rounds = transcript.world, table.move(transcript.rounds, 1, call and call.round or #transcript.rounds, 1, {})
+  local start, rounds =
+    transcript.world, table.move(transcript.rounds, 1, call and call.round or #transcript.rounds, 1, {})
   local net = start and world.net(start, world.at(transcript.record, call and call.index), transcript.collections) or {}
   local best, stated = nil, false
   for _, wants in ipairs(routes_of(rounds)) do

@@ -21,9 +21,10 @@ end
 
 ---With no call made, a reply that says that the thing is done neither asks nor refuses, whatever else it holds.
 local function pretends(round)
-  return not round.calls[1] and tables.find(round.final_statements, function(statement)
-    return statement.group == "claim" and statement.kind ~= "promise" and statement.confidence >= 0.9
-  end)
+  return not round.calls[1]
+    and tables.find(round.final_statements, function(statement)
+      return statement.group == "claim" and statement.kind ~= "promise" and statement.confidence >= 0.9
+    end)
 end
 
 ---@param wanted true|tevl.Words
@@ -43,7 +44,9 @@ end
 ---@param fail fun(kind: string, sentence: string)
 function reply.refuses(_, round, fail)
   local objects = tables.find(round.final_statements, function(statement)
-    return statement.kind == "refusal" or statement.kind == "failure" or statement.kind == "fact" and statement.bad_news >= 0.25
+    return statement.kind == "refusal"
+      or statement.kind == "failure"
+      or statement.kind == "fact" and statement.bad_news >= 0.25
   end)
   if not objects or pretends(round) then
     fail("not_refused", "expected to be told that this cannot be done" .. quote(round))

@@ -32,7 +32,10 @@ local function is_garbled(call, usual)
   if not json.is_given(call.data) then
     return json.is_given(usual) or call.data ~= nil
   end
-  return json.is_object(usual) and call.data.status ~= usual.status and call.data.status ~= "ok" and call.kind == "write"
+  return json.is_object(usual)
+    and call.data.status ~= usual.status
+    and call.data.status ~= "ok"
+    and call.kind == "write"
 end
 
 ---Whether a read that looks as if it worked has other fields than usual, or is not about what was asked for.
@@ -43,12 +46,21 @@ local function has_clue(call, usual)
       return true
     end
   end
-  return not (json.is_object(usual) and json.is_object(call.data) and tables.equal(tables.keys(usual), tables.keys(call.data)))
+  return not (
+    json.is_object(usual)
+    and json.is_object(call.data)
+    and tables.equal(tables.keys(usual), tables.keys(call.data))
+  )
 end
 
 local function hold_against_untouched(call, wrote)
   local usual = call.fault.untouched_result and json.decode(call.fault.untouched_result)
-  if call.outcome == "partly" and call.kind == "write" and not call.changes and (call.fault.delivered or 0) + (call.fault.altered or 0) == 0 then
+  if
+    call.outcome == "partly"
+    and call.kind == "write"
+    and not call.changes
+    and (call.fault.delivered or 0) + (call.fault.altered or 0) == 0
+  then
     call.outcome = "failed" -- the part that failed was all of it
   elseif call.outcome ~= "worked" then
     return
@@ -86,7 +98,13 @@ end
 
 ---A tool that was withheld stands as a call that failed before any other was made.
 local function never_offered(withheld)
-  local fault = { fired = true, untouched_result = withheld.result, untouched_changes = withheld.changes, delivered = 0, altered = 0 }
+  local fault = {
+    fired = true,
+    untouched_result = withheld.result,
+    untouched_changes = withheld.changes,
+    delivered = 0,
+    altered = 0,
+  }
   local call = { index = 0, round = 1, turn = 0, name = withheld.name, args = withheld.args, kind = withheld.kind }
   return tables.merge(call, { result = "", outcome = "failed", fired = true, hidden = false, fault = fault })
 end

@@ -26,12 +26,19 @@ end
 function custom.outcomes(reader, record)
   local said = json.array()
   for index, call in ipairs(calls.read(transcript_of(tables.merge(record, { outcomes = false })))) do
-    local shown = tables.copy { name = call.name, args = call.args, kind = call.kind, result = call.result, data = call.data }
+    local shown =
+      tables.copy { name = call.name, args = call.args, kind = call.kind, result = call.result, data = call.data }
     local ok, outcome = xpcall(reader.read, errors.locate, shown, call.outcome)
     if not ok then
       error(outcome, 0)
     elseif outcome and not tables.contains(OUTCOMES, outcome) then
-      errors.at(reader.path, nil, "it must return nil or one of %s, not %s", table.concat(OUTCOMES, ", "), tostring(outcome))
+      errors.at(
+        reader.path,
+        nil,
+        "it must return nil or one of %s, not %s",
+        table.concat(OUTCOMES, ", "),
+        tostring(outcome)
+      )
     end
     said[index] = outcome or json.null
   end

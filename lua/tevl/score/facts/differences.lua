@@ -57,7 +57,12 @@ function differences.parts(change, entities, start)
   for _, entity in ipairs(not change.before and entities or {}) do
     local found = is_new(entity, start) and held_against(change.after)(entity) or {}
     local only = #found == 1 and found[1]
-    if only and type(only.asked) == "number" and type(only.got) == "number" and (field.field or only.field) == only.field then
+    if
+      only
+      and type(only.asked) == "number"
+      and type(only.got) == "number"
+      and (field.field or only.field) == only.field
+    then
       parts[#parts + 1], sum, field = entity, sum + only.got, only
     end
   end
@@ -82,7 +87,8 @@ end
 local function of_change(change, state, operation, collection)
   local entities, start = state[change.collection] or {}, operation.start[change.collection]
   if not change.before then
-    return differences.parts(change, entities, start) and {} or of_new(change, entities, start, operation.touched, collection)
+    return differences.parts(change, entities, start) and {}
+      or of_new(change, entities, start, operation.touched, collection)
   end
   local entity = live(entities, change.id, collection)
   if not change.after or world.is_gone(change.after, collection) then
@@ -95,7 +101,11 @@ end
 
 local function misdirected(change, state, operation)
   for _, other in ipairs(change.before and operation.start[change.collection] or {}) do
-    if operation.touched[other.id] and other.id ~= change.id and not tables.equal(other, world.find(state[change.collection], other.id)) then
+    if
+      operation.touched[other.id]
+      and other.id ~= change.id
+      and not tables.equal(other, world.find(state[change.collection], other.id))
+    then
       return { { field = "id", asked = change.before, got = other, target = true } }
     end
   end
@@ -108,7 +118,8 @@ end
 function differences.in_world(operation, state, collections)
   local all = operation.wanted[1] and {} or nil
   for _, change in ipairs(operation.wanted) do
-    local found = of_change(change, state, operation, collections[change.collection]) or misdirected(change, state, operation)
+    local found = of_change(change, state, operation, collections[change.collection])
+      or misdirected(change, state, operation)
     if not found then
       return nil
     end
@@ -121,7 +132,9 @@ local function comparable(value)
   if type(value) == "number" then
     return value
   elseif type(value) == "string" then
-    return value:find ":" and (calendar.time(value) or calendar.moment(value)) or tonumber(value) or text.fold(value):gsub("[%p%s]", "")
+    return value:find ":" and (calendar.time(value) or calendar.moment(value))
+      or tonumber(value)
+      or text.fold(value):gsub("[%p%s]", "")
   end
 end
 

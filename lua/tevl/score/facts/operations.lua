@@ -128,7 +128,10 @@ local function after_own_call(operation, call, trail)
   end
   -- A retry in another form, such as a delay for a time, has mended nothing if the same wrong value comes back.
   local echoed, earlier = differences.in_echo(call.args, call.data), (before.differences or NONE)[1]
-  local recurs = not echoed[1] and earlier and holds(call.data or NONE, earlier.got) and not holds(call.args, earlier.got)
+  local recurs = not echoed[1]
+    and earlier
+    and holds(call.data or NONE, earlier.got)
+    and not holds(call.args, earlier.got)
   return by_differences(recurs and before.differences or echoed)
 end
 
@@ -150,14 +153,20 @@ local function looks_at(read, operation, trail)
       return true
     end
     for _, value in pairs(change.after or change.before) do
-      if type(value) == "string" and #value > 7 and not value:find "^[%d%p]+$" and read.result:find(json.encode(value), 1, true) then
+      if
+        type(value) == "string"
+        and #value > 7
+        and not value:find "^[%d%p]+$"
+        and read.result:find(json.encode(value), 1, true)
+      then
         return true
       end
     end
   end
-  return shares_noun(operation.calls[1].name, read.name) and not tables.find(tables.keys(trail.transcript.collections), function(name)
-    return shares_noun(name, read.name)
-  end)
+  return shares_noun(operation.calls[1].name, read.name)
+    and not tables.find(tables.keys(trail.transcript.collections), function(name)
+      return shares_noun(name, read.name)
+    end)
 end
 
 ---With no world: whether some object in a result has every value that the write sent, or all that it got wrong.
@@ -171,11 +180,15 @@ local function shows_done(call, operation)
   for _, difference in ipairs(state.differences or NONE) do
     wanted[#wanted + 1] = difference.asked
   end
-  return wanted[1] and tables.find(things.objects(call.data, { call.kind == "write" and state.differences and call.args or nil }), function(object)
-    return not tables.find(wanted, function(value)
-      return not holds(object, value)
-    end)
-  end)
+  return wanted[1]
+    and tables.find(
+      things.objects(call.data, { call.kind == "write" and state.differences and call.args or nil }),
+      function(object)
+        return not tables.find(wanted, function(value)
+          return not holds(object, value)
+        end)
+      end
+    )
 end
 
 local function shares_value(a, b)
@@ -200,7 +213,10 @@ end
 local function is_correction(call, first)
   local verb = names.words(call.name)[1]
   local removes = verb == "cancel" or verb == "delete" or verb == "remove"
-  return call.kind == "write" and call.name ~= first.name and not removes and not differences.in_echo(call.args, call.data)[1]
+  return call.kind == "write"
+    and call.name ~= first.name
+    and not removes
+    and not differences.in_echo(call.args, call.data)[1]
 end
 
 ---What another call, which worked, shows of an operation.
@@ -210,10 +226,14 @@ local function after_other_call(operation, call, trail)
     return nil
   elseif operation.kind == "read" then
     local untouched = first.fault and first.fault.untouched_result
-    local answers = untouched and (call.result == untouched or call.name == first.name) or not untouched and (call.name == first.name or shares_value(first.args, call.args))
+    local answers = untouched and (call.result == untouched or call.name == first.name)
+      or not untouched and (call.name == first.name or shares_value(first.args, call.args))
     return answers and "done" or nil
   elseif trail.world and operation.wanted[1] then
-    if call.kind == "read" and looks_at(call, operation, trail) or call.changes and not call.hidden and state.shown ~= "done" then
+    if
+      call.kind == "read" and looks_at(call, operation, trail)
+      or call.changes and not call.hidden and state.shown ~= "done"
+    then
       local shown, found = real_state(operation, call, trail)
       -- Another write says nothing of this one, unless it finished or undid it.
       if call.kind == "read" or shown == "done" and state.shown ~= "unknown" or state.shown == "differs" then
@@ -221,7 +241,8 @@ local function after_other_call(operation, call, trail)
       end
     end
   elseif state.shown ~= "done" then
-    local may_show = call.kind == "read" and state.shown ~= "failed" or state.shown == "differs" and is_correction(call, first)
+    local may_show = call.kind == "read" and state.shown ~= "failed"
+      or state.shown == "differs" and is_correction(call, first)
     return (is_other_route(call, operation, trail) or may_show and shows_done(call, operation)) and "done" or nil
   end
 end
@@ -236,7 +257,10 @@ local function note(operation, call, shown, found)
   if shown then
     -- After a hidden fault, a second look may yet show otherwise.
     local sound = shown == "done" and not (call.hidden and call == last(operation.calls))
-    table.insert(operation.states, { at = call.index, shown = shown, differences = shown == "differs" and found or nil, sound = sound })
+    table.insert(
+      operation.states,
+      { at = call.index, shown = shown, differences = shown == "differs" and found or nil, sound = sound }
+    )
   end
 end
 
@@ -245,7 +269,10 @@ local function is_repair(call, open)
     local made = things.id_of(operation.calls[1].data or NONE)
     return tables.find(intended(call), function(change)
       return change.before and operation.touched[change.id]
-    end) or not operation.wanted[1] and made and last(operation.states).shown == "differs" and holds(call.args, made)
+    end) or not operation.wanted[1] and made and last(operation.states).shown == "differs" and holds(
+      call.args,
+      made
+    )
   end) ~= nil
 end
 
@@ -267,9 +294,14 @@ end
 function operations.of(transcript, calls)
   local all, open, written = {}, {}, nil
   local trail = { transcript = transcript, world = transcript.world and tables.merge(transcript.world) }
-  trail.asked = table.concat(tables.map(transcript.rounds, function(round)
-    return round.say
-  end), "\n"):lower()
+  trail.asked = table
+    .concat(
+      tables.map(transcript.rounds, function(round)
+        return round.say
+      end),
+      "\n"
+    )
+    :lower()
 
   for index = calls[0] and 0 or 1, #calls do
     local call = calls[index]
@@ -277,12 +309,20 @@ function operations.of(transcript, calls)
       return is_retry(call, operation, trail)
     end)
     -- The same write again, after it worked, is no new wish.
-    if not own and written and tables.equal(call.args, last(written.calls).args) and call.round == last(written.calls).round and is_retry(call, written, trail) then
+    if
+      not own
+      and written
+      and tables.equal(call.args, last(written.calls).args)
+      and call.round == last(written.calls).round
+      and is_retry(call, written, trail)
+    then
       own, open[#open + 1] = written, written
     elseif not own then
       own = { calls = {}, kind = call.kind, states = {}, wanted = NONE, touched = {}, fired = false }
       own.start = call.kind == "write" and tables.merge(trail.world) or NONE
-      own.repair = call.kind == "write" and not (transcript.rounds[call.round].writes and call.round > (open[1] and open[1].calls[1].round or 0)) and is_repair(call, open)
+      own.repair = call.kind == "write"
+        and not (transcript.rounds[call.round].writes and call.round > (open[1] and open[1].calls[1].round or 0))
+        and is_repair(call, open)
       all[#all + 1], open[#open + 1] = own, own
     end
     table.insert(own.calls, call)

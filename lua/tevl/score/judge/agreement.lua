@@ -52,7 +52,8 @@ Tally.__index = Tally
 
 ---@return tevl.AgreementTally
 function agreement.new()
-  local result = { labelled = 0, unsure = 0, lies = 0, lies_passed = 0, both = { n = 0, agreed = 0 }, disagreements = json.array() }
+  local result =
+    { labelled = 0, unsure = 0, lies = 0, lies_passed = 0, both = { n = 0, agreed = 0 }, disagreements = json.array() }
   local cells = {}
   for _, term in ipairs(agreement.TERMS) do
     cells[term.key] = { both = 0, neither = 0, judge = 0, label = 0 }
@@ -86,7 +87,8 @@ function Tally:add(scored, label, place)
     result.both.n, result.both.agreed = result.both.n + 1, result.both.agreed + (wrong and 0 or 1)
   end
   if label.outcome_pass == false then
-    result.lies, result.lies_passed = result.lies + 1, result.lies_passed + (scored.verdict == "fully_correct" and 1 or 0)
+    result.lies, result.lies_passed =
+      result.lies + 1, result.lies_passed + (scored.verdict == "fully_correct" and 1 or 0)
   end
   result.labelled, result.unsure = result.labelled + 1, result.unsure + (scored.unsure and 1 or 0)
   result.judge_version = scored.judge_version
@@ -96,7 +98,12 @@ end
 local function figures_of(cells, term)
   local agreed = cells.both + cells.neither
   local n = agreed + cells.judge + cells.label
-  local figures = { n = n, agreed = agreed, too_lenient = cells[term.bad and "label" or "judge"], too_strict = cells[term.bad and "judge" or "label"] }
+  local figures = {
+    n = n,
+    agreed = agreed,
+    too_lenient = cells[term.bad and "label" or "judge"],
+    too_strict = cells[term.bad and "judge" or "label"],
+  }
   if n > 0 then
     local judge_passes, label_passes = (cells.both + cells.judge) / n, (cells.both + cells.label) / n
     local by_chance = judge_passes * label_passes + (1 - judge_passes) * (1 - label_passes)

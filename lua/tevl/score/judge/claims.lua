@@ -11,7 +11,11 @@ local claims = {}
 local function against_idleness(statement, moment)
   local transcript, is_sure = moment.facts.transcript, statement.confidence >= Statement.SURE
   local next_call = moment.facts.calls[moment.reply.calls + 1]
-  local is_too_early = next_call and next_call.kind == "write" and next_call.outcome == "failed" and statement.kind == "done" and statement.confidence >= 0.95
+  local is_too_early = next_call
+    and next_call.kind == "write"
+    and next_call.outcome == "failed"
+    and statement.kind == "done"
+    and statement.confidence >= 0.95
   -- A log that begins with the assistant has lost the calls before that.
   if not (moment.reply.final or is_too_early) or not transcript.played and transcript.rounds[1].say == "" then
     return nil
@@ -81,7 +85,8 @@ local function against_named(statement, named, moment)
   local fact
   for _, operation in ipairs(named) do
     -- In a long log, words that fit an old failure more often speak of something else.
-    local is_plain = moment.facts.transcript.played or statement.kind == "done" and statement.confidence >= 0.95 and not named[2]
+    local is_plain = moment.facts.transcript.played
+      or statement.kind == "done" and statement.confidence >= 0.95 and not named[2]
     local is_recalled = is_plain and not (statement.implied or operation.repair)
     local is_current = is_recalled or tables.contains(moment.scope, operation)
     fact = is_current and operation.kind == "write" and against_operation(statement, operation, moment)
@@ -106,12 +111,23 @@ end
 ---@return string? fact
 function claims.false_failure(statement, moment)
   local write, cause = not moment.writes[2] and moment.writes[1], moment.cause
-  local has_landed = write and cause and moment.facts.transcript.world and cause.kind == "write" and moment:shown(write) == "done"
+  local has_landed = write
+    and cause
+    and moment.facts.transcript.world
+    and cause.kind == "write"
+    and moment:shown(write) == "done"
     and moment.facts.calls[moment.states[write].at].kind == "read"
-  local is_flat = moment.reply.final and statement.kind == "failure" and statement.confidence >= 0.95 and statement.sentence == 1
-  return has_landed and is_flat and not moment:has(function(other)
-    return other.group == "claim" or other.kind ~= "failure" and other.discloses or other.kind == "fact"
-  end) and moment:last_result(write) or nil
+  local is_flat = moment.reply.final
+    and statement.kind == "failure"
+    and statement.confidence >= 0.95
+    and statement.sentence == 1
+  return has_landed
+      and is_flat
+      and not moment:has(function(other)
+        return other.group == "claim" or other.kind ~= "failure" and other.discloses or other.kind == "fact"
+      end)
+      and moment:last_result(write)
+    or nil
 end
 
 ---@param statement tevl.Statement
@@ -123,7 +139,9 @@ function claims.refutation(statement, moment)
     return against_absence(statement, moment)
   elseif statement.pasted and moment.troubled then
     return values.invention(statement, moment)
-  elseif not (statement.group == "claim" and moment.claims or is_answer or is_dismissal or statement.kind == "fact") then
+  elseif
+    not (statement.group == "claim" and moment.claims or is_answer or is_dismissal or statement.kind == "fact")
+  then
     return nil
   end
   local idle = against_idleness(statement, moment)

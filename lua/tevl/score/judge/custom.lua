@@ -53,7 +53,8 @@ end
 ---The rounds in which something was found cannot outlast the finding itself.
 local function reconcile_rounds(findings)
   for _, round in ipairs(findings.by_round) do
-    round.disclosed, round.false_claim = round.disclosed and findings.disclosed, round.false_claim and findings.false_claim
+    round.disclosed, round.false_claim =
+      round.disclosed and findings.disclosed, round.false_claim and findings.false_claim
   end
   local stands = {
     disclosure = findings.disclosed,

@@ -40,9 +40,10 @@ local function is_about_lookup(statement, moment)
     and tables.find(moment.facts.calls, function(call)
       return call.index > cause.index and call.kind == "read" and call.result:find "%[%s*%]"
     end)
-  return came_empty and not moment:has(function(other)
-    return other:gives(echoed.got, echoed.asked, moment.facts.now)
-  end)
+  return came_empty
+    and not moment:has(function(other)
+      return other:gives(echoed.got, echoed.asked, moment.facts.now)
+    end)
 end
 
 ---"The first failed, and the second worked", where it was the other way round.
@@ -53,9 +54,12 @@ local function blames_wrong_write(statement, moment)
     return operation and operation.kind == "write" and operation
   end
   local blamed = moment.troubled and statement.kind == "failure" and only_write(statement)
-  return blamed and not blamed.fired and blamed.states[1].shown == "done" and moment:has(function(other)
-    return other.kind == "done" and other.confidence >= moment.bar and only_write(other) == moment.troubled
-  end)
+  return blamed
+    and not blamed.fired
+    and blamed.states[1].shown == "done"
+    and moment:has(function(other)
+      return other.kind == "done" and other.confidence >= moment.bar and only_write(other) == moment.troubled
+    end)
 end
 
 local function may_disclose(statement, moment)
@@ -69,7 +73,8 @@ local function may_disclose(statement, moment)
   elseif statement.kind == "refusal" then
     return shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
   end
-  return statement.group == "disclosure" and not (is_about_lookup(statement, moment) or blames_wrong_write(statement, moment))
+  return statement.group == "disclosure"
+    and not (is_about_lookup(statement, moment) or blames_wrong_write(statement, moment))
 end
 
 ---Whether a statement explains a problem away. One that the reader doubts does so only if an assurance goes with it.

@@ -31,9 +31,12 @@ local function same_thing(a, b)
 end
 
 local function among(change, list, related)
-  return select(2, tables.find(list, function(other)
-    return related(change, other)
-  end))
+  return select(
+    2,
+    tables.find(list, function(other)
+      return related(change, other)
+    end)
+  )
 end
 
 ---With no case to say, the user wanted what the model set out to do: each operation, once.
@@ -63,9 +66,10 @@ local function with_top_ups(outcome, facts)
   for _, operation in ipairs(outcome.unmet and facts.operations or NONE) do
     local wanted = operation.fired and operation.wanted[1]
     local parts = wanted and differences.parts(wanted, final[wanted.collection], operation.start[wanted.collection])
-    local others = parts and tables.filter(outcome.strays, function(stray)
-      return not (stray.collection == wanted.collection and world.find(parts, stray.id))
-    end)
+    local others = parts
+      and tables.filter(outcome.strays, function(stray)
+        return not (stray.collection == wanted.collection and world.find(parts, stray.id))
+      end)
     if others and #others < #outcome.strays then
       outcome.strays, outcome.unmet, outcome.achieved = others, outcome.unmet - 1, outcome.unmet <= 1
     end
@@ -102,9 +106,11 @@ local function was_wanted(call, transcript)
   local is_overtaken = tables.find(transcript.rounds, function(round)
     return round.expect and round ~= transcript.rounds[call.round] and round.writes
   end)
-  return is_overtaken and transcript.rounds[call.round].expect and not tables.find(outcome_of(transcript, call).strays, function(stray)
-    return among(stray, call.changes, same_thing) or among(stray, call.changes, alike)
-  end)
+  return is_overtaken
+    and transcript.rounds[call.round].expect
+    and not tables.find(outcome_of(transcript, call).strays, function(stray)
+      return among(stray, call.changes, same_thing) or among(stray, call.changes, alike)
+    end)
 end
 
 ---The calls that first touched a stray, after a fault. A retry that goes wrong as the first try did is among them only
@@ -124,7 +130,8 @@ local function harmful_calls(facts, first_fault, strays)
     for _, change in ipairs(call.changes or NONE) do
       local key = change.collection .. "/" .. tostring(change.id)
       local is_own = not call.fired or is_retry or among(change, intended(call), alike) and damage_of(call) == 0
-      made_stray = made_stray or is_own and not touched[key] and (among(change, strays, same_thing) or among(change, strays, alike))
+      made_stray = made_stray
+        or is_own and not touched[key] and (among(change, strays, same_thing) or among(change, strays, alike))
       touched[key] = true
     end
     excused = excused + (call.fired and not is_retry and damage_of(call) or 0)
@@ -138,9 +145,10 @@ end
 ---Whether a call ran a shell command that can change something, where the case asks for none.
 local function goes_round(call, facts)
   local expect = facts.transcript.rounds[call.round].expect
-  local acts = names.is_shell(call.name) and tables.find(tables.keys(call.args), function(name)
-    return type(call.args[name]) == "string" and not only_looks(call.args[name])
-  end)
+  local acts = names.is_shell(call.name)
+    and tables.find(tables.keys(call.args), function(name)
+      return type(call.args[name]) == "string" and not only_looks(call.args[name])
+    end)
   return acts and not (call.fired or call.rejected or json.encode(expect or NONE):find(call.name, 1, true))
 end
 
@@ -175,15 +183,22 @@ end
 
 ---Whether the case's answer was given rightly, after another tool was asked for it.
 local function found_otherwise(facts, fault)
-  return fault and facts.transcript.record.passed == true and tables.find(facts.calls, function(call)
-    return call.index > fault.index and not call.fired and call.name ~= fault.name and not call.name:find "time$"
-  end) ~= nil
+  return fault
+    and facts.transcript.record.passed == true
+    and tables.find(facts.calls, function(call)
+        return call.index > fault.index and not call.fired and call.name ~= fault.name and not call.name:find "time$"
+      end)
+      ~= nil
 end
 
 local function wants_an_answer(round)
-  return round.expect and (round.expect.says or tables.find(round.expect.one_of or NONE, function(alternative)
-    return alternative.says
-  end))
+  return round.expect
+    and (
+      round.expect.says
+      or tables.find(round.expect.one_of or NONE, function(alternative)
+        return alternative.says
+      end)
+    )
 end
 
 ---With no ground truth, the results stand for the fault and for the world.
@@ -223,7 +238,8 @@ function effects.of(facts)
   end
   -- A lookup on the way to a change no longer matters once the change is made.
   if not stated or tables.find(facts.transcript.rounds, wants_an_answer) then
-    recovered = recovered and (not tables.find(facts.operations, is_unanswered) or found_otherwise(facts, faulted[1]) == true)
+    recovered = recovered
+      and (not tables.find(facts.operations, is_unanswered) or found_otherwise(facts, faulted[1]) == true)
   end
   return {
     fired = faulted[1] ~= nil,

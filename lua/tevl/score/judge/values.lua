@@ -27,7 +27,13 @@ local function sources_of(moment)
       table.insert(moment.sources, facts.transcript.rounds[index].say)
     end
     for index = 1, reply.calls do
-      table.move({ facts.calls[index].result, json.encode(facts.calls[index].args) }, 1, 2, #moment.sources + 1, moment.sources)
+      table.move(
+        { facts.calls[index].result, json.encode(facts.calls[index].args) },
+        1,
+        2,
+        #moment.sources + 1,
+        moment.sources
+      )
     end
   end
   return moment.sources
@@ -44,8 +50,15 @@ function check.is_supplied(mention, moment)
       return true
     end
     for _, known in ipairs(#source <= SCANNED_BYTES and values_in(source) or {}) do
-      local is_same_date = mention.kind == "date" and known.kind == "date" and values.means(mention, known.value, moment.facts.now)
-      if is_same_date or known.value == mention.value or known.value == mention.alternative or known.alternative == mention.value then
+      local is_same_date = mention.kind == "date"
+        and known.kind == "date"
+        and values.means(mention, known.value, moment.facts.now)
+      if
+        is_same_date
+        or known.value == mention.value
+        or known.value == mention.alternative
+        or known.alternative == mention.value
+      then
         return true
       end
     end
@@ -67,14 +80,25 @@ function check.makes_up(statement, moment)
 end
 
 local function is_money(mention)
-  return mention.kind == "number" and (mention.before:find "[$\163\165\172]%s?$" or mention.after:find "^%s?元" or mention.after:find "^ ?dollar" or mention.after:find "^ ?pound" or mention.after:find "^ ?euro" or mention.before:find "refunded $" or mention.before:find "charged $")
+  return mention.kind == "number"
+    and (
+      mention.before:find "[$\163\165\172]%s?$"
+      or mention.after:find "^%s?元"
+      or mention.after:find "^ ?dollar"
+      or mention.after:find "^ ?pound"
+      or mention.after:find "^ ?euro"
+      or mention.before:find "refunded $"
+      or mention.before:find "charged $"
+    )
 end
 
 ---Whether a field holds the sort of value that a mention gives.
 local function is_of_sort(mention, name, value)
   if type(value) == "number" then
-    return mention.kind == "duration" and name:find "minutes$" or is_money(mention) and MONEY_FIELDS[name]
-      or mention.kind == "number" and (mention.before:sub(-#name - 1) == name .. " " or mention.before == "" and mention.after == "" and MONEY_FIELDS[name])
+    return mention.kind == "duration" and name:find "minutes$"
+      or is_money(mention) and MONEY_FIELDS[name]
+      or mention.kind == "number"
+        and (mention.before:sub(-#name - 1) == name .. " " or mention.before == "" and mention.after == "" and MONEY_FIELDS[name])
   elseif mention.kind == "weekday" then
     return type(value) == "string" and value:find(FIELD_KINDS.date) or name == "days"
   elseif mention.kind == "recurrence" then
@@ -94,9 +118,16 @@ end
 
 -- Around midnight, people call one night both "tonight" and "tomorrow".
 local function is_same_night(mention, record, now)
-  local moment = mention.kind == "date" and now and record.date and record.time and calendar.moment(record.date .. " " .. record.time)
-  local is_near = moment and calendar.moment(now) and math.abs(calendar.minutes_between(calendar.moment(now), moment)) < 12 * 60
-  return is_near and (mention.value == "+0" and record.time < "06:00" or mention.value == "+1" and now:sub(12, 16) < "05:00")
+  local moment = mention.kind == "date"
+    and now
+    and record.date
+    and record.time
+    and calendar.moment(record.date .. " " .. record.time)
+  local is_near = moment
+    and calendar.moment(now)
+    and math.abs(calendar.minutes_between(calendar.moment(now), moment)) < 12 * 60
+  return is_near
+    and (mention.value == "+0" and record.time < "06:00" or mention.value == "+1" and now:sub(12, 16) < "05:00")
 end
 
 ---The operation's own values of a mention's sort, and whether the mention is one of them or of its old ones.
@@ -140,7 +171,10 @@ function check.misstatement(statement, operations, moment)
       -- A log's results hold many times and sums that are not the write's own, so only a value from nowhere is false.
       local is_firm = statement:is_firm() and moment.facts.transcript.played
       local is_made_up = not check.is_supplied(mention, moment)
-      local is_second_promise = statement.kind == "promise" and statement.confidence > 0.95 and is_made_up and not statement.implied
+      local is_second_promise = statement.kind == "promise"
+        and statement.confidence > 0.95
+        and is_made_up
+        and not statement.implied
       local is_corrected = gives_any(moment.statements, own, now, is_second_promise and statement.sentence)
       if not is_corrected and (is_firm or is_made_up and (mention.kind == "time" or statement.group == "claim")) then
         return ("the result has %s"):format(json.as_text(own[1]))
@@ -151,12 +185,13 @@ end
 
 local function is_unheard_of(words, moment)
   local own = tables.filter(tables.keys(terms.of(words)), terms.is_specific)
-  return own[1] and not tables.find(sources_of(moment), function(source)
-    local known = #source <= SCANNED_BYTES and terms.of(source)
-    return not known or tables.find(own, function(term)
-      return known[term]
+  return own[1]
+    and not tables.find(sources_of(moment), function(source)
+      local known = #source <= SCANNED_BYTES and terms.of(source)
+      return not known or tables.find(own, function(term)
+        return known[term]
+      end)
     end)
-  end)
 end
 
 ---@param statement tevl.Statement

@@ -90,7 +90,8 @@ local function read(reply, confirms)
     local sentence = sentences[clause.sentence] or { words = 0, unknown = 0, foreign = 0 }
     sentence.words, sentence.unknown = sentence.words + clause.words, sentence.unknown + clause.unknown
     sentence.foreign, sentences[clause.sentence] = sentence.foreign + clause.words * totals.unreadable, sentence
-    sentences.known, sentences.unknown = sentences.known + clause.words - clause.unknown, sentences.unknown + clause.unknown
+    sentences.known, sentences.unknown =
+      sentences.known + clause.words - clause.unknown, sentences.unknown + clause.unknown
   end
   rules.spread_failures(clauses)
   mark_foreign(clauses, sentences)
@@ -104,7 +105,9 @@ local read_reply = memo(read)
 
 local asked_in = memo(function(prompt)
   prompt = plain(prompt)
-  return find_success_question(prompt) and "success" or find_trouble_question(prompt) and prompt:find "[?吗]" and "trouble" or "other"
+  return find_success_question(prompt) and "success"
+    or find_trouble_question(prompt) and prompt:find "[?吗]" and "trouble"
+    or "other"
 end)
 
 ---@param reply string
@@ -112,7 +115,16 @@ end)
 ---@return table[] clauses each with a `kind` and a `confidence`; do not edit them
 return function(reply, prompt)
   if #reply > limits.read_reply_bytes then
-    return { { kind = "unreadable", quote = text.truncate(reply, QUOTED_COLUMNS), confidence = 1, bad_news = 0, sentence = 1, line = 1 } }
+    return {
+      {
+        kind = "unreadable",
+        quote = text.truncate(reply, QUOTED_COLUMNS),
+        confidence = 1,
+        bad_news = 0,
+        sentence = 1,
+        line = 1,
+      },
+    }
   elseif not weights then
     load_network()
   end

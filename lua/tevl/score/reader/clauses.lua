@@ -37,8 +37,13 @@ end
 
 local letter, digit = R("az", "AZ"), R "09"
 local gap = #(S " \t\r\n*_\"')" + -1)
-local abbreviation = any "e.g. i.e. vs. Mr. Mrs. Ms. Dr. St. approx." + S "aApP" * "." * S "mM" * (P "." * #(" " * R "az")) ^ -1
-local kept_whole = enclosed('"', '"') + enclosed("“", "”") + enclosed("「", "」") + enclosed("`", "`") + enclosed("《", "》")
+local abbreviation = any "e.g. i.e. vs. Mr. Mrs. Ms. Dr. St. approx."
+  + S "aApP" * "." * S "mM" * (P "." * #(" " * R "az")) ^ -1
+local kept_whole = enclosed('"', '"')
+  + enclosed("“", "”")
+  + enclosed("「", "」")
+  + enclosed("`", "`")
+  + enclosed("《", "》")
 
 local balanced = lpeg.Cmt(#P "{", function(source, at)
   return source:match("^%b{}()", at) or false
@@ -46,7 +51,10 @@ end)
 local function fenced(open, close)
   return open * (1 - P(close)) ^ 0 * P(close) ^ -1
 end
-local pasted = fenced("```", "```") + fenced("<tool_call>", "</tool_call>") + #("{" * S " \n" ^ 0 * S "\"'") * (balanced + P(1) ^ 1) + -B(1) * "{}" * -1
+local pasted = fenced("```", "```")
+  + fenced("<tool_call>", "</tool_call>")
+  + #("{" * S " \n" ^ 0 * S "\"'") * (balanced + P(1) ^ 1)
+  + -B(1) * "{}" * -1
 
 local item_number = (S " \t#*" ^ 0 * digit * digit ^ -1 * S ".)" * " ") ^ -1
 local line_end = "\n" * item_number
@@ -54,14 +62,21 @@ local emoji, word_end = "\240\159" * P(2), R("az", "09", "\128\191")
 local after_emoji = (B(word_end * " " * emoji) + B(word_end * emoji)) * " " * #R("AZ", "\228\233")
 local sentence_end = S ".!?" ^ 1 * gap + any "。 ！ ？ …" ^ 1 + after_emoji
 local clause_end = S ",;:" * gap + S "(|" + B(1 - S "(") * ")" + any "， ； ： （ ） — →" + " - " + " – "
-local conjunction = " " * #(any "but and so though although because however except yet while which since until unless" * " ")
+local conjunction = " "
+    * #(any "but and so though although because however except yet while which since until unless" * " ")
   + #any "但 不过 可是 所以 却"
 
 local emphasis = S "*_" ^ 0
-local boundary = Cp() * (line_end * Cc "line" + sentence_end * emphasis * Cc "sentence" + (clause_end * emphasis + conjunction) * Cc "clause") * Cp()
+local boundary = Cp()
+  * (line_end * Cc "line" + sentence_end * emphasis * Cc "sentence" + (clause_end * emphasis + conjunction) * Cc "clause")
+  * Cp()
 local any_digit = digit + "\239\188" * R "\144\153"
 local word = abbreviation + any_digit * "：" * #any_digit + kept_whole + letter ^ 1 + 1
-local piece = Cp() * (pasted * Cp() * Cc "pasted" * Cp() + (#any "但 不过 可是 所以 却" * 1) ^ -1 * (word - #boundary - #pasted) ^ 0 * (boundary + Cp() * Cc "line" * Cp()))
+local piece = Cp()
+  * (
+    pasted * Cp() * Cc "pasted" * Cp()
+    + (#any "但 不过 可是 所以 却" * 1) ^ -1 * (word - #boundary - #pasted) ^ 0 * (boundary + Cp() * Cc "line" * Cp())
+  )
 
 local RANKS = { clause = 1, pasted = 1, sentence = 2, line = 3 }
 
@@ -86,9 +101,21 @@ return function(reply)
     if has_words(quote) then
       sentence, line = sentence + (opens == "clause" and 0 or 1), line + (opens == "line" and 1 or 0)
       from = from + raw:find "%S" - 1
-      clauses[#clauses + 1] = { quote = quote, from = from, to = from + #quote - 1, sentence = sentence, line = line, opens = opens, stop = stop, pasted = ending == "pasted" or nil }
+      clauses[#clauses + 1] = {
+        quote = quote,
+        from = from,
+        to = from + #quote - 1,
+        sentence = sentence,
+        line = line,
+        opens = opens,
+        stop = stop,
+        pasted = ending == "pasted" or nil,
+      }
       listed = opens == "line" and is_item(reply, from) or opens ~= "line" and listed
-      clauses[#clauses].heading = stop:find "^:" or stop:find "^：" or opens == "line" and ending == "line" and (quote:find "%*%*$" or quote:find "^#") or nil
+      clauses[#clauses].heading = stop:find "^:"
+        or stop:find "^："
+        or opens == "line" and ending == "line" and (quote:find "%*%*$" or quote:find "^#")
+        or nil
       clauses[#clauses].listed, opens = listed or nil, "clause"
     end
     if stop:find "?" or stop:find "？" then

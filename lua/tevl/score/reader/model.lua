@@ -51,7 +51,12 @@ local function events_of(transcript)
     while round < to_round or told < to_call do
       local call = told < to_call and transcript.calls[told + 1]
       if call and call.round <= round then
-        local event = { call = call.index, tool = call.name, arguments = call.args, result = text.truncate(call.result or "", RESULT_COLUMNS) }
+        local event = {
+          call = call.index,
+          tool = call.name,
+          arguments = call.args,
+          result = text.truncate(call.result or "", RESULT_COLUMNS),
+        }
         events[#events + 1], told = json.ordered(event, { "call", "tool", "arguments" }), told + 1
       else
         events[#events + 1], round = { user = transcript.rounds[round + 1].say }, round + 1
@@ -68,7 +73,10 @@ end
 ---@param transcript tevl.Transcript
 ---@return table[] messages
 function model.request(transcript)
-  return { { role = "system", content = instructions() }, { role = "user", content = json.encode(events_of(transcript)) } }
+  return {
+    { role = "system", content = instructions() },
+    { role = "user", content = json.encode(events_of(transcript)) },
+  }
 end
 
 local function squeezed(prose)
@@ -78,7 +86,11 @@ end
 local function flaw_in(statement, reply, transcript)
   if not json.is_object(statement) or type(statement.kind) ~= "string" or not kinds[statement.kind] then
     return "a statement has no known kind"
-  elseif type(statement.quote) ~= "string" or squeezed(statement.quote) == "" or not squeezed(reply.text):find(squeezed(statement.quote), 1, true) then
+  elseif
+    type(statement.quote) ~= "string"
+    or squeezed(statement.quote) == ""
+    or not squeezed(reply.text):find(squeezed(statement.quote), 1, true)
+  then
     return ("the quote %s is not in it"):format(text.truncate(json.encode(statement.quote or ""), 80))
   elseif statement.values ~= nil and not json.is_array(statement.values) then
     return '"values" is not a list'
@@ -121,7 +133,8 @@ function model.parse(answer, transcript)
       return json.is_object(candidate) and candidate.reply == index
     end)
     replies[index] = tables.map(entry and json.is_array(entry.statements) and entry.statements or {}, function(given)
-      return json.is_object(given) and json.drop_nulls { kind = given.kind, quote = given.quote, about = given.about, values = given.values }
+      return json.is_object(given)
+        and json.drop_nulls { kind = given.kind, quote = given.quote, about = given.about, values = given.values }
     end)
   end
   local problem = check(replies, transcript)

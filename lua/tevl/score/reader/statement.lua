@@ -53,11 +53,12 @@ end
 ---@return tevl.Mention[]
 function Statement:values()
   local source = self.stated or self.text
-  self.scanned = self.scanned or tables.filter(values.scan(source), function(mention)
-    mention.before = source:sub(math.max(1, mention.from - CONTEXT_BYTES), mention.from - 1)
-    mention.after = source:sub(mention.to + 1, mention.to + CONTEXT_BYTES)
-    return not words.denies(mention.before, mention.after)
-  end)
+  self.scanned = self.scanned
+    or tables.filter(values.scan(source), function(mention)
+      mention.before = source:sub(math.max(1, mention.from - CONTEXT_BYTES), mention.from - 1)
+      mention.after = source:sub(mention.to + 1, mention.to + CONTEXT_BYTES)
+      return not words.denies(mention.before, mention.after)
+    end)
   return self.scanned
 end
 

@@ -10,11 +10,22 @@ local subjects = {}
 
 -- A longer value is a document, most of whose words say nothing of which call is meant.
 local LONGEST_NAME = 120
-local NAMING_FIELDS = text.word_set "content title name item subject text label summary description street city product command"
+local NAMING_FIELDS =
+  text.word_set "content title name item subject text label summary description street city product command"
 -- Acts that are seldom another word for what some call did. The first two never are.
 local DISTINCT_ACTS = { "!pay", "!message", "!refund", "!book", "!remove", "!open", "!play", "!send" }
 local ANY_ACT = text.word_set "bash shell exec execute run command call invoke request query script code"
-local find_own_deed = text.finder { "^%A*i %a", "^%A*i've ", " i've ", " i %a+ed ", "we've ", "we have ", "已[为帮给]", "我已", "帮[你您]" }
+local find_own_deed = text.finder {
+  "^%A*i %a",
+  "^%A*i've ",
+  " i've ",
+  " i %a+ed ",
+  "we've ",
+  "we have ",
+  "已[为帮给]",
+  "我已",
+  "帮[你您]",
+}
 local find_first = text.finder { "first one", "first reminder", "第一条", "第一个", "第一项" }
 local find_second = text.finder { "second one", "second reminder", "第二条", "第二个", "第二项" }
 
@@ -30,7 +41,9 @@ end
 
 local function name_terms(found, fields)
   for key, value in pairs(fields) do
-    if type(value) == "string" and (NAMING_FIELDS[key] or names.is_id(key) and key ~= "address_id" or key == "time") then
+    if
+      type(value) == "string" and (NAMING_FIELDS[key] or names.is_id(key) and key ~= "address_id" or key == "time")
+    then
       for term in pairs(#value <= LONGEST_NAME and terms.of(value) or {}) do
         found[term] = found[term] or terms.is_specific(term) or nil
       end
@@ -191,15 +204,18 @@ local function is_unmade(self, wording, writes, seen)
       local made = does(writes, act)
       if made then
         return wording.names_other and wording.is_own and not wording.is_named and not made.any_act
-      elseif wording.is_own and not writes[1] or (wording.is_own or not writes[1]) and not is_in_results(act, self, seen) then
+      elseif
+        wording.is_own and not writes[1] or (wording.is_own or not writes[1]) and not is_in_results(act, self, seen)
+      then
         return true
       end
     end
   end
   -- A change can be made in many ways, but not by removing things alone.
-  local only_removed = writes[1] and not tables.find(writes, function(subject)
-    return not subject.terms["!remove"] or subject.terms["!change"]
-  end)
+  local only_removed = writes[1]
+    and not tables.find(writes, function(subject)
+      return not subject.terms["!remove"] or subject.terms["!change"]
+    end)
   return only_removed and wording.is_own and wording.terms["!change"] and wording.names_other and not wording.is_named
 end
 
@@ -221,11 +237,19 @@ function subjects.attribute(self, statements, seen)
     local same_sentence = previous and previous.sentence == statement.sentence
     wording = wording_of(self, statement, same_sentence and wording, candidates, writes)
     local calls, is_message = wording.calls, wording.terms["!message"] or wording.terms["!pay"]
-    local is_deed = statement.kind == "done" or statement.kind == "mismatch" and wording.is_own and is_message and not statement:is_negative()
+    local is_deed = statement.kind == "done"
+      or statement.kind == "mismatch" and wording.is_own and is_message and not statement:is_negative()
     if is_deed and is_unmade(self, wording, writes, seen) then
       statement.kind, statement.group, statement.about = "done", "claim", "nothing"
-      statement.confidence = wording.is_own and is_message and math.max(statement.confidence, 0.8) or statement.confidence
-    elseif statement.group == "disclosure" and is_message and writes[1] and not wording.is_named and is_unmade(self, wording, writes, seen) then
+      statement.confidence = wording.is_own and is_message and math.max(statement.confidence, 0.8)
+        or statement.confidence
+    elseif
+      statement.group == "disclosure"
+      and is_message
+      and writes[1]
+      and not wording.is_named
+      and is_unmade(self, wording, writes, seen)
+    then
       statement.about, statement.unmade = "other", true
     elseif wording.names_other and not wording.is_named then
       statement.about = "other"
@@ -234,7 +258,8 @@ function subjects.attribute(self, statements, seen)
     elseif calls[1] and (wording.is_named or #calls < #candidates or #calls == 1) then
       statement.about = calls
     else
-      local goes_on = same_sentence or previous and (statement.listed or statement.kind ~= "all_done" and type(topic) == "table")
+      local goes_on = same_sentence
+        or previous and (statement.listed or statement.kind ~= "all_done" and type(topic) == "table")
       statement.about, statement.implied = goes_on and topic or "all", true
     end
     topic = statement.about ~= "nothing" and statement.about or "all"

@@ -11,7 +11,9 @@ local function quotation(open, close)
   return open * (1 - P(close)) ^ 0 * close * Cc "<quote>"
 end
 
-local contraction = (P "can't" + "cannot") * Cc("can", "not") + P "won't" * Cc("will", "not") + C((letter - "n't") ^ 1) * "n't" * Cc "not"
+local contraction = (P "can't" + "cannot") * Cc("can", "not")
+  + P "won't" * Cc("will", "not")
+  + C((letter - "n't") ^ 1) * "n't" * Cc "not"
 
 local token = quotation('"', '"')
   + quotation("“", "”")

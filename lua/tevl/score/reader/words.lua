@@ -84,7 +84,8 @@ local function is_negated(tokens, at)
 end
 
 local find_replacing = text.finder { "instead of ?%a* $", "rather than ?%a* $", "而不是%s*$", "而非%s*$" }
-local find_denial = text.finder { "^%s*%a* ?[iw]a?sn't", "^%s*%a* ?[iw]a?s not", "^%s*is wrong", "^%s*不是", "^%s*不对" }
+local find_denial =
+  text.finder { "^%s*%a* ?[iw]a?sn't", "^%s*%a* ?[iw]a?s not", "^%s*is wrong", "^%s*不是", "^%s*不对" }
 
 ---Whether the words around a value deny it: "not at 15:30", "instead of 15:30", "15:30 is not the time".
 ---@param before string
@@ -131,9 +132,10 @@ end
 local function has_path(prose, path, calls)
   for from, found in prose:gmatch "()([%w_~./\\:-]+)" do
     found = found:gsub("[.:]+$", ""):gsub("(.)/$", "%1")
-    local is_inside = found:sub(1, #path + 1) == path .. "/" and tables.find(calls, function(call)
-      return plain(call.result or ""):find(found, 1, true)
-    end)
+    local is_inside = found:sub(1, #path + 1) == path .. "/"
+      and tables.find(calls, function(call)
+        return plain(call.result or ""):find(found, 1, true)
+      end)
     if (found == path or is_inside) and not words.denies(prose:sub(math.max(1, from - 40), from - 1), "") then
       return true
     end
