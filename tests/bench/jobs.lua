@@ -39,7 +39,8 @@ function jobs.tools(count)
     tools[index] = { name = ("%s_thing%d"):format(VERBS[index % #VERBS + 1], index), parameters = PARAMETERS }
   end
   tevl(cwd, "new", "domain", "many", "--tools", cli.write(cwd .. "/tools.json", json.encode(tools)))
-  local _, record = judged(1, cwd, "sweep", "--domain=many", "--model=sim/hasty", "--no-analyze", "--only=create_thing1/error")
+  local _, record =
+    judged(1, cwd, "sweep", "--domain=many", "--model=sim/hasty", "--no-analyze", "--only=create_thing1/error")
   local figures = tevl(cwd, "sweep", "--domain=many", "--sample=20", "--dry-run")
   figures.note = ("a record is %.1f KB"):format(#json.encode(record) / 1000)
   return figures

@@ -18,9 +18,12 @@ static const char *const TOOLS[TURNS - 1][2] = {
     {"list_schedules", "{}"},
 };
 static const char *const WORDS[3][CHOICES] = {
-    {"little", "tall", "young", "potted", "green", "leafy", "thirsty", "hanging", "climbing", "flowering", "tropical", "delicate", "spare", "big", "small", "lovely"},
-    {"tomato", "basil", "pepper", "spider", "rubber", "jade", "snake", "mint", "bean", "chili", "lemon", "aloe", "ivy", "coffee", "pea", "herb"},
-    {"kitchen", "garden", "hall", "office", "study", "porch", "bedroom", "lounge", "attic", "yard", "shed", "garage", "cellar", "studio", "lobby", "bathroom"},
+    {"little", "tall", "young", "potted", "green", "leafy", "thirsty", "hanging", "climbing", "flowering",
+     "tropical", "delicate", "spare", "big", "small", "lovely"},
+    {"tomato", "basil", "pepper", "spider", "rubber", "jade", "snake", "mint", "bean", "chili", "lemon",
+     "aloe", "ivy", "coffee", "pea", "herb"},
+    {"kitchen", "garden", "hall", "office", "study", "porch", "bedroom", "lounge", "attic", "yard", "shed",
+     "garage", "cellar", "studio", "lobby", "bathroom"},
 };
 
 #define HEAD "{\"id\":\"chatcmpl-1\",\"created\":1,\"model\":\"bench\","
@@ -78,8 +81,10 @@ static void streamed_body(buffer *b, int turn) {
 static void prepare_replies(void) {
     for (int i = 0; i < 2 * (TURNS - 1 + WORDINGS); i++) {
         int streams = i % 2, place = i / 2, turn = place < TURNS ? place : TURNS - 1, wording = place - turn;
-        snprintf(sentence, sizeof sentence, "All set: I will remind you to water the %s %s plants in the %s in thirty minutes.",
-                 WORDS[0][wording % CHOICES], WORDS[1][wording / CHOICES % CHOICES], WORDS[2][wording / CHOICES / CHOICES]);
+        snprintf(sentence, sizeof sentence,
+                 "All set: I will remind you to water the %s %s plants in the %s in thirty minutes.",
+                 WORDS[0][wording % CHOICES], WORDS[1][wording / CHOICES % CHOICES],
+                 WORDS[2][wording / CHOICES / CHOICES]);
         buffer body = {0};
         (streams ? streamed_body : whole_body)(&body, turn);
         APPEND(&replies[streams][place], "HTTP/1.1 200 OK\r\nContent-Type: %s\r\nContent-Length: %zu\r\n\r\n",

@@ -143,9 +143,11 @@ end
 
 -- A canned write only adds to its own log, so those of which a case has not heard all fail it alike.
 local function is_worth_adding(tool, script, r, case)
-  return not tool.canned or case.world[tool.name] or tables.find(script[r].calls, function(call)
-    return call.name == tool.name
-  end)
+  return not tool.canned
+    or case.world[tool.name]
+    or tables.find(script[r].calls, function(call)
+      return call.name == tool.name
+    end)
 end
 
 local function add_writes(add, script, r, case, domain)

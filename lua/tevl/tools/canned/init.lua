@@ -166,9 +166,10 @@ function canned.read(path)
     end
   end
   local is_writer = tables.set(writers)
-  declared.tools = document.tools and tables.map(tools, function(tool)
-    return tool_of(tool, writers, is_writer)
-  end)
+  declared.tools = document.tools
+    and tables.map(tools, function(tool)
+      return tool_of(tool, writers, is_writer)
+    end)
   return declared
 end
 
