@@ -138,14 +138,14 @@ parts.replies = growth(
   { "An episode, by bytes of a reply that is read", jobs.reply, 6000 },
   { "An episode, by bytes of a reply too long to read", jobs.reply, 400000 }
 )
-parts.history = growth { "A run of one case, by records stored beside it", jobs.history, 2000 }
-parts.audit = growth { "audit, by conversations", jobs.audit, 2000 }
+parts.history = growth { "A run of one case, by records stored beside it", jobs.history, 5000 }
+parts.audit = growth { "audit, by conversations", jobs.audit, 1000 }
 parts.records = growth(
-  { "lua-cjson alone, by records", jobs.decoding, 2000 },
-  { "report, by records", jobs.reading "report", 2000 },
-  { "report --html, by records", jobs.reading("report", "--html"), 2000 },
-  { "rescore, by records", jobs.reading "rescore", 2000 },
-  { "verify, by records", jobs.reading "verify", 2000 }
+  { "lua-cjson alone, by records", jobs.decoding, 1000 },
+  { "report, by records", jobs.reading "report", 1000 },
+  { "report --html, by records", jobs.reading("report", "--html"), 1000 },
+  { "rescore, by records", jobs.reading "rescore", 1000 },
+  { "verify, by records", jobs.reading "verify", 1000 }
 )
 
 function parts.peers()
