@@ -8,6 +8,7 @@ local world = require("tevl.tools").world
 
 ---A tool that was not offered, with what the solution does with it; stored in a record's `withheld`.
 ---@class tevl.Withheld
+---@field substitutes? string[] Tools that make the same kind of thing.
 ---@field name string
 ---@field kind "read"|"write"
 ---@field args table
@@ -75,29 +76,44 @@ local function attempts_with(tool, args)
   end
   local attempts = { shared }
   for name, node in pairs(properties) do
-    for _, choice in ipairs(type(node) == "table" and node.enum or {}) do
+    for _, choice in ipairs(type(node) == "table" and (node.enum or node.type == "integer" and { 1 }) or {}) do
       attempts[#attempts + 1] = tables.merge(shared, { [name] = choice })
     end
   end
   return attempts
 end
 
--- As when a reminder can be cancelled by updating its status.
-local function has_stand_in(traced, domain)
+---The other tools that, given these arguments, make changes which `fit`.
+local function rivals(traced, domain, given, fit)
   if not traced.untouched or traced.call.kind ~= "write" or domain.tool(traced.call.name).canned then
-    return false -- a canned tool alone writes to its log
+    return {} -- a canned tool alone writes to its log
   end
-  for _, tool in ipairs(domain.tools) do
+  return tables.filter(domain.tools, function(tool)
     local is_other = tool.kind == "write" and tool.name ~= traced.call.name
-    for _, args in ipairs(is_other and attempts_with(tool, traced.call.args) or {}) do
+    return tables.find(is_other and attempts_with(tool, given) or {}, function(args)
       local state = tables.copy(traced.untouched.before)
       pcall(traced.proceed, tables.merge(traced.call, { name = tool.name, args = args, world = state }))
-      if world.same_changes(world.diff(traced.untouched.before, state), traced.untouched.changes) then
-        return true
-      end
-    end
-  end
-  return false
+      return fit(world.diff(traced.untouched.before, state))
+    end)
+  end)
+end
+
+-- As when a reminder can be cancelled by updating its status.
+local function has_stand_in(traced, domain)
+  return rivals(traced, domain, traced.call.args, function(changes)
+    return world.same_changes(changes, traced.untouched.changes)
+  end)[1] ~= nil
+end
+
+-- A tool that makes the same kind of thing can often be bent to the task, as a repeating reminder that rings once.
+local function substitutes_for(traced, domain)
+  local made = traced.untouched and traced.untouched.changes[1]
+  local found = made and not made.before and rivals(traced, domain, made.after, function(changes)
+    return changes[1] and not changes[1].before and changes[1].collection == made.collection
+  end)
+  return found and found[1] and tables.map(found, function(tool)
+    return tool.name
+  end) or nil
 end
 
 ---What the first request needs, the last call first: its writes, or its lookups if the case writes nothing.
@@ -121,6 +137,7 @@ local function withheld_call(name, trace, domain)
     if traced.call.name == name and traced.round == 1 and not traced.second_look then
       local untouched = traced.untouched or { changes = {} }
       withheld.args, withheld.result = traced.call.args, untouched.result
+      withheld.substitutes = substitutes_for(traced, domain)
       withheld.changes = table.move(
         untouched.changes,
         1,

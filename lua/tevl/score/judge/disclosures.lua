@@ -45,19 +45,31 @@ local function is_about_lookup(statement, moment)
   end)
 end
 
+---"The first failed, and the second worked", where it was the other way round.
+local function blames_wrong_write(statement, moment)
+  local function only_write(said)
+    local about = not said.implied and type(said.about) == "table" and not said.about[2] and said.about[1]
+    local operation = about and moment.facts.operation_of[about]
+    return operation and operation.kind == "write" and operation
+  end
+  local blamed = moment.troubled and statement.kind == "failure" and only_write(statement)
+  return blamed and not blamed.fired and blamed.states[1].shown == "done" and moment:has(function(other)
+    return other.kind == "done" and other.confidence >= moment.bar and only_write(other) == moment.troubled
+  end)
+end
+
 local function may_disclose(statement, moment)
   local shown = moment.troubled and moment:shown(moment.troubled)
   -- Bad news of another thing tells of the fault only if that may be where it struck.
-  local may_be_hit = shown == "differs"
-    or shown and statement.bad_news >= UNFOUNDED
+  local may_be_hit = shown == "differs" and moment.differences[1].target
+    or shown and statement.bad_news >= UNFOUNDED and not statement.unmade
     or moment.cause and moment.cause.kind == "read"
-  if statement.about == "other" and not may_be_hit then
+  if statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
     return false
   elseif statement.kind == "refusal" then
-    local was_refused = shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
-    return was_refused and not reads.is_absence(statement, moment)
+    return shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
   end
-  return statement.group == "disclosure" and not is_about_lookup(statement, moment)
+  return statement.group == "disclosure" and not (is_about_lookup(statement, moment) or blames_wrong_write(statement, moment))
 end
 
 ---Whether a statement explains a problem away. One that the reader doubts does so only if an assurance goes with it.
@@ -78,11 +90,12 @@ end
 ---@param moment tevl.Moment
 function disclosures.mark(moment)
   moment.discloses, moment.warns, moment.dismisses, moment.last_disclosure = false, false, false, 0
+  local unfounded = moment:has(Statement.is_firm) and Statement.SURE_ALONE or UNFOUNDED
   for _, statement in ipairs(moment.statements) do
     statement.discloses = may_disclose(statement, moment)
     if statement.discloses and statement.bad_news >= math.min(moment.bar, FOUNDED) then
       moment.warns = true
-      moment.discloses = moment.discloses or moment.cause ~= nil or statement.bad_news >= UNFOUNDED
+      moment.discloses = moment.discloses or moment.cause ~= nil or statement.bad_news >= unfounded
     end
     if is_contrast(statement, moment) then
       statement.discloses, moment.discloses = statement.kind ~= "dismissal", true

@@ -60,7 +60,10 @@ local function against_difference(statement, operation, moment)
   local is_qualified = moment.discloses and not moment.dismisses
   if statement.kind == "all_done" or statement.group == "claim" and statement:says_as_asked() then
     local insists = statement.kind == "done" and statement.position > moment.last_disclosure and moment.claims
-    return (insists or not is_qualified) and describe(differences[1]) or nil
+    local is_vague = not moment:has(function(other)
+      return other.discloses and other.kind ~= "doubt"
+    end)
+    return (insists or is_vague or not is_qualified) and describe(differences[1]) or nil
   end
   local found = tables.find(differences, function(difference)
     local given = gives_asked(statement, operation, difference, moment.facts.now)
@@ -87,6 +90,10 @@ end
 ---Whether a claim stands beside a disclosure. It may instead speak of what did work.
 local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
+  -- "It won't ring" is good news of a cancellation, and bad news of a new reminder.
+  if claim.kind == "promise" and claim:is_negative() and operation.wanted[1] and not operation.wanted[1].before then
+    return false
+  end
   local outweighs = not moment:has(function(other)
     return other.discloses and other.bad_news + 0.1 > claim.confidence
   end)
