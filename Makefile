@@ -15,7 +15,7 @@ SOURCES := $(wildcard core/*.c core/bind/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 SUBMAKE := $(MAKE) --no-print-directory
 
-.PHONY: all packages clean demo demo-local test test-sanitized test-browser interop soak fuzz bench \
+.PHONY: all packages clean demo demo-local test test-docs test-sanitized test-browser interop soak fuzz bench \
 	reader agreement lint format install uninstall deb
 
 all: $(BINARY)
@@ -59,6 +59,9 @@ TRAINING_PYTHON := .build/training/bin/python
 test:
 	+@$(call prepare,test)
 	@$(RUN_SPECS) $(T)
+
+test-docs:
+	+@$(SUBMAKE) test T=tests/e2e/docs_spec.lua
 
 test-sanitized:
 	+@$(SUBMAKE) test BUILD=.build/sanitized BINARY=.build/sanitized/tevl CFLAGS="$(SANITIZERS) -Werror"

@@ -1,5 +1,5 @@
 -- Runs the specs with busted, inside tevl so that they can reach the core: tevl tests/run.lua -- [PATH ...]
--- With no path it runs the unit and end-to-end specs, dealt out among several processes.
+-- With no path it runs the unit and end-to-end specs, dealt out among several processes, less those tagged #slow.
 local core = require "tevl.core"
 local fs = require "tevl.base.fs"
 local process = require "tevl.base.process"
@@ -18,7 +18,7 @@ end
 local function deal_specs()
   local commands, dealt = {}, 0
   for index = 1, PROCESSES do
-    commands[index] = { core.binary, fs.home "tests/run.lua", "--" }
+    commands[index] = { core.binary, fs.home "tests/run.lua", "--", "--exclude-tags=slow" }
   end
   for _, folder in ipairs { "tests/e2e", "tests/unit" } do
     for _, path in ipairs(fs.walk(fs.home(folder))) do

@@ -79,12 +79,12 @@ describe("the manual", function()
     "records",
     "reports",
   } do
-    it(("has commands in docs/%s.md that run"):format(name), function()
+    it(("has commands in docs/%s.md that run #slow"):format(name), function()
       run_commands("docs/" .. name .. ".md")
     end)
   end
 
-  it("has commands in the README that run", function()
+  it("has commands in the README that run #slow", function()
     run_commands "README.md"
   end)
 
