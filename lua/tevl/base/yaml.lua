@@ -18,12 +18,15 @@ local CAUSES = {
   { "[{[][^}%]]* #[^ ].*[}%]]", "on line %d, ' #' starts a comment: put the text in quotes" },
 }
 
+-- Searching a longer line would take the square of its length.
+local SEARCHED_BYTES = 1000
+
 ---libyaml often notices a mistake only on the line after it.
 local function likely_cause(source, number)
   local lines = text.split(source, "\n")
   for _, cause in ipairs(CAUSES) do
     for near = number, cause[2]:find "^this" and number or number - 1, -1 do
-      if (lines[near] or ""):find(cause[1]) then
+      if (lines[near] or ""):sub(1, SEARCHED_BYTES):find(cause[1]) then
         return cause[2]:format(near)
       end
     end
