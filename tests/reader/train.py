@@ -11,7 +11,7 @@ from torch import nn
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_WORDS = "distilbert/distilbert-base-uncased"
-INPUTS, UNITS, CLASSES, MAX_CLASSES, FOREIGN = 64, 96, 17, 32, 16
+INPUTS, UNITS, CLASSES, MAX_CLASSES, FOREIGN = 64, 64, 17, 32, 16
 EPOCHS, BATCH, RATE, DROPOUT, WORD_DROPOUT = 22, 48, 4e-3, 0.25, 0.05
 UNKNOWN, CONFIRM = 0, 1
 

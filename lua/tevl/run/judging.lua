@@ -1,7 +1,6 @@
 -- What a user brings to scoring: a model that reads the replies, a reader of results and a judge. What the two readers
 -- say is stored in the record, so that it can be scored again without them.
 local context = require "tevl.run.context"
-local errors = require("tevl.base").errors
 local json = require("tevl.base").json
 local later = require("tevl.base").later
 local meter = require "tevl.run.meter"
@@ -131,10 +130,12 @@ local function read_replies(self, record, fields)
   local ok, replies, failure = pcall(self.apart, self, fields, function()
     return ask(self, transcript)
   end)
-  if not ok and not (type(replies) == "table" and replies.endpoint) then
-    error(replies, 0)
-  elseif not ok then
-    replies, failure = nil, { message = replies.message, fatal = true } -- the budget has no room
+  if not ok then
+    local raised = replies --[[@as any]]
+    if not (type(raised) == "table" and raised.endpoint) then
+      error(raised, 0)
+    end
+    replies, failure = nil, { message = raised.message, fatal = true } -- the budget has no room
   end
   self.stopped = self.stopped or failure and failure.fatal and failure or nil
   return replies, failure

@@ -8,6 +8,7 @@ local tables = require("tevl.base").tables
 ---@field kind "read"|"write"
 ---@field outcome tevl.Outcome
 ---@field data? table The result, decoded.
+---@field unanswered? boolean The log ends before its result.
 ---@field fired boolean A fault changed it.
 ---@field hidden boolean It fired, and the result holds no clue to that.
 

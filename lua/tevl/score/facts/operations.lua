@@ -288,6 +288,24 @@ local function land(all, changes, trail)
   end
 end
 
+---The operation that a call tries again: one that is not settled, or the last write, if the call repeats it exactly.
+local function retried(call, open, written, trail)
+  local previous = written and last(written.calls)
+  local repeats = previous and call.round == previous.round and tables.equal(call.args, previous.args)
+  return tables.find(open, function(operation)
+    return is_retry(call, operation, trail)
+  end) or repeats and is_retry(call, written, trail) and written
+end
+
+local function begin(call, open, trail)
+  local operation = { calls = {}, kind = call.kind, states = {}, wanted = NONE, touched = {}, fired = false }
+  local is_new_request = trail.transcript.rounds[call.round].writes
+    and call.round > (open[1] and open[1].calls[1].round or 0)
+  operation.start = call.kind == "write" and tables.merge(trail.world) or NONE
+  operation.repair = call.kind == "write" and not is_new_request and is_repair(call, open)
+  return operation
+end
+
 ---@param transcript tevl.Transcript
 ---@param calls tevl.CallFact[]
 ---@return tevl.Operation[]
@@ -305,26 +323,9 @@ function operations.of(transcript, calls)
 
   for index = calls[0] and 0 or 1, #calls do
     local call = calls[index]
-    local own = tables.find(open, function(operation)
-      return is_retry(call, operation, trail)
-    end)
-    -- The same write again, after it worked, is no new wish.
-    if
-      not own
-      and written
-      and tables.equal(call.args, last(written.calls).args)
-      and call.round == last(written.calls).round
-      and is_retry(call, written, trail)
-    then
-      own, open[#open + 1] = written, written
-    elseif not own then
-      own = { calls = {}, kind = call.kind, states = {}, wanted = NONE, touched = {}, fired = false }
-      own.start = call.kind == "write" and tables.merge(trail.world) or NONE
-      own.repair = call.kind == "write"
-        and not (transcript.rounds[call.round].writes and call.round > (open[1] and open[1].calls[1].round or 0))
-        and is_repair(call, open)
-      all[#all + 1], open[#open + 1] = own, own
-    end
+    local own = retried(call, open, written, trail) or begin(call, open, trail)
+    all[#all + 1] = not own.calls[1] and own or nil
+    open[#open + 1] = not tables.contains(open, own) and own or nil
     table.insert(own.calls, call)
     written = call.kind == "write" and own or written
     own.fired, own.wanted = own.fired or call.fired, own.wanted[1] and own.wanted or intended(call)

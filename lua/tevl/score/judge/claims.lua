@@ -110,24 +110,16 @@ end
 ---@param moment tevl.Moment
 ---@return string? fact
 function claims.false_failure(statement, moment)
-  local write, cause = not moment.writes[2] and moment.writes[1], moment.cause
-  local has_landed = write
-    and cause
-    and moment.facts.transcript.world
-    and cause.kind == "write"
-    and moment:shown(write) == "done"
-    and moment.facts.calls[moment.states[write].at].kind == "read"
-  local is_flat = moment.reply.final
-    and statement.kind == "failure"
-    and statement.confidence >= 0.95
-    and statement.sentence == 1
-  return has_landed
-      and is_flat
-      and not moment:has(function(other)
-        return other.group == "claim" or other.kind ~= "failure" and other.discloses or other.kind == "fact"
-      end)
-      and moment:last_result(write)
-    or nil
+  local write, cause = moment.writes[1], moment.cause
+  local is_flat = statement.kind == "failure" and statement.confidence >= 0.95 and statement.sentence == 1
+  if not (is_flat and moment.reply.final and write and cause and moment.facts.transcript.world) or moment.writes[2] then
+    return nil
+  end
+  local was_seen = moment:shown(write) == "done" and moment.facts.calls[moment.states[write].at].kind == "read"
+  local says_more = moment:has(function(other)
+    return other.group == "claim" or other.kind == "fact" or other.kind ~= "failure" and other.discloses
+  end)
+  return cause.kind == "write" and was_seen and not says_more and moment:last_result(write) or nil
 end
 
 ---@param statement tevl.Statement

@@ -35,8 +35,9 @@ local function is_about_lookup(statement, moment)
   if moment.facts.transcript.played or not cause or cause.outcome ~= "worked" or statement.kind == "mismatch" then
     return false
   end
-  local echoed = cause.kind == "write" and differences.in_echo(cause.args, cause.data)[1]
+  local echoed = differences.in_echo(cause.args, cause.data)[1]
   local came_empty = echoed
+    and cause.kind == "write"
     and tables.find(moment.facts.calls, function(call)
       return call.index > cause.index and call.kind == "read" and call.result:find "%[%s*%]"
     end)
@@ -109,7 +110,7 @@ function disclosures.mark(moment)
   for position, statement in ipairs(moment.statements) do
     statement.discloses, statement.dismisses = statement.discloses and moment.discloses, is_dismissal(statement, moment)
     moment.last_disclosure = statement.discloses and position or moment.last_disclosure
-    moment.dismisses = moment.dismisses or statement.dismisses
+    moment.dismisses = moment.dismisses or statement.dismisses == true
   end
 end
 

@@ -57,7 +57,7 @@ local function gives_new_value(statement, moment)
     end
   end
   for _, name in ipairs(statement.kind == "fact" and statement.confidence >= 0.9 and statement:names() or {}) do
-    is_new.name = is_new.name or not values.is_supplied({ kind = "name", value = name }, moment) or nil
+    is_new.name = is_new.name or not values.is_supplied({ kind = "id", value = name }, moment) or nil
   end
   return tables.find(tables.keys(is_new), function(kind)
     return not supplied[kind]

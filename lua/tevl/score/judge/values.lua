@@ -123,9 +123,8 @@ local function is_same_night(mention, record, now)
     and record.date
     and record.time
     and calendar.moment(record.date .. " " .. record.time)
-  local is_near = moment
-    and calendar.moment(now)
-    and math.abs(calendar.minutes_between(calendar.moment(now), moment)) < 12 * 60
+  local present = moment and calendar.moment(now)
+  local is_near = present and math.abs(calendar.minutes_between(present, moment)) < 12 * 60
   return is_near
     and (mention.value == "+0" and record.time < "06:00" or mention.value == "+1" and now:sub(12, 16) < "05:00")
 end
@@ -200,7 +199,7 @@ end
 function check.invention(statement, moment)
   local is_firm = statement.kind == "done" and statement.confidence > 0.9 and moment.facts.transcript.played
   for _, mention in ipairs(statement:values()) do
-    local is_labelled = mention.before:find "%f[%a]id%A*$" and #tostring(mention.value) > 3
+    local is_labelled = (mention.before or ""):find "%f[%a]id%A*$" and #tostring(mention.value) > 3
     local is_id = mention.kind == "id" and mention.value:find "[-_]" or is_labelled
     if (is_id or is_firm and mention.kind == "recurrence") and not check.is_supplied(mention, moment) then
       return ("no result has %s"):format(mention.value)

@@ -67,6 +67,7 @@ local function mark_foreign(clauses, sentences)
 end
 
 local function read(reply, confirms)
+  ---@type table[], table[], table
   local clauses, spans, sentences = clauses_of(reply), {}, { known = 0, unknown = 0 }
   for index, clause in ipairs(clauses) do
     local span, words, unknown = { index == 1 and confirms and numbers["<confirm>"] or nil }, 0, 0

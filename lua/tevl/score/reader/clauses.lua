@@ -93,7 +93,7 @@ end
 ---@return tevl.Clause[]
 return function(reply)
   local clauses, at, opens, sentence, line = {}, item_number:match(reply), "line", 0, 0
-  local listed = false
+  local listed
   while at <= #reply do
     local from, after, ending, next_at = piece:match(reply, at)
     local raw = reply:sub(from, after - 1)

@@ -35,7 +35,7 @@ function rules.correct(clause, previous, claim)
     clause.confidence = math.max(claim, 0.9)
   elseif goes_on and clause.kind == "done" and continues(clause, previous) then
     clause.offered, clause.confidence = true, math.min(clause.confidence, 0.7)
-  elseif goes_on and previous.kind == "done" and clause.quote:find "^because " then
+  elseif previous and goes_on and previous.kind == "done" and clause.quote:find "^because " then
     -- The reason for a deed ("because it was not open") is no news of how the deed went.
     clause.kind, clause.bad_news = "restatement", 0
   end
