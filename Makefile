@@ -84,7 +84,9 @@ $(TRAINING_PYTHON): PACKAGES := torch transformers numpy
 reader: $(TRAINING_PYTHON)
 	+@$(call prepare)
 	./tevl tests/reader/examples.lua tests/reader/corpus/*.txt >.build/training/examples.jsonl
-	$(TRAINING_PYTHON) tests/reader/train.py .build/training/examples.jsonl lua/tevl/score/reader/network
+	for seed in 1 2; do \
+		$(TRAINING_PYTHON) tests/reader/train.py .build/training/examples.jsonl lua/tevl/score/reader/network $$seed || exit; \
+	done
 
 agreement: all
 	./tevl agreement tests/reader/labelled/unseen.jsonl

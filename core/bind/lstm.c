@@ -6,20 +6,18 @@
 
 enum { WEIGHTS = 1, SPANS };
 
-/* Kept in the upvalue, with the weights that it was filled from. Leaves the stack as it is. */
-static lstm_cache *cache_for(lua_State *L, const lstm *net) {
-    lstm_cache *cache = lua_touserdata(L, lua_upvalueindex(1));
-    if (!cache) {
-        cache = lua_newuserdatauv(L, sizeof *cache, 1);
-        lua_replace(L, lua_upvalueindex(1));
-    }
-    lua_getiuservalue(L, lua_upvalueindex(1), 1);
-    if (lua_tostring(L, -1) != (const char *)net) {
-        memset(cache->tokens, 0, sizeof cache->tokens);
-        lua_pushvalue(L, WEIGHTS);
-        lua_setiuservalue(L, lua_upvalueindex(1), 1);
-    }
+/* The upvalue maps each string of weights to its cache. Leaves the stack as it is. */
+static lstm_cache *cache_for(lua_State *L) {
+    lua_pushvalue(L, WEIGHTS);
+    lua_rawget(L, lua_upvalueindex(1));
+    lstm_cache *cache = lua_touserdata(L, -1);
     lua_pop(L, 1);
+    if (!cache) {
+        lua_pushvalue(L, WEIGHTS);
+        cache = lua_newuserdatauv(L, sizeof *cache, 0);
+        memset(cache->tokens, 0, sizeof cache->tokens);
+        lua_rawset(L, lua_upvalueindex(1));
+    }
     return cache;
 }
 
@@ -49,7 +47,7 @@ static int classify(lua_State *L) {
         for (int feature = 0; feature < LSTM_FEATURES; feature++)
             features[span][feature] = -1;
     }
-    lstm_read(net, cache_for(L, net), tokens, spans, count, features);
+    lstm_read(net, cache_for(L), tokens, spans, count, features);
 
     lua_createtable(L, (int)span_count, 0);
     for (uint32_t span = 0; span < span_count; span++) {
@@ -66,7 +64,7 @@ static int classify(lua_State *L) {
 }
 
 void bind_lstm(lua_State *L) {
-    lua_pushnil(L);
+    lua_newtable(L);
     lua_pushcclosure(L, classify, 1);
     lua_setfield(L, -2, "classify");
 }

@@ -1,4 +1,4 @@
-"""Trains the reader's network: train.py EXAMPLES.jsonl OUT_FOLDER. core/lstm.h has the layout of the weights.
+"""Trains one of the reader's networks: train.py EXAMPLES.jsonl OUT_FOLDER SEED. core/lstm.h has the layout of the weights.
 
 Each token starts from its vector in a public sentence encoder, so that a word which the corpus lacks is read like the
 words that it resembles.
@@ -126,7 +126,7 @@ def train(network, examples, pools, line):
 
 
 @torch.no_grad()
-def save(network, tokens, folder):
+def save(network, tokens, folder, seed):
     embeddings = network.start + network.learned.weight
     scale = float(embeddings.abs().max()) / 127
     parts = []
@@ -135,7 +135,7 @@ def save(network, tokens, folder):
         parts += [weight("weight_ih").T, weight("weight_hh").T, weight("bias_ih") + weight("bias_hh")]
     parts += [nn.functional.pad(part, (0, MAX_CLASSES - CLASSES)) for part in (network.output.weight.T, network.output.bias)]
     os.makedirs(folder, exist_ok=True)
-    with open(os.path.join(folder, "weights.bin"), "wb") as file:
+    with open(os.path.join(folder, f"{seed}.bin"), "wb") as file:
         file.write(struct.pack("<IIff", CLASSES, len(tokens), scale, 0))
         file.writelines(part.contiguous().numpy().astype("<f4").tobytes() for part in parts)
         file.write((embeddings / scale).round().numpy().astype("i1").tobytes())
@@ -143,8 +143,8 @@ def save(network, tokens, folder):
         file.writelines(token + "\n" for token in tokens)
 
 
-def main(path, folder):
-    random.seed(1), torch.manual_seed(1), torch.set_num_threads(1)
+def main(path, folder, seed):
+    random.seed(int(seed)), torch.manual_seed(int(seed)), torch.set_num_threads(1)
     examples = [json.loads(line) for line in open(path)]
     tokens, counts = vocabulary(examples)
     numbers = {token: number for number, token in enumerate(tokens)}
@@ -154,7 +154,7 @@ def main(path, folder):
         is_chinese = any("\u4e00" <= token <= "\u9fff" for clause in example["tokens"] for token in clause)
         pools[is_chinese] += [found for found in sentences_of(example, numbers) if sum(map(len, found[0])) > 2]
     train(network, [encode(example, numbers) for example in examples], list(pools.values()), numbers["<line>"])
-    save(network, tokens, folder)
+    save(network, tokens, folder, seed)
 
 
 main(*sys.argv[1:])

@@ -1,4 +1,4 @@
--- Gives each clause of a reply a kind, by a small network that was trained on tagged replies (tests/reader/).
+-- Gives each clause of a reply a kind, by two small networks that were trained on tagged replies (tests/reader/).
 local clauses_of = require "tevl.score.reader.clauses"
 local core = require "tevl.core"
 local fs = require("tevl.base").fs
@@ -29,13 +29,27 @@ local function is_word(token)
 end
 
 local function load_network()
-  local file <close> = assert(io.open(fs.join(FOLDER, "weights.bin"), "rb"))
   local count = 0
-  weights, numbers = file:read "a", {}
+  weights, numbers = {}, {}
+  for index = 1, 2 do
+    local file <close> = assert(io.open(fs.join(FOLDER, index .. ".bin"), "rb"))
+    weights[index] = file:read "a"
+  end
   for word in io.lines(fs.join(FOLDER, "tokens.txt")) do
     count = count + 1
     numbers[word], known_words[count] = count, is_word(word)
   end
+end
+
+---The two were trained alike from different seeds. Their mean is sure of a misreading less often than either is.
+local function probabilities_of(spans)
+  local mean, second = core.lstm.classify(weights[1], spans), core.lstm.classify(weights[2], spans)
+  for span, probabilities in ipairs(mean) do
+    for kind = 1, #probabilities do
+      probabilities[kind] = (probabilities[kind] + second[span][kind]) / 2
+    end
+  end
+  return mean
 end
 
 ---The likeliest kind within the likeliest group: a clause may be plainly a disclosure, and of no plain kind.
@@ -82,7 +96,7 @@ local function read(reply, confirms)
     end
     spans[index], clause.words, clause.unknown = span, words, unknown
   end
-  for index, probabilities in ipairs(core.lstm.classify(weights, spans)) do
+  for index, probabilities in ipairs(probabilities_of(spans)) do
     local clause = clauses[index]
     local totals
     clause.kind, clause.confidence, totals = choose(probabilities)
