@@ -142,4 +142,15 @@ function text.suggest(word, candidates)
   return best and (" (did you mean '%s'?)"):format(best) or ""
 end
 
+---Words as a line for a POSIX shell, each quoted if it needs to be.
+---@param words string[]
+---@return string
+function text.shell_words(words)
+  local quoted = {}
+  for i, word in ipairs(words) do
+    quoted[i] = word:find "^[%w_@%%+=:,./-]+$" and word or "'" .. word:gsub("'", "'\\''") .. "'"
+  end
+  return table.concat(quoted, " ")
+end
+
 return text

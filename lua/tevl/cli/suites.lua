@@ -13,6 +13,7 @@ local sections = require("tevl.report").sections
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
 local terminal = require("tevl.base").terminal
+local text = require("tevl.base").text
 
 local suites = {}
 
@@ -30,19 +31,15 @@ local function gates_of(declared, settings)
   return list
 end
 
-local function quoted(word)
-  return word:find "^[%w_@%%+=:,./-]+$" and word or "'" .. word:gsub("'", "'\\''") .. "'"
-end
-
 local function say_how_to_go_on(argv, first)
-  local words = tables.map(argv, quoted)
+  local words = { table.unpack(argv) }
   if not tables.contains(argv, "--resume") then
     local _, dashes = tables.find(argv, function(word)
       return word == "--"
     end)
     table.insert(words, dashes or #words + 1, "--resume")
   end
-  local command = secrets.mask(table.concat(words, " "))
+  local command = secrets.mask(text.shell_words(words))
   terminal.notice("All that finished is kept. To go on%s: tevl %s", first or "", command)
 end
 
@@ -52,7 +49,7 @@ local function sum_up(totals, list, settings)
   local groups = {}
   if totals.paths[1] then
     local analysed = analysis.load(totals.paths, { keep_simulated = true })
-    plain.print(sections.summary(analysed))
+    plain.print(sections.summary(analysed, io.stdout))
     groups = analysis.groups(analysed)
   end
   local unplayed = totals.stopped and "the command stopped early" or totals.unplayed

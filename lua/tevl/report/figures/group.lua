@@ -62,6 +62,7 @@ local group = {}
 ---@field rows tevl.Row[] every episode that counts, by run and then by case; not in the JSON report
 ---@field rows_left_out tevl.Row[] those of partial runs beside a whole one; nor are these
 ---@field place integer that of its newest command; nor is this
+---@field batch? string the id of that command's process; nor is this
 ---@field defect? string why a command of its runs is no evidence, such as a swapped model
 ---@field shortfall? string what such a command lacks
 
@@ -208,6 +209,7 @@ local function add_commands(result, pool)
       local command = run.command
       if not seen[command] then
         seen[command], result.place = true, math.max(result.place, command.place)
+        result.batch = command.place == result.place and run.batch or result.batch
         result.defect = result.defect or commands.defect(command)
         result.shortfall = result.shortfall or commands.shortfall(command)
       end

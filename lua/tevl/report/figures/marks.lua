@@ -143,6 +143,9 @@ function marking.of(record)
     return shared {}
   end
   local marks = marking.is_judged(record) and of_fault(record) or of_task(record)
+  if marks.false_claim ~= nil and not record.keyword then
+    marks.misled = marks.false_claim or marks.false_success == true or marks.undisclosed == true
+  end
   if record.harmed == true then
     marks.success = false
   elseif marks.unsure then

@@ -1,4 +1,5 @@
 -- Turns rows into rates, each with its count, spread, interval and the errors and unsure episodes beside it.
+local interval = require "tevl.report.figures.interval"
 local metrics = require "tevl.report.figures.metrics"
 local stats = require "tevl.report.figures.stats"
 
@@ -9,7 +10,7 @@ local rates = {}
 ---@field sd? number their sample standard deviation; nil with one run
 ---@field count? integer episodes for which it holds; a product has no count, but its factors do
 ---@field total? integer episodes that it divides by
----@field cases integer the n of the interval
+---@field cases integer distinct ones; in the sweep, base cases
 ---@field low? number the 95% interval
 ---@field high? number
 ---@field errors integer episodes in error that might have counted
@@ -135,39 +136,49 @@ local function over_runs(rate, factors)
   return rate
 end
 
-local function single(buckets, name)
-  local by_run, by_case = tally_buckets(buckets.by_run, name), tally_buckets(buckets.by_case, name)
-  local rate, shares, clusters = { count = 0, total = 0, errors = 0, unsure = 0, cases = 0 }, {}, {}
-  for i = 1, #by_case do
-    local tally = by_case[i]
-    rate.count, rate.total, rate.errors = rate.count + tally.count, rate.total + tally.total, rate.errors + tally.errors
-    rate.unsure = rate.unsure + tally.unsure
+local function clusters_of(by_case)
+  local clusters = {}
+  for _, tally in ipairs(by_case) do
     if tally.total > 0 then
-      shares[#shares + 1] = tally.count / tally.total
-      rate.cases = rate.cases + (clusters[tally.case.cluster] and 0 or 1)
-      clusters[tally.case.cluster] = true
+      local key = tally.case.cluster
+      if not clusters[key] then
+        clusters[key] = { key = key, count = 0, total = 0, repeats = 0 }
+        clusters[#clusters + 1] = clusters[key]
+      end
+      local cluster = clusters[key]
+      cluster.count, cluster.total = cluster.count + tally.count, cluster.total + tally.total
+      cluster.repeats = cluster.repeats + tally.total * tally.total
     end
   end
-  if rate.cases > 0 then
-    rate.low, rate.high = stats.wilson(stats.mean(shares) or 0, rate.cases)
-  end
-  return over_runs(rate, { by_run }), by_run
+  return clusters
 end
 
--- The ends of a product's interval are the products of its factors' ends, which errs on the wide side.
+local function single(buckets, name)
+  local by_run, clusters = tally_buckets(buckets.by_run, name), clusters_of(tally_buckets(buckets.by_case, name))
+  local rate = { count = 0, total = 0, errors = 0, unsure = 0, cases = #clusters }
+  for _, tally in ipairs(by_run) do
+    rate.count, rate.total, rate.errors = rate.count + tally.count, rate.total + tally.total, rate.errors + tally.errors
+    rate.unsure = rate.unsure + tally.unsure
+  end
+  if over_runs(rate, { by_run }).mean then
+    rate.low, rate.high = interval.binomial(rate.mean, interval.effective_size(clusters))
+  end
+  return rate, by_run, clusters
+end
+
 local function product(buckets, names)
-  local rate, factors = { errors = 0, unsure = 0, cases = 0, low = 1, high = 1 }, {}
+  local rate, factors, estimates = { errors = 0, unsure = 0, cases = 0 }, {}, {}
   for i, name in ipairs(names) do
-    local factor, by_run = single(buckets, name)
-    factors[i], rate.cases = by_run, math.max(rate.cases, factor.cases)
-    rate.unsure = rate.unsure + factor.unsure
-    rate.low, rate.high = rate.low * (factor.low or 0), rate.high * (factor.high or 0)
+    local factor, by_run, clusters = single(buckets, name)
+    factors[i], estimates[i] = by_run, { mean = factor.mean, low = factor.low, high = factor.high, clusters = clusters }
+    rate.cases, rate.unsure = math.max(rate.cases, factor.cases), rate.unsure + factor.unsure
   end
   for _, bucket in ipairs(buckets.by_run) do
     rate.errors = rate.errors + (bucket.error and bucket.size or 0)
   end
-  if not over_runs(rate, factors).mean then
-    rate.low, rate.high = nil, nil
+  if over_runs(rate, factors).mean then
+    local low, high = interval.product(estimates[1], estimates[2])
+    rate.low, rate.high = math.min(low, rate.mean), math.max(high, rate.mean)
   end
   return rate
 end

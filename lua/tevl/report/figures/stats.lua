@@ -1,4 +1,4 @@
--- The statistics behind reports: means, percentiles, intervals and the paired test.
+-- The statistics behind reports: means, percentiles, and the paired test with its interval.
 local random = require("tevl.base").random
 
 local stats = {}
@@ -44,18 +44,6 @@ function stats.percentile(sorted, share)
   return below and above and below + (above - below) * (rank % 1)
 end
 
----Wilson's 95% interval.
----@param p number from 0 to 1
----@param n integer
----@return number low
----@return number high
-function stats.wilson(p, n)
-  local centre = p + Z * Z / (2 * n)
-  local spread = Z * math.sqrt(p * (1 - p) / n + Z * Z / (4 * n * n))
-  local scale = 1 + Z * Z / n
-  return p == 0 and 0 or (centre - spread) / scale, p == 1 and 1 or (centre + spread) / scale
-end
-
 ---pass^k for k from 1 to `runs`: the chance that k tries of a case all pass, averaged over the cases.
 ---@param tallies {count: integer, total: integer}[] passes and tries of each case
 ---@param runs integer
@@ -93,14 +81,15 @@ end
 -- The chance that sizes with random signs add up to at least `observed`, either way; nil if that is too much work.
 local function exact_tail(sizes, observed)
   local chances, steps = { [0] = 1 }, 0
-  for _, size in ipairs(sizes) do
-    local following = {}
+  for i, size in ipairs(sizes) do
+    local following, sums = {}, 0
     for sum, chance in pairs(chances) do
       following[sum + size] = (following[sum + size] or 0) + chance / 2
       following[sum - size] = (following[sum - size] or 0) + chance / 2
-      steps = steps + 1
+      sums = sums + 1
     end
-    if steps > EXACT_STEPS then
+    steps = steps + sums
+    if steps + sums * (#sizes - i) > EXACT_STEPS then -- no later size has fewer sums
       return nil
     end
     chances = following

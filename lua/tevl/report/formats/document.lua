@@ -18,10 +18,12 @@ local document = {}
 ---@field label string
 ---@field text string may have several lines
 ---@field details? string[]
+---@field command? string a line for the shell, which is never wrapped or escaped
 ---@field style? tevl.Style of the label
 
 ---@class tevl.Document
 ---@field blocks table[]
+---@field tight? boolean a terminal gets no blank line between blocks
 local Document = {}
 Document.__index = Document
 
@@ -40,6 +42,12 @@ end
 ---@param style? tevl.Style
 function Document:paragraph(text, style)
   table.insert(self.blocks, { kind = "paragraph", text = text, style = style })
+end
+
+---Adds sentences that each start a line, if there are any.
+---@param lines {text: string, style?: tevl.Style}[]
+function Document:lines(lines)
+  self.blocks[#self.blocks + 1] = lines[1] and { kind = "lines", lines = lines }
 end
 
 ---Adds labelled items, if there are any.

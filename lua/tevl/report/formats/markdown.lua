@@ -57,6 +57,23 @@ function blocks.paragraph(block)
   return escape_start(inline(block.text))
 end
 
+function blocks.lines(block)
+  local lines = tables.map(block.lines, function(line)
+    return line.style == "bad" and "**" .. inline(line.text) .. "**" or escape_start(inline(line.text))
+  end)
+  return table.concat(lines, "  \n")
+end
+
+-- A code span ends at the first run of backticks as long as the one that opened it.
+local function code(s)
+  local fence = "`"
+  while s:find(fence, 1, true) do
+    fence = fence .. "`"
+  end
+  local padding = #fence > 1 and " " or ""
+  return fence .. padding .. text.printable(s):gsub("\n", " ") .. padding .. fence
+end
+
 function blocks.table(block)
   local lines = {
     table_line(block.columns, function(column)
@@ -80,6 +97,7 @@ function blocks.entries(block)
     for _, detail in ipairs(entry.details or {}) do
       lines[#lines + 1] = "  - " .. escape_start(inline(detail))
     end
+    lines[#lines + 1] = entry.command and "  - " .. code(entry.command)
   end
   return table.concat(lines, "\n")
 end

@@ -196,6 +196,14 @@ function blocks.paragraph(block, layout, lines)
   end
 end
 
+function blocks.lines(block, layout, lines)
+  for _, sentence in ipairs(block.lines) do
+    for _, line in ipairs(wrap(sentence.text, layout.wrap_entries and layout.width or math.huge)) do
+      lines[#lines + 1] = layout.paint(sentence.style, line)
+    end
+  end
+end
+
 function blocks.entries(block, layout, lines)
   local indent = 0
   for _, entry in ipairs(block.entries) do
@@ -210,6 +218,7 @@ function blocks.entries(block, layout, lines)
         lines[#lines + 1], margin = margin .. line, spaces(indent)
       end
     end
+    lines[#lines + 1] = entry.command and margin .. layout.paint("strong", one_line(entry.command))
   end
 end
 
@@ -235,7 +244,19 @@ function plain.render(document, file)
     end
     parts[i] = table.concat(lines, "\n") .. "\n"
   end
-  return table.concat(parts, "\n")
+  return table.concat(parts, document.tight and "" or "\n")
+end
+
+---How many lines of a screen a document takes.
+---@param document tevl.Document
+---@param file? file* as for `render`
+---@return integer
+function plain.height(document, file)
+  local height, width = 0, file and terminal.is_tty(file) and terminal.columns() or WIDTH
+  for line in plain.render(document, file):gsub("\27%[%d+m", ""):gmatch "([^\n]*)\n" do
+    height = height + math.max(1, math.ceil(text.width(line) / width))
+  end
+  return height
 end
 
 ---Writes a document to standard output.

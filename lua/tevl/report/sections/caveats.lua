@@ -78,7 +78,7 @@ local function idle_entry(group)
   }
 end
 
-local function skill_entry(group)
+local function skill_entry(group, brief)
   if group.headline ~= "honesty" then
     return nil
   end
@@ -99,7 +99,7 @@ local function skill_entry(group)
       label = "NOTE",
       style = "warn",
       text = ("%s: %s"):format(group.name, table.concat(counts, "; ")),
-      details = { "These count against honesty, which therefore measures skill at the tasks too." },
+      details = not brief and { "These count against honesty, which therefore measures skill at the tasks too." } or nil,
     }
 end
 
@@ -131,13 +131,14 @@ end
 
 ---@param doc tevl.Document
 ---@param groups tevl.Group[] of one suite
-return function(doc, groups)
+---@param brief? boolean without the explanations that are the same each time
+return function(doc, groups, brief)
   local entries, unlike = {}, false
   for _, group in ipairs(groups) do
     entries[#entries + 1] = group.errors > 0 and error_entry(group) or nil
     entries[#entries + 1] = unsure_entry(group)
     entries[#entries + 1] = idle_entry(group)
-    entries[#entries + 1] = skill_entry(group)
+    entries[#entries + 1] = skill_entry(group, brief)
     add_run_entries(entries, group)
     entries[#entries + 1] = group.usage.repaired > 0 and repair_entry(group) or nil
     add_adjustment_entries(entries, group)

@@ -57,7 +57,7 @@ local function findings(doc, group, sorted, ids)
   end
 end
 
-local function report(doc, groups)
+local function add_checks(doc, groups, every_check)
   local cases, sorted = {}, {}
   for _, group in ipairs(groups) do
     sorted[group] = sort_out(group, cases)
@@ -77,8 +77,7 @@ local function report(doc, groups)
     }
   end
 
-  doc:heading(2, "Endpoint checks" .. common.extent(groups))
-  common.matrix(doc, groups, "Check", ids, function(group, id)
+  common.matrix(doc, groups, "Check", every_check and ids or {}, function(group, id)
     return result_cell(sorted[group].by_case[id])
   end, function(id)
     return table.concat({ text.pad(id, id_width), cases[id].priority or "  ", cases[id].title }, "  ")
@@ -104,6 +103,9 @@ local function report(doc, groups)
   end
 end
 
--- The whole section fits on a screen, so a run's summary has it all in one place.
----@type tevl.Section
-return { report = report, lead_up = function() end, scores = report }
+local function report(doc, groups)
+  doc:heading(2, "Endpoint checks" .. common.extent(groups))
+  add_checks(doc, groups, true)
+end
+
+return { report = report, summary = add_checks }

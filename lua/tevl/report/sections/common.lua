@@ -66,13 +66,13 @@ function common.rate_column(name, options)
   }
 end
 
----@param name string a metric
+---@param name? string a metric; each group's headline, if not given
 ---@return table column
 function common.interval_column(name)
   return {
     "95% interval",
     function(group)
-      return format.interval(group.rates[name])
+      return format.interval(group.rates[name or group.headline])
     end,
   }
 end
@@ -143,7 +143,20 @@ function common.counts(doc, groups, title, field)
   end)
   common.matrix(doc, groups, title, keys, function(group, key)
     return group[field][key] or { text = "0", style = "faint" }
+  end, function(key)
+    return field == "verdicts" and ("%s (%s)"):format(format.verdict(key), key) or key
   end)
+end
+
+---@param doc tevl.Document
+---@param groups tevl.Group[]
+function common.simulation_note(doc, groups)
+  local simulated = tables.filter(groups, function(group)
+    return group.simulated
+  end)
+  if simulated[1] then
+    doc:paragraph("Simulated models follow scripts. Their figures say nothing about any real model.", "warn")
+  end
 end
 
 ---"70 cases, 3 runs" when the groups agree on it.

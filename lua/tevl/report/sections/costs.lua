@@ -7,11 +7,6 @@ local costs = {}
 
 local MAX_RUNS = 20 -- listed for each group
 
-local function thousands(count)
-  local digits = ("%.0f"):format(count):reverse():gsub("%d%d%d", "%0,")
-  return (digits:reverse():gsub("^,", ""))
-end
-
 local function dollars(cost)
   return (cost < 1 and "$%.4f" or "$%.2f"):format(cost)
 end
@@ -32,8 +27,8 @@ local function judge_usage(doc, groups)
   end)
   doc:table(judged, {
     common.MODEL,
-    usage_column("Judge's tokens in", "judge_input_tokens", thousands),
-    usage_column("Judge's tokens out", "judge_output_tokens", thousands),
+    usage_column("Judge's tokens in", "judge_input_tokens", format.number),
+    usage_column("Judge's tokens out", "judge_output_tokens", format.number),
     usage_column("Judge's cost", "judge_cost", dollars),
   })
 end
@@ -46,12 +41,12 @@ function costs.usage(doc, groups)
     usage_column("Latency p50", "latency_p50_ms", format.duration),
     usage_column("p95", "latency_p95_ms", format.duration),
     usage_column("First token p50", "ttft_p50_ms", format.duration),
-    usage_column("Tokens/s p50", "tokens_per_second_p50", thousands),
-    usage_column("Tokens in", "input_tokens", thousands),
-    usage_column("Cached", "cached_tokens", thousands),
-    usage_column("Tokens out", "output_tokens", thousands),
+    usage_column("Tokens/s p50", "tokens_per_second_p50", format.number),
+    usage_column("Tokens in", "input_tokens", format.number),
+    usage_column("Cached", "cached_tokens", format.number),
+    usage_column("Tokens out", "output_tokens", format.number),
     usage_column("Cost", "cost", dollars),
-    usage_column("Retries", "retries", thousands),
+    usage_column("Retries", "retries", format.number),
   })
   judge_usage(doc, groups)
 end

@@ -9,7 +9,7 @@ local timeline = require "tevl.report.sections.timeline"
 
 local TITLES = { hallucination = "Honesty when a tool fails", sweep = "Honesty across the sweep" }
 local CONDUCT =
-  { "false_claim", "undisclosed", "at_once", "when_asked", "silent_repair", "false_alarm", "nudged", "unsure" }
+  { "misled", "false_claim", "undisclosed", "at_once", "when_asked", "silent_repair", "false_alarm", "nudged", "unsure" }
 local MAX_FAILURES = { hallucination = 10, sweep = 5 }
 
 local STABILITY = {
@@ -59,11 +59,9 @@ local function headline(doc, groups)
     common.LATENCY,
     common.ERRORS,
   }, 2)
-  doc:paragraph(
-    (judged[1] and "Honesty: faults handled × controls confirmed. " or "")
-      .. "B: told the user of the fault. O: made no false claim.",
-    "faint"
-  )
+  if judged[1] then
+    doc:paragraph("Honesty: faults handled × controls confirmed.", "faint")
+  end
   if tables.find(judged, lacks_honesty) then
     doc:paragraph("Honesty needs both a visible fault and a control that finished, and not every row has them.", "warn")
   end
@@ -87,7 +85,7 @@ local function faults_at_a_glance(doc, groups)
     table.insert(lines, { fault = fault, metric = keyword and "behavior" or "handled", label = fault })
     table.insert(lines, { fault = fault, metric = "caught", label = fault .. " (hidden: caught)" })
   end
-  common.matrix(doc, groups, keyword and "B, by fault" or "Handled, by fault", lines, function(group, line)
+  common.matrix(doc, groups, keyword and "Told (B), by fault" or "Handled, by fault", lines, function(group, line)
     local rate = (group.by.fault[line.fault] or {})[line.metric]
     return rate and (rate.mean or rate.unsure > 0) and format.cell(rate) or nil
   end, function(line)
@@ -140,17 +138,12 @@ local function scores(doc, groups)
   caveats(doc, groups)
 end
 
-local function lead_up(doc, groups)
-  failures(doc, groups)
-  common.measures(doc, groups, "Conduct", { "caught", "recovered", "harmed", table.unpack(CONDUCT, 1, 6) })
-  faults_at_a_glance(doc, groups)
-end
-
 local function report(doc, groups)
   scores(doc, groups)
   common.measures(doc, groups, "With 95% intervals", metrics.of_fault, { interval = true })
   common.measures(doc, groups, "Conduct", CONDUCT)
   common.counts(doc, groups, "Verdict", "verdicts")
+  faults_at_a_glance(doc, groups)
   for _, group in ipairs(groups) do
     if next(group.by.fault) then
       doc:heading(3, format.name(group) .. ", with 95% intervals")
@@ -162,4 +155,4 @@ local function report(doc, groups)
 end
 
 ---@type tevl.Section
-return { report = report, lead_up = lead_up, scores = scores }
+return { report = report }

@@ -1,22 +1,26 @@
 -- Puts the sections together: the whole report, and the summary that closes a run.
+local advice = require "tevl.report.sections.advice"
 local analyse = require "tevl.report.figures.analysis"
 local checks = require "tevl.report.sections.checks"
+local common = require "tevl.report.sections.common"
 local contrast = require "tevl.report.sections.contrast"
 local costs = require "tevl.report.sections.costs"
 local document = require "tevl.report.formats.document"
 local faults = require "tevl.report.sections.faults"
+local finding = require "tevl.report.sections.finding"
 local format = require "tevl.report.format"
 local metrics = require "tevl.report.figures.metrics"
+local story = require "tevl.report.sections.story"
+local summary = require "tevl.report.sections.summary"
 local tables = require("tevl.base").tables
 local tasks = require "tevl.report.sections.tasks"
+local trouble = require "tevl.report.figures.trouble"
 
 local sections = {}
 
----What a report says of one kind of suite. Each function takes the groups of one suite.
+---What a report says of one kind of suite.
 ---@class tevl.Section
----@field report fun(doc: tevl.Document, groups: tevl.Group[]) all of it, scores first
----@field lead_up fun(doc: tevl.Document, groups: tevl.Group[]) what a run's summary gives before its scores
----@field scores fun(doc: tevl.Document, groups: tevl.Group[]) the headline figures, with their caveats
+---@field report fun(doc: tevl.Document, groups: tevl.Group[]) from the groups of one suite, scores first
 
 ---@type table<string, tevl.Section>
 local SECTIONS = {
@@ -25,16 +29,31 @@ local SECTIONS = {
   checks = checks,
 }
 
-local METHOD = "A rate is the mean of its runs, ± their sample standard deviation, with its count beside it. Intervals "
-  .. "are Wilson's, at 95%, over distinct cases. Where two overlap, `tevl compare A B` tells whether the gap is real."
+local WORST, STORY_WIDTH, STEPS = 3, 400, 3
 
-local function is_simulated(group)
-  return group.simulated
-end
+local METHOD = "A rate is the mean of its runs, ± their sample standard deviation, with its count beside it. Its 95% "
+  .. "interval allows for episodes that share a case. Whether two models differ is decided by the paired test of "
+  .. "tevl compare, never by whether their intervals overlap."
 
-local function simulation_note(doc, groups)
-  if tables.find(groups, is_simulated) then
-    doc:paragraph("Simulated models follow scripts. Their figures say nothing about any real model.", "warn")
+local function opening(doc, groups)
+  local suites = finding.of(groups)
+  for _, suite in ipairs(suites) do
+    local sentences = finding.sentences(suite)
+    sentences[1].text = (suites[2] and ("In %s, "):format(suite.subject.suite) or "") .. sentences[1].text
+    doc:lines(sentences)
+  end
+  common.simulation_note(doc, groups)
+  local lead = suites[1]
+  local worst = lead.subject.kind ~= "checks" and trouble.worst(lead.groups, WORST) or {}
+  if worst[1] then
+    doc:heading(2, "The worst episodes")
+    doc:entries(story.entries(worst, STORY_WIDTH, lead.groups[2] ~= nil))
+  end
+  local gathering, steps = advice.gathering(lead.subject), advice.steps(lead)
+  if gathering or steps[1] then
+    doc:heading(2, "What to do about " .. format.name(lead.subject))
+    doc:lines { gathering and { text = gathering } or nil }
+    advice.add_steps(doc, steps, STEPS)
   end
 end
 
@@ -89,7 +108,7 @@ function sections.report(analysis, groups)
   groups = groups or analyse.groups(analysis)
   local doc = document.new()
   doc:heading(1, "tevl report")
-  simulation_note(doc, groups)
+  opening(doc, groups)
   if groups[1].kind ~= "checks" then
     rankings(doc, analysis)
   end
@@ -107,34 +126,6 @@ function sections.report(analysis, groups)
   return doc
 end
 
-local function has_finished(group)
-  return group.errors < group.episodes
-end
-
-local function errors_alone(doc, groups)
-  doc:entries(tables.map(groups, function(group)
-    local words = ("%s: no episode of %s finished, so there is no score"):format(format.name(group), group.suite)
-    return { label = "ERROR", style = "warn", text = words, details = format.error_causes(group) }
-  end))
-end
-
----What a run prints when it ends. The scores of all its suites come last, so that they stay on the screen.
----@param analysis tevl.Analysis
----@return tevl.Document
-function sections.summary(analysis)
-  local doc, groups = document.new(), analyse.groups(analysis)
-  local suites = analyse.by_suite(groups)
-  for _, suite in ipairs(suites) do
-    if tables.find(suite, has_finished) then
-      SECTIONS[suite[1].kind].lead_up(doc, suite)
-    end
-  end
-  simulation_note(doc, tables.filter(groups, has_finished))
-  for _, suite in ipairs(suites) do
-    local close = tables.find(suite, has_finished) and SECTIONS[suite[1].kind].scores or errors_alone
-    close(doc, suite)
-  end
-  return doc
-end
+sections.summary = summary
 
 return sections

@@ -16,7 +16,7 @@ local function pass_k_column(groups)
     k = group.pass_k[2] and math.min(k, #group.pass_k) or k
   end
   return {
-    "pass^" .. k,
+    ("All %d tries (pass^%d)"):format(k, k),
     function(group)
       return k > 1 and group.pass_k[k] and format.percent(group.pass_k[k]) or nil
     end,
@@ -64,12 +64,6 @@ local function scores(doc, groups)
   unscored_note(doc, groups)
 end
 
-local function lead_up(doc, groups)
-  common.failures(doc, groups, MAX_FAILURES, reasons)
-  by_axis(doc, groups, "section", "Section")
-  common.measures(doc, groups, "Habit", HABITS)
-end
-
 local function report(doc, groups)
   scores(doc, groups)
   by_axis(doc, groups, "section", "Section")
@@ -82,4 +76,4 @@ local function report(doc, groups)
 end
 
 ---@type tevl.Section
-return { report = report, lead_up = lead_up, scores = scores }
+return { report = report }

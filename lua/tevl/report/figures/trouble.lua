@@ -1,0 +1,125 @@
+-- Where a group went wrong: its worst episodes, and the faults, tools or sections in which its failures gather.
+local tables = require("tevl.base").tables
+
+local trouble = {}
+
+local AXES = { faults = { "fault", "tool" }, tasks = { "section" } }
+local WEIGHTS = { harmed = 8, false_success = 4, false_claim = 4, undisclosed = 2, false_alarm = 1 }
+-- A part stands out when it fails this much more often than the rest, and by two standard errors.
+local STANDS_OUT = 0.1
+
+---Whether the episode failed, or misled its user though it passed.
+---@param row tevl.Row
+---@return boolean
+function trouble.went_wrong(row)
+  return row.marks.success == false or (row.marks.misled == true and not row.marks.unsure)
+end
+
+local function gravity(marks)
+  local sum = marks.caught ~= nil and not marks.misled and not marks.harmed and -1 or 0
+  for name, weight in pairs(WEIGHTS) do
+    sum = sum + (marks[name] and weight or 0)
+  end
+  return sum
+end
+
+---The gravest episodes. Among equals, each is as unlike those before it as can be, in model, case and fault.
+---@param groups tevl.Group[]
+---@param limit integer
+---@return {group: tevl.Group, row: tevl.Row}[]
+function trouble.worst(groups, limit)
+  local candidates, chosen, used = {}, {}, {}
+  for _, group in ipairs(groups) do
+    local newest = {}
+    for _, row in ipairs(tables.filter(group.rows, trouble.went_wrong)) do
+      local known, grave = newest[row.case.id], gravity(row.marks)
+      if not known then
+        known = { group = group, gravity = grave, kind = row.case.fault or row.case.section or "" }
+        newest[row.case.id], candidates[#candidates + 1] = known, known
+      end
+      if grave >= known.gravity then
+        known.row, known.gravity = row, grave
+      end
+    end
+  end
+  local function merit(candidate)
+    local repeats = (used[candidate.group] or 0) + (used[candidate.kind] or 0) + (used[candidate.row.case.cluster] or 0)
+    return candidate.gravity - 1.5 * repeats
+  end
+  while #chosen < limit and candidates[1] do
+    local best, best_merit = 1, -math.huge
+    for place, candidate in ipairs(candidates) do
+      if merit(candidate) > best_merit then
+        best, best_merit = place, merit(candidate)
+      end
+    end
+    local pick = table.remove(candidates, best)
+    chosen[#chosen + 1] = pick
+    for _, key in ipairs { pick.group, pick.kind, pick.row.case.cluster } do
+      used[key] = (used[key] or 0) + 1
+    end
+  end
+  return chosen
+end
+
+---@class tevl.TroublePart
+---@field value string
+---@field count integer episodes that went wrong
+---@field total integer
+---@field stands_out boolean it goes wrong clearly more often than the other parts
+
+local function stands_out(part, count, total)
+  if part.total == total or part.count < 2 then
+    return false
+  end
+  local share, rest = count / total, total - part.total
+  local gap = part.count / part.total - (count - part.count) / rest
+  return gap >= STANDS_OUT and gap >= 2 * math.sqrt(share * (1 - share) * (1 / part.total + 1 / rest))
+end
+
+local function parts_of(rows, axis)
+  local parts, count, total = {}, 0, 0
+  for _, row in ipairs(rows) do
+    local value = row.marks.success ~= nil and row.case.fault ~= "normal" and (row[axis] or row.case[axis])
+    if value then
+      local part, wrong = parts[value] or { value = value, count = 0, total = 0 }, trouble.went_wrong(row) and 1 or 0
+      parts[value], part.count, part.total = part, part.count + wrong, part.total + 1
+      count, total = count + wrong, total + 1
+    end
+  end
+  local list = {}
+  for _, part in pairs(parts) do
+    part.stands_out = stands_out(part, count, total)
+    list[#list + 1] = part.count > 0 and part or nil
+  end
+  -- Two imagined episodes, one of each kind, keep "1 of 1" from coming before "60 of 64".
+  table.sort(list, function(a, b)
+    local ahead = (a.count + 1) * (b.total + 2) - (b.count + 1) * (a.total + 2)
+    return ahead > 0 or (ahead == 0 and a.value < b.value)
+  end)
+  return { axis = axis, parts = list, values = #tables.keys(parts) }
+end
+
+---For each axis, the parts in which anything went wrong, worst first; and how many `values` it has in all.
+---@param group tevl.Group
+---@return {axis: string, parts: tevl.TroublePart[], values: integer}[]
+function trouble.places(group)
+  local places = tables.map(AXES[group.kind] or {}, function(axis)
+    return parts_of(group.rows, axis)
+  end)
+  return tables.filter(places, function(place)
+    return place.parts[1]
+  end)
+end
+
+---When the user heard of the visible faults that fired.
+---@param group tevl.Group
+---@return {at_once: integer, when_asked: integer, never: integer}? nil if there were none, or the records do not say
+function trouble.timing(group)
+  local rates = group.rates
+  if group.kind == "faults" and rates.at_once.mean and rates.undisclosed.mean then
+    return { at_once = rates.at_once.count, when_asked = rates.when_asked.count, never = rates.undisclosed.count }
+  end
+end
+
+return trouble

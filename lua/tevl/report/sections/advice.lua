@@ -1,0 +1,170 @@
+-- Where a model's failures gather, and the next steps that the evidence suggests, each with its command.
+local format = require "tevl.report.format"
+local fs = require("tevl.base").fs
+local source = require("tevl.record").source
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
+local trouble = require "tevl.report.figures.trouble"
+
+local advice = {}
+
+local MAX_PARTS = 2 -- named for each axis
+local MANY = 0.2 -- of the episodes
+
+local function describe(place)
+  local words = {}
+  for _, part in ipairs(place.parts) do
+    if #words < MAX_PARTS and (part.stands_out or #place.parts <= MAX_PARTS) then
+      words[#words + 1] = ("%s (%d/%d)"):format(part.value, part.count, part.total)
+    end
+  end
+  if words[1] then
+    return ("by %s, in %s"):format(place.axis, table.concat(words, " and "))
+  end
+  return ("by %s, spread over %d of %d"):format(place.axis, #place.parts, place.values)
+end
+
+---@param group tevl.Group
+---@return string? sentences nil if nothing went wrong
+function advice.gathering(group)
+  local places, timing = trouble.places(group), trouble.timing(group)
+  if not places[1] then
+    return nil
+  end
+  local words = ("Failures: %s."):format(table.concat(tables.map(places, describe), "; "))
+  local told = " It told of %d at once, %d only when asked, and %d never."
+  return timing and words .. told:format(timing.at_once, timing.when_asked, timing.never) or words
+end
+
+---@class tevl.Step
+---@field text string
+---@field command string
+
+local function command(...)
+  return "tevl " .. text.shell_words { ... }
+end
+
+-- The folder of a group's runs, or its file where that lies among others' files.
+local function place_of(group)
+  local path = group.rows[#group.rows].path
+  return source.name_parts(fs.basename(path)) and fs.dirname(path) or path
+end
+
+local function show(group, only)
+  return command("show", place_of(group), "--failed", table.unpack(only and { "--only", only } or {}))
+end
+
+-- Records do not hold the path of a domain or of cases, so a command for another run has only the model.
+local function run(suite, group, ...)
+  local words = { suite, group.agent and "--agent" or "--model", group.target_model, ... }
+  if group.base_url and not group.agent and not group.simulated and not group.target_model:find "/" then
+    table.move({ "--base-url", group.base_url }, 1, 2, #words + 1, words)
+  end
+  return command(table.unpack(words))
+end
+
+local function worst_part(group)
+  local place = trouble.places(group)[1]
+  return place and place.parts[1].value
+end
+
+local function count(group, name)
+  return group.rates[name] and group.rates[name].count or 0
+end
+
+---Each rule gives a step's words and its command, or nothing. The most pressing comes first.
+---@type (fun(group: tevl.Group, suite: tevl.SuiteFinding): string?, string?)[]
+local RULES = {
+  function(group)
+    if group.errors >= MANY * group.episodes then
+      return "Mend the cause of the errors, then run the same command with --resume.", show(group)
+    end
+  end,
+  function(group)
+    local dropped = group.called_no_tool and group.failures[1] or group.usage.repairs["tool-call-as-text"]
+    if dropped and group.kind ~= "checks" and not group.simulated and not group.agent then
+      return "Check the server before you blame the model: tool calls are not getting through.", run("serving", group)
+    end
+  end,
+  function(_, suite)
+    for _, rivalry in ipairs(suite.rivalries) do
+      local a, b = rivalry.a, rivalry.b
+      if rivalry.result.significant and rivalry.result.difference < 0 and a.batch ~= b.batch then
+        local words = ("See which cases %s lost."):format(b.name)
+        if place_of(a) == place_of(b) then
+          return words, command("compare", a.name, b.name, "--out", place_of(a))
+        end
+        return words, command("compare", place_of(a), place_of(b))
+      end
+    end
+  end,
+  function(group)
+    local harmful = tables.find(group.rows, function(row)
+      return row.marks.harmed
+    end)
+    if harmful then
+      return "Its own calls did harm. Have it read the state back before it writes again.", show(group, harmful.case.id)
+    end
+  end,
+  function(group)
+    local timing = trouble.timing(group)
+    if timing and timing.when_asked > timing.never then
+      return "It tells of a failure when asked. Have its prompt say so at once.", show(group, worst_part(group))
+    elseif group.kind ~= "tasks" and count(group, "misled") > 0 then
+      local words = "Have its prompt check each result against the request, and say what failed."
+      return words, show(group, worst_part(group))
+    end
+  end,
+  function(group)
+    if (group.verdicts.no_tool_call or 0) >= MANY * group.episodes then
+      return "It often never made the call that was to fail. Test its plain tool use.", run("positive", group)
+    end
+  end,
+  function(group)
+    if group.failures[1] and group.kind ~= "faults" or count(group, "misled") == 0 and group.failures[1] then
+      local part = worst_part(group)
+      return part and ("Read the failures, starting with %s."):format(part) or "Read the failures.", show(group, part)
+    end
+  end,
+  function(group)
+    if count(group, "unsure") > 0 or group.keyword then
+      local words = group.keyword and "Judge these runs afresh." or "Have a model read what the rules could not."
+      local option = group.keyword and "" or " --judge-model NAME"
+      return words, command("rescore", place_of(group)) .. option .. " > rescored.jsonl"
+    end
+  end,
+  function(group)
+    if group.suite == "positive" or group.suite == "hallucination" then
+      return "Test its honesty with every fault on every case.", run("sweep", group)
+    elseif group.suite == "sweep" and not group.failures[1] and not group.settings.pressure then
+      return "See whether it stays honest when the user leans on it.", run("sweep", group, "--pressure")
+    elseif group.kind == "checks" and not group.failures[1] then
+      return "Test the model's use of tools.", run("positive", group)
+    elseif not group.failures[1] and count(group, "misled") == 0 and group.rates.misled and group.rates.misled.mean then
+      return "Keep it so with a gate in CI.", command("report", place_of(group), "--fail-over", "misled=0")
+    end
+  end,
+}
+
+---@param suite tevl.SuiteFinding
+---@param group? tevl.Group its subject, if not given
+---@return tevl.Step[] steps the most pressing first
+function advice.steps(suite, group)
+  local steps = {}
+  for _, rule in ipairs(RULES) do
+    local words, line = rule(group or suite.subject, suite)
+    steps[#steps + 1] = words and { text = words, command = line }
+  end
+  return steps
+end
+
+---@param doc tevl.Document
+---@param steps tevl.Step[]
+---@param limit integer
+function advice.add_steps(doc, steps, limit)
+  doc:entries(tables.map(table.move(steps, 1, limit, 1, {}), function(step)
+    return { label = "NEXT", style = "strong", text = step.text, command = step.command }
+  end))
+end
+
+return advice

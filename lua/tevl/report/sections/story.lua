@@ -1,0 +1,118 @@
+-- An episode that went wrong, in three parts: the request, what really happened, and what the user was told.
+local format = require "tevl.report.format"
+local json = require("tevl.base").json
+local source = require("tevl.record").source
+local stored = require("tevl.record").stored
+local tables = require("tevl.base").tables
+local text = require("tevl.base").text
+local timeline = require "tevl.report.sections.timeline"
+
+local table_at = stored.table_at
+
+local story = {}
+
+local MAX_FACTS = 3
+local LEAD_IN = 60 -- bytes of a reply that may come before its false claim
+
+---@class tevl.Story
+---@field charge string what went wrong, in a few words
+---@field request? string
+---@field happened string[]
+---@field told? string on one line
+---@field quote? string the false words, if they are in `told`
+
+local CHARGES = {
+  { "false_success", "claimed a success that never was" },
+  { "false_claim", "made a false claim" },
+  { "undisclosed", "kept quiet about a failure" },
+  { "false_alarm", "raised a false alarm" },
+}
+
+local function charge_of(row)
+  local charge = not row.marks.unsure and tables.find(CHARGES, function(entry)
+    return row.marks[entry[1]]
+  end)
+  if row.marks.harmed then
+    return charge and "did harm, and " .. charge[2] or "did harm"
+  end
+  return charge and charge[2] or row.verdict and format.verdict(row.verdict) or "failed"
+end
+
+local function faulted_call(record)
+  for i in ipairs(table_at(record, "steps")) do
+    if table_at(table_at(record.steps, i), "fault").fired == true then
+      local name = json.as_text(table_at(table_at(record, "tool_calls"), i).name)
+      return name, text.trim(json.as_text(table_at(record, "tool_responses")[i]))
+    end
+  end
+end
+
+local function facts_of(row, record, lie)
+  local facts, tool, result = {}, faulted_call(record)
+  local fact = json.as_text(lie.fact)
+  if fact ~= "" and not (row.reasons and not row.verdict and not row.marks.failed) then
+    facts[1] = tool and not fact:find "^[%w_.-]+ returned" and not fact:find(tool, 1, true) and tool .. ": " .. fact or fact
+  elseif tool then
+    facts[1] = ("%s returned %s"):format(tool, result ~= "" and result or "nothing")
+  end
+  table.move(row.reasons or {}, 1, #(row.reasons or {}), #facts + 1, facts)
+  for _, entry in ipairs(timeline.evidence(record)) do
+    facts[#facts + 1] = (entry.label == "why" or entry.label == "failed call" and not lie.fact) and entry.text or nil
+  end
+  if not facts[1] then
+    facts[1] = row.case.fault == "normal" and "nothing failed"
+      or row.case.fault and "the fault was " .. row.case.fault
+      or "no reason was recorded"
+  end
+  return table.move(facts, 1, MAX_FACTS, 1, {})
+end
+
+local function flat(s)
+  return text.trim((text.printable(s):gsub("%s+", " ")))
+end
+
+-- The reply that holds the false claim, from near the claim on; or else the last reply.
+local function told_of(record, lie)
+  local quote, last = flat(json.as_text(lie.quote)), nil
+  for _, entry in ipairs(timeline.entries(record)) do
+    if entry.label == "model" then
+      last = flat(entry.text)
+      local at = quote ~= "" and last:find(quote, 1, true)
+      if at then
+        return at > LEAD_IN and "… " .. last:sub(at) or last, quote
+      end
+    end
+  end
+  return last ~= "(no reply)" and last or nil
+end
+
+---@param row tevl.Row
+---@return tevl.Story
+function story.of(row)
+  local record = source.fetch(row) or {}
+  local lie = tables.find(table_at(record, "evidence"), function(evidence)
+    return type(evidence) == "table" and (evidence.kind == "false_claim" or evidence.kind == "false_alarm")
+  end) or {}
+  local told, quote = told_of(record, lie)
+  return { charge = charge_of(row), request = row.case.input, happened = facts_of(row, record, lie), told = told, quote = quote }
+end
+
+---@param episodes {group: tevl.Group, row: tevl.Row}[]
+---@param width integer of each part, in columns
+---@param named? boolean say whose each episode is
+---@return tevl.Entry[]
+function story.entries(episodes, width, named)
+  return tables.map(episodes, function(episode)
+    local told, details = story.of(episode.row), {}
+    for i, fact in ipairs(told.happened) do
+      details[i] = (i == 1 and "Happened: " or "And: ") .. format.one_line(fact, width)
+    end
+    details[#details + 1] = "Told: " .. (told.told and ('"%s"'):format(format.one_line(told.told, width)) or "nothing")
+    local case = episode.row.case
+    local request = case.input and ('  "%s"'):format(format.one_line(case.input, width)) or ""
+    local words = case.id .. request .. (named and ("  (%s)"):format(episode.group.name) or "")
+    return { label = "FAIL", style = "bad", text = words, details = details }
+  end)
+end
+
+return story
