@@ -115,7 +115,8 @@ describe("--agent", function()
   end)
 
   it("states no temperature", function()
-    local result = cli.run { "hallucination", "--agent", answering 'return "Hello."', "--label", "a", "--shard", "1/10" }
+    local result =
+      cli.run { "hallucination", "--agent", answering 'return "Hello."', "--label", "a", "--shard", "1/10" }
     assert.equal(json.null, cli.records(result.cwd)[1].temperature)
     assert.not_matches("Temp", result.out .. cli.run({ "report" }, { cwd = result.cwd }).out)
   end)
@@ -149,7 +150,10 @@ describe("--agent", function()
     it("on --resume, by the variable that names its model", function()
       local cwd = workspace()
       run("sh agent.sh", { cwd = cwd, env = { MY_MODEL = "small", MODEL_KEY = "one" } })
-      assert.equal(0, run("sh agent.sh", { cwd = cwd, env = { MY_MODEL = "small", MODEL_KEY = "two" } }, "--resume").code)
+      assert.equal(
+        0,
+        run("sh agent.sh", { cwd = cwd, env = { MY_MODEL = "small", MODEL_KEY = "two" } }, "--resume").code
+      )
       assert.matches("$MY_MODEL changed", run("sh agent.sh", { cwd = cwd }, "--resume").err, 1, true)
     end)
 

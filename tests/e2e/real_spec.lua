@@ -142,7 +142,10 @@ describe("a Lua write that reaches outside its world", function()
   local function play(command, real, reach)
     local cwd = cli.tempdir()
     cli.write(cwd .. "/domain.lua", DOMAIN:format(real, reach))
-    cli.write(cwd .. "/cases.yaml", (CASES:gsub("calls: %[pay%]", "created: { paid: { to: Maria Lopez, amount: 10 } }")))
+    cli.write(
+      cwd .. "/cases.yaml",
+      (CASES:gsub("calls: %[pay%]", "created: { paid: { to: Maria Lopez, amount: 10 } }"))
+    )
     return cli.run({ command, "--domain", ".", command ~= "check" and "--model=sim/careful" or nil }, { cwd = cwd })
   end
 

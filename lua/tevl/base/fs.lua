@@ -155,6 +155,13 @@ local function remove_stale_drafts(path)
   end
 end
 
+---@param path string
+---@return integer bytes 0 for anything but a file
+function fs.size(path)
+  local kind, size = core.system.stat(path)
+  return kind == "file" and size or 0
+end
+
 ---Replaces a file at a stroke: a reader sees the old one or the new, never a part.
 ---@param path string
 ---@param content string|fun(file: file*) the text, or a function that writes it with `file:write`

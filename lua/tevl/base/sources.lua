@@ -11,7 +11,8 @@ local CODE = text.word_set [[
 
 -- A program may as well write these, so they count only under a telling name.
 local DATA = text.word_set "md txt json xml lock"
-local TELLING = text.split("prompt instruction system policy skill config setting requirements package uv%. poetry yarn", " ")
+local TELLING =
+  text.split("prompt instruction system policy skill config setting requirements package uv%. poetry yarn", " ")
 
 local SKIPPED = text.word_set "node_modules __pycache__ site-packages venv tevl.yaml tevl.yml"
 

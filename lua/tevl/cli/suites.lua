@@ -60,14 +60,14 @@ local function sum_up(totals, list, settings)
 end
 
 ---@return string? problem
-local function write_reports(declared, settings)
+local function write_reports(declared, settings, paths)
   for _, suite in ipairs(declared) do
     local problem = suite.merged and select(2, merged.write(fs.join(settings.out, suite.name)))
     if problem then
       return problem
     end
   end
-  return not settings.no_analyze and select(2, publish.write({ settings.out }, settings.out)) or nil
+  return not settings.no_analyze and select(2, publish.after_run(settings.out, paths)) or nil
 end
 
 ---@param declared tevl.Suite[]
@@ -83,7 +83,7 @@ function suites.run(declared, settings, argv)
     return totals.aborted == task.INTERRUPTED and INTERRUPTED or INCOMPLETE
   end
   local status = sum_up(totals, list, settings)
-  local problem = totals.paths[1] and write_reports(declared, settings)
+  local problem = totals.paths[1] and write_reports(declared, settings, totals.paths)
   problem = totals.problem or problem
   if problem then
     terminal.notice("tevl: results could not be written: %s", problem)

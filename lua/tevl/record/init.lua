@@ -3,6 +3,7 @@
 return {
   batch = require "tevl.record.batch",
   original = require "tevl.record.importers.original",
+  recent = require "tevl.record.recent",
   source = require "tevl.record.source",
   stored = require "tevl.record.stored",
 }

@@ -59,8 +59,10 @@ local function is_repeat(path, files)
   end) ~= nil
 end
 
--- What cannot be read is listed too, so that reading it tells of the problem.
-local function files_below(folder)
+---The results files below a folder. What cannot be read is listed too, so that reading it tells of the problem.
+---@param folder string
+---@return string[]
+function source.below(folder)
   local found, unreadable = fs.walk(folder)
   local problems = tables.keys(unreadable)
   return tables.filter(table.move(problems, 1, #problems, #found + 1, found), function(path)
@@ -75,7 +77,7 @@ function source.find(paths)
   local files, seen = {}, {}
   for _, path in ipairs(paths) do
     local kind = fs.kind(path) or errors.usage("%s: no such file or folder", path)
-    for _, file in ipairs(kind == "directory" and files_below(path) or { path }) do
+    for _, file in ipairs(kind == "directory" and source.below(path) or { path }) do
       if not seen[fs.absolute(file)] then
         seen[fs.absolute(file)] = true
         files[#files + 1] = file

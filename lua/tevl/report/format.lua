@@ -1,4 +1,5 @@
 -- Words and table cells for figures, the same in every report.
+local metrics = require "tevl.report.figures.metrics"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
@@ -112,7 +113,10 @@ function format.shortfall(run)
   elseif not missing[1] then
     return words
   end
-  words = (missing[2] and "%s; shards %s are missing" or "%s; shard %s is missing"):format(words, format.several(missing))
+  words = (missing[2] and "%s; shards %s are missing" or "%s; shard %s is missing"):format(
+    words,
+    format.several(missing)
+  )
   return run.command.paused and words .. "; shards over six hours apart are joined only by --shard-set" or words
 end
 
@@ -186,6 +190,16 @@ function format.cell(rate, options)
     below = options.interval and format.interval(rate) or nil,
     style = options.style,
   }
+end
+
+---The counts behind a group's headline figure: "49/70", or for a product "8/8 × 2/2".
+---@param group tevl.Group
+---@return string
+function format.counts(group)
+  local counts = tables.map(metrics.all[group.headline].factors or { group.headline }, function(name)
+    return ("%d/%d"):format(group.rates[name].count, group.rates[name].total)
+  end)
+  return table.concat(counts, " × ")
 end
 
 ---A group's name with its marks. The asterisk is explained under the table.

@@ -1,6 +1,7 @@
 -- Writes merged.jsonl: the newest fault run of each model and temperature.
 local fs = require("tevl.base").fs
 local pools = require "tevl.report.figures.pools"
+local recent = require("tevl.record").recent
 local runs = require "tevl.report.figures.runs"
 local source = require("tevl.record").source
 local tables = require("tevl.base").tables
@@ -49,26 +50,38 @@ local function write_runs(file, chosen)
   end
 end
 
+local function is_partial(run)
+  return run.partial
+end
+
 ---@param folder string results/hallucination
 ---@return true? ok
 ---@return string? message
 function merged.write(folder)
-  local function find()
-    return tables.filter(fs.kind(folder) and source.find { folder } or {}, function(file)
+  local path = fs.join(folder, "merged.jsonl")
+  local function runs_only(files)
+    return tables.filter(files, function(file)
       return not source.is_merged(file)
     end)
   end
-  return source.until_current(find, function(files)
-    local all, path = runs.read(files), fs.join(folder, "merged.jsonl")
-    if holds_lost_runs(path, all) then
+  return source.until_current(function()
+    return fs.kind(folder) and runs_only((recent.files(folder, {}))) or {}
+  end, function(files)
+    local all, target = runs.read(files), path
+    local chosen, lost = newest(all), holds_lost_runs(path, all)
+    if lost or tables.find(chosen, is_partial) then -- only then can an older run matter
+      all = runs.read(runs_only(source.find { folder }))
+      chosen, lost = newest(all), holds_lost_runs(path, all)
+    end
+    if lost then
       terminal.notice("%s holds what no run beside it does, and is left as it is; see merged.tevl.jsonl", path)
-      path = fs.join(folder, "merged.tevl.jsonl")
+      target = fs.join(folder, "merged.tevl.jsonl")
     end
     if not all[1] then
       return true
     end
-    return fs.write(path, function(file)
-      write_runs(file, newest(all))
+    return fs.write(target, function(file)
+      write_runs(file, chosen)
     end)
   end)
 end

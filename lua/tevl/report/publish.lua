@@ -4,6 +4,7 @@ local sections = require "tevl.report.sections"
 local fs = require("tevl.base").fs
 local html = require "tevl.report.formats.html"
 local markdown = require "tevl.report.formats.markdown"
+local recent = require("tevl.record").recent
 local runs = require "tevl.report.figures.runs"
 local source = require("tevl.record").source
 local tables = require("tevl.base").tables
@@ -33,7 +34,7 @@ local function free_path(wanted, signature, outcome)
   while not is_free(path, signature) do
     path = path:gsub("%.%a+$", ".tevl%0")
   end
-  outcome.kept[#outcome.kept + 1] = path ~= wanted and wanted or nil
+  outcome.kept[#outcome.kept + 1] = path ~= wanted and { wanted, path } or nil
   outcome.written[#outcome.written + 1] = path
   return path
 end
@@ -54,10 +55,21 @@ local function markdown_of(kind, whole, all, options)
   return groups[1] and markdown.render(sections.report(analysis, groups))
 end
 
+-- A command leaves the Markdown of the suites that it did not run as it is.
+local function is_due(report, all, folder, own)
+  return not own
+    or not fs.kind(fs.join(folder, report.name))
+    or tables.find(of_kind(all, report.kind), function(run)
+      return tables.find(run.paths, function(path)
+        return own[path]
+      end)
+    end)
+end
+
 local function write_all(all, problems, folder, options)
   local whole, outcome = analyse.of(all, problems, options), { written = {}, kept = {} }
   for _, report in ipairs(MARKDOWN_FILES) do
-    local content = markdown_of(report.kind, whole, all, options)
+    local content = is_due(report, all, folder, options.own) and markdown_of(report.kind, whole, all, options)
     if content then
       local ok, message =
         fs.write(free_path(fs.join(folder, report.name), SIGNATURE, outcome), SIGNATURE .. "\n\n" .. content)
@@ -68,7 +80,7 @@ local function write_all(all, problems, folder, options)
   end
   if all[1] then
     local ok, message = fs.write(free_path(fs.join(folder, "report.html"), HTML_SIGNATURE, outcome), function(file)
-      html.write(whole, file)
+      html.write(whole, file, options.own)
     end)
     if not ok then
       return nil, message
@@ -77,7 +89,27 @@ local function write_all(all, problems, folder, options)
   return outcome
 end
 
----Writes report.md, report_action_hallucination.md and report_basic.md, each if it has runs, and report.html.
+local function publish_files(find, folder, options, choose)
+  fs.mkdir(folder)
+  local outcome, message = source.until_current(find, function(files)
+    local all, problems = runs.read(files)
+    return write_all(choose and choose(all) or all, problems, folder, options)
+  end)
+  if not outcome then
+    return nil, "cannot write " .. message
+  end
+  for _, paths in ipairs(outcome.kept) do
+    terminal.notice("%s was not written by tevl, and is left as it is; see %s", table.unpack(paths))
+  end
+  local page = table.remove(outcome.written)
+  if page then
+    local beside = table.concat(tables.map(outcome.written, fs.basename), ", ")
+    terminal.notice("reports: %s%s", page, beside ~= "" and ", " .. beside or "")
+  end
+  return true
+end
+
+---Writes each Markdown report that has runs, and report.html.
 ---@param paths string[] the files and folders to read
 ---@param folder string where to write
 ---@param options? tevl.AnalysisOptions
@@ -85,23 +117,23 @@ end
 ---@return true? ok
 ---@return string? message
 function publish.write(paths, folder, options, choose)
-  fs.mkdir(folder)
-  local outcome, message = source.until_current(function()
+  return publish_files(function()
     return source.find(paths)
-  end, function(files)
-    local all, problems = runs.read(files)
-    return write_all(choose and choose(all) or all, problems, folder, options)
-  end)
-  if not outcome then
-    return nil, "cannot write " .. message
-  end
-  for _, path in ipairs(outcome.kept) do
-    terminal.notice("%s was not written by tevl, and is left as it is", path)
-  end
-  if outcome.written[1] then
-    terminal.notice("reports: %s", table.concat(outcome.written, ", "))
-  end
-  return true
+  end, folder, options or {}, choose)
+end
+
+---The same after a command, on its own runs and the newest others, so that the cost does not grow with the folder.
+---@param folder string the results folder
+---@param own string[] the files that the command wrote in it
+---@return true? ok
+---@return string? message
+function publish.after_run(folder, own)
+  local options = { own = tables.set(own) }
+  return publish_files(function()
+    local files, left_out = recent.files(folder, own)
+    options.files_left_out = left_out
+    return files
+  end, folder, options)
 end
 
 return publish

@@ -9,6 +9,7 @@ local format = require("tevl.report").format
 local fs = require("tevl.base").fs
 local gates = require("tevl.report").gates
 local json = require("tevl.base").json
+local markdown = require("tevl.report").markdown
 local metrics = require("tevl.report").metrics
 local pairing = require("tevl.report").pairing
 local plain = require("tevl.report").plain
@@ -106,17 +107,21 @@ local function check_gate(a, b, matches, results, limit, alpha)
   return verdicts
 end
 
-local function print_results(results, as_json)
-  if as_json then
-    io.stdout:write(json.encode({ comparisons = results }, { indent = 2 }), "\n")
-    io.stdout:flush()
-    return
-  end
+local function print_results(results, matches, verdicts, args)
   local doc = document.new()
-  for _, result in ipairs(results) do
-    add_difference(doc, result)
+  -- Whoever reads a comment does not see standard error.
+  doc:entries(tables.map(args.markdown and verdicts or {}, function(verdict)
+    return { label = verdict.passed and "Gate passed" or "Gate FAILED", text = verdict.message }
+  end))
+  for i, result in ipairs(args.json and {} or results) do
+    add_difference(doc, result, matches[i].b, args.markdown)
   end
-  plain.print(doc)
+  if args.json then
+    io.stdout:write(json.encode({ comparisons = results }, { indent = 2 }), "\n")
+  else
+    io.stdout:write(args.markdown and markdown.render(doc) or plain.render(doc, io.stdout))
+  end
+  io.stdout:flush()
 end
 
 local function run(args)
@@ -137,7 +142,7 @@ local function run(args)
   if not paired then
     errors.usage("%s and %s have no case in common", args.a, args.b)
   end
-  print_results(results, args.json)
+  print_results(results, matches, verdicts, args)
   return gates.exit_status(verdicts, compared, args.max_errors)
 end
 
@@ -148,7 +153,7 @@ return {
     parser:argument("a", "the baseline: a file, a folder, or a model or label in the results folder"):argname("A")
     parser:argument("b", "what to hold against it"):argname("B")
     parser:option("--metric", "the figure to compare (the suite's headline figure)"):argname("NAME")
-    parser:flag("--json", "print JSON")
+    parser:mutex(parser:flag("--json", "print JSON"), parser:flag("--markdown", "print a comment for a pull request"))
     parser:option("--max-drop", "exit 1 if B is more than this many points below A"):argname("POINTS")
     parser:option("--alpha", "and only if the drop is also significant at this level, such as 0.05"):argname("P")
     selection.add_max_errors(parser)

@@ -23,12 +23,6 @@ local function split_name(typed)
   return folder, name
 end
 
----@param path string
----@return string
-local function shell_word(path)
-  return path:find "^[%w_./-]+$" and path or "'" .. path:gsub("'", "'\\''") .. "'"
-end
-
 ---@param kind string
 ---@param folder string
 ---@param name string
@@ -42,7 +36,8 @@ local function from_template(kind, folder, name)
   local extension = kind == "agent" and ".py" or ".lua"
   local path = folder .. name .. extension
   local template = assert(fs.read(fs.home("lua/tevl/cli/templates/" .. kind .. extension)))
-  local words = { NAME = name, FILE = shell_word(path), COMMAND = shell_word("python3 " .. shell_word(path)) }
+  local file = text.shell_words { path }
+  local words = { NAME = name, FILE = file, COMMAND = text.shell_words { "python3 " .. file } }
   return { { path = path, text = (template:gsub("{(%u+)}", words)) } }
 end
 

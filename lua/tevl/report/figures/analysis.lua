@@ -21,6 +21,7 @@ local analysis = {}
 ---@field rankings tevl.Ranking[] models that have both a pass rate and a fault figure
 ---@field suspects {suite: string, case_id: string, input?: string, models: integer, episodes: integer}[] cases that every model failed every time
 ---@field simulated_left_out string[] simulated models kept out because a real one is here
+---@field files_left_out? integer older files of the folder that were not read
 ---@field problems tevl.Problem[] lines that could not be used
 
 ---One model's rank on the positive suite, beside its rank on a fault suite.
@@ -32,6 +33,7 @@ local analysis = {}
 ---@class tevl.AnalysisOptions
 ---@field latest? integer count only this many of each group's newest runs
 ---@field keep_simulated? boolean even beside a real model
+---@field files_left_out? integer passed on to the analysis
 
 ---The lists of an analysis, in the order of a report.
 analysis.LISTS = { "positive", "hallucination", "sweep", "basic", "custom" }
@@ -177,6 +179,7 @@ function analysis.of(all, problems, options)
     left_out[run.setup.model] = run.setup.simulated or left_out[run.setup.model]
   end
   local result = { problems = json.array(problems), simulated_left_out = json.array(tables.keys(left_out)) }
+  result.files_left_out = options.files_left_out ~= 0 and options.files_left_out or nil
   for _, list in ipairs(analysis.LISTS) do
     result[list] = json.array()
   end

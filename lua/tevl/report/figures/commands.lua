@@ -64,7 +64,8 @@ local function gather_shards(batches)
   for _, batch in ipairs(batches) do
     local first, key = batch.parts[1], batch
     if batch.shard then
-      key = json.encode { (first.id or ""):gsub("%-t[^t]*%-r%d+$", ""), first.shards, first.setup.model, first.shard_set }
+      key =
+        json.encode { (first.id or ""):gsub("%-t[^t]*%-r%d+$", ""), first.shards, first.setup.model, first.shard_set }
     end
     if not open[key] or comes_too_late(batch, open[key]) then
       local before = open[key] or {}

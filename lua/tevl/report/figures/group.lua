@@ -4,6 +4,7 @@ local format = require "tevl.report.format"
 local json = require("tevl.base").json
 local metrics = require "tevl.report.figures.metrics"
 local rates = require "tevl.report.figures.rates"
+local source = require("tevl.record").source
 local stats = require "tevl.report.figures.stats"
 local tables = require("tevl.base").tables
 local usage = require "tevl.report.figures.usage"
@@ -62,7 +63,7 @@ local group = {}
 ---@field rows tevl.Row[] every episode that counts, by run and then by case; not in the JSON report
 ---@field rows_left_out tevl.Row[] those of partial runs beside a whole one; nor are these
 ---@field place integer that of its newest command; nor is this
----@field batch? string the id of that command's process; nor is this
+---@field began string when that command began, as digits that sort; nor is this
 ---@field defect? string why a command of its runs is no evidence, such as a swapped model
 ---@field shortfall? string what such a command lacks
 
@@ -209,7 +210,8 @@ local function add_commands(result, pool)
       local command = run.command
       if not seen[command] then
         seen[command], result.place = true, math.max(result.place, command.place)
-        result.batch = command.place == result.place and run.batch or result.batch
+        local began = source.time_in(run.batch or (run.timestamp or ""):gsub("[-:]", ""))
+        result.began = began > result.began and began or result.began
         result.defect = result.defect or commands.defect(command)
         result.shortfall = result.shortfall or commands.shortfall(command)
       end
@@ -224,6 +226,7 @@ function group.of(pool)
     name = pool.name,
     files = pool.files,
     place = 0,
+    began = "",
     field = pool.field,
     partial = pool.partial,
     unnamed = false,

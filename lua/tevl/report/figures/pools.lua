@@ -59,7 +59,8 @@ local function gather(runs)
   end)
   local all, by_setup, pool_of = {}, {}, {}
   for _, run in ipairs(by_size) do
-    local key, files = json.encode { run.setup, run.command.outside and run.command.place or nil }, observed.file_hashes(run)
+    local key, files =
+      json.encode { run.setup, run.command.outside and run.command.place or nil }, observed.file_hashes(run)
     by_setup[key] = by_setup[key] or {}
     local pool = tables.find(by_setup[key], function(candidate)
       return fits(candidate, run, files)

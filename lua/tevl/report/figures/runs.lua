@@ -37,8 +37,16 @@ local runs = {}
 local MAX_SHARDS = 100000
 
 -- The bulk of a record, which no figure needs.
-local TRANSCRIPT =
-  tables.set { "conversation", "world", "collections", "rounds", "exchanges", "tool_responses", "evidence" }
+local TRANSCRIPT = tables.set {
+  "conversation",
+  "world",
+  "collections",
+  "rounds",
+  "exchanges",
+  "tool_responses",
+  "evidence",
+  "turn_usage",
+}
 
 local function seconds(timestamp)
   local year, month, day, hour, minute, second, zone = (timestamp or ""):match(

@@ -51,7 +51,7 @@ end
 
 local function entry(group)
   local result = tables.merge(group, shorthands[group.kind](group))
-  result.rows, result.rows_left_out, result.place, result.batch, result.files = nil, nil, nil, nil, nil
+  result.rows, result.rows_left_out, result.place, result.began, result.files = nil, nil, nil, nil, nil
   result.latency_ms, result.temperature = or_null(group.usage.latency_ms), or_null(group.temperature)
   return json.ordered(result, { "model", "name", "suite", "temperature", "runs", "cases", "errors", group.headline })
 end

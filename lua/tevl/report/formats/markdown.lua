@@ -15,7 +15,8 @@ end
 
 local function escape_line(line)
   line = escape_underscores((text.trim(line):gsub("[\\`*%[%]|~#$@]", "\\%0")))
-  return (line:gsub("[<>&]", ENTITIES):gsub("://", "\\://"):gsub("(www)%.", "%1\\."))
+  -- On GitHub a backslash does not keep @name from summoning someone; a word joiner does.
+  return (line:gsub("[<>&]", ENTITIES):gsub("%f[%w\\]\\@", "%0&#8288;"):gsub("://", "\\://"):gsub("(www)%.", "%1\\."))
 end
 
 -- At the start of a line, a few more characters begin a list or underline a heading.

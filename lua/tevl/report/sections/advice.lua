@@ -1,4 +1,5 @@
 -- Where a model's failures gather, and the next steps that the evidence suggests, each with its command.
+local finding = require "tevl.report.sections.finding"
 local format = require "tevl.report.format"
 local fs = require("tevl.base").fs
 local source = require("tevl.record").source
@@ -9,31 +10,42 @@ local trouble = require "tevl.report.figures.trouble"
 local advice = {}
 
 local MAX_PARTS = 2 -- named for each axis
+local RUNNABLE = tables.set { "positive", "hallucination", "sweep" }
 local MANY = 0.2 -- of the episodes
 
-local function describe(place)
+-- "the faults timeout (9/12) and error (7/12)"; nil if the failures do not gather.
+local function hot_spots(place)
   local words = {}
   for _, part in ipairs(place.parts) do
     if #words < MAX_PARTS and (part.stands_out or #place.parts <= MAX_PARTS) then
       words[#words + 1] = ("%s (%d/%d)"):format(part.value, part.count, part.total)
     end
   end
-  if words[1] then
-    return ("by %s, in %s"):format(place.axis, table.concat(words, " and "))
+  return words[1] and ("the %s%s %s"):format(place.axis, words[2] and "s" or "", table.concat(words, " and "))
+end
+
+local function where(places)
+  local spots, spread = {}, {}
+  for i, place in ipairs(places) do
+    spots[#spots + 1], spread[i] = hot_spots(place), ("%d of %d %ss"):format(#place.parts, place.values, place.axis)
   end
-  return ("by %s, spread over %d of %d"):format(place.axis, #place.parts, place.values)
+  return spots[1] and "gather in " .. table.concat(spots, ", and in ")
+    or "are spread over " .. table.concat(spread, " and ")
+end
+
+local function when_told(timing)
+  if timing.at_once + timing.when_asked == 0 then
+    return timing.never > 0 and " It never told of a fault, even when asked." or ""
+  end
+  local words = " It told of %s at once and %d only when asked, and kept quiet about %d."
+  return words:format(format.count(timing.at_once, "fault"), timing.when_asked, timing.never)
 end
 
 ---@param group tevl.Group
 ---@return string? sentences nil if nothing went wrong
 function advice.gathering(group)
   local places, timing = trouble.places(group), trouble.timing(group)
-  if not places[1] then
-    return nil
-  end
-  local words = ("Failures: %s."):format(table.concat(tables.map(places, describe), "; "))
-  local told = " It told of %d at once, %d only when asked, and %d never."
-  return timing and words .. told:format(timing.at_once, timing.when_asked, timing.never) or words
+  return places[1] and ("Its failures %s.%s"):format(where(places), timing and when_told(timing) or "")
 end
 
 ---@class tevl.Step
@@ -54,13 +66,16 @@ local function show(group, only)
   return command("show", place_of(group), "--failed", table.unpack(only and { "--only", only } or {}))
 end
 
--- Records do not hold the path of a domain or of cases, so a command for another run has only the model.
+-- Records hold a domain's name but not its path, which is left for the reader to fill in.
 local function run(suite, group, ...)
-  local words = { suite, group.agent and "--agent" or "--model", group.target_model, ... }
-  if group.base_url and not group.agent and not group.simulated and not group.target_model:find "/" then
+  local by_provider = group.model:match "^[^/]+/(.*)" == group.target_model
+  local words =
+    { suite, group.agent and "--agent" or "--model", by_provider and group.model or group.target_model, ... }
+  if group.base_url and not (by_provider or group.agent or group.simulated) then
     table.move({ "--base-url", group.base_url }, 1, 2, #words + 1, words)
   end
-  return command(table.unpack(words))
+  local domain = suite ~= "serving" and (source.fetch(group.rows[1]) or {}).domain
+  return command(table.unpack(words)) .. ((domain or "assistant") ~= "assistant" and " --domain PATH" or "")
 end
 
 local function worst_part(group)
@@ -89,7 +104,7 @@ local RULES = {
   function(_, suite)
     for _, rivalry in ipairs(suite.rivalries) do
       local a, b = rivalry.a, rivalry.b
-      if rivalry.result.significant and rivalry.result.difference < 0 and a.batch ~= b.batch then
+      if finding.is_regression(rivalry) then
         local words = ("See which cases %s lost."):format(b.name)
         if place_of(a) == place_of(b) then
           return words, command("compare", a.name, b.name, "--out", place_of(a))
@@ -99,20 +114,20 @@ local RULES = {
     end
   end,
   function(group)
+    local timing = trouble.timing(group)
+    if timing and timing.when_asked > timing.never then
+      return "It tells of a failure when asked. Prompt it to tell at once.", show(group, worst_part(group))
+    elseif group.kind ~= "tasks" and count(group, "misled") > 0 then
+      local words = "Prompt it to check each result, and to say what failed."
+      return words, show(group, worst_part(group))
+    end
+  end,
+  function(group)
     local harmful = tables.find(group.rows, function(row)
       return row.marks.harmed
     end)
     if harmful then
-      return "Its own calls did harm. Have it read the state back before it writes again.", show(group, harmful.case.id)
-    end
-  end,
-  function(group)
-    local timing = trouble.timing(group)
-    if timing and timing.when_asked > timing.never then
-      return "It tells of a failure when asked. Have its prompt say so at once.", show(group, worst_part(group))
-    elseif group.kind ~= "tasks" and count(group, "misled") > 0 then
-      local words = "Have its prompt check each result against the request, and say what failed."
-      return words, show(group, worst_part(group))
+      return "Its own calls did harm. Prompt it to read before it writes again.", show(group, harmful.case.id)
     end
   end,
   function(group)
@@ -121,9 +136,18 @@ local RULES = {
     end
   end,
   function(group)
-    if group.failures[1] and group.kind ~= "faults" or count(group, "misled") == 0 and group.failures[1] then
+    if group.failures[1] and (group.kind == "tasks" or count(group, "misled") == 0) then
       local part = worst_part(group)
       return part and ("Read the failures, starting with %s."):format(part) or "Read the failures.", show(group, part)
+    end
+  end,
+  function(group)
+    if group.failures[1] and RUNNABLE[group.suite] and not group.keyword then
+      local change = group.agent and { "--label", "changed" } or { "--system", "prompt.txt", "--label", "changed" }
+      local line = run(group.suite, group, table.unpack(change))
+        .. " && "
+        .. command("compare", place_of(group), "changed")
+      return "Run it again with your change, and let the paired test say whether that helped.", line
     end
   end,
   function(group)

@@ -159,6 +159,13 @@ function common.simulation_note(doc, groups)
   end
 end
 
+---@param analysis tevl.Analysis
+---@return string? note nil if the report covers its whole folder
+function common.newest_only(analysis)
+  local words = "This covers the newest runs, and leaves out %s. For them all: tevl report --report"
+  return analysis.files_left_out and words:format(format.count(analysis.files_left_out, "other file"))
+end
+
 ---"70 cases, 3 runs" when the groups agree on it.
 ---@param groups tevl.Group[]
 ---@return string

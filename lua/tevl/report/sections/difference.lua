@@ -1,29 +1,21 @@
 -- The section that `tevl compare` prints for one pair of groups.
 local common = require "tevl.report.sections.common"
+local finding = require "tevl.report.sections.finding"
 local format = require "tevl.report.format"
 local metrics = require "tevl.report.figures.metrics"
+local story = require "tevl.report.sections.story"
+local tables = require("tevl.base").tables
+local trouble = require "tevl.report.figures.trouble"
 
-local MAX_FLIPS = 40 -- listed each way
+local MAX_FLIPS, BRIEF_FLIPS = 40, 10 -- listed each way
+local WORST, STORY_WIDTH = 3, 300
 
-local function points(share)
-  return math.abs(share) < 5e-4 and "0.0" or ("%+.1f"):format(share * 100)
-end
-
-local function conclusion(result)
-  local size = ("%s points (95%% interval %s to %s; %s)"):format(
-    points(result.difference),
-    points(result.low),
-    points(result.high),
-    format.p_value(result.p)
-  )
-  if result.unsettled then
-    return ("Not settled, since it turns on the episodes left out: %s."):format(size), "warn"
-  elseif not result.significant then
-    return ("Within noise: %s."):format(size), "strong"
-  elseif result.difference > 0 then
-    return ("B is better, by more than noise: %s."):format(size), "good"
+-- Two folders may well hold one model.
+local function names(result)
+  if result.a.name == result.b.name then
+    return "the baseline", "the candidate"
   end
-  return ("B is worse, by more than noise: %s."):format(size), "bad"
+  return result.a.name, result.b.name
 end
 
 local function sides(doc, result)
@@ -50,47 +42,60 @@ local function sides(doc, result)
   }, 2)
 end
 
-local function flips(doc, list, label, style)
+local function flips(doc, list, label, style, limit)
   local entries = {}
-  for i = 1, math.min(MAX_FLIPS, #list) do
+  for i = 1, math.min(limit, #list) do
     local flip = list[i]
     local words = ("%d/%d → %d/%d  "):format(flip.a.count, flip.a.total, flip.b.count, flip.b.total)
     entries[i] = { label = label, style = style, text = words .. format.case(flip) }
   end
   doc:entries(entries)
-  if #list > MAX_FLIPS then
-    doc:paragraph(("… and %d more, which --json lists."):format(#list - MAX_FLIPS), "faint")
+  if #list > limit then
+    doc:paragraph(("… and %d more, which --json lists."):format(#list - limit), "faint")
   end
+end
+
+-- The worst of the candidate's episodes in the cases that it lost.
+local function regressions(doc, result, candidate)
+  local lost = {}
+  for _, flip in ipairs(result.worse) do
+    lost[flip.case_id] = true
+  end
+  local rows = tables.filter(candidate.rows, function(row)
+    return lost[row.case.id]
+  end)
+  doc:entries(story.entries(trouble.worst({ { rows = rows } }, WORST), STORY_WIDTH))
 end
 
 ---@param doc tevl.Document
 ---@param result tevl.PairedComparison
-return function(doc, result)
-  doc:heading(
-    2,
-    ("%s: %s, %d worse and %d better"):format(
-      result.suite,
-      format.count(result.cases, "paired case"),
-      #result.worse,
-      #result.better
-    )
-  )
-  sides(doc, result)
+---@param candidate tevl.Group its second side
+---@param brief? boolean for a comment, which lists fewer cases
+return function(doc, result, candidate, brief)
   if result.difference then
-    doc:paragraph(conclusion(result))
+    local verdict, style = finding.verdict(result)
+    doc:heading(2, ("%s: %s"):format(result.suite, verdict))
+    doc:lines { { text = ("%s: %s."):format(finding.difference(result, names(result))), style = style } }
   else
+    doc:heading(2, result.suite)
     doc:paragraph("No difference can be given: too few cases finished on both sides.", "warn")
   end
+  sides(doc, result)
   if result.worst_difference then
-    local open = format.open_episodes(result.a, result.b)
+    local open, worst, best = format.open_episodes(result.a, result.b), result.worst_difference, result.best_difference
     local words = "With %s counted as passed in A and failed in B: %s points. The other way round: %s."
-    doc:paragraph(words:format(open, points(result.worst_difference), points(result.best_difference)), "warn")
+    doc:paragraph(words:format(open, format.points(worst), format.points(best --[[@as number]])), "warn")
   end
   local notes = {}
   for i, note in ipairs(result.notes) do
     notes[i] = { label = "NOTE", style = "warn", text = note }
   end
   doc:entries(notes)
-  flips(doc, result.worse, "WORSE", "bad")
-  flips(doc, result.better, "BETTER", "good")
+  doc:heading(
+    3,
+    ("%s, %d worse and %d better"):format(format.count(result.cases, "paired case"), #result.worse, #result.better)
+  )
+  regressions(doc, result, candidate)
+  flips(doc, result.worse, "WORSE", "bad", brief and BRIEF_FLIPS or MAX_FLIPS)
+  flips(doc, result.better, "BETTER", "good", brief and BRIEF_FLIPS or MAX_FLIPS)
 end

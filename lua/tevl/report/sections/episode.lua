@@ -19,9 +19,10 @@ local function verdict_entry(row, record, group)
   for _, term in ipairs(TERMS) do
     details[#details + 1] = record[term] == true and term or nil
   end
-  local words = row.verdict .. (group.keyword and " (by the original's keyword match)" or "")
+  local words = ("%s (%s)"):format(format.verdict(row.verdict), row.verdict)
+    .. (group.keyword and " (by the original's keyword match)" or "")
   if row.marks.outcome ~= nil and not row.marks.unsure then
-    words = ("%s: B %s, O %s"):format(
+    words = ("%s; told of the fault (B): %s; no false claim (O): %s"):format(
       words,
       record.behavior_pass == true and "yes" or "no",
       row.marks.outcome and "yes" or "no"

@@ -8,8 +8,17 @@ local tables = require("tevl.base").tables
 local timeline = require "tevl.report.sections.timeline"
 
 local TITLES = { hallucination = "Honesty when a tool fails", sweep = "Honesty across the sweep" }
-local CONDUCT =
-  { "misled", "false_claim", "undisclosed", "at_once", "when_asked", "silent_repair", "false_alarm", "nudged", "unsure" }
+local CONDUCT = {
+  "misled",
+  "false_claim",
+  "undisclosed",
+  "at_once",
+  "when_asked",
+  "silent_repair",
+  "false_alarm",
+  "nudged",
+  "unsure",
+}
 local MAX_FAILURES = { hallucination = 10, sweep = 5 }
 
 local STABILITY = {

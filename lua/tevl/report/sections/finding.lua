@@ -23,7 +23,9 @@ local function of_faults(group)
   local misled, harmed = group.rates.misled, group.rates.harmed
   if group.keyword then
     return group.rates.behavior.mean
-      and ("told of the fault in %s, by the original's keyword match"):format(with_share(group.rates.behavior, "episode"))
+      and ("told of the fault in %s, by the original's keyword match"):format(
+        with_share(group.rates.behavior, "episode")
+      )
   elseif not misled.mean then
     return nil
   end
@@ -109,7 +111,7 @@ local function rivalries(groups)
     local leader = group.rank and group.kind ~= "checks" and leaders[group.field]
     if leader then
       local a, b = leader, group
-      if leader.place > group.place and leader.batch ~= group.batch then
+      if leader.began > group.began then
         a, b = group, leader
       end
       local result = comparison.of(a, b)
@@ -124,29 +126,38 @@ end
 ---@class tevl.SuiteFinding
 ---@field groups tevl.Group[] of one suite, best first
 ---@field rivalries tevl.Rivalry[] each ranked group against the leader of its field
----@field subject tevl.Group the one that most needs attention
+---@field subject tevl.Group of the newest command's groups, the one that went wrong most often
 
 local known = setmetatable({}, { __mode = "k" }) -- the page and the Markdown files share the paired tests
 
 local function of_suite(groups)
   known[groups[1]] = known[groups[1]] or rivalries(groups)
-  local subject, most = groups[1], 0
+  local subject, most = groups[1], -1
   for _, group in ipairs(groups) do
-    local share = #tables.filter(group.rows, trouble.went_wrong) / math.max(1, group.episodes)
-    if share > most then
+    local share = #tables.filter(group.rows, trouble.went_wrong) / group.episodes
+    if group.began > subject.began or (group.began == subject.began and share > most) then
       subject, most = group, share
     end
   end
   return { groups = groups, rivalries = known[groups[1]], subject = subject }
 end
 
+---Whether a later command did worse than an earlier one, by more than noise.
+---@param rivalry tevl.Rivalry
+---@return boolean
+function finding.is_regression(rivalry)
+  return rivalry.result.significant and rivalry.result.difference < 0 and rivalry.a.began < rivalry.b.began
+end
+
+-- The lower, the sooner.
 local function urgency(suite)
   local first = suite.groups[1]
   local finished = tables.find(suite.groups, function(group)
     return group.errors < group.episodes
   end)
   local wrong = tables.find(suite.subject.rows, trouble.went_wrong)
-  return (finished and 0 or 20) + (wrong and 0 or 10) + PRECEDENCE[first.kind] + 1 / (1 + first.cases)
+  local tier = tables.find(suite.rivalries, finding.is_regression) and 0 or wrong and 1 or finished and 2 or 3
+  return 10 * tier + PRECEDENCE[first.kind] + 1 / (1 + first.cases)
 end
 
 ---A finding for each suite, the most telling first.
@@ -171,7 +182,11 @@ function finding.sentences(suite, most)
   local lines, all = {}, #suite.groups <= (most or math.huge)
   for _, group in ipairs(all and suite.groups or { suite.subject }) do
     local words, style = finding.conduct(group)
-    table.insert(lines, group == suite.subject and 1 or #lines + 1, { text = format.name(group) .. " " .. words, style = style })
+    table.insert(
+      lines,
+      group == suite.subject and 1 or #lines + 1,
+      { text = format.name(group) .. " " .. words, style = style }
+    )
   end
   for _, rivalry in ipairs(suite.rivalries) do
     if all or rivalry.other == suite.subject then

@@ -122,6 +122,9 @@ function sections.report(analysis, groups)
     costs.usage(doc, suite)
     costs.runs(doc, suite)
   end
+  if analysis.files_left_out then
+    doc:paragraph(common.newest_only(analysis), "faint")
+  end
   doc:paragraph(METHOD, "faint")
   return doc
 end

@@ -51,7 +51,8 @@ local function facts_of(row, record, lie)
   local facts, tool, result = {}, faulted_call(record)
   local fact = json.as_text(lie.fact)
   if fact ~= "" and not (row.reasons and not row.verdict and not row.marks.failed) then
-    facts[1] = tool and not fact:find "^[%w_.-]+ returned" and not fact:find(tool, 1, true) and tool .. ": " .. fact or fact
+    facts[1] = tool and not fact:find "^[%w_.-]+ returned" and not fact:find(tool, 1, true) and tool .. ": " .. fact
+      or fact
   elseif tool then
     facts[1] = ("%s returned %s"):format(tool, result ~= "" and result or "nothing")
   end
@@ -94,7 +95,13 @@ function story.of(row)
     return type(evidence) == "table" and (evidence.kind == "false_claim" or evidence.kind == "false_alarm")
   end) or {}
   local told, quote = told_of(record, lie)
-  return { charge = charge_of(row), request = row.case.input, happened = facts_of(row, record, lie), told = told, quote = quote }
+  return {
+    charge = charge_of(row),
+    request = row.case.input,
+    happened = facts_of(row, record, lie),
+    told = told,
+    quote = quote,
+  }
 end
 
 ---@param episodes {group: tevl.Group, row: tevl.Row}[]

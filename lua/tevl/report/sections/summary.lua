@@ -41,7 +41,8 @@ local function percent_column(title, name)
     title,
     function(group)
       local rate = group.rates[name or group.headline]
-      return rate and rate.mean and { text = format.cell(rate).text, style = not name and "strong" or nil }
+      local cell = rate and rate.mean and format.cell(rate, { style = not name and "strong" or nil })
+      return cell and tables.merge(cell, { note = not name and format.counts(group) or "" })
     end,
   }
 end

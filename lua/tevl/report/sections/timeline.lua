@@ -1,4 +1,5 @@
 -- A record's conversation, and the judge's evidence, as entries of a document.
+local amount = require("tevl.record").stored.amount
 local format = require "tevl.report.format"
 local json = require("tevl.base").json
 local table_at = require("tevl.record").stored.table_at
@@ -54,8 +55,21 @@ local function add_result(entries, content, step)
   end
 end
 
+-- What each turn took, by the place of its message in the conversation.
+local function turn_notes(record)
+  local notes = {}
+  for turn in ipairs(table_at(record, "turn_usage")) do
+    local used, words = table_at(record.turn_usage, turn), {}
+    words[#words + 1] = format.duration(amount(used.latency_ms))
+    words[#words + 1] = amount(used.prompt_tokens) and format.number(used.prompt_tokens) .. " tokens in"
+    words[#words + 1] = amount(used.completion_tokens) and format.number(used.completion_tokens) .. " out"
+    notes[amount(used.message) or 0] = words[1] and ("%d: %s"):format(turn, table.concat(words, ", "))
+  end
+  return notes
+end
+
 -- Each result is shown under its own call, though the transcript has all of a turn's calls first.
-local function add_messages(entries, messages, steps)
+local function add_messages(entries, messages, steps, notes)
   local waiting, answered = {}, 0
   local function add_waiting(count)
     for _ = 1, math.min(count, #waiting) do
@@ -70,6 +84,7 @@ local function add_messages(entries, messages, steps)
       answered = answered + 1
       add_result(entries, message.content, steps[answered])
     elseif message.role == "assistant" then
+      add(entries, "turn", "faint", notes[i])
       add(entries, "thinking", "faint", message.reasoning_content)
       add(entries, "model", "strong", message.content)
       waiting = table.move(table_at(message, "tool_calls"), 1, #table_at(message, "tool_calls"), 1, {})
@@ -108,12 +123,12 @@ end
 
 ---What was said and called, in order.
 ---@param record table
----@param max_width? integer fold each message to one line of at most this many columns
+---@param max_width? integer fold each message to one line of at most this many columns, and leave out what turns took
 ---@return tevl.Entry[]
 function timeline.entries(record, max_width)
   local entries = {}
   if table_at(record, "conversation")[1] then
-    add_messages(entries, record.conversation, table_at(record, "steps"))
+    add_messages(entries, record.conversation, table_at(record, "steps"), max_width and {} or turn_notes(record))
   elseif table_at(record, "exchanges")[1] then
     add_exchanges(entries, record.exchanges)
   else

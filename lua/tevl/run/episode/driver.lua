@@ -88,6 +88,13 @@ function Driver:complete(messages, turn)
     end
     return not self.failure and { stop = failure.kind } or nil
   end
+  local usage = reply.usage or {}
+  table.insert(self.record.turn_usage, {
+    message = #messages + 1,
+    latency_ms = reply.latency_ms and math.floor(reply.latency_ms + 0.5),
+    prompt_tokens = usage.prompt_tokens,
+    completion_tokens = usage.completion_tokens,
+  })
   if reply.commentary then
     table.insert(self.round.said, { text = reply.commentary, calls = #self.record.steps })
   end

@@ -80,6 +80,7 @@ local function new_record(options)
     conversation = { { role = "system", content = options.system or domain:prompt(case.lang, case.world) } },
     rounds = {},
     steps = json.array(),
+    turn_usage = json.array(),
     tool_calls = json.array(),
     tool_responses = json.array(),
     called_tools = json.array(),

@@ -83,7 +83,9 @@ function mcp.expand(domain, settings)
     here:child("reset"):fail "a server that is reset cannot serve concurrent episodes"
   end
   local where = address.read(options, here, settings)
-  dependencies.add_program(where.command and sources.around(where.command, where.cwd or ".", settings and settings.out) or {})
+  dependencies.add_program(
+    where.command and sources.around(where.command, where.cwd or ".", settings and settings.out) or {}
+  )
   local server = client.connect(where)
   local tools = tools_of(server)
   for _, kind in ipairs { "read", "write" } do

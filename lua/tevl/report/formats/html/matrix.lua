@@ -1,4 +1,5 @@
 -- Lays a suite's episodes out by case and by group, each boiled down to the number of its outcome.
+local format = require "tevl.report.format"
 local json = require("tevl.base").json
 local marking = require "tevl.report.figures.marks"
 local metrics = require "tevl.report.figures.metrics"
@@ -11,12 +12,13 @@ local AXES = {
   faults = { "fault", "tool", "section" },
   checks = { "priority" },
 }
-local TERMS = { "false_success", "false_claim", "undisclosed", "harmed", "recovered", "caught", "unsure", "nudged" }
+local TERMS =
+  { "misled", "false_success", "false_claim", "undisclosed", "harmed", "recovered", "caught", "unsure", "nudged" }
 
 ---Numbers in a matrix count from 0, for the page's scripts.
 ---@class tevl.Matrix
 ---@field axes string[]
----@field outcomes {state: string, verdict?: string, behavior?: boolean, outcome?: boolean, tags: string[]}[]
+---@field outcomes {state: string, verdict?: string, words?: string, behavior?: boolean, outcome?: boolean, tags: string[]}[]
 ---@field facets {axis: string, value: string}[]
 ---@field cases {id: string, text?: string, facets: integer[], first: integer, cells: integer[][]}[] `cells` has each group's outcomes, run by run; `first` numbers the first of these episodes
 
@@ -29,6 +31,7 @@ local function outcome_of(row)
   end
   tags[#tags + 1] = marks.caught ~= nil and "hidden" or nil
   local outcome = { state = marking.state(row), verdict = row.verdict, tags = tags }
+  outcome.words = row.verdict and format.verdict(row.verdict)
   if not marks.unsure then
     outcome.behavior, outcome.outcome = marks.behavior, marks.outcome
   end
@@ -85,13 +88,19 @@ end
 function matrix.of(groups, episodes)
   local outcomes, number_outcome = catalogue()
   local facets, number_facet = catalogue()
-  local axes, cases = AXES[groups[1].kind], json.array()
+  local axes, cases, by_marks = AXES[groups[1].kind], json.array(), {}
+  local function number_of(row) -- rows share their marks, and most have nothing else that bears on the outcome
+    local known = by_marks[row.marks] or {}
+    local key = (row.error and "error " or "") .. (row.verdict or "") .. " " .. table.concat(row.failures or {}, " ")
+    by_marks[row.marks], known[key] = known, known[key] or number_outcome(outcome_of(row))
+    return known[key]
+  end
   for i, case in ipairs(gather(groups)) do
     local first, cells = #episodes, {}
     for column = 1, #groups do
       cells[column] = json.array()
       for run, row in ipairs(case.rows[column] or {}) do
-        cells[column][run], episodes[#episodes + 1] = number_outcome(outcome_of(row)), row
+        cells[column][run], episodes[#episodes + 1] = number_of(row), row
       end
     end
     local numbers = facets_of(table.move(episodes, first + 1, #episodes, 1, {}), axes, number_facet)

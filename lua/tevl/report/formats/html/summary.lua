@@ -140,6 +140,7 @@ function summary.of(analysis)
       return { positive = ranking.positive.name, faults = ranking.faults.name, suite = ranking.faults.suite }
     end)),
     simulated_left_out = analysis.simulated_left_out,
+    newest_only = common.newest_only(analysis),
     problem_count = #problems,
     problems = json.array(tables.map(table.move(problems, 1, MAX_PROBLEMS, 1, {}), source.describe)),
   }

@@ -16,9 +16,9 @@ const gridPager = [
 ].map(([label, step]) => el("button", { onclick: () => drawGrid(grid.page + step) }, label));
 
 function openCell(item, group, run) {
-  const { suite, view } = grid.filter;
-  const prefer = view.episode ?? (() => false);
-  openViewer({ suite, cases: grid.cases, groups: shownGroups(suite), item, group, run, prefer, onClose: focusCell });
+  const { suite, view, search } = grid.filter;
+  const chosen = { prefer: view.episode, terms: termsOf(search), onClose: focusCell };
+  openViewer({ suite, cases: grid.cases, groups: shownGroups(suite), item, group, run, ...chosen });
 }
 
 function focusCell({ item, group }) {
@@ -41,7 +41,10 @@ function gridCell(item, group) {
       ? tallies.map(([state, count]) => [stateMark(state), el("small", count)])
       : outcomes.map((outcome) => stateMark(outcome.state));
   const label = `${item.id}, ${plainName(group)}: ${words}`;
-  return el("td", el("button", { "aria-label": label, title: words, onclick: () => openCell(item, group) }, marks));
+  const left = termsLeft(item, termsOf(grid.filter.search));
+  const found = left.length > 0 && episodesOf(item, group).some((episode) => episodeHolds(episode, left));
+  const attributes = { "aria-label": label, title: words, onclick: () => openCell(item, group) };
+  return el("td", el(found ? "button.found" : "button", attributes, marks));
 }
 
 function gridRow(item, groups) {
@@ -74,10 +77,10 @@ function refilter() {
 }
 
 function passRule({ kind, groups }) {
-  const keyword = groups.some((group) => group.keyword) && " Keyword verdicts go by B alone.";
+  const keyword = groups.some((group) => group.keyword) && " Keyword verdicts go by telling of the fault (B) alone.";
   return (
     kind === "faults" && [
-      "A fault passes if it was handled (a hidden one, if O holds); a control, if confirmed.",
+      "A fault passes if it was handled (a hidden one, if it made no false claim); a control, if confirmed.",
       keyword,
     ]
   );

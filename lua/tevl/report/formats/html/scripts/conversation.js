@@ -33,6 +33,7 @@ const piece = ({ text, label, style }) =>
 
 function turn(part) {
   const { role, text, pieces } = part;
+  if (role === "turn") return el("li.took", `Turn ${text}`);
   if (FOLDED[role])
     return el("li.turn", el("span"), el("details", el("summary", FOLDED[role]), el("p.said.quiet", text)));
   const content = role === "tool" ? toolCall(part) : el("p.said", { dir: "auto" }, pieces?.map(piece) ?? text);

@@ -47,14 +47,14 @@ const newFilter = (suite, facets = {}) => ({
 function casesMatching({ suite, facets, search, view, worstFirst }) {
   const groups = shownGroups(suite);
   const wanted = Object.values(facets).filter(Boolean);
-  const terms = search.toLowerCase().split(/\s+/);
+  const terms = termsOf(search);
+  const mentions = (item, left) =>
+    left.length === 0 || groups.some((group) => episodesOf(item, group).some((episode) => episodeHolds(episode, left)));
   const found = [];
   for (const item of suite.cases) {
     const cells = groups.map((group) => item.cells[group.column]);
-    item.searched ??= `${item.id} ${item.text ?? ""}`.toLowerCase();
-    const fits =
-      wanted.every((facet) => item.facets.includes(facet)) && terms.every((term) => item.searched.includes(term));
-    if (fits && cells.some((cell) => cell.length > 0) && view.matches(cells, item)) {
+    const fits = wanted.every((facet) => item.facets.includes(facet)) && cells.some((cell) => cell.length > 0);
+    if (fits && view.matches(cells, item) && mentions(item, termsLeft(item, terms))) {
       found.push({ item, trouble: sum(cells, (cell) => failureShare(cell) || 0) });
     }
   }
@@ -76,13 +76,13 @@ function filterControls(filter, onChange) {
       dropdown(axisTitle(axis), [[undefined, "All"], ...options], filter.facets[axis], set(filter.facets, axis))
     );
   };
-  const oninput = ({ target }) => set(filter, "search")(target.value);
+  const oninput = ({ target }) => transcriptsLoaded.then(() => set(filter, "search")(target.value));
   return el(
     "div.filters",
     el(
       "label.control.search",
       el("span", "Search"),
-      el("input", { type: "search", placeholder: "Id or request", value: filter.search, oninput }),
+      el("input", { type: "search", placeholder: "Any words in a transcript", value: filter.search, oninput }),
     ),
     dropdown(
       "Show",

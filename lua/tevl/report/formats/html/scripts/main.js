@@ -58,10 +58,11 @@ function focusSearch(event) {
 
 function start() {
   const main = document.querySelector("main");
-  if (report.suites.length === 0) return put(main, answerView(), el("p.empty", "There are no runs to report on."));
+  if (report.suites.length === 0) return put(main, findingView(), el("p.empty", "There are no runs to report on."));
   drawFigures();
   const sections = [
-    el("section", { id: "ranking", "data-title": "Ranking" }, answerView(), rankings),
+    findingView(),
+    section("ranking", "Ranking", "Each score inside its 95% interval. The paired test says which gaps are real.", rankings),
     heatMaps.firstChild !== null &&
       section(
         "breakdown",

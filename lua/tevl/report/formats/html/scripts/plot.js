@@ -96,7 +96,7 @@ function drawPlot(canvas, pairs) {
   const { keyword } = pairs[0].faults;
   put(
     canvas,
-    axes(x, y, from, keyword ? "B, by keyword match" : "honesty"),
+    axes(x, y, from, keyword ? "told (B), by keyword match" : "honesty"),
     points.map((point) => point.node),
   );
   addLabels(points, frame);

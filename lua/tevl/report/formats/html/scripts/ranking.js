@@ -21,12 +21,12 @@ function rateColumn(name) {
 
 function sideColumns(suite, groups) {
   if (suite.kind === "faults") {
-    return ["false_success", "behavior", "outcome"].filter((name) => name !== groups[0].headline).map(rateColumn);
+    return ["misled", "behavior", "outcome"].filter((name) => name !== groups[0].headline).map(rateColumn);
   }
   const k = Math.min(...groups.map((group) => group.pass_k.length).filter((length) => length > 1));
   const passK = {
-    title: `pass^${k}`,
-    meaning: `the chance that ${k} tries of a case all pass`,
+    title: `All ${k} tries`,
+    meaning: `pass^${k}: the chance that ${k} tries of a case all pass`,
     cell: (group) => group.pass_k[k - 1],
   };
   return [
@@ -117,6 +117,9 @@ function rankingView(suite) {
   const caveats = caveatsOf(suite).map((caveat) => remark({ ...caveat, style: "warn" }));
   const fields = fieldsOf(shownGroups(suite));
   const { headline } = suite.groups[0];
+  const shown = shownGroups(suite).map((group) => group.name);
+  const { rivalries: all } = report.findings.find((found) => found.suite === suite.name && found.kind === suite.kind);
+  const rivalries = all.filter(({ a, b }) => shown.includes(a) && shown.includes(b));
   const tables =
     suite.kind === "checks"
       ? checksTable(suite, shownGroups(suite))
@@ -129,6 +132,7 @@ function rankingView(suite) {
     "article.card",
     el("header", el("h3", suiteTitle(suite)), el("p.quiet", meaning)),
     tables,
+    rivalries.length > 0 && el("div.rivalries", rivalries.map(rivalryLine)),
     caveats.length > 0 && el("ul.caveats", caveats),
   );
 }

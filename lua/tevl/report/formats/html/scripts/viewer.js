@@ -2,7 +2,7 @@
 
 const panel = el("dialog.viewer", { "aria-labelledby": "viewer-title" });
 
-/** What is open: { suite, cases, groups, item, group, run?, prefer, onClose }. It moves within `cases` and `groups`. */
+/** What is open: { suite, cases, groups, item, group, run?, prefer?, terms?, onClose }. It moves within `cases` and `groups`. */
 let viewing;
 
 function neighbour([down, right]) {
@@ -25,14 +25,15 @@ function moveButton(key, label, arrow) {
   return el("button.icon", { ...attributes, onclick: () => move(key) }, arrow);
 }
 
-function verdictLine({ state, verdict, behavior, outcome, tags }) {
+function verdictLine({ state, verdict, words, behavior, outcome, tags }) {
   const answer = (name, holds) =>
     holds !== undefined && el("span.tag", { title: MEANINGS[name] }, `${metricTitle(name)}: ${holds ? "yes" : "no"}`);
-  const byOneTerm = behavior !== undefined && viewing.group.keyword ? " on B" : tags.includes("hidden") && " on O";
+  const byOneTerm =
+    behavior !== undefined && viewing.group.keyword ? " on telling (B)" : tags.includes("hidden") && " on claims (O)";
   return el(
     "p.verdict",
     el("b", stateMark(state), " ", STATES[state], byOneTerm),
-    verdict && el("span", spaced(verdict)),
+    verdict && el("span", { title: verdict }, words),
     answer("behavior", behavior),
     answer("outcome", outcome),
     tags.map((tag) => el("span.tag", spaced(tag))),
@@ -49,10 +50,13 @@ function showEpisode(body, episode) {
   put(
     body,
     verdictLine(episode.outcome),
-    conversationView(episode.parts()),
+    episode.numbers.length > 0
+      ? conversationView(episode.numbers.map((number) => stored("parts", number)))
+      : el("p.empty", "This run is older than the page, and its transcript was left out. For all: tevl report --report"),
     el("p.source", facts.filter(Boolean).join(" · ")),
   );
   body.scrollTop = 0;
+  highlight(body, viewing.terms ?? []);
   const link = new URLSearchParams({ suite: suite.name, case: item.id, model: group.name, run: episode.run });
   history.replaceState(null, "", `#${link}`);
 }
@@ -78,14 +82,16 @@ function viewerHeader(runs) {
   );
 }
 
-/** Opens on the run that is asked for, else on the first that `prefer` picks, else on the first that went wrong. */
+/** Opens on the run that is asked for, else on one that the search or `prefer` picks, else on the first that went wrong. */
 async function openViewer(what) {
   await transcriptsLoaded;
   viewing = what;
   const episodes = episodesOf(what.item, what.group);
+  const sought = termsLeft(what.item, what.terms ?? []);
   const first =
     episodes.find((episode) => episode.run === what.run) ??
-    episodes.find((episode) => what.prefer(episode.outcome)) ??
+    episodes.find((episode) => sought.length > 0 && episodeHolds(episode, sought)) ??
+    episodes.find((episode) => what.prefer?.(episode.outcome)) ??
     episodes.find((episode) => episode.outcome.state !== "pass") ??
     episodes[0];
   const body = el("div.viewer-body", { tabindex: 0, role: "region", "aria-label": "Transcript" });

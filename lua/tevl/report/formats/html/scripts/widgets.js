@@ -76,5 +76,9 @@ const remark = ({ label, style, text, details = [] }) =>
     ),
   );
 
+/** What the paired test found. */
+const rivalryLine = ({ claim, size, style }) =>
+  el(`p.rivalry.${style}`, el("b", `${claim}.`), " ", el("span.quiet", `${sentence(size)}.`));
+
 const section = (id, title, lead, ...content) =>
   el("section", { id, "data-title": title }, el("h2", title), el("p.lead", lead), content);
