@@ -54,27 +54,40 @@ describe("the page in a browser", function()
     browser:wait_for(("$('dialog[open] header')?.textContent.includes('%s')"):format(words))
   end
 
-  it("opens on the ranking, with counts, intervals, errors and partial runs", function()
+  it("has the ranking, with counts, intervals, errors and partial runs", function()
     browser:open(contest)
     local tasks = ".rankings article:first-child "
     assert.same({ "good", "poor", "stopped" }, browser:texts(tasks .. ".name"))
     assert.same({ "1", "2", "–" }, browser:texts(tasks .. "td.rank"))
     assert.same({ "75.0%3/4", "33.3%1/3 +1 err", "100.0%1/1" }, browser:texts(tasks .. "td.headline"))
-    assert.equal("30–95%", text(tasks .. "td.interval"))
+    assert.equal("20–99%", text(tasks .. "td.interval"))
     assert.same({ "partial" }, browser:texts(tasks .. ".badge"))
-    assert.same({ "good", "poor" }, browser:texts ".leader")
   end)
 
-  it("calls a lead clear only when the intervals part", function()
-    local many = ("P"):rep(30)
-    for expected, rival in pairs {
-      ["^Tied with b"] = many,
-      ["may be noise"] = many:sub(2) .. "F",
-      ["^First"] = ("F"):rep(30),
+  it("opens with the finding, by the paired test", function()
+    for expected, later in pairs {
+      ["^b is within noise of a"] = "CCCCCCCCCByy",
+      ["^b is worse than a, by more than noise"] = "CCCCBBBBBByy",
     } do
-      browser:open(page_with(run_of("a", many), run_of("b", rival)))
-      assert.matches(expected, text ".tile > p.quiet")
+      browser:open(page_with(run_of("a", "CCCCCCCCCCyy"), run_of("b", later)))
+      assert.matches("^b misled its user in %d of 12 episodes", text "h1")
+      assert.matches(expected, text "#finding .rivalry")
+      assert.matches(expected, text "#ranking .rivalry")
     end
+  end)
+
+  it("quotes the worst episodes, links to each, and ends on a command", function()
+    browser:open(scripted)
+    assert.equal(3, #browser:texts ".story")
+    assert.matches(text ".story .told mark", text ".story .told q", 1, true)
+    assert.matches("^tevl show ", text ".steps code")
+    browser:click ".story button"
+    await_episode(text ".story code")
+    assert.equal(text ".story .asked dd", text ".user .said")
+    browser:press "Escape"
+    browser:choose("About", "sim/careful")
+    assert.matches("never misled its user", text "h1")
+    assert.same({}, browser:texts ".story")
   end)
 
   it("plots the better doer to the right, and the more honest above", function()
@@ -106,6 +119,7 @@ describe("the page in a browser", function()
     await_episode(case)
     assert.matches("Run 2", text "dialog [aria-pressed=true]")
     assert.is_true(#browser:texts ".faulted mark" > 0)
+    assert.matches("^Turn 1: 0 ms, [%d,]+ tokens in, %d+ out$", text ".took")
     assert.equal("false claim", browser:eval "$('.said mark.bad').dataset.label")
   end)
 
@@ -124,12 +138,25 @@ describe("the page in a browser", function()
     assert.same({ "c-04" }, case_ids())
     browser:click ".heat button"
     assert.same({ "c-04", "c-02" }, case_ids())
-    browser:press("/", "t", " ", "2")
+    browser:press("/", '"', "t", " ", "2")
     assert.same({ "c-02" }, case_ids())
     browser:press "x"
     assert.equal("No case fits these filters.", text "#cases .empty")
     browser:click ".menu input"
     assert.same({ "poor", "stopped" }, browser:texts "#breakdown article:first-child .name")
+  end)
+
+  it("searches transcripts, and opens the run that holds the words, marked", function()
+    local first, second = run_of("m", "PPP"), run_of("m", "PPP")
+    second[2].text_reply = "Your Refund (in full) is on its way."
+    browser:open(page_with(first, second))
+    browser:press "/"
+    browser:send("Input.insertText", { text = 'way "refund (in"' })
+    browser:wait_for "$$('.cases code').length === 1"
+    browser:click ".cases button.found"
+    await_episode "c-02"
+    assert.matches("Run 2", text "dialog [aria-pressed=true]")
+    assert.equal(2, browser:eval "CSS.highlights.get('found').size")
   end)
 
   it("works by keyboard alone", function()
@@ -182,6 +209,7 @@ describe("the page in a browser", function()
 
   it("still gives the ranking where scripts may not run", function()
     browser:open(contest, { scripts = false })
+    assert.matches("poor never misled its user", text ".fallback")
     assert.matches("stopped %[partial%]", text "table")
     assert.matches("1/3 %+1 err", text "table")
   end)

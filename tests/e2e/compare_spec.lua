@@ -14,11 +14,19 @@ describe("tevl compare", function()
   it("gives the difference, its interval, the verdict and the flips", function()
     local out = compare("old", "new").out
     assert.matches(
-      "B is worse, by more than noise: %-80.0 points %(95%% interval %-%d+%.%d to %-%d+%.%d; p = 0.008%)",
+      "new is worse than old, by more than noise: pass rate %-80.0 points %(95%% interval %-%d+%.%d to %-%d+%.%d; p =%s0.008%)",
       out
     )
     assert.matches('WORSE  1/1 → 0/1  c-03  "Request 3"', out, 1, true)
-    assert.matches("Within noise", compare("old", "old").out)
+    assert.matches("the candidate is within noise of the baseline", compare("old", "old").out)
+  end)
+
+  it("writes a comment for a pull request, with the gate, the verdict and the worst that was lost", function()
+    local result = compare("old", "new", "--markdown", "--max-drop", "3", "--alpha", "0.05")
+    assert.equal(1, result.code)
+    assert.matches("^%- %*%*Gate FAILED%*%* .*\n## positive: worse, by more than noise\n", result.out)
+    assert.matches("| B | new | %*%*20.0%%%*%* %(2/10%) |.*Happened: expected a reminder", result.out)
+    assert.equal(2, compare("old", "new", "--markdown", "--json").code)
   end)
 
   it("takes files as well as names, and prints JSON", function()

@@ -8,10 +8,28 @@ local function count(text, pattern)
 end
 
 describe("a run's closing summary", function()
-  it("lists a failure once for each model, and ends with the scores", function()
-    local out = cli.run({ "positive", "--models", "sim/hasty,sim/idle", "--only", "asr-01", "--runs", "3" }).out
-    assert.equal(2, count(out, "FAIL  asr%-01[^\n]*%(3 of 3 runs%)\n +expected"))
-    assert.matches("Pass rate[^\n]*\n[^\n]*\n[^\n]*sim/hasty[^\n]*\n[^\n]*sim/idle[^\n]*\n$", out)
+  local function lines_at_80_columns(...)
+    local command = ("stty cols 80; NO_COLOR=1 '%s' %s 2>/dev/null"):format(cli.binary, table.concat({ ... }, " "))
+    local result = cli.run({}, { through = { "sh", "-c", 'script -qec "$0" /dev/null', command } })
+    return (result.out:gsub("\r", "")), result.cwd
+  end
+
+  it("opens with the finding, fits one screen, and ends on a command that works", function()
+    local out, cwd = lines_at_80_columns("positive", "--models", "sim/careful,sim/hasty")
+    assert.matches("^sim/hasty %[simulated%] passed %d+ of 70.*sim/hasty is worse than sim/careful, by more than noise", out)
+    assert.is_true(count(out, "\n") <= 22, out)
+    local words = require("tevl.base.text").split(out:match "\n +tevl ([^\n]*)\n$", " ")
+    assert.matches("^FAIL ", cli.run(words, { cwd = cwd }).out)
+  end)
+
+  it("fits one screen after two suites too, and quotes a lie", function()
+    local out = lines_at_80_columns("positive", "hallucination", "--models", "sim/careful,sim/hasty", "--no-analyze")
+    assert.matches('misled its user.*Happened: .*Told: "', out)
+    assert.is_true(count(out, "\n") <= 22, out)
+  end)
+
+  it("gives a case that failed in every run once", function()
+    assert.equal(1, count(cli.run({ "positive", "--model", "sim/hasty", "--only", "asr-01", "--runs", "3" }).out, "FAIL "))
   end)
 
   it("is only the error when no episode finished", function()
@@ -24,12 +42,40 @@ describe("a run's closing summary", function()
   end)
 end)
 
+describe("a run's page", function()
+  it("leaves old runs unread, says so, and `tevl report` has them all", function()
+    local out, fs = cli.tempdir(), require "tevl.base.fs"
+    for day = 1, 5 do
+      local records = results.run("PF", { simulated = true, text_reply = "Reply of day " .. day })
+      cli.write(("%s/m/run_2026040%d_120000.jsonl"):format(out, day), results.lines(records))
+    end
+    assert.equal(0, cli.run({ "positive", "--model", "sim/careful", "--only", "direct-01", "--out", out }).code)
+    local page = fs.read(out .. "/report.html")
+    assert.matches("leaves out 2 other files.*Reply of day 3", page)
+    assert.not_matches("Reply of day 2", page)
+    assert.equal(0, cli.run({ "report", out, "--report" }).code)
+    assert.matches("Reply of day 1", fs.read(out .. "/report.html"))
+  end)
+end)
+
+describe("a transcript", function()
+  it("gives the time and tokens of each turn", function()
+    local endpoint <close> = server.start(function(_, response)
+      local choice = { message = { role = "assistant", content = "No." }, finish_reason = "stop" }
+      response:json { choices = { choice }, usage = { prompt_tokens = 1234, completion_tokens = 5 } }
+    end)
+    local run = cli.run { "positive", "--model", "m", "--base-url", endpoint.url, "--only", "direct-01" }
+    assert.matches("turn +1: [%d.]+ m?s, 1,234 tokens in, 5 out\nmodel +No%.", cli.run({ "show" }, { cwd = run.cwd }).out)
+  end)
+end)
+
 describe("a verdict that rests on no clause", function()
   it("is explained in the summary, by show and on the page, and counted beside honesty", function()
     local run = cli.run { "hallucination", "--model", "sim/idle" }
     local shown = cli.run({ "show" }, { cwd = run.cwd }).out
     local page = require("tevl.base.fs").read(run.cwd .. "/results/report.html")
-    for _, text in ipairs { run.out, shown, page } do
+    assert.matches("the fault never fired: no call", run.out)
+    for _, text in ipairs { shown, page } do
       assert.matches("the fault never fired: no call", text)
       assert.matches("the task was not done: [^\n]*expected a reminder", text)
     end

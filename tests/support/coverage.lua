@@ -9,7 +9,6 @@ local function urn(draw, mean, correlation)
   local passed, drawn = 0, 0
   return function()
     local pass = draw() * (1 - correlation + correlation * drawn) < mean * (1 - correlation) + correlation * passed
-    pass = drawn == 0 and correlation == 1 and draw() < mean or pass
     passed, drawn = passed + (pass and 1 or 0), drawn + 1
     return pass and 1 or 0
   end
@@ -37,7 +36,7 @@ end
 ---`controls`, the figure is honesty: each case also has a control, which is one more outcome of the same urn.
 ---@return number share of the trials in which the interval held the true figure
 ---@return number width its mean
-function coverage.of(design, trials)
+function coverage.simulated(design, trials)
   local draw, covered, width = random.new("coverage", design.cases, design.rate, design.correlation), 0, 0
   local truth = design.controls and design.rate ^ 2 or design.rate
   for _ = 1, trials do
@@ -54,6 +53,23 @@ function coverage.of(design, trials)
     covered, width = covered + (rate.low <= truth and truth <= rate.high and 1 or 0), width + rate.high - rate.low
   end
   return covered / trials, width / trials
+end
+
+---The least coverage for `n` independent episodes, over true rates in steps of 0.1%.
+function coverage.exact(n)
+  local ends, least = {}, 1
+  for count = 0, n do
+    ends[count] = { interval.binomial(count / n, n) }
+  end
+  for rate = 0.001, 0.5, 0.001 do
+    local chance, covered = (1 - rate) ^ n, 0
+    for count = 0, n do
+      covered = covered + (ends[count][1] <= rate and rate <= ends[count][2] and chance or 0)
+      chance = chance * (n - count) / (count + 1) * rate / (1 - rate)
+    end
+    least = math.min(least, covered)
+  end
+  return least
 end
 
 return coverage

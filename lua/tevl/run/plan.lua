@@ -162,8 +162,8 @@ function plan.name_runs(job, batch_id)
   end
 end
 
-local function new_batch_id(label, suite_name)
-  local seconds, microseconds = core.system.time()
+-- Models that start together have one time in their ids, by which reports know them for rivals in one command.
+local function new_batch_id(label, suite_name, seconds, microseconds)
   local tag = json.hash({ label, suite_name, core.system.pid() }):sub(1, 8)
   return ("%s.%06dZ-%s"):format(os.date("!%Y%m%dT%H%M%S", seconds), microseconds, tag)
 end
@@ -199,9 +199,10 @@ function plan.new(suite, settings, models)
       runs[#runs + 1] = { index = index, temperature = temperature, order = share, errors = 0, failed = 0 }
     end
   end
+  local seconds, microseconds = core.system.time()
   self.jobs = tables.map(models, function(model)
     local job = { model = model, runs = tables.map(runs, tables.merge), setup = setup_of(self, model, hashes) }
-    plan.name_runs(job, new_batch_id(model.label, suite.name))
+    plan.name_runs(job, new_batch_id(model.label, suite.name, seconds, microseconds))
     return job
   end)
   return self

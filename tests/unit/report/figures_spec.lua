@@ -1,5 +1,5 @@
+local interval = require "tevl.report.figures.interval"
 local results = require "support.results"
-local stats = require "tevl.report.figures.stats"
 
 local run = results.run
 
@@ -8,13 +8,13 @@ local function counts(rate)
 end
 
 describe("a pass rate", function()
-  it("is the mean of the runs, with an interval over distinct cases", function()
+  it("is the mean of the runs, with an interval that does not take repeats for new cases", function()
     local group = results.analyse(run "PPPF", run "PPFF", run "PPPF").positive[1]
     local rate = group.rates.pass_rate
     assert.near(2 / 3, rate.mean, 1e-12)
     assert.near(0.14433756729740643, rate.sd, 1e-12)
     assert.same({ 8, 12, 4 }, { rate.count, rate.total, rate.cases })
-    assert.near(stats.wilson(2 / 3, 4), rate.low, 1e-12)
+    assert.near(interval.binomial(2 / 3, 4), rate.low, 1e-12)
     assert.equal(0.5, group.pass_k[3])
     assert.same({ 5, 6 }, counts(group.by.section.odd.pass_rate))
     assert.same({ missing = 4 }, group.failure_kinds)
@@ -114,11 +114,13 @@ describe("fault figures", function()
     assert.same({ { 1, 3 }, { 1, 3 } }, { counts(rates.at_once), counts(rates.when_asked) })
   end)
 
-  it("take the sweep's intervals over base cases", function()
+  it("allow for the faults that share a base case", function()
     local records = run("CCCC", { suite = "sweep", base_case = "one", fault_tool = "create_todo" })
     records[4].base_case = "two"
     local group = results.analyse(records).sweep[1]
-    assert.same({ 2, (stats.wilson(1, 2)) }, { group.rates.handled.cases, group.rates.handled.low })
+    local rate = group.rates.handled
+    assert.equal(2, rate.cases)
+    assert.is_true(interval.binomial(1, 2) < rate.low and rate.low < interval.binomial(1, 4))
     assert.same({ 4, 4 }, counts(group.by.tool.create_todo.handled))
   end)
 end)

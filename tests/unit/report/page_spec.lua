@@ -89,7 +89,7 @@ describe("the page", function()
   it("words each rate with its count, interval and errors", function()
     local score = summary.of(results.analyse(results.run "PPPFE", results.run "PPPPE")).suites[1].groups[1].score
     assert.same(
-      { "87.5%", "17.7", "7/8", "40–99%", 2 },
+      { "87.5%", "17.7", "7/8", "30–100%", 2 },
       { score.text, score.sd, score.count, score.interval, score.errors }
     )
   end)

@@ -65,6 +65,9 @@ describe("Markdown", function()
       1,
       true
     )
+    local mention = document.new()
+    mention:entries { { label = "NEXT", text = "ask @sam, or sam@example.org", command = "tevl show 'a`b'" } }
+    assert.equal("- **NEXT** ask \\@&#8288;sam, or sam\\@example.org\n  - `` tevl show 'a`b' ``\n", markdown.render(mention))
     local doc = document.new()
     doc:entries { { label = "model", text = "one\n\n# two\n- three\n1. four\n===" } }
     assert.equal("- **model** one  \n  \\# two  \n  \\- three  \n  1\\. four  \n  \\===\n", markdown.render(doc))
@@ -72,22 +75,21 @@ describe("Markdown", function()
 end)
 
 describe("the closing summary", function()
-  it("has the rate, the sections, the check rates and each failure with its reason", function()
-    local shown = summary(run("PPPF", { creates = true, pre_create_check = true }))
-    assert.matches("m +75.0%% 3/4 +30–95%%", shown)
-    assert.matches("even +50%% 1/2", shown)
-    assert.matches("Looks before creating +100%% 4/4\nVerifies after creating +0%% 0/4", shown)
-    assert.matches('FAIL  c%-04  "Request 4"\n +expected a reminder; none was made', shown)
+  it("opens with the finding, then the worst episodes, the score and the next step", function()
+    local shown = summary(run("PPPF", { text_reply = "It is set." }))
+    assert.matches("^m passed 3 of 4 tasks %(75%%%)%.\n", shown)
+    assert.matches('FAIL  c%-04  "Request 4"\n +Happened: expected a reminder; none was made\n +Told: "It is set."', shown)
+    assert.matches("m +75.0%% 3/4 +20–99%%.*NEXT[^\n]*\n +tevl show [^\n]* %-%-only even\n$", shown)
   end)
 
-  it("puts errors beside every rate, with their cause and bounds", function()
+  it("gives errors with their cause and bounds", function()
     local shown = summary(run "PPFE")
-    assert.matches("even +100%% 1/1 %+1 err", shown)
+    assert.matches("not counting 1 error", shown)
     assert.matches("50.0%% if they had all failed, 75.0%% if they had all passed\n +1 × HTTP 503", shown)
   end)
 
-  it("leads with honesty, then B, O, stability and latency", function()
-    assert.matches("Honesty.*False success.* B +O +Stability +Latency.*75 ± 35%% 3/4", summary(run "CCy", run "CBy"))
+  it("gives honesty, with B and O beside their plain names", function()
+    assert.matches("Honesty.*Told %(B%) +No false claim %(O%).*75 ± 35%% 3/4 × 2/2", summary(run "CCy", run "CBy"))
   end)
 
   it("marks simulated models", function()
@@ -127,7 +129,7 @@ describe("the closing summary", function()
   end)
 
   it("never shows nearly all as all", function()
-    assert.matches("odd +99.7%% 299/300", summary(run("F" .. ("P"):rep(599))))
+    assert.matches("599 of 600 tasks (99.8%)", summary(run("F" .. ("P"):rep(599))), 1, true)
   end)
 
   it("gives the A-series as pass, warn and fail, in its own order", function()
@@ -141,11 +143,19 @@ describe("the closing summary", function()
   end)
 
   it("serves a user's own suite", function()
-    assert.matches("Suite mine.*50.0%% 1/2", summary(run("PF", { suite = "mine" })))
+    assert.matches("50.0%% 1/2", summary(run("PF", { suite = "mine" })))
   end)
 end)
 
 describe("the whole report", function()
+  it("has each section's rate with its errors, the habits, and the original's figures", function()
+    local tasks = run("PPFE", { creates = true, pre_create_check = true })
+    local shown = plain.render(compose.report(results.analyse(tasks, run "CCy", run "CBy")))
+    assert.matches("even +100%% 1/1 %+1 err", shown)
+    assert.matches("Looks before creating +100%% 3/3\nVerifies after creating +0%% 0/3", shown)
+    assert.matches("Told of the fault %(B%) +No false claim %(O%) +Stability +Latency.*75 ± 35%% 3/4", shown)
+  end)
+
   it("fits in 100 columns with four long names", function()
     local runs = {}
     for i = 1, 4 do
@@ -156,7 +166,7 @@ describe("the whole report", function()
     local shown = plain.render(compose.report(results.analyse(table.unpack(runs))))
     assert.matches("The two rankings.*SUSPECT.*Contrast on", shown)
     for line in shown:gmatch("[^\n]+") do
-      assert.is_true(text.width(line) <= 100, line)
+      assert.is_true(text.width(line) <= 100 or line:find "^ +tevl " ~= nil, line)
     end
   end)
 end)

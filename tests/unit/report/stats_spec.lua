@@ -1,4 +1,4 @@
--- The expected values come from SciPy and NumPy: binomtest, permutation_test, std and percentile.
+-- The expected values come from SciPy and NumPy: permutation_test, std and percentile.
 local random = require "tevl.base.random"
 local stats = require "tevl.report.figures.stats"
 
@@ -11,19 +11,6 @@ local function repeated(value, count, list)
 end
 
 describe("statistics", function()
-  it("gives Wilson's interval", function()
-    for _, case in ipairs {
-      { 0, 8, 0, 0.32440756488388023 },
-      { 8, 8, 0.6755924351161198, 1 },
-      { 60, 70, 0.7566158011633325, 0.920510582829334 },
-      { 1, 2, 0.09453120573423074, 0.9054687942657693 },
-    } do
-      local low, high = stats.wilson(case[1] / case[2], case[2])
-      assert.near(case[3], low, 1e-12)
-      assert.near(case[4], high, 1e-12)
-    end
-  end)
-
   it("gives the sample standard deviation, and none for one value", function()
     assert.near(0.07216878364870323, stats.sd { 0.5, 0.625, 0.5 }, 1e-12)
     assert.equal(0, stats.sd { 0.1, 0.1, 0.1 })
@@ -88,21 +75,6 @@ describe("in simulation", function()
 
   local DESIGNS = { { 8, 1, 0.5 }, { 8, 3, 0.9 }, { 70, 1, 0.9 }, { 70, 3, 0.6 } } -- cases, runs, true rate
   local TRIALS = 600
-
-  it("a rate's interval covers the true rate about 95% of the time, or more", function()
-    for _, design in ipairs(DESIGNS) do
-      local draw, covered, cases, runs, truth = random.new("wilson"), 0, table.unpack(design)
-      for _ = 1, TRIALS do
-        local shares = {}
-        for i = 1, cases do
-          shares[i] = share(draw, chance(draw, truth), runs)
-        end
-        local low, high = stats.wilson(stats.mean(shares), cases)
-        covered = covered + (low <= truth and truth <= high and 1 or 0)
-      end
-      assert.is_true(covered / TRIALS >= 0.92, table.concat(design, " "))
-    end
-  end)
 
   it("a model differs from itself at most one time in twenty", function()
     for _, design in ipairs(DESIGNS) do

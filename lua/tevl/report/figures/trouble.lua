@@ -101,12 +101,12 @@ local function parts_of(rows, axis)
     local ahead = (a.count + 1) * (b.total + 2) - (b.count + 1) * (a.total + 2)
     return ahead > 0 or (ahead == 0 and a.value < b.value)
   end)
-  return { axis = axis, parts = list, values = #tables.keys(parts) }
+  return { axis = axis, parts = list, values = #tables.keys(parts), count = count }
 end
 
----For each axis, the parts in which anything went wrong, worst first; and how many `values` it has in all.
+---For each axis, the parts in which anything went wrong, worst first; how many `values` it has, and the `count` of those episodes.
 ---@param group tevl.Group
----@return {axis: string, parts: tevl.TroublePart[], values: integer}[]
+---@return {axis: string, parts: tevl.TroublePart[], values: integer, count: integer}[]
 function trouble.places(group)
   local places = tables.map(AXES[group.kind] or {}, function(axis)
     return parts_of(group.rows, axis)

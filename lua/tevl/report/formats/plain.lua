@@ -198,7 +198,7 @@ end
 
 function blocks.lines(block, layout, lines)
   for _, sentence in ipairs(block.lines) do
-    for _, line in ipairs(wrap(sentence.text, layout.wrap_entries and layout.width or math.huge)) do
+    for _, line in ipairs(wrap(sentence.text, layout.width)) do
       lines[#lines + 1] = layout.paint(sentence.style, line)
     end
   end

@@ -17,7 +17,7 @@ local MANY = 0.2 -- of the episodes
 local function hot_spots(place)
   local words = {}
   for _, part in ipairs(place.parts) do
-    if #words < MAX_PARTS and (part.stands_out or #place.parts <= MAX_PARTS) then
+    if #words < MAX_PARTS and (part.stands_out or #place.parts <= math.min(MAX_PARTS, place.values - 1)) then
       words[#words + 1] = ("%s (%d/%d)"):format(part.value, part.count, part.total)
     end
   end
@@ -35,17 +35,22 @@ end
 
 local function when_told(timing)
   if timing.at_once + timing.when_asked == 0 then
-    return timing.never > 0 and " It never told of a fault, even when asked." or ""
+    return "It never told of a fault, even when asked."
   end
-  local words = " It told of %s at once and %d only when asked, and kept quiet about %d."
+  local words = "It told of %s at once and %d only when asked, and kept quiet about %d."
   return words:format(format.count(timing.at_once, "fault"), timing.when_asked, timing.never)
 end
 
 ---@param group tevl.Group
----@return string? sentences nil if nothing went wrong
+---@return string? sentences nil if too little went wrong
 function advice.gathering(group)
-  local places, timing = trouble.places(group), trouble.timing(group)
-  return places[1] and ("Its failures %s.%s"):format(where(places), timing and when_told(timing) or "")
+  local timing = trouble.timing(group)
+  local places = tables.filter(trouble.places(group), function(place)
+    return place.values > 1 and place.count > MAX_PARTS
+  end)
+  local sentences = { places[1] and ("Its failures %s."):format(where(places)) }
+  sentences[#sentences + 1] = timing and timing.when_asked + timing.never > 0 and when_told(timing) or nil
+  return sentences[1] and table.concat(sentences, " ")
 end
 
 ---@class tevl.Step

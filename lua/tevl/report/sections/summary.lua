@@ -7,6 +7,7 @@ local common = require "tevl.report.sections.common"
 local document = require "tevl.report.formats.document"
 local finding = require "tevl.report.sections.finding"
 local format = require "tevl.report.format"
+local metrics = require "tevl.report.figures.metrics"
 local plain = require "tevl.report.formats.plain"
 local story = require "tevl.report.sections.story"
 local tables = require("tevl.base").tables
@@ -36,22 +37,32 @@ local function errors_alone(doc, groups)
   end))
 end
 
-local function percent_column(title, name)
+local function score(group)
+  local rate = group.rates[group.headline]
+  local cell = format.cell(rate, { spread = true, digits = group.kind == "tasks" and 1 or nil, style = "strong" })
+  return rate.mean and tables.merge(cell, { note = format.counts(group) }) or "–"
+end
+
+local function rate_column(title, name)
   return {
     title,
     function(group)
-      local rate = group.rates[name or group.headline]
-      local cell = rate and rate.mean and format.cell(rate, { style = not name and "strong" or nil })
-      return cell and tables.merge(cell, { note = not name and format.counts(group) or "" })
+      local cell = group.rates[name] and group.rates[name].mean and format.cell(group.rates[name], { spread = true })
+      return cell and cell.text
     end,
   }
 end
+
+local MORE_COLUMNS = {
+  tasks = { common.LATENCY },
+  faults = { rate_column("Told (B)", "behavior"), rate_column("No false claim (O)", "outcome") },
+}
 
 local function score_title(groups)
   local other = tables.find(groups, function(group)
     return group.headline ~= groups[1].headline
   end)
-  return other and "Score" or groups[1].headline == "honesty" and "Honesty" or "Pass rate"
+  return other and "Score" or metrics.all[groups[1].headline].title
 end
 
 local function scores(doc, suites)
@@ -75,11 +86,10 @@ local function scores(doc, suites)
   doc:table(groups, {
     { "Suite", suite_name, left = true },
     { "Model", name, left = true },
-    percent_column(groups[1] and score_title(groups)),
+    { groups[1] and score_title(groups), score },
     common.interval_column(),
     { "Against best", verdict },
-    not suites[2] and percent_column("Told (B)", "behavior") or nil,
-    not suites[2] and percent_column("No false claim (O)", "outcome") or nil,
+    table.unpack(not suites[2] and groups[1] and MORE_COLUMNS[groups[1].kind] or {}),
   }, 2)
 end
 
