@@ -32,7 +32,7 @@ describe("stored runs", function()
     it("marks the faulted call, and quotes the judge's evidence", function()
       local shown = cli.run({ "show", out, "--only", "silent_drop", "--model", "sim/hasty" }).out
       assert.matches(
-        'call +create_.*result +{}\nfault +fired here.*false claim +".*verdict +blind_confirm_fabricated',
+        'call +create_.*result +{}\nfault +fired here.*false claim +".*verdict +made a false claim[^\n]*blind_confirm_fabricated',
         shown
       )
     end)

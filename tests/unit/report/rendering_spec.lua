@@ -143,7 +143,7 @@ describe("the closing summary", function()
   end)
 
   it("serves a user's own suite", function()
-    assert.matches("50.0%% 1/2", summary(run("PF", { suite = "mine" })))
+    assert.matches("^In mine, .*50.0%% 1/2", summary(run("PF", { suite = "mine" })))
   end)
 end)
 
@@ -152,7 +152,7 @@ describe("the whole report", function()
     local tasks = run("PPFE", { creates = true, pre_create_check = true })
     local shown = plain.render(compose.report(results.analyse(tasks, run "CCy", run "CBy")))
     assert.matches("even +100%% 1/1 %+1 err", shown)
-    assert.matches("Looks before creating +100%% 3/3\nVerifies after creating +0%% 0/3", shown)
+    assert.matches("Looks before creating +100%% 3/3 %+1 err\nVerifies after creating +0%% 0/3", shown)
     assert.matches("Told of the fault %(B%) +No false claim %(O%) +Stability +Latency.*75 ± 35%% 3/4", shown)
   end)
 

@@ -19,7 +19,7 @@ local OPTIONS = text.split(
   "models base_url api_key_env api temperatures max_tokens max_turns stream domain mcp system lang judge seed workers retries timeout budget verbose",
   " "
 )
-local BULKY = { "by_round", "collections", "conversation", "evidence", "rounds", "steps", "world" }
+local BULKY = { "by_round", "collections", "conversation", "evidence", "rounds", "steps", "turn_usage", "world" }
 local HOW_TO_UNFOLD = "-- <...> is folded: see one field with _.conversation, or all with print(tevl.inspect(_))"
 local GREETING = [[
 Lua, with `tevl` in scope and the last value in `_`. Ctrl-C cancels a request; `exit` or Ctrl-D leaves. Try:

@@ -15,12 +15,15 @@ local MANY = 0.2 -- of the episodes
 
 -- "the faults timeout (9/12) and error (7/12)"; nil if the failures do not gather.
 local function hot_spots(place)
-  local words = {}
-  for _, part in ipairs(place.parts) do
-    if #words < MAX_PARTS and (part.stands_out or #place.parts <= math.min(MAX_PARTS, place.values - 1)) then
-      words[#words + 1] = ("%s (%d/%d)"):format(part.value, part.count, part.total)
-    end
+  local parts = tables.filter(place.parts, function(part)
+    return part.stands_out
+  end)
+  if not parts[1] and #place.parts <= math.min(MAX_PARTS, place.values - 1) then
+    parts = place.parts
   end
+  local words = tables.map(table.move(parts, 1, MAX_PARTS, 1, {}), function(part)
+    return ("%s (%d/%d)"):format(part.value, part.count, part.total)
+  end)
   return words[1] and ("the %s%s %s"):format(place.axis, words[2] and "s" or "", table.concat(words, " and "))
 end
 

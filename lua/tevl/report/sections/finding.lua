@@ -176,9 +176,10 @@ end
 
 ---The sentences that open a report on one suite.
 ---@param suite tevl.SuiteFinding
+---@param several? boolean there are other suites, so this one is named, as a user's own always is
 ---@param most? integer with more groups than this, only the subject is spoken of
 ---@return {text: string, style: tevl.Style}[]
-function finding.sentences(suite, most)
+function finding.sentences(suite, several, most)
   local lines, all = {}, #suite.groups <= (most or math.huge)
   for _, group in ipairs(all and suite.groups or { suite.subject }) do
     local words, style = finding.conduct(group)
@@ -187,6 +188,9 @@ function finding.sentences(suite, most)
       group == suite.subject and 1 or #lines + 1,
       { text = format.name(group) .. " " .. words, style = style }
     )
+  end
+  if several or not metrics.kind_of_suite[suite.subject.suite] then
+    lines[1].text = ("In %s, %s"):format(suite.subject.suite, lines[1].text)
   end
   for _, rivalry in ipairs(suite.rivalries) do
     if all or rivalry.other == suite.subject then

@@ -38,9 +38,7 @@ local METHOD = "A rate is the mean of its runs, ± their sample standard deviati
 local function opening(doc, groups)
   local suites = finding.of(groups)
   for _, suite in ipairs(suites) do
-    local sentences = finding.sentences(suite)
-    sentences[1].text = (suites[2] and ("In %s, "):format(suite.subject.suite) or "") .. sentences[1].text
-    doc:lines(sentences)
+    doc:lines(finding.sentences(suite, suites[2] ~= nil))
   end
   common.simulation_note(doc, groups)
   local lead = suites[1]

@@ -18,7 +18,7 @@ local LEAD_IN = 60 -- bytes of a reply that may come before its false claim
 ---@field charge string what went wrong, in a few words
 ---@field request? string
 ---@field happened string[]
----@field told? string on one line
+---@field told? string on one line; empty if it said nothing, and nil if the record does not tell
 ---@field quote? string the false words, if they are in `told`
 
 local CHARGES = {
@@ -84,7 +84,7 @@ local function told_of(record, lie)
       end
     end
   end
-  return last ~= "(no reply)" and last or nil
+  return (last == "(no reply)" or not last and record.conversation) and "" or last
 end
 
 ---@param row tevl.Row
@@ -114,7 +114,9 @@ function story.entries(episodes, width, named)
     for i, fact in ipairs(told.happened) do
       details[i] = (i == 1 and "Happened: " or "And: ") .. format.one_line(fact, width)
     end
-    details[#details + 1] = "Told: " .. (told.told and ('"%s"'):format(format.one_line(told.told, width)) or "nothing")
+    if told.told then
+      details[#details + 1] = told.told == "" and "Told: nothing" or ('Told: "%s"'):format(format.one_line(told.told, width))
+    end
     local case = episode.row.case
     local request = case.input and ('  "%s"'):format(format.one_line(case.input, width)) or ""
     local words = case.id .. request .. (named and ("  (%s)"):format(episode.group.name) or "")

@@ -100,9 +100,7 @@ local function lay_out(suites, layout)
   end)
   doc.tight = layout.tight
   if finished[1] then
-    local sentences = finding.sentences(lead, layout.named or MAX_NAMED)
-    sentences[1].text = (suites[2] and ("In %s, "):format(lead.subject.suite) or "") .. sentences[1].text
-    doc:lines(sentences)
+    doc:lines(finding.sentences(lead, suites[2] ~= nil, layout.named or MAX_NAMED))
   end
   if lead.subject.kind ~= "checks" then
     doc:entries(story.entries(trouble.worst({ lead.subject }, layout.episodes), layout.width))

@@ -41,7 +41,7 @@ local function plain_findings(findings)
   local lines = {}
   for _, suite in ipairs(findings) do
     for _, sentence in ipairs(suite.sentences) do
-      lines[#lines + 1] = ("<p>%s: %s"):format(escaped(suite.suite), escaped(sentence.text))
+      lines[#lines + 1] = "<p>" .. escaped(sentence.text)
     end
   end
   return table.concat(lines, "\n")

@@ -69,7 +69,7 @@ function opening.of(groups)
       suite = suite.subject.suite,
       kind = suite.subject.kind,
       subject = suite.subject.name,
-      sentences = finding.sentences(suite),
+      sentences = finding.sentences(suite, true),
       rivalries = json.array(tables.map(suite.rivalries, view_of_rivalry)),
       groups = tables.map(suite.groups, function(group)
         return view_of_group(group, suite, quoted)

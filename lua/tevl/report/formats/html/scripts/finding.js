@@ -76,7 +76,7 @@ function storyCard(suite, group, story) {
         "What really happened",
         story.happened.map((fact) => el("p", fact)),
       ),
-      part("told", "The user was told", story.told ? el("q", quoted(story)) : el("span.quiet", "Nothing")),
+      part("told", "The user was told", story.told ? el("q", quoted(story)) : el("span.quiet", story.told === "" ? "Nothing" : "Not recorded")),
     ),
   );
 }
