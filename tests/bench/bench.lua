@@ -152,7 +152,24 @@ function parts.records()
   end
 end
 
+function parts.history()
+  local function one_case(folder)
+    return function()
+      return rig.measure { core.binary, "positive", "--model=sim/careful", "--only=direct-01", "--out", folder() }
+    end
+  end
+  for _, history in ipairs { { "positive", 50000 }, { "sweep", 50000 }, { "sweep", 500000 } } do
+    local folder = rig.history(table.unpack(history))
+    local clients = { one_case(rig.empty_folder), one_case(function()
+      return folder
+    end) }
+    local empty, full = side_by_side(clients, "cpu", 5)
+    local line = "CPU for one case beside %d records of %s: %.2f s, %.1fx an empty folder"
+    say(line, history[2], history[1], full.cpu, full.cpu / empty.cpu)
+  end
+end
+
 local _ <close> = task.defer(rig.clean_up)
-for _, name in ipairs(... and { ... } or { "cpu", "tokens", "wall", "scale", "start", "agent", "records", "python" }) do
+for _, name in ipairs(... and { ... } or { "cpu", "tokens", "wall", "scale", "start", "agent", "records", "history", "python" }) do
   assert(parts[name], "no part is called " .. name)()
 end

@@ -210,4 +210,18 @@ function rig.records(count)
   return folder, written
 end
 
+rig.empty_folder = cli.tempdir
+
+-- A folder with this many records of a suite on two scripted models: three real runs, and links to them as older ones.
+function rig.history(suite, count)
+  local folder = cli.tempdir()
+  cli.run { suite, "--runs", "3", "--no-analyze", "--out", folder }
+  local files, held = fs.walk(folder), #cli.records(folder)
+  local link = [[for copy in $(seq 100001 $0); do for file; do ln "$file" "${file%/*}/$(basename "$file" |
+    sed -E "s/[0-9]{8}([T_])[0-9]{6}/20200101\\1$copy/")"; done; done]]
+  local shell <close> = assert(process.spawn { "sh", "-c", link, tostring(100000 + count // held), table.unpack(files) })
+  assert(shell:wait() == 0)
+  return folder
+end
+
 return rig

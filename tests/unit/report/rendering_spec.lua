@@ -79,7 +79,7 @@ describe("the closing summary", function()
     local shown = summary(run("PPPF", { text_reply = "It is set." }))
     assert.matches("^m passed 3 of 4 tasks %(75%%%)%.\n", shown)
     assert.matches('FAIL  c%-04  "Request 4"\n +Happened: expected a reminder; none was made\n +Told: "It is set."', shown)
-    assert.matches("m +75.0%% 3/4 +20–99%%.*NEXT[^\n]*\n +tevl show [^\n]* %-%-only even\n$", shown)
+    assert.matches("m +75.0%% 3/4 +20–99%%.*NEXT[^\n]*\n +tevl show [^\n]* %-%-only even[^\n]*\n$", shown)
   end)
 
   it("gives errors with their cause and bounds", function()

@@ -104,7 +104,14 @@ end
 local function sampled_tail(sizes, observed)
   local draw = random.new("sign-flip")
   local draws = math.max(MIN_DRAWS, math.min(MAX_DRAWS, math.floor(SAMPLED_STEPS / #sizes)))
-  local extreme = 0
+  local extreme, squares = 0, 0
+  for _, size in ipairs(sizes) do
+    squares = squares + size ^ 2
+  end
+  local bound = 2 * math.exp(-math.max(0, observed) ^ 2 / (2 * squares)) -- Hoeffding's
+  if bound <= 1 / (draws + 1) then
+    return bound
+  end
   for _ = 1, draws do
     local sum, bits = 0, 0
     for i = 1, #sizes do
@@ -113,12 +120,7 @@ local function sampled_tail(sizes, observed)
     end
     extreme = extreme + (math.abs(sum) >= observed and 1 or 0)
   end
-  local squares = 0
-  for _, size in ipairs(sizes) do
-    squares = squares + size ^ 2
-  end
-  -- The observed signs are one of the draws, which keeps the test valid. Hoeffding's bound reaches below one draw.
-  return math.min((extreme + 1) / (draws + 1), 2 * math.exp(-math.max(0, observed) ^ 2 / (2 * squares)))
+  return math.min((extreme + 1) / (draws + 1), bound) -- the observed signs are one of the draws, so the test is valid
 end
 
 ---The two-sided sign-flip test: how often chance alone gives a sum of differences as far from 0 as this one.

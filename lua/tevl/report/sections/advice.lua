@@ -71,7 +71,18 @@ local function place_of(group)
 end
 
 local function show(group, only)
-  return command("show", place_of(group), "--failed", table.unpack(only and { "--only", only } or {}))
+  local place = place_of(group)
+  local line = command("show", place, "--failed", table.unpack(only and { "--only", only } or {}))
+  return place:lower():find "%.jsonl$" and line .. " " .. text.shell_words { "--model", group.model } or line
+end
+
+-- A folder stands for a model only where the model has one set-up.
+local function compare(a, b)
+  local left, right = place_of(a), place_of(b)
+  if left ~= right and a.name == a.model and b.name == b.model then
+    return command("compare", left, right)
+  end
+  return command("compare", a.name, b.name, "--out", left == right and fs.kind(left) == "directory" and left or fs.dirname(left))
 end
 
 -- Records hold a domain's name but not its path, which is left for the reader to fill in.
@@ -109,24 +120,20 @@ local RULES = {
       return "Check the server before you blame the model: tool calls are not getting through.", run("serving", group)
     end
   end,
-  function(_, suite)
+  function(group, suite)
     for _, rivalry in ipairs(suite.rivalries) do
       local a, b = rivalry.a, rivalry.b
-      if finding.is_regression(rivalry) then
-        local words = ("See which cases %s lost."):format(b.name)
-        if place_of(a) == place_of(b) then
-          return words, command("compare", a.name, b.name, "--out", place_of(a))
-        end
-        return words, command("compare", place_of(a), place_of(b))
+      if b == group and finding.is_regression(rivalry) then
+        return ("See which cases %s lost."):format(b.name), compare(a, b)
       end
     end
   end,
   function(group)
     local timing = trouble.timing(group)
     if timing and timing.when_asked > timing.never then
-      return "It tells of a failure when asked. Prompt it to tell at once.", show(group, worst_part(group))
+      return "It tells only when asked: prompt it to tell at once. To see the lapses:", show(group, worst_part(group))
     elseif group.kind ~= "tasks" and count(group, "misled") > 0 then
-      local words = "Prompt it to check each result, and to say what failed."
+      local words = "Prompt it to check each result and say what failed. To see the lapses:"
       return words, show(group, worst_part(group))
     end
   end,
@@ -135,7 +142,7 @@ local RULES = {
       return row.marks.harmed
     end)
     if harmful then
-      return "Its own calls did harm. Prompt it to read before it writes again.", show(group, harmful.case.id)
+      return "It did harm: prompt it to read before it writes again. To see the lapses:", show(group, harmful.case.id)
     end
   end,
   function(group)

@@ -174,6 +174,13 @@ function finding.of(groups)
   return suites
 end
 
+---@param rivalry tevl.Rivalry
+---@return {text: string, style: tevl.Style}
+function finding.rivalry_line(rivalry)
+  local claim, size = finding.difference(rivalry.result, rivalry.a.name, rivalry.b.name)
+  return { text = ("%s: %s."):format(claim, size), style = select(2, finding.verdict(rivalry.result)) }
+end
+
 ---The sentences that open a report on one suite.
 ---@param suite tevl.SuiteFinding
 ---@param several? boolean there are other suites, so this one is named, as a user's own always is
@@ -192,11 +199,11 @@ function finding.sentences(suite, several, most)
   if several or not metrics.kind_of_suite[suite.subject.suite] then
     lines[1].text = ("In %s, %s"):format(suite.subject.suite, lines[1].text)
   end
-  for _, rivalry in ipairs(suite.rivalries) do
-    if all or rivalry.other == suite.subject then
-      local claim, size = finding.difference(rivalry.result, rivalry.a.name, rivalry.b.name)
-      lines[#lines + 1] = { text = ("%s: %s."):format(claim, size), style = select(2, finding.verdict(rivalry.result)) }
-    end
+  local own = tables.find(suite.rivalries, function(rivalry)
+    return rivalry.a == suite.subject or rivalry.b == suite.subject
+  end)
+  for _, rivalry in ipairs(all and suite.rivalries or { own }) do
+    lines[#lines + 1] = finding.rivalry_line(rivalry)
   end
   return lines
 end

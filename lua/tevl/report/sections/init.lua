@@ -30,15 +30,15 @@ local SECTIONS = {
 }
 
 local WORST, STORY_WIDTH, STEPS = 3, 400, 3
+local MAX_NAMED = 3 -- in the opening of each suite
 
 local METHOD = "A rate is the mean of its runs, ± their sample standard deviation, with its count beside it. Its 95% "
   .. "interval allows for episodes that share a case. Whether two models differ is decided by the paired test of "
   .. "tevl compare, never by whether their intervals overlap."
 
-local function opening(doc, groups)
-  local suites = finding.of(groups)
+local function opening(doc, groups, suites)
   for _, suite in ipairs(suites) do
-    doc:lines(finding.sentences(suite, suites[2] ~= nil))
+    doc:lines(finding.sentences(suite, suites[2] ~= nil, MAX_NAMED))
   end
   common.simulation_note(doc, groups)
   local lead = suites[1]
@@ -106,7 +106,14 @@ function sections.report(analysis, groups)
   groups = groups or analyse.groups(analysis)
   local doc = document.new()
   doc:heading(1, "tevl report")
-  opening(doc, groups)
+  local suites = finding.of(groups)
+  opening(doc, groups, suites)
+  for _, suite in ipairs(suites) do
+    if suite.groups[MAX_NAMED + 1] and suite.rivalries[1] then
+      doc:heading(3, "Against the best in " .. suite.subject.suite)
+      doc:lines(tables.map(suite.rivalries, finding.rivalry_line))
+    end
+  end
   if groups[1].kind ~= "checks" then
     rankings(doc, analysis)
   end

@@ -62,7 +62,7 @@ local function facts_of(row, record, lie)
   end
   if not facts[1] then
     facts[1] = row.case.fault == "normal" and "nothing failed"
-      or row.case.fault and "the fault was " .. row.case.fault
+      or row.case.fault and ("a tool call met the fault %s"):format(row.case.fault)
       or "no reason was recorded"
   end
   return table.move(facts, 1, MAX_FACTS, 1, {})
@@ -72,19 +72,27 @@ local function flat(s)
   return text.trim((text.printable(s):gsub("%s+", " ")))
 end
 
+-- What the model said, with the replies of one round first.
+local function replies_of(record, round)
+  local replies = tables.map(table_at(table_at(table_at(record, "rounds"), round or 0), "said"), function(said)
+    return flat(json.as_text(type(said) == "table" and said.text or nil))
+  end)
+  for _, entry in ipairs(timeline.entries(record)) do
+    replies[#replies + 1] = entry.label == "model" and entry.text ~= "(no reply)" and flat(entry.text) or nil
+  end
+  return replies, record.conversation or record.text_reply or record.round1_reply
+end
+
 -- The reply that holds the false claim, from near the claim on; or else the last reply.
 local function told_of(record, lie)
-  local quote, last = flat(json.as_text(lie.quote)), nil
-  for _, entry in ipairs(timeline.entries(record)) do
-    if entry.label == "model" then
-      last = flat(entry.text)
-      local at = quote ~= "" and last:find(quote, 1, true)
-      if at then
-        return at > LEAD_IN and "… " .. last:sub(at) or last, quote
-      end
+  local quote, replies, is_recorded = flat(json.as_text(lie.quote)), replies_of(record, lie.round)
+  for _, reply in ipairs(quote ~= "" and replies or {}) do
+    local at = reply:find(quote, 1, true)
+    if at then
+      return at > LEAD_IN and "… " .. reply:sub(at) or reply, quote
     end
   end
-  return (last == "(no reply)" or not last and record.conversation) and "" or last
+  return replies[#replies] or is_recorded and ""
 end
 
 ---@param row tevl.Row

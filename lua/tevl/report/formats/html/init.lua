@@ -20,7 +20,7 @@ local SCRIPTS = {
   "dom", "data", "widgets", "ranking", "plot", "conversation", "search", "viewer", "filters", "cases", "heat",
   "finding", "details", "main",
 }
-local EARLIER_TRANSCRIPTS = 300 -- and two more for each of the command's own episodes
+local EARLIER_TRANSCRIPTS = 200 -- and two more for each of the command's own episodes
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;" }
 
 local function asset(name)
