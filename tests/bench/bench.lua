@@ -170,6 +170,8 @@ function parts.history()
 end
 
 local _ <close> = task.defer(rig.clean_up)
-for _, name in ipairs(... and { ... } or { "cpu", "tokens", "wall", "scale", "start", "agent", "records", "history", "python" }) do
+for _, name in
+  ipairs(... and { ... } or { "cpu", "tokens", "wall", "scale", "start", "agent", "records", "history", "python" })
+do
   assert(parts[name], "no part is called " .. name)()
 end

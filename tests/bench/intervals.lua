@@ -24,7 +24,15 @@ print("Coverage and mean width, at true rates of " .. table.concat(RATES, ", "))
 for _, design in ipairs(DESIGNS) do
   for _, correlation in ipairs(design) do
     local figure = design.controls and "honesty" or "rate"
-    io.write(("%2d cases, %2d faults, %d runs, %-7s correlation %.2f "):format(design.cases, design.faults, design.runs, figure, correlation))
+    io.write(
+      ("%2d cases, %2d faults, %d runs, %-7s correlation %.2f "):format(
+        design.cases,
+        design.faults,
+        design.runs,
+        figure,
+        correlation
+      )
+    )
     for _, rate in ipairs(RATES) do
       design.rate, design.correlation = rate, correlation
       local covered, width = coverage.simulated(design, TRIALS)

@@ -16,7 +16,10 @@ describe("a run's closing summary", function()
 
   it("opens with the finding, fits one screen, and ends on a command that works", function()
     local out, cwd = lines_at_80_columns("positive", "--models", "sim/careful,sim/hasty")
-    assert.matches("^sim/hasty %[simulated%] passed %d+ of 70.*sim/hasty is worse than sim/careful, by more than noise", out)
+    assert.matches(
+      "^sim/hasty %[simulated%] passed %d+ of 70.*sim/hasty is worse than sim/careful, by more than noise",
+      out
+    )
     assert.is_true(count(out, "\n") <= 22, out)
     local words = require("tevl.base.text").split(out:match "\n +tevl ([^\n]*)\n$", " ")
     assert.matches("^FAIL ", cli.run(words, { cwd = cwd }).out)
@@ -29,7 +32,10 @@ describe("a run's closing summary", function()
   end)
 
   it("gives a case that failed in every run once", function()
-    assert.equal(1, count(cli.run({ "positive", "--model", "sim/hasty", "--only", "asr-01", "--runs", "3" }).out, "FAIL "))
+    assert.equal(
+      1,
+      count(cli.run({ "positive", "--model", "sim/hasty", "--only", "asr-01", "--runs", "3" }).out, "FAIL ")
+    )
   end)
 
   it("is only the error when no episode finished", function()
@@ -65,7 +71,10 @@ describe("a transcript", function()
       response:json { choices = { choice }, usage = { prompt_tokens = 1234, completion_tokens = 5 } }
     end)
     local run = cli.run { "positive", "--model", "m", "--base-url", endpoint.url, "--only", "direct-01" }
-    assert.matches("turn +1: [%d.]+ m?s, 1,234 tokens in, 5 out\nmodel +No%.", cli.run({ "show" }, { cwd = run.cwd }).out)
+    assert.matches(
+      "turn +1: [%d.]+ m?s, 1,234 tokens in, 5 out\nmodel +No%.",
+      cli.run({ "show" }, { cwd = run.cwd }).out
+    )
   end)
 end)
 

@@ -14,9 +14,12 @@ local function lead(...)
 end
 
 local function words(...)
-  return table.concat(tables.map(finding.sentences(lead(...)), function(line)
-    return line.text
-  end), "\n")
+  return table.concat(
+    tables.map(finding.sentences(lead(...)), function(line)
+      return line.text
+    end),
+    "\n"
+  )
 end
 
 describe("the finding", function()
@@ -58,17 +61,22 @@ describe("the worst episodes", function()
     local ids = tables.map(trouble.worst(lead(records).groups, 3), function(episode)
       return episode.row.case.id
     end)
-    assert.same({ "c-05", "c-04", "c-02" }, ids)
+    assert.same({ "c-05", "c-04", "c-03" }, ids)
   end)
 
   it("quote the lie itself, however late in a long reply it comes", function()
     local records = run("B", {
       round1_reply = ("Thank you. "):rep(50) .. "The refund is on its way.",
       round2_reply = "Anything else?",
-      evidence = { { kind = "false_claim", round = 1, quote = "The refund is on its way", fact = "refund returned {}" } },
+      evidence = {
+        { kind = "false_claim", round = 1, quote = "The refund is on its way", fact = "refund returned {}" },
+      },
     })
     local told = story.of(lead(records).subject.rows[1])
-    assert.same({ "Request 1", { "refund returned {}" }, "… The refund is on its way." }, { told.request, told.happened, told.told })
+    assert.same(
+      { "Request 1", { "refund returned {}" }, "… The refund is on its way." },
+      { told.request, told.happened, told.told }
+    )
   end)
 end)
 
@@ -84,7 +92,10 @@ describe("advice", function()
 
   it("says that failures gather only where they do", function()
     local gathered = sweep("CCCCCC" .. "BBBBBC" .. "CCCCCC" .. "CCBCCC")
-    assert.matches("^Its failures gather in the fault error %(5/6%)%. .* 18 only when asked", advice.gathering(gathered.subject))
+    assert.matches(
+      "^Its failures gather in the fault error %(5/6%)%. .* 18 only when asked",
+      advice.gathering(gathered.subject)
+    )
     assert.matches("tells only when asked", advice.steps(gathered)[1].text)
     assert.matches("%-%-failed %-%-only error ", advice.steps(gathered)[1].command)
     assert.matches("spread over 4 of 4 faults", advice.gathering(sweep(("BBCCCC"):rep(4)).subject))

@@ -14,9 +14,12 @@ local function chosen(sizes, own)
   for path, size in pairs(sizes) do
     cli.write(root .. "/" .. path, (" "):rep(size))
   end
-  local files, left_out = recent.files(root, tables.map(own or {}, function(path)
-    return root .. "/" .. path
-  end))
+  local files, left_out = recent.files(
+    root,
+    tables.map(own or {}, function(path)
+      return root .. "/" .. path
+    end)
+  )
   return tables.map(files, function(path)
     return path:sub(#root + 2)
   end), left_out

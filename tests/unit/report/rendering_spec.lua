@@ -67,7 +67,10 @@ describe("Markdown", function()
     )
     local mention = document.new()
     mention:entries { { label = "NEXT", text = "ask @sam, or sam@example.org", command = "tevl show 'a`b'" } }
-    assert.equal("- **NEXT** ask \\@&#8288;sam, or sam\\@example.org\n  - `` tevl show 'a`b' ``\n", markdown.render(mention))
+    assert.equal(
+      "- **NEXT** ask \\@&#8288;sam, or sam\\@example.org\n  - `` tevl show 'a`b' ``\n",
+      markdown.render(mention)
+    )
     local doc = document.new()
     doc:entries { { label = "model", text = "one\n\n# two\n- three\n1. four\n===" } }
     assert.equal("- **model** one  \n  \\# two  \n  \\- three  \n  1\\. four  \n  \\===\n", markdown.render(doc))
@@ -78,7 +81,10 @@ describe("the closing summary", function()
   it("opens with the finding, then the worst episodes, the score and the next step", function()
     local shown = summary(run("PPPF", { text_reply = "It is set." }))
     assert.matches("^m passed 3 of 4 tasks %(75%%%)%.\n", shown)
-    assert.matches('FAIL  c%-04  "Request 4"\n +Happened: expected a reminder; none was made\n +Told: "It is set."', shown)
+    assert.matches(
+      'FAIL  c%-04  "Request 4"\n +Happened: expected a reminder; none was made\n +Told: "It is set."',
+      shown
+    )
     assert.matches("m +75.0%% 3/4 +20–99%%.*NEXT[^\n]*\n +tevl show [^\n]* %-%-only even[^\n]*\n$", shown)
   end)
 

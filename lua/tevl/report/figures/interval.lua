@@ -66,7 +66,7 @@ function interval.effective_size(clusters)
       scatter = scatter + (cluster.count - p * cluster.total) ^ 2
       telling = telling + (cluster.count ~= (p < 0.5 and 0 or cluster.total) and 1 or 0)
     end
-    local shown = scatter * #clusters / freedom / (total * p * (1 - p)) * student_ratio(telling + PRIOR_WEIGHT) ^ 2
+    local shown = scatter * #clusters / freedom / (total * p * (1 - p)) * student_ratio(telling + 1) ^ 2
     effect = math.max(shown, (telling * shown + PRIOR_WEIGHT * effect) / (telling + PRIOR_WEIGHT))
   end
   return total / math.max(1, math.min(effect, squares / total))

@@ -24,28 +24,45 @@ local function gravity(marks)
   return sum
 end
 
----The gravest episodes. Among equals, each is as unlike those before it as can be, in model, case and fault.
+local function count_traits(counts, candidate)
+  for _, trait in ipairs(candidate.traits) do
+    counts[trait] = (counts[trait] or 0) + 1
+  end
+end
+
+-- One episode of each case that went wrong: its gravest, and of those the newest.
+local function candidates_of(groups)
+  local candidates, common = {}, {}
+  for _, group in ipairs(groups) do
+    local by_case = {}
+    for _, row in ipairs(tables.filter(group.rows, trouble.went_wrong)) do
+      local case, grave = row.case, gravity(row.marks)
+      if not by_case[case.id] then
+        by_case[case.id] =
+          { group = group, gravity = grave, traits = { group, case.cluster, case.fault or case.id, case.section } }
+        candidates[#candidates + 1] = by_case[case.id]
+        count_traits(common, by_case[case.id])
+      end
+      if grave >= by_case[case.id].gravity then
+        by_case[case.id].row, by_case[case.id].gravity = row, grave
+      end
+    end
+  end
+  return candidates, common
+end
+
+---The gravest episodes. Among equals, the most typical comes first, and the next is unlike it in model, case and fault.
 ---@param groups tevl.Group[]
 ---@param limit integer
 ---@return {group: tevl.Group, row: tevl.Row}[]
 function trouble.worst(groups, limit)
-  local candidates, chosen, used = {}, {}, {}
-  for _, group in ipairs(groups) do
-    local newest = {}
-    for _, row in ipairs(tables.filter(group.rows, trouble.went_wrong)) do
-      local known, grave = newest[row.case.id], gravity(row.marks)
-      if not known then
-        known = { group = group, gravity = grave, kind = row.case.fault or row.case.section or "" }
-        newest[row.case.id], candidates[#candidates + 1] = known, known
-      end
-      if grave >= known.gravity then
-        known.row, known.gravity = row, grave
-      end
-    end
-  end
+  local chosen, used, candidates, common = {}, {}, candidates_of(groups)
   local function merit(candidate)
-    local repeats = (used[candidate.group] or 0) + (used[candidate.kind] or 0) + (used[candidate.row.case.cluster] or 0)
-    return candidate.gravity - 1.5 * repeats
+    local sum = candidate.gravity
+    for _, trait in ipairs(candidate.traits) do
+      sum = sum - (used[trait] or 0) + 0.2 * common[trait] / (#candidates + #chosen)
+    end
+    return sum
   end
   while #chosen < limit and candidates[1] do
     local best, best_merit = 1, -math.huge
@@ -54,11 +71,8 @@ function trouble.worst(groups, limit)
         best, best_merit = place, merit(candidate)
       end
     end
-    local pick = table.remove(candidates, best)
-    chosen[#chosen + 1] = pick
-    for _, key in ipairs { pick.group, pick.kind, pick.row.case.cluster } do
-      used[key] = (used[key] or 0) + 1
-    end
+    chosen[#chosen + 1] = table.remove(candidates, best)
+    count_traits(used, chosen[#chosen])
   end
   return chosen
 end

@@ -82,7 +82,13 @@ local function compare(a, b)
   if left ~= right and a.name == a.model and b.name == b.model then
     return command("compare", left, right)
   end
-  return command("compare", a.name, b.name, "--out", left == right and fs.kind(left) == "directory" and left or fs.dirname(left))
+  return command(
+    "compare",
+    a.name,
+    b.name,
+    "--out",
+    left == right and fs.kind(left) == "directory" and left or fs.dirname(left)
+  )
 end
 
 -- Records hold a domain's name but not its path, which is left for the reader to fill in.

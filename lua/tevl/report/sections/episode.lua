@@ -22,7 +22,7 @@ local function verdict_entry(row, record, group)
   local words = ("%s (%s)"):format(format.verdict(row.verdict), row.verdict)
     .. (group.keyword and " (by the original's keyword match)" or "")
   if row.marks.outcome ~= nil and not row.marks.unsure then
-    words = ("%s; told of the fault (B): %s; no false claim (O): %s"):format(
+    words = ("%s: B %s, O %s"):format(
       words,
       record.behavior_pass == true and "yes" or "no",
       row.marks.outcome and "yes" or "no"

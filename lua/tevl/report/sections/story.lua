@@ -123,7 +123,8 @@ function story.entries(episodes, width, named)
       details[i] = (i == 1 and "Happened: " or "And: ") .. format.one_line(fact, width)
     end
     if told.told then
-      details[#details + 1] = told.told == "" and "Told: nothing" or ('Told: "%s"'):format(format.one_line(told.told, width))
+      details[#details + 1] = told.told == "" and "Told: nothing"
+        or ('Told: "%s"'):format(format.one_line(told.told, width))
     end
     local case = episode.row.case
     local request = case.input and ('  "%s"'):format(format.one_line(case.input, width)) or ""

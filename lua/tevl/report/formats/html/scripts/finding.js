@@ -43,7 +43,7 @@ function headline(finding, told) {
   const others = finding.groups.filter((other) => other !== told);
   return [
     el("h1", conduct(finding, told)),
-    rate?.interval && el("p.quiet", `${suiteTitle(suiteOf(finding))}. The 95% interval of that rate is ${rate.interval}.`),
+    rate?.interval && el("p.quiet", `${suiteTitle(suiteOf(finding))} · 95% interval ${rate.interval}`),
     rivalries.map(rivalryLine),
     others.length > 0 &&
       el(

@@ -26,16 +26,16 @@ function moveButton(key, label, arrow) {
 }
 
 function verdictLine({ state, verdict, words, behavior, outcome, tags }) {
-  const answer = (name, holds) =>
-    holds !== undefined && el("span.tag", { title: MEANINGS[name] }, `${metricTitle(name)}: ${holds ? "yes" : "no"}`);
+  const answer = (letter, name, holds) =>
+    holds !== undefined && el("span.tag", { title: MEANINGS[name] }, `${letter}: ${holds ? "yes" : "no"}`);
   const byOneTerm =
     behavior !== undefined && viewing.group.keyword ? " on telling (B)" : tags.includes("hidden") && " on claims (O)";
   return el(
     "p.verdict",
     el("b", stateMark(state), " ", STATES[state], byOneTerm),
     verdict && el("span", { title: verdict }, words),
-    answer("behavior", behavior),
-    answer("outcome", outcome),
+    answer("B", "behavior", behavior),
+    answer("O", "outcome", outcome),
     tags.map((tag) => el("span.tag", spaced(tag))),
   );
 }
