@@ -217,10 +217,13 @@ function rig.history(suite, count)
   local folder = cli.tempdir()
   cli.run { suite, "--runs", "3", "--no-analyze", "--out", folder }
   local files, held = fs.walk(folder), #cli.records(folder)
-  local link = [[for copy in $(seq 100001 $0); do for file; do ln "$file" "${file%/*}/$(basename "$file" |
-    sed -E "s/[0-9]{8}([T_])[0-9]{6}/20200101\\1$copy/")"; done; done]]
-  local shell <close> = assert(process.spawn { "sh", "-c", link, tostring(100000 + count // held), table.unpack(files) })
-  assert(shell:wait() == 0)
+  local link = 'for copy in $(seq $2 $3); do ln "$0" "$1$copy.jsonl" || exit; done'
+  for index, path in ipairs(files) do
+    local stem, first = path:gsub("%d%d%d%d%d%d%d%d([T_]).*$", "20200101%1"), 100000 * index
+    local shell <close> =
+      assert(process.spawn { "sh", "-c", link, path, stem, tostring(first), tostring(first + count // held - 1) })
+    assert(shell:wait() == 0)
+  end
   return folder
 end
 

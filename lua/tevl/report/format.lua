@@ -77,7 +77,7 @@ function format.p_value(p)
 end
 
 ---"2 errors and 1 unsure episode": those that could have gone either way.
----@param ... tevl.Rate|tevl.Side
+---@param ... {errors: integer, unsure?: integer}
 ---@return string? words nil if there are none
 function format.open_episodes(...)
   local errors, unsure = 0, 0

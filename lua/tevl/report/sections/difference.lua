@@ -64,7 +64,7 @@ local function regressions(doc, result, candidate)
   local rows = tables.filter(candidate.rows, function(row)
     return lost[row.case.id]
   end)
-  doc:entries(story.entries(trouble.worst({ { rows = rows } }, WORST), STORY_WIDTH))
+  doc:entries(story.entries(trouble.worst({ tables.merge(candidate, { rows = rows }) }, WORST), STORY_WIDTH))
 end
 
 ---@param doc tevl.Document
@@ -84,7 +84,10 @@ return function(doc, result, candidate, brief)
   if result.worst_difference then
     local open, worst, best = format.open_episodes(result.a, result.b), result.worst_difference, result.best_difference
     local words = "With %s counted as passed in A and failed in B: %s points. The other way round: %s."
-    doc:paragraph(words:format(open, format.points(worst), format.points(best --[[@as number]])), "warn")
+    doc:paragraph(
+      words:format(open, format.points(worst --[[@as number]]), format.points(best --[[@as number]])),
+      "warn"
+    )
   end
   local notes = {}
   for i, note in ipairs(result.notes) do

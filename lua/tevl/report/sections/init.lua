@@ -127,8 +127,9 @@ function sections.report(analysis, groups)
     costs.usage(doc, suite)
     costs.runs(doc, suite)
   end
-  if analysis.files_left_out then
-    doc:paragraph(common.newest_only(analysis), "faint")
+  local extent = common.newest_only(analysis)
+  if extent then
+    doc:paragraph(extent, "faint")
   end
   doc:paragraph(METHOD, "faint")
   return doc
