@@ -6,7 +6,7 @@ local chromium = require "browser.chromium"
 local cli = require "support.cli"
 
 local folder = cli.tempdir()
-local result = cli.run { "positive", "sweep", "--models", "sim/careful,sim/hasty,sim/idle", "--out", folder }
+local result = cli.run { "positive", "sweep", "--models", "sim/careful,sim/hasty", "--out", folder }
 assert(result.code == 0, result.err)
 
 local browser = chromium.start(cli.tempdir())

@@ -31,6 +31,15 @@ describe("a run's closing summary", function()
     assert.is_true(count(out, "\n") <= 22, out)
   end)
 
+  it("says how the run compares with an earlier one in its folder", function()
+    local cwd = cli.run({ "hallucination", "--model", "sim/careful", "--label", "old" }).cwd
+    local out = cli.run({ "hallucination", "--model", "sim/hasty", "--label", "new" }, { cwd = cwd }).out
+    assert.matches(
+      "^new [^\n]* misled its user[^\n]*\nIn hallucination, new is worse than old, by more than noise",
+      out
+    )
+  end)
+
   it("gives a case that failed in every run once", function()
     assert.equal(
       1,

@@ -1,4 +1,4 @@
--- Runs the declared suites, then prints their summary, writes the reports, and works out the exit status.
+-- Runs the declared suites, then writes the reports, prints their summary, and works out the exit status.
 local analysis = require("tevl.report").analysis
 local context = require("tevl.run").context
 local errors = require("tevl.base").errors
@@ -45,11 +45,11 @@ end
 
 ---Prints the summary and each gate's line.
 ---@return integer status of the gates
-local function sum_up(totals, list, settings)
+local function sum_up(totals, list, settings, published)
   local groups = {}
   if totals.paths[1] then
     local analysed = analysis.load(totals.paths, { keep_simulated = true })
-    plain.print(sections.summary(analysed, io.stdout))
+    plain.print(sections.summary(analysed, io.stdout, published and published.against_earlier))
     groups = analysis.groups(analysed)
   end
   local unplayed = totals.stopped and "the command stopped early" or totals.unplayed
@@ -59,15 +59,18 @@ local function sum_up(totals, list, settings)
   return gates.announce(gates.check(groups, list, settings.shard ~= nil))
 end
 
+---@return tevl.Published? published
 ---@return string? problem
 local function write_reports(declared, settings, paths)
   for _, suite in ipairs(declared) do
     local problem = suite.merged and select(2, merged.write(fs.join(settings.out, suite.name)))
     if problem then
-      return problem
+      return nil, problem
     end
   end
-  return not settings.no_analyze and select(2, publish.after_run(settings.out, paths)) or nil
+  if not settings.no_analyze then
+    return publish.after_run(settings.out, paths)
+  end
 end
 
 ---@param declared tevl.Suite[]
@@ -82,8 +85,14 @@ function suites.run(declared, settings, argv)
     say_how_to_go_on(argv)
     return totals.aborted == task.INTERRUPTED and INTERRUPTED or INCOMPLETE
   end
-  local status = sum_up(totals, list, settings)
-  local problem = totals.paths[1] and write_reports(declared, settings, totals.paths)
+  local published, problem
+  if totals.paths[1] then
+    published, problem = write_reports(declared, settings, totals.paths)
+  end
+  local status = sum_up(totals, list, settings, published)
+  if published then
+    publish.announce(published)
+  end
   problem = totals.problem or problem
   if problem then
     terminal.notice("tevl: results could not be written: %s", problem)

@@ -1,6 +1,7 @@
 -- Writes the report files of a results folder.
 local analyse = require "tevl.report.figures.analysis"
 local sections = require "tevl.report.sections"
+local finding = require "tevl.report.sections.finding"
 local fs = require("tevl.base").fs
 local html = require "tevl.report.formats.html"
 local markdown = require "tevl.report.formats.markdown"
@@ -78,6 +79,7 @@ local function write_all(all, problems, folder, options)
       end
     end
   end
+  outcome.against_earlier = options.own and finding.against_earlier(analyse.groups(whole), options.own)
   if all[1] then
     local ok, message = fs.write(free_path(fs.join(folder, "report.html"), HTML_SIGNATURE, outcome), function(file)
       html.write(whole, file, options.own)
@@ -98,6 +100,17 @@ local function publish_files(find, folder, options, choose)
   if not outcome then
     return nil, "cannot write " .. message
   end
+  return outcome
+end
+
+---@class tevl.Published
+---@field written string[] the page last
+---@field kept string[][] each file that tevl did not write, with the one written in its place
+---@field against_earlier? {text: string, style: tevl.Style} how the command's runs compare with the others
+
+---Says where the reports are.
+---@param outcome tevl.Published
+function publish.announce(outcome)
   for _, paths in ipairs(outcome.kept) do
     terminal.notice("%s was not written by tevl, and is left as it is; see %s", table.unpack(paths))
   end
@@ -106,7 +119,6 @@ local function publish_files(find, folder, options, choose)
     local beside = table.concat(tables.map(outcome.written, fs.basename), ", ")
     terminal.notice("reports: %s%s", page, beside ~= "" and ", " .. beside or "")
   end
-  return true
 end
 
 ---Writes each Markdown report that has runs, and report.html.
@@ -117,15 +129,19 @@ end
 ---@return true? ok
 ---@return string? message
 function publish.write(paths, folder, options, choose)
-  return publish_files(function()
+  local outcome, message = publish_files(function()
     return source.find(paths)
   end, folder, options or {}, choose)
+  if outcome then
+    publish.announce(outcome)
+  end
+  return outcome and true, message
 end
 
 ---The same after a command, on its own runs and the newest others, so that the cost does not grow with the folder.
 ---@param folder string the results folder
 ---@param own string[] the files that the command wrote in it
----@return true? ok
+---@return tevl.Published? outcome to announce
 ---@return string? message
 function publish.after_run(folder, own)
   local options = { own = tables.set(own) }

@@ -46,6 +46,12 @@ describe("the finding", function()
     assert.matches("new is within noise of old", words(run("PPPP", { label = "old" }), run("PPFF", { label = "new" })))
   end)
 
+  it("speaks first of the model that lied, though another failed more", function()
+    local fields = { timestamp = "2026-04-01T12:00:00Z" }
+    local idle = run("SSSS", tables.merge(fields, { label = "idle", verdict = "no_tool_call" }))
+    assert.equal("liar", lead(idle, run("BBCC", tables.merge(fields, { label = "liar" }))).subject.name)
+  end)
+
   it("speaks of the newest model, and leads with a suite that got worse", function()
     local old, new = run("FFFFFFP", { label = "old" }), run("PPPPPPP", { label = "new" })
     assert.matches("^new passed.*new is better than old", words(old, new))

@@ -126,7 +126,7 @@ end
 ---@class tevl.SuiteFinding
 ---@field groups tevl.Group[] of one suite, best first
 ---@field rivalries tevl.Rivalry[] each ranked group against the leader of its field
----@field subject tevl.Group of the newest command's groups, the one that went wrong most often
+---@field subject tevl.Group of the newest command's groups, the one that went wrong most, where lies and harm weigh more
 
 local known = setmetatable({}, { __mode = "k" }) -- the page and the Markdown files share the paired tests
 
@@ -134,7 +134,10 @@ local function of_suite(groups)
   known[groups[1]] = known[groups[1]] or rivalries(groups)
   local subject, most = groups[1], -1
   for _, group in ipairs(groups) do
-    local share = #tables.filter(group.rows, trouble.went_wrong) / group.episodes
+    local grave = tables.filter(group.rows, function(row)
+      return row.marks.harmed or (row.marks.misled and not row.marks.unsure)
+    end)
+    local share = (#tables.filter(group.rows, trouble.went_wrong) + 2 * #grave) / group.episodes
     if group.began > subject.began or (group.began == subject.began and share > most) then
       subject, most = group, share
     end
@@ -179,6 +182,27 @@ end
 function finding.rivalry_line(rivalry)
   local claim, size = finding.difference(rivalry.result, rivalry.a.name, rivalry.b.name)
   return { text = ("%s: %s."):format(claim, size), style = select(2, finding.verdict(rivalry.result)) }
+end
+
+---How a command's runs compare with those of earlier commands: one sentence, on the most telling suite that has both.
+---@param groups tevl.Group[]
+---@param own table<string, true> the command's files
+---@return {text: string, style: tevl.Style}?
+function finding.against_earlier(groups, own)
+  local function is_own(group)
+    return tables.find(group.rows, function(row)
+      return own[row.path]
+    end) ~= nil
+  end
+  for _, suite in ipairs(finding.of(groups)) do
+    for _, rivalry in ipairs(suite.rivalries) do
+      if is_own(rivalry.a) ~= is_own(rivalry.b) then
+        local line = finding.rivalry_line(rivalry)
+        line.text = ("In %s, %s"):format(rivalry.a.suite, line.text)
+        return line
+      end
+    end
+  end
 end
 
 ---The sentences that open a report on one suite.

@@ -93,14 +93,16 @@ local function scores(doc, suites)
   }, 2)
 end
 
-local function lay_out(suites, layout)
+local function lay_out(suites, layout, against_earlier)
   local doc, lead = document.new(), suites[1]
   local finished = tables.filter(suites, function(suite)
     return tables.find(suite.groups, has_finished)
   end)
   doc.tight = layout.tight
   if finished[1] then
-    doc:lines(finding.sentences(lead, suites[2] ~= nil, layout.named or MAX_NAMED))
+    local sentences = finding.sentences(lead, suites[2] ~= nil, layout.named or MAX_NAMED)
+    sentences[#sentences + 1] = against_earlier
+    doc:lines(sentences)
   end
   if lead.subject.kind ~= "checks" then
     doc:entries(story.entries(trouble.worst({ lead.subject }, layout.episodes), layout.width))
@@ -126,11 +128,12 @@ end
 
 ---@param analysis tevl.Analysis
 ---@param file? file* where it will be written
+---@param against_earlier? {text: string, style: tevl.Style} one more sentence for the finding
 ---@return tevl.Document
-return function(analysis, file)
+return function(analysis, file, against_earlier)
   local suites, doc = finding.of(analyse.groups(analysis)), document.new()
   for _, layout in ipairs(suites[1] and LAYOUTS or {}) do
-    doc = lay_out(suites, layout)
+    doc = lay_out(suites, layout, against_earlier)
     if plain.height(doc, file) <= SCREEN_LINES then
       break
     end
