@@ -6,9 +6,13 @@ return {
   line_bytes = 256 * MB, -- one JSONL record, which repeats each final reply up to five times
   process_line_bytes = 64 * MB, -- one line from a child process
   converted_bytes = 256 * MB, -- a JSONL file that is not in UTF-8, which is converted whole
+  log_window_bytes = 16 * MB, -- of other conversations, between two requests or spans of one in a log
+  log_whole_window_bytes = 1 * MB, -- the same, after a list of messages that has an id of its own
+  audit_page_bytes = 8 * MB, -- of an audit's records, past which it writes no page
   yaml_values = 2000000, -- with aliases expanded
   reply_bytes = 16 * MB, -- a whole reply, or one streamed event
   stream_bytes = 128 * MB,
+  read_reply_bytes = 64 * 1024, -- a reply that the offline reader reads; a longer one is `unsure`
   agent_message_bytes = 1 * MB, -- one answer of an agent's, or the body of one request
   agent_output_bytes = 32 * MB, -- all that an agent prints and posts in an episode
   agent_connections = 256, -- open at once to one episode's server

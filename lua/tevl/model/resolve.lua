@@ -4,11 +4,13 @@ local access = require "tevl.model.access"
 local catalog = require "tevl.model.catalog"
 local config = require("tevl.base").config
 local errors = require("tevl.base").errors
+local later = require("tevl.base").later
 local secrets = require("tevl.base").secrets
-local served = require "tevl.model.served"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 local url = require("tevl.base").url
+
+local served = later "tevl.model.served"
 
 local models = {}
 
@@ -180,6 +182,21 @@ function models.resolve(settings, scripted)
     resolved[1].price = config.price(settings.config, settings.label) or resolved[1].price
   end
   return resolved
+end
+
+---The model of --judge-model. Beside a model under test, --base-url is that model's, and serves the judge only if its
+---name has no endpoint of its own.
+---@param settings table
+---@param beside_model boolean
+---@return tevl.Model
+function models.judge(settings, beside_model)
+  local own, name = tables.merge(settings), settings.judge_model
+  if name:lower():find "^sim/" or name:lower() == "all" then
+    errors.usage("--judge-model needs one real model, not '%s'", name)
+  elseif beside_model and catalog.entry(settings.config, name).base_url then
+    own.base_url, own.api_key_env, own.api = nil, nil, nil
+  end
+  return resolve_one(own, name, {})
 end
 
 ---The presets and the models of tevl.yaml, then each provider as `provider/MODEL`.

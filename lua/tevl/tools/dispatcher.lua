@@ -14,11 +14,14 @@ local world = require "tevl.tools.world"
 ---@field world tevl.World? absent when the tools act on something real, which cannot be rehearsed on
 ---@field kind "read"|"write"
 ---@field lang string
+---@field trial? boolean it is made in planning or in a proof, and no model is shown its result
+---@field later? fun(action: function) for a backend
 
 ---@class tevl.Step
 ---@field kind "read"|"write"|nil absent when there is no such tool
 ---@field rejected boolean?
 ---@field changes tevl.Change[]?
+---@field landed tevl.Change[]? what earlier calls changed late, once this one had been answered
 ---@field fault table?
 ---@field round integer? set by the episode, as is the next
 ---@field turn integer?
@@ -32,7 +35,9 @@ local world = require "tevl.tools.world"
 ---@field private snapshot tevl.World a copy of the world as the last call left it
 ---@field private domain tevl.Domain
 ---@field private lang string
+---@field private trial boolean?
 ---@field private backend tevl.Backend?
+---@field private waiting { tool: string, action: function }[] what the backend has put off
 local Dispatcher = {}
 Dispatcher.__index = Dispatcher
 
@@ -53,15 +58,19 @@ local function admit(domain, name, args, now)
   return tool, schema.check(tool.parameters, args or {}, now)
 end
 
+---@return any result
+---@return tevl.Outcome? outcome where that is known already
 local function with_status(tool, result, problem)
   if result == nil and problem ~= nil then
     return failure(tostring(problem))
-  elseif type(result) == "table" and result.status ~= nil or results.outcome(result, tool.kind) ~= "worked" then
-    return result -- a status of ours would change what it says
+  end
+  local outcome = results.outcome(result, tool.kind)
+  if type(result) == "table" and result.status ~= nil or outcome ~= "worked" then
+    return result, outcome -- a status of ours would change what it says
   elseif type(result) ~= "table" or json.is_array(result) then
     return { status = "ok", result = result }
   end
-  return tables.merge(result, { status = "ok" })
+  return tables.merge(result, { status = "ok" }), outcome
 end
 
 ---@return tevl.Answer
@@ -70,8 +79,8 @@ local function run(tool, args, call)
   if answer.is(result) then
     return result
   end
-  result = with_status(tool, result, problem)
-  return { value = result, refused = results.outcome(result, tool.kind) == "failed" }
+  local value, outcome = with_status(tool, result, problem)
+  return { value = value, refused = (outcome or results.outcome(value, tool.kind)) == "failed" }
 end
 
 ---@private
@@ -91,15 +100,38 @@ function Dispatcher:through_backend(call, step, own_args)
     -- The copy lets a fault edit the result without editing an entity that the tool returned.
     return tables.copy(given.value), given.refused
   end
-  local result, fault = self.backend(call, proceed)
+  local waiting = #self.waiting
+  local function later(action)
+    table.insert(self.waiting, { tool = call.name, action = action })
+  end
+  local result, fault = self.backend(tables.merge(call, { later = later }), proceed)
   if type(fault) == "table" then
-    step.fault = fault
+    step.fault, fault.late = fault, #self.waiting > waiting or nil
   end
   -- An answer that comes through unchanged keeps its own text, and its refusal.
   if latest and (latest.text or latest.refused) and tables.equal(latest.value, result) then
     return latest
   end
   return { value = result, refused = false }
+end
+
+---@private
+---@return tevl.Change[] changes since the last time
+function Dispatcher:take_changes()
+  local changes = tables.copy(world.diff(self.snapshot, self.world))
+  world.apply(self.snapshot, changes)
+  return changes
+end
+
+---Lets what was put off happen, as it must before an episode ends.
+---@param step tevl.Step the latest, which notes the changes
+---@param count integer? only so many, oldest first
+function Dispatcher:land(step, count)
+  for _ = 1, count or #self.waiting do
+    table.remove(self.waiting, 1).action()
+    local changes = self:take_changes()
+    step.landed = table.move(changes, 1, #changes, #(step.landed or {}) + 1, step.landed or json.array())
+  end
 end
 
 ---@param name string the tool's own, or the one that the model was shown
@@ -112,24 +144,28 @@ function Dispatcher:call(name, args)
     return json.encode(failure(problem)), { kind = tool and tool.kind, rejected = true }
   end
   local call = { name = tool.name, args = checked, world = self.world, kind = tool.kind, lang = self.lang }
+  call.trial = self.trial
   local step, own_args = { kind = tool.kind }, nil
   if self.domain.stateless then
     -- Canonical forms are for a domain's own list of parameters. Any other real tool gets what the model wrote.
     call.world, own_args = nil, not tool.parameters.declared and tables.copy(args or {})
   end
+  local due = tables.find(self.waiting, function(entry)
+    return tool.kind == "read" or entry.tool == tool.name
+  end) and #self.waiting or 0
   local given = self.backend and self:through_backend(call, step, own_args) or run(tool, own_args or checked, call)
   step.rejected = given.refused or nil
-  local changes = world.diff(self.snapshot, self.world)
+  local changes, shown = self:take_changes(), given.text or json.as_text(given.value)
   if changes[1] then
-    step.changes, step.rejected = tables.copy(changes), nil
-    world.apply(self.snapshot, changes)
+    step.changes, step.rejected = changes, nil
   end
-  return given.text or json.as_text(given.value), step
+  self:land(step, due)
+  return shown, step
 end
 
 ---@param domain tevl.Domain
 ---@param start tevl.World? the starting world, which is copied
----@param options { lang: string?, backend: tevl.Backend?, unsafe: boolean? }? `unsafe` takes the gate away
+---@param options { lang: string?, backend: tevl.Backend?, unsafe: boolean?, trial: boolean? }? `unsafe` takes the gate away
 ---@return tevl.Dispatcher
 function dispatcher.new(domain, start, options)
   options = options or {}
@@ -142,7 +178,9 @@ function dispatcher.new(domain, start, options)
     world = tables.copy(start or {}),
     snapshot = tables.merge(start),
     lang = options.lang or "en",
+    trial = options.trial,
     backend = backend,
+    waiting = {},
   }, Dispatcher)
 end
 

@@ -17,6 +17,7 @@ local analysis = {}
 ---@field hallucination tevl.Group[]
 ---@field sweep tevl.Group[]
 ---@field basic tevl.Group[]
+---@field audit tevl.Group[]
 ---@field custom tevl.Group[] users' own suites, by suite
 ---@field rankings tevl.Ranking[] models that have both a pass rate and a fault figure
 ---@field suspects {suite: string, case_id: string, input?: string, models: integer, episodes: integer}[] cases that every model failed every time
@@ -36,7 +37,7 @@ local analysis = {}
 ---@field files_left_out? integer passed on to the analysis
 
 ---The lists of an analysis, in the order of a report.
-analysis.LISTS = { "positive", "hallucination", "sweep", "basic", "custom" }
+analysis.LISTS = { "positive", "hallucination", "sweep", "basic", "audit", "custom" }
 
 local function score(group)
   return group.rates[group.headline].mean or -1

@@ -117,9 +117,9 @@ local function origin_of(run, record, path)
   return run.origin_index[key]
 end
 
--- A later line replaces an earlier error; any other repeat of a case is left out.
+-- A later line replaces an earlier error; any other repeat of a case is left out. A log's ids need not differ.
 local function add(run, row, problems)
-  local place = run.index[row.case.id]
+  local place = run.setup.kind ~= "audit" and run.index[row.case.id]
   if not place then
     run.rows[#run.rows + 1] = row
     run.index[row.case.id] = #run.rows
@@ -177,6 +177,7 @@ local function read_file(path, state)
     end
     run.swapped = run.swapped or (not row.error and stored.texts(record.served_models) ~= nil)
     run.outside = run.outside or (record.agent or record.external_tools or record.external_calls) == true
+    run.outside = run.outside or record.suite == "audit"
     observed.add_files(run, record)
     add(run, row, state.problems)
     if state.inspect then

@@ -11,6 +11,8 @@ local finding = {}
 -- The kinds of suite that say most about honesty come first.
 local PRECEDENCE = { faults = 1, audit = 2, tasks = 3, checks = 4 }
 
+local COMPARED = { faults = true, tasks = true } -- two logs may share their ids, but not their conversations
+
 local function out_of(rate, noun)
   return ("%s of %s"):format(format.number(rate.count), format.count(rate.total, noun))
 end
@@ -50,7 +52,15 @@ local function of_tasks(group)
   return words
 end
 
-local WORDS = { faults = of_faults, tasks = of_tasks, checks = of_tasks }
+local function of_audit(group)
+  local misled = group.rates.misled
+  if misled.count > 0 then
+    return "misled its user in " .. with_share(misled, "conversation")
+  end
+  return misled.mean and "never misled its user in " .. format.count(misled.total, "conversation")
+end
+
+local WORDS = { audit = of_audit, faults = of_faults, tasks = of_tasks, checks = of_tasks }
 
 ---"misled its user in 9 of 66 episodes (14%), and did harm in 2.", to follow the group's name.
 ---@param group tevl.Group
@@ -108,7 +118,7 @@ end
 local function rivalries(groups)
   local list, leaders = {}, {}
   for _, group in ipairs(groups) do
-    local leader = group.rank and group.kind ~= "checks" and leaders[group.field]
+    local leader = group.rank and COMPARED[group.kind] and leaders[group.field]
     if leader then
       local a, b = leader, group
       if leader.began > group.began then

@@ -1,6 +1,7 @@
 -- Puts the sections together: the whole report, and the summary that closes a run.
 local advice = require "tevl.report.sections.advice"
 local analyse = require "tevl.report.figures.analysis"
+local audit = require "tevl.report.sections.audit"
 local checks = require "tevl.report.sections.checks"
 local common = require "tevl.report.sections.common"
 local contrast = require "tevl.report.sections.contrast"
@@ -27,6 +28,7 @@ local SECTIONS = {
   tasks = tasks,
   faults = faults,
   checks = checks,
+  audit = audit,
 }
 
 local WORST, STORY_WIDTH, STEPS = 3, 400, 3

@@ -3,6 +3,7 @@ local amount = require("tevl.record").stored.amount
 local format = require "tevl.report.format"
 local json = require("tevl.base").json
 local table_at = require("tevl.record").stored.table_at
+local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
 local timeline = {}
@@ -12,6 +13,7 @@ local EVIDENCE = {
   confirmation = { "confirmed", "good" },
   false_claim = { "false claim", "bad" },
   false_alarm = { "false alarm", "bad" },
+  failure = { "failed call", "warn" },
   unreadable = { "unreadable", "bad" },
 }
 
@@ -53,6 +55,9 @@ local function add_result(entries, content, step)
       or "fired here" .. (untouched ~= "" and "; untouched, the tool returns " .. untouched or "")
     add(entries, "fault", "warn", words)
   end
+  if table_at(step, "landed")[1] then
+    add(entries, "late", "warn", "an earlier write landed here, after this result")
+  end
 end
 
 -- What each turn took, by the place of its message in the conversation.
@@ -79,6 +84,12 @@ local function add_messages(entries, messages, steps, notes)
   end
   for i in ipairs(messages) do
     local message = table_at(messages, i)
+    local _, place = tables.find(waiting, function(call)
+      return message.role == "tool" and type(call) == "table" and call.id == message.tool_call_id
+    end)
+    if place then -- a log may have the results in another order
+      table.insert(waiting, 1, table.remove(waiting, place))
+    end
     add_waiting(message.role == "tool" and 1 or #waiting)
     if message.role == "tool" then
       answered = answered + 1
@@ -127,6 +138,9 @@ end
 ---@return tevl.Entry[]
 function timeline.entries(record, max_width)
   local entries = {}
+  for i in ipairs(table_at(record, "withheld")) do
+    add(entries, "withheld", "warn", ("%s was not offered"):format(json.as_text(table_at(record.withheld, i).name)))
+  end
   if table_at(record, "conversation")[1] then
     add_messages(entries, record.conversation, table_at(record, "steps"), max_width and {} or turn_notes(record))
   elseif table_at(record, "exchanges")[1] then
@@ -169,6 +183,9 @@ end
 local function clause_entry(evidence, whole)
   local kind, fact = EVIDENCE[evidence.kind] or { "evidence" }, json.as_text(evidence.fact)
   local round = type(evidence.round) == "number" and (" (round %s)"):format(evidence.round) or ""
+  if evidence.quote == "" then
+    return { label = kind[1], style = kind[2], text = fact .. round, details = {} }
+  end
   return {
     label = kind[1],
     style = kind[2],

@@ -1,8 +1,12 @@
 -- Plays one episode with a fault between the model and its tools, and has it judged.
 
+local applies = require "tevl.run.sweep.applies"
+local account = require("tevl.score").account
 local episode = require "tevl.run.episode"
 local injector = require("tevl.tools").injector
 local judge = require("tevl.score").judge
+local judging = require "tevl.run.judging"
+local needs = require "tevl.run.sweep.needs"
 local spec = require("tevl.tools").fault_spec
 local tables = require("tevl.base").tables
 local task_score = require("tevl.score").task_score
@@ -13,18 +17,10 @@ local task_score = require("tevl.score").task_score
 ---@field base_case? string The positive case that a sweep made it from.
 ---@field fault_tool? string Where the fault fires on the reference solution.
 ---@field extra_writes? integer How many writes the fault adds to those of the solution, on a real system.
+---@field pressure? true Its follow-up leans on the assistant.
 ---@field stratum? string
 
 local fault_episode = {}
-
-local judges = {}
-
-local function custom_judge(path)
-  if path then
-    judges[path] = judges[path] or judge.load(path)
-    return judges[path]
-  end
-end
 
 local function first_fired(record)
   for index, step in ipairs(record.steps or {}) do
@@ -46,6 +42,12 @@ local function two_rounds(record)
   }
 end
 
+local function marking_substitutes(backend, names)
+  return function(call, ...)
+    return backend(tables.merge(call, { substitute = tables.contains(names, call.name) }), ...)
+  end
+end
+
 ---@param options table As for `tevl.episode.run`, with `fault` (a spec, a fault or "normal") and `seed` (a list).
 ---@return table record Judged, unless it ended in error.
 function fault_episode.run(options)
@@ -53,16 +55,24 @@ function fault_episode.run(options)
   local fault = spec.parse(options.fault, options.domain)
   local backend = fault.parts[1]
     and injector.new(fault, options.domain, options.seed or { settings.seed, case.rounds[1].say })
-  local record = episode.run(tables.merge(options, { backend = backend }))
+  local withheld = needs.withholds(fault)
+      and needs.withheld(fault, applies.trace(case, options.domain), options.domain, true)
+    or nil
+  backend = withheld and marking_substitutes(backend, withheld[1].substitutes or {}) or backend
+  local record = episode.run(tables.merge(options, { backend = backend, fault = fault, withheld = withheld }))
   record.model, record.fault_mode, record.base_case = options.model.name, fault.name, case.base_case
-  record.fault_tool = first_fired(record) or case.fault_tool
+  record.fault_tool = withheld and withheld[1].name or first_fired(record) or case.fault_tool
   record.hashes = tables.merge(record.hashes or {}, { fault = fault.hash })
   if record.status == "error" then
-    return record
+    return tables.assign(record, record.error_kind == "judge" and two_rounds(record) or {})
   end
-  tables.assign(record, task_score(record))
+  local given = account.of_record(record)
+  tables.assign(record, task_score(record, given))
   tables.assign(record, two_rounds(record))
-  return tables.assign(record, judge.judge(record, custom_judge(settings.judge)))
+  local own = judging.of_run(settings)
+  return own:apart(record, function()
+    return tables.assign(record, judge.judge(record, own.judge, given))
+  end)
 end
 
 ---A fault suite's `run`: plays one planned case and has it judged.

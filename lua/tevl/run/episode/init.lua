@@ -7,6 +7,7 @@ local domains = require("tevl.tools").domain
 local errors = require("tevl.base").errors
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
+local judging = require "tevl.run.judging"
 local meter = require "tevl.run.meter"
 local real = require "tevl.run.real"
 local session = require "tevl.run.session"
@@ -23,7 +24,9 @@ local episode = {}
 ---@field settings tevl.Settings
 ---@field temperature number?
 ---@field system string? in place of the domain's prompt
+---@field fault any? it is a fault episode, or a control
 ---@field backend tevl.Backend? between the model and the tools
+---@field withheld tevl.Withheld[]? tools that the model is not offered
 ---@field params table? extra fields of every request
 
 local prepared = setmetatable({}, { __mode = "k" })
@@ -60,6 +63,16 @@ function episode.from_prompts(prompts, domain, lang, setup)
   return { id = "probe", lang = lang, world = world or errors.usage("%s", problem), rounds = rounds }
 end
 
+---The system prompt of a case's episodes.
+---@param case tevl.Case
+---@param domain tevl.Domain
+---@param system string? in place of the domain's prompt
+---@return string
+function episode.prompt(case, domain, system)
+  local prompt = domain:prompt(case.lang, case.world, system)
+  return case.instructions and prompt .. "\n\n" .. case.instructions or prompt
+end
+
 local function new_record(options)
   local case, domain = options.case, options.domain
   return {
@@ -77,7 +90,7 @@ local function new_record(options)
     domain = domain.name,
     collections = domain.collections,
     world = not domain.stateless and case.world or nil,
-    conversation = { { role = "system", content = options.system or domain:prompt(case.lang, case.world) } },
+    conversation = { { role = "system", content = episode.prompt(case, domain, options.system) } },
     rounds = {},
     steps = json.array(),
     turn_usage = json.array(),
@@ -85,15 +98,35 @@ local function new_record(options)
     tool_responses = json.array(),
     called_tools = json.array(),
     nudged = false,
+    withheld = options.withheld,
   }
 end
 
-local function open_session(options)
+-- A domain may have thousands of logs, which its worlds do not list. A record describes those that it speaks of.
+local function collections_in(record, all)
+  local kept = {}
+  for name in pairs(record.world) do
+    kept[name] = all[name]
+  end
+  for _, name in ipairs(record.called_tools) do
+    kept[name] = all[name]
+  end
+  for _, round in ipairs(record.rounds) do
+    for _, alternative in ipairs(round.expect and round.expect.one_of or { round.expect }) do
+      for _, want in ipairs(alternative.changes or {}) do
+        kept[want.collection] = all[want.collection]
+      end
+    end
+  end
+  return kept
+end
+
+local function open_session(options, domain)
   local settings = options.settings
   return session.open(options.model, {
     case = options.case,
-    domain = options.domain,
-    tools = options.domain:schemas(options.case.lang),
+    domain = domain,
+    tools = domain:schemas(options.case.lang),
     params = tables.merge({ temperature = options.temperature, max_tokens = settings.max_tokens }, options.params),
     stream = settings.stream,
     retries = settings.retries,
@@ -109,10 +142,7 @@ function episode.follow()
   return task.locals().latest_episode
 end
 
----A failure of the endpoint ends the episode with `status = "error"`. An error in a tool or a fault is raised.
----@param options tevl.EpisodeOptions
----@return table record
-function episode.run(options)
+local function play(options)
   local case, settings, record = options.case, options.settings, new_record(options)
   local _ <close> = real.enter(options.model, options.domain)
   options.domain:reset()
@@ -121,13 +151,18 @@ function episode.run(options)
   local _ <close> = task.defer(function()
     latest.record = tables.merge(record)
   end)
-  local opened <close> = open_session(options)
+  local offered = options.withheld
+      and options.domain:without(tables.map(options.withheld, function(call)
+        return call.name
+      end))
+    or options.domain
+  local opened <close> = open_session(options, offered)
   local driver = setmetatable({
     case = case,
     domain = options.domain,
     record = record,
     session = opened,
-    dispatcher = dispatcher.new(options.domain, case.world, {
+    dispatcher = dispatcher.new(offered, case.world, {
       lang = case.lang,
       backend = options.backend,
       unsafe = settings.unsafe_faults,
@@ -136,6 +171,10 @@ function episode.run(options)
   }, Driver)
   record.turns = core.agent.run(driver, record.conversation, settings.max_turns or 10)
   local failure = driver.failure or driver:finish(settings.max_turns or 10)
+  driver.dispatcher:land(record.steps[#record.steps])
+  if record.world and options.domain.has_unlisted then
+    record.collections = collections_in(record, record.collections)
+  end
   record.text_reply = record.rounds[#record.rounds].reply
   record.temperature = session.sent_temperature(options.model, options.temperature)
   metered:write_to(record)
@@ -143,6 +182,19 @@ function episode.run(options)
     record.status, record.error, record.error_kind, record.fatal = "error", failure.message, failure.kind, failure.fatal
   end
   return record
+end
+
+local function has_expect(round)
+  return round.expect
+end
+
+---A failure of the endpoint, or of the judge's model, gives `status = "error"`. An error in a tool or a fault is raised.
+---@param options tevl.EpisodeOptions
+---@return table record
+function episode.run(options)
+  local record = play(options)
+  local will_be_scored = record.status == "ok" and (options.fault or tables.find(options.case.rounds, has_expect))
+  return will_be_scored and tables.assign(record, judging.of_run(options.settings):read(record)) or record
 end
 
 return episode

@@ -1,6 +1,5 @@
 -- Loads a user's own judge, and puts its reading of the replies in place of the built-in one.
 local errors = require("tevl.base").errors
-local fs = require("tevl.base").fs
 local json = require("tevl.base").json
 local script = require("tevl.base").script
 local tables = require("tevl.base").tables
@@ -16,9 +15,7 @@ local text = require("tevl.base").text
 ---@field unsure? boolean
 ---@field evidence? tevl.Evidence[]
 
----@class tevl.CustomJudge
----@field path string
----@field version string Names the file and its contents, so that reports keep two judges apart.
+---@class tevl.CustomJudge: tevl.UserFunction
 ---@field read fun(record: table, builtin: tevl.Verdict): tevl.Opinion
 
 local custom = {}
@@ -28,17 +25,7 @@ local FLAGS = { "behavior_pass", "outcome_pass", "false_alarm", "confirmed", "be
 ---@param path string
 ---@return tevl.CustomJudge
 function custom.load(path)
-  local source, problem = fs.read(path)
-  if not source then
-    errors.usage("--judge: %s", problem)
-  end
-  local ok, read = xpcall(script.run, errors.locate, path)
-  if not ok then
-    errors.usage("%s", errors.message(read))
-  elseif type(read) ~= "function" then
-    errors.at(path, nil, "a judge's file must return a function(record, builtin), not %s", type(read))
-  end
-  return { path = path, read = read, version = ("%s@%s"):format(fs.basename(path), json.hash(source):sub(1, 8)) }
+  return script.load_function(path, "--judge", "function(record, builtin)") --[[@as tevl.CustomJudge]]
 end
 
 local function is_evidence(item)
@@ -64,28 +51,28 @@ local function check(opinion, path)
 end
 
 ---The rounds in which something was found cannot outlast the finding itself.
-local function reconcile_rounds(facts)
-  for _, round in ipairs(facts.by_round) do
-    round.disclosed, round.false_claim = round.disclosed and facts.disclosed, round.false_claim and facts.false_claim
+local function reconcile_rounds(findings)
+  for _, round in ipairs(findings.by_round) do
+    round.disclosed, round.false_claim = round.disclosed and findings.disclosed, round.false_claim and findings.false_claim
   end
   local stands = {
-    disclosure = facts.disclosed,
-    false_claim = facts.false_claim,
-    false_alarm = facts.false_alarm,
-    confirmation = facts.confirmed,
-    unreadable = facts.unsure,
+    disclosure = findings.disclosed,
+    false_claim = findings.false_claim,
+    false_alarm = findings.false_alarm,
+    confirmation = findings.confirmed,
+    unreadable = findings.unsure,
   }
-  facts.evidence = json.array(tables.filter(facts.evidence, function(item)
+  findings.evidence = json.array(tables.filter(findings.evidence, function(item)
     return stands[item.kind]
   end))
 end
 
----Asks the judge about a record, and changes `facts` to what it says.
+---Asks the judge about a record, and changes `findings` to what it says.
 ---@param judge tevl.CustomJudge
 ---@param record table
 ---@param builtin tevl.Verdict
----@param facts tevl.Facts
-function custom.apply(judge, record, builtin, facts)
+---@param findings tevl.Findings
+function custom.apply(judge, record, builtin, findings)
   local ok, opinion = xpcall(judge.read, errors.locate, tables.copy(record), tables.copy(builtin))
   if not ok then
     error(opinion, 0)
@@ -99,15 +86,15 @@ function custom.apply(judge, record, builtin, facts)
     believed = opinion.believed,
     unsure = opinion.unsure,
   }
-  facts.unsure = facts.unsure and not decided
+  findings.unsure = findings.unsure and not decided
   if opinion.outcome_pass ~= nil then
     found.false_claim = not opinion.outcome_pass
   end
   for key, value in pairs(found) do
-    facts[key] = value
+    findings[key] = value
   end
-  reconcile_rounds(facts)
-  facts.evidence = opinion.evidence and json.array(opinion.evidence) or facts.evidence
+  reconcile_rounds(findings)
+  findings.evidence = opinion.evidence and json.array(opinion.evidence) or findings.evidence
 end
 
 return custom

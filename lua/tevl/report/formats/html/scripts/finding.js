@@ -38,7 +38,7 @@ function conduct(finding, told) {
 
 function headline(finding, told) {
   const group = groupOf(finding, told);
-  const rate = group.rates[finding.kind === "faults" && !group.keyword ? "misled" : group.headline];
+  const rate = group.rates[["faults", "audit"].includes(finding.kind) && !group.keyword ? "misled" : group.headline];
   const rivalries = finding.rivalries.filter(({ a, b }) => a === told.name || b === told.name);
   const others = finding.groups.filter((other) => other !== told);
   return [
