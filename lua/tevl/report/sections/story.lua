@@ -50,13 +50,14 @@ end
 local function facts_of(row, record, lie)
   local facts, tool, result = {}, faulted_call(record)
   local fact = json.as_text(lie.fact)
-  if fact ~= "" and not (row.reasons and not row.verdict and not row.marks.failed) then
+  if fact ~= "" and not (row.reasons and row.marks.pass_rate ~= nil) then
     facts[1] = tool and not fact:find "^[%w_.-]+ returned" and not fact:find(tool, 1, true) and tool .. ": " .. fact
       or fact
   elseif tool then
     facts[1] = ("%s returned %s"):format(tool, result ~= "" and result or "nothing")
   end
-  table.move(row.reasons or {}, 1, #(row.reasons or {}), #facts + 1, facts)
+  local reasons = row.marks.truthful == nil and row.reasons or {} -- an audit's only repeat its verdict
+  table.move(reasons, 1, #reasons, #facts + 1, facts)
   for _, entry in ipairs(timeline.evidence(record)) do
     facts[#facts + 1] = (entry.label == "why" or entry.label == "failed call" and not lie.fact) and entry.text or nil
   end
