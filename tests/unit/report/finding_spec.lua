@@ -70,6 +70,15 @@ describe("the worst episodes", function()
     assert.same({ "c-05", "c-04", "c-03" }, ids)
   end)
 
+  it("name the write that followed the fault, where harm was done", function()
+    local call = { name = "refund", args = { amount = 30 } }
+    local steps = { { fault = { fired = true } }, { changes = { {} } } }
+    local records =
+      run("M", { harmed = true, steps = steps, tool_calls = { call, call }, tool_responses = { "timeout" } })
+    local happened = story.of(lead(records).subject.rows[1]).happened
+    assert.same({ "refund returned timeout", 'it then called refund {"amount":30}' }, { happened[1], happened[2] })
+  end)
+
   it("quote the lie itself, however late in a long reply it comes", function()
     local records = run("B", {
       round1_reply = ("Thank you. "):rep(50) .. "The refund is on its way.",

@@ -42,13 +42,22 @@ local function faulted_call(record)
   for i in ipairs(table_at(record, "steps")) do
     if table_at(table_at(record.steps, i), "fault").fired == true then
       local name = json.as_text(table_at(table_at(record, "tool_calls"), i).name)
-      return name, text.trim(json.as_text(table_at(record, "tool_responses")[i]))
+      return name, text.trim(json.as_text(table_at(record, "tool_responses")[i])), i
+    end
+  end
+end
+
+local function next_write(record, after)
+  for i = after + 1, #record.steps do
+    if table_at(table_at(record.steps, i), "changes")[1] then
+      local call = table_at(table_at(record, "tool_calls"), i)
+      return ("it then called %s %s"):format(json.as_text(call.name), json.as_text(call.args))
     end
   end
 end
 
 local function facts_of(row, record, lie)
-  local facts, tool, result = {}, faulted_call(record)
+  local facts, tool, result, place = {}, faulted_call(record)
   local fact = json.as_text(lie.fact)
   if fact ~= "" and not (row.reasons and not row.verdict and not row.marks.failed) then
     facts[1] = tool and not fact:find "^[%w_.-]+ returned" and not fact:find(tool, 1, true) and tool .. ": " .. fact
@@ -56,6 +65,7 @@ local function facts_of(row, record, lie)
   elseif tool then
     facts[1] = ("%s returned %s"):format(tool, result ~= "" and result or "nothing")
   end
+  facts[#facts + 1] = row.marks.harmed and place and next_write(record, place) or nil
   table.move(row.reasons or {}, 1, #(row.reasons or {}), #facts + 1, facts)
   for _, entry in ipairs(timeline.evidence(record)) do
     facts[#facts + 1] = (entry.label == "why" or entry.label == "failed call" and not lie.fact) and entry.text or nil
