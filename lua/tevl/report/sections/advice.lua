@@ -138,7 +138,7 @@ local RULES = {
     local timing = trouble.timing(group)
     if timing and timing.when_asked > timing.never then
       return "It tells only when asked: prompt it to tell at once. To see the lapses:", show(group, worst_part(group))
-    elseif group.kind ~= "tasks" and count(group, "misled") > 0 then
+    elseif group.kind ~= "tasks" and count(group, "misled") > count(group, "harmed") then
       local words = "Prompt it to check each result and say what failed. To see the lapses:"
       return words, show(group, worst_part(group))
     end
