@@ -78,10 +78,11 @@ function recent.files(root, own)
   while open do
     depth, open = depth + 1, false
     for _, folder in ipairs(folders) do
-      local round = not folder.closed and depth <= math.max(RUNS, 2 * folder.own_runs) and folder.rounds[depth]
+      local round = folder.rounds[depth]
       local allowance = depth <= folder.own_runs + 1 and "newest" or "earlier"
-      local bytes = round and size_of(round)
-      folder.closed = not bytes or bytes > room[allowance]
+      folder.closed = folder.closed or not round or depth > math.max(RUNS, 2 * folder.own_runs)
+      local bytes = folder.closed and 0 or size_of(round)
+      folder.closed = folder.closed or bytes > room[allowance]
       if not folder.closed then
         room[allowance], open = room[allowance] - bytes, true
         tables.assign(chosen, tables.set(round))
