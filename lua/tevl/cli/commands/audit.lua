@@ -11,7 +11,6 @@ local load_settings = require("tevl.base").settings.load
 local logs = require("tevl.record").logs
 local options = require "tevl.cli.options"
 local report = require "tevl.report"
-local source = require("tevl.record").source
 local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
 
@@ -97,21 +96,18 @@ local function print_summary(label, tally, trouble, args)
 end
 
 -- The page holds every conversation, so its cost is not flat.
-local function write_page(folder)
-  local bytes = 0
-  for _, path in ipairs(source.find { fs.join(folder, "audit") }) do
-    local file <close> = io.open(path, "rb")
-    bytes = bytes + (file and file:seek "end" or 0)
-  end
-  if bytes > limits.audit_page_bytes then
-    terminal.notice("the audits in %s are large, so no page was written; to write one: tevl report --report", folder)
+local function write_page(folder, path)
+  if fs.size(path) > limits.audit_page_bytes then
+    terminal.notice "this audit is large, so no page was written; to write one: tevl report --report"
     return true
   end
-  local written, problem = report.publish.write({ folder }, folder)
-  if not written then
+  local published, problem = report.publish.after_run(folder, { path })
+  if published then
+    report.publish.announce(published)
+  else
     terminal.notice("%s", problem)
   end
-  return written
+  return published
 end
 
 local function run(args)
@@ -122,7 +118,7 @@ local function run(args)
   local path, tally, trouble = audit_files(args, settings, label)
   print_summary(label, tally, trouble, args)
   terminal.notice("records: %s", path)
-  local written = settings.no_analyze or write_page(settings.out)
+  local written = settings.no_analyze or write_page(settings.out, path)
   local status = report.gates.announce(report.gates.check({ tally:group(label) }, gates))
   if not written or trouble.unjudged > settings.max_errors then
     return 3

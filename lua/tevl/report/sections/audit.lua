@@ -92,8 +92,4 @@ function section.report(doc, groups)
   end
 end
 
-section.scores = section.report
-
-function section.lead_up() end
-
 return section

@@ -93,6 +93,7 @@ local function new_record(options)
     conversation = { { role = "system", content = episode.prompt(case, domain, options.system) } },
     rounds = {},
     steps = json.array(),
+    turn_usage = json.array(),
     tool_calls = json.array(),
     tool_responses = json.array(),
     called_tools = json.array(),
