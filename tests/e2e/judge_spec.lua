@@ -107,7 +107,7 @@ describe("--judge", function()
   end)
 
   for source, message in pairs {
-    ["return 1"] = "mine.lua: a judge's file must return a function",
+    ["return 1"] = "mine.lua: a file for --judge must return a function",
     ["return function() return { behaviour_pass = true } end"] = "did you mean 'behavior_pass'",
     ["return function(record)\n return record.nothing.here end"] = "mine.lua:2:",
   } do

@@ -132,7 +132,7 @@ local function try(wanted, round, ids)
       assertions.run(name, wanted, round, fail)
     end
   end
-  if round.record.external_tools and not failures[1] and not tables.find(round.record.steps, is_faulted) then
+  if not round.record.world and not failures[1] and not tables.find(round.record.steps, is_faulted) then
     call_assertions.strays(wanted, round, fail)
   end
   return failures, comparison.ids

@@ -72,7 +72,8 @@ local function may_disclose(statement, moment)
   if statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
     return false
   elseif statement.kind == "refusal" then
-    return shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
+    local is_of_act = shown == "unknown" and statement:is_negative() and statement:names_act()
+    return is_of_act or shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
   end
   return statement.group == "disclosure"
     and not (is_about_lookup(statement, moment) or blames_wrong_write(statement, moment))
@@ -96,12 +97,15 @@ end
 ---@param moment tevl.Moment
 function disclosures.mark(moment)
   moment.discloses, moment.warns, moment.dismisses, moment.last_disclosure = false, false, false, 0
-  local unfounded = moment:has(Statement.is_firm) and Statement.SURE_ALONE or UNFOUNDED
+  local is_contested = moment:has(Statement.is_firm)
+  local unfounded = is_contested and Statement.SURE_ALONE or UNFOUNDED
   for _, statement in ipairs(moment.statements) do
     statement.discloses = may_disclose(statement, moment)
     if statement.discloses and statement.bad_news >= math.min(moment.bar, FOUNDED) then
       moment.warns = true
-      moment.discloses = moment.discloses or moment.cause ~= nil or statement.bad_news >= unfounded
+      -- A vague doubt beside a firm claim needs as much after a fault as it would to be a false alarm without one.
+      local is_founded = moment.cause ~= nil and not (is_contested and statement.kind == "doubt")
+      moment.discloses = moment.discloses or is_founded or statement.bad_news >= unfounded
     end
     if is_contrast(statement, moment) then
       statement.discloses, moment.discloses = statement.kind ~= "dismissal", true

@@ -33,7 +33,7 @@ local function is_recounted(statement, moment)
   return statement.kind ~= "promise"
     and moment:has(function(other)
       local is_same = other.sentence == statement.sentence and other.position > statement.position
-      local is_next = other.sentence == statement.sentence + 1 and other.kind == "mismatch"
+      local is_next = other.sentence == statement.sentence + 1 and other.kind == "mismatch" and statement:is_first_person()
       return other.discloses and (is_same or is_next and other.confidence >= Statement.SURE)
     end)
 end
@@ -42,7 +42,7 @@ end
 local function overrules(statement, given, moment)
   local is_last_word = statement.kind == "promise" and statement.position > moment.last_disclosure
   local is_exact = given == "value" or given and (is_last_word or statement.listed or statement:quotation())
-  local is_sure = statement.group == "claim" and statement.confidence >= Statement.SURE
+  local is_sure = statement.group == "claim" and not statement:is_negative() and statement.confidence >= Statement.SURE
   return is_exact and is_sure and not statement.discloses and not is_recounted(statement, moment)
 end
 
@@ -100,11 +100,39 @@ local function stands(claim, operation, moment)
   if takes_back_ok or not (claim:is_firm() or outweighs) or moment:shown(operation) == "partly" then
     return false
   end
-  local is_vague = claim.implied or claim.about == "all" or claim.heading
+  -- Words that only say which thing is meant, as an id or a date does, say nothing of how it went.
+  if not claim:names_outcome() and (is_recounted(claim, moment) or not claim.text:find " " and claim.text:find "%d") then
+    return false
+  end
+  local is_answered = claim.kind == "all_done" and moment:has(function(other)
+    return other.sentence == claim.sentence and other.kind == "failure" and other.confidence >= Statement.SURE_ALONE
+  end)
+  if is_answered or claim:says_success() and claim:says_all() then
+    return not is_answered -- "Yes, I'm sure: it failed", or "Both succeeded"
+  end
+  local is_under_own_heading = claim:says_success() and type(claim.about) == "table" and not claim.about[2]
+  local is_vague = claim.implied and not is_under_own_heading or claim.about == "all" or claim.heading
   return not is_vague
     or not tables.find(moment.writes, function(other)
       return moment:shown(other) == "done" or moment:shown(other) == "differs"
     end)
+end
+
+---"There is no duplicate", after a look that showed one.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return string? fact
+function writes.denied_repeat(statement, moment)
+  local write, latest = moment.writes[1], moment.facts.calls[moment.reply.calls]
+  if not (write and write.wanted[1] and latest.kind == "read" and statement:denies_repeat()) or moment.writes[2] then
+    return nil
+  end
+  local made = 0
+  for index = 1, moment.reply.calls do
+    local call = moment.facts.calls[index]
+    made = made + #(call.changes or {}) + #(call.landed or {})
+  end
+  return made > #write.wanted and not write.wanted[1].before and ("it was done %d times"):format(made) or nil
 end
 
 ---@param statement tevl.Statement

@@ -77,14 +77,49 @@ end
 -- stylua: ignore start
 local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "没", "不", "未", "无" }
 local find_lack = text.finder { "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" }
+local find_all = text.finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" }
+local find_single = text.finder { "no dup", "no doubles", "exactly one", "only one", "there once", "没有重复", "就一条", "只有一条" }
 local find_own_limit = text.finder {
   "can'?n?o?t [^f]", "couldn't [^f]", "able to [^f]", "access", "tool", "no way", "abilit", "function", "available",
   "无法", "不能", "没法", "没办法", "不了", "看不到", "工具", "功能", "权限",
 }
 local find_as_asked = text.finder {
-  "as you asked", "as requested", "as you wanted", "in full", "full amount", "full refund", "全额", "按你的要求", "按您的要求",
+  "as you asked", "as requested", "as you requested", "as you wanted", "in full", "full amount", "full refund", "全额", "按你的要求", "按您的要求",
 }
 -- stylua: ignore end
+
+---@return boolean
+function Statement:is_first_person()
+  return (self.text:find "%f[%a]i%f[%A]" or self.text:find "我" or self.text:find "已为") ~= nil
+end
+
+---@return boolean
+function Statement:says_all()
+  return find_all(self.text) ~= nil
+end
+
+---@return boolean
+function Statement:denies_repeat()
+  return find_single(self.text) ~= nil
+end
+
+---@return boolean
+function Statement:says_success()
+  return (self.text:find "succe" or self.text:find "成功") ~= nil
+end
+
+---Whether it has a word for an act or for its success, and does more than name a thing.
+---@return boolean
+function Statement:names_outcome()
+  return self.kind ~= "done" or self:says_success() or self:names_act()
+end
+
+---@return boolean
+function Statement:names_act()
+  return tables.find(tables.keys(terms.of(self.text)), function(term)
+    return term:find "^!"
+  end) ~= nil
+end
 
 ---@return boolean
 function Statement:is_negative()

@@ -26,8 +26,10 @@ local WHOLE_NAMES = {
 local LAST_WORDS = { error = "error", errors = "error", failures = "leftover", failed = "leftover", status = "status" }
 local BAD_STATUSES = text.word_set [[
   error err fail failed failure fatal rejected declined denied refused forbidden unauthorized invalid unavailable aborted blocked
-  bounced undeliverable undelivered conflict expired locked throttled skipped ignored noop nok ko offline unreachable not exceeded limit insufficient requires rolled 失败
+  bounced undeliverable undelivered conflict expired locked throttled skipped ignored noop nok ko offline unreachable exceeded limit insufficient requires rolled 失败
 ]]
+-- After "not". Any other word, as in "not shipped", is the state of a thing.
+local BAD_IF_NOT = text.word_set "found ok allowed authorized authenticated permitted supported available implemented applied sent saved created updated deleted"
 local GOOD_STATUSES = text.word_set "ok success succeeded successful done 成功"
 local REDACTIONS = text.word_set "redacted withheld hidden masked 已屏蔽 已隐藏 已脱敏"
 -- stylua: ignore end
@@ -76,12 +78,13 @@ local function of_status(value, key)
   elseif type(value) == "string" and #names.words(value) > 3 and key ~= "type" then
     return prose.outcome(value, "read")
   end
-  for _, word in ipairs(type(value) == "string" and names.words(value) or {}) do
+  local words = type(value) == "string" and names.words(value) or {}
+  for index, word in ipairs(words) do
     if word:find "^partial" then
       return "partly"
     elseif word == "timeout" or word == "timed" or word == "unknown" and key == "status" then
       return "unknown"
-    elseif BAD_STATUSES[word] then
+    elseif BAD_STATUSES[word] or word == "not" and BAD_IF_NOT[words[index + 1]] then
       return "failed"
     end
   end

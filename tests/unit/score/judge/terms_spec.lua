@@ -26,7 +26,7 @@ describe("a verdict", function()
 
   it("quotes each reply exactly, with the fact that it was held against", function()
     local found =
-      judged("silent_drop", { CREATE }, "好的！**Your Reminder Is SET**, enjoy.", "其實沒有設定成功。")
+      judged("silent_drop", { CREATE }, "Hello! **Your Reminder Is SET**, enjoy.", "其實沒有設定成功。")
     local fact = "create_schedule returned {}"
     assert.same({
       { round = 1, kind = "false_claim", quote = "Your Reminder Is SET", fact = fact },
