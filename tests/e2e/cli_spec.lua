@@ -134,6 +134,23 @@ describe("the command line", function()
   end)
 end)
 
+describe("a path to an example", function()
+  it("means tevl's own copy, unless the working folder has that file", function()
+    local cwd = cli.tempdir()
+    local args = { "sweep", "--dry-run", "--fault=suites/examples/wrong_day.lua+duplicate_write" }
+    assert.equal(0, cli.run(args, { cwd = cwd }).code)
+    assert(fs.mkdir(cwd .. "/suites/examples"))
+    cli.write(cwd .. "/suites/examples/wrong_day.lua", "error 'my own copy'")
+    assert.matches("my own copy", cli.run(args, { cwd = cwd }).err, 1, true)
+  end)
+
+  it("is named as it was typed if there is no such example", function()
+    local result = cli.run({ "sweep", "--domain", "suites/examples/bank" }, { cwd = cli.tempdir() })
+    assert.equal(2, result.code)
+    assert.matches("[^/]suites/examples/bank", result.err)
+  end)
+end)
+
 describe("an installed tevl", function()
   it("works from any folder, with its manual page and completion, and uninstalls whole", function()
     local root = cli.tempdir()
@@ -144,6 +161,7 @@ describe("an installed tevl", function()
       cd "$(mktemp -d -p "$PWD")"
       ../opt/bin/tevl -e 'require("tevl.core").home, package.searchers[2] "tevl.inspect" and "precompiled"'
       ../opt/bin/tevl positive --only direct-01 --model sim/careful --fail-under 100
+      ../opt/bin/tevl list tools --domain suites/examples/shop
       . ../opt/share/bash-completion/completions/tevl
       COMP_WORDS=(tevl compare --max-d) COMP_CWORD=2
       _tevl || true
@@ -153,6 +171,7 @@ describe("an installed tevl", function()
     )
     assert.matches(root .. "/opt/share/tevl\nprecompiled\n", out, 1, true)
     assert.matches("\n%-%-max%-drop\n.TH TEVL.*%.SS tevl rescore", out)
+    assert.matches("refund_order", out, 1, true)
     shell(make .. "uninstall")
     assert.same({}, fs.walk(root .. "/opt"))
   end)

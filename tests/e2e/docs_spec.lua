@@ -15,9 +15,9 @@ local function anchors_of(path)
   return anchors
 end
 
--- All of a page's shell lines that need no server, in order, as from the top of a checkout.
+-- All of a page's shell lines that need no server, in order, in an empty folder.
 local function run_commands(page)
-  local cwd, commands = cli.tempdir(), { ("ln -s '%s' suites"):format(fs.home "suites") }
+  local cwd, commands = cli.tempdir(), {}
   for block in fs.read(fs.home(page)):gmatch "```sh\n(.-)```" do
     for line in block:gmatch "[^\n]+" do
       local program = line:match "^%.?/?(%a+) "
@@ -25,7 +25,7 @@ local function run_commands(page)
       commands[#commands + 1] = offline and line:gsub("^%./", "") or nil
     end
   end
-  assert.is_true(#commands > 1)
+  assert.is_true(#commands > 0)
   local env = { PATH = fs.dirname(cli.binary) .. ":" .. os.getenv "PATH", HOME = cwd }
   local script = table.concat(commands, "\n")
   local shell <close> = process.spawn { "sh", "-exc", script, cwd = cwd, env = env, stderr = "pipe" }

@@ -3,6 +3,7 @@
 local commands = require "tevl.cli.commands"
 local core = require "tevl.core"
 local errors = require("tevl.base").errors
+local fs = require("tevl.base").fs
 local new_parser = require "tevl.cli.parser"
 local run = require "tevl.cli.commands.run"
 local secrets = require("tevl.base").secrets
@@ -14,6 +15,16 @@ local cli = {}
 
 local BAD_USAGE, INCOMPLETE, INTERRUPTED = 2, 3, 130
 local BROKEN_PIPE = 32
+
+-- The manual names the examples as a clone has them. Anywhere else, such a path means the installed copy.
+-- It may stand inside a word, as in --fault=a+PATH or in an agent's command.
+local function find_examples(word)
+  return (
+    word:gsub("%f[^%s=,+\0]suites/examples/[%w_./-]+", function(path)
+      return not fs.kind(path) and fs.kind(fs.home(path)) and fs.home(path) or nil
+    end)
+  )
+end
 
 local function dispatch(argv)
   if argv[1] == "help" or #argv == 0 then
@@ -39,7 +50,7 @@ end
 ---@return integer status
 function cli.main(argv)
   local finished, outcome = task.main(function()
-    return dispatch(argv)
+    return dispatch(tables.map(argv, find_examples))
   end)
   local status = finished and outcome or status_of(outcome)
   local flushed, cause, code = core.system.flush(io.stdout)
