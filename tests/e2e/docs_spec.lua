@@ -89,7 +89,6 @@ describe("the manual", function()
   end)
 
   for _, example in ipairs {
-    { "README.md", "lua", "sweep", "--sample", "4", "--fault" },
     { "docs/faults.md", "lua", "sweep", "--sample", "4", "--fault" },
     { "docs/judge.md", "lua", "hallucination", "--judge" },
     { "docs/domains.md", "lua", "list", "tools", "--domain" },
