@@ -31,6 +31,7 @@ describe("suites/examples", function()
     ["save_answers.lua"] = { "2 answers added" },
     ["shop"] = { "sim/careful", before = { "positive", "--domain" } },
     ["stream.lua"] = { "^Flour.*pieces = 3", needs_server = true },
+    ["support_log.jsonl"] = { "chat%-3", before = { "audit" } },
     ["wrong_day.lua"] = { "wrong_day", before = { "sweep", "--only", "direct", "--fault" } },
   }
 
