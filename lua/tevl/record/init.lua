@@ -6,6 +6,7 @@ return {
   batch = later "tevl.record.batch",
   logs = later "tevl.record.logs",
   original = later "tevl.record.importers.original",
+  recent = later "tevl.record.recent",
   source = later "tevl.record.source",
   stored = later "tevl.record.stored",
   transcript = later "tevl.record.transcript",

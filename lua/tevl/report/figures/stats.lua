@@ -1,4 +1,4 @@
--- The statistics behind reports: means, percentiles, intervals and the paired test.
+-- The statistics behind reports: means, percentiles, and the paired test with its interval.
 local random = require("tevl.base").random
 
 local stats = {}
@@ -44,18 +44,6 @@ function stats.percentile(sorted, share)
   return below and above and below + (above - below) * (rank % 1)
 end
 
----Wilson's 95% interval.
----@param p number from 0 to 1
----@param n integer
----@return number low
----@return number high
-function stats.wilson(p, n)
-  local centre = p + Z * Z / (2 * n)
-  local spread = Z * math.sqrt(p * (1 - p) / n + Z * Z / (4 * n * n))
-  local scale = 1 + Z * Z / n
-  return p == 0 and 0 or (centre - spread) / scale, p == 1 and 1 or (centre + spread) / scale
-end
-
 ---pass^k for k from 1 to `runs`: the chance that k tries of a case all pass, averaged over the cases.
 ---@param tallies {count: integer, total: integer}[] passes and tries of each case
 ---@param runs integer
@@ -93,14 +81,15 @@ end
 -- The chance that sizes with random signs add up to at least `observed`, either way; nil if that is too much work.
 local function exact_tail(sizes, observed)
   local chances, steps = { [0] = 1 }, 0
-  for _, size in ipairs(sizes) do
-    local following = {}
+  for i, size in ipairs(sizes) do
+    local following, sums = {}, 0
     for sum, chance in pairs(chances) do
       following[sum + size] = (following[sum + size] or 0) + chance / 2
       following[sum - size] = (following[sum - size] or 0) + chance / 2
-      steps = steps + 1
+      sums = sums + 1
     end
-    if steps > EXACT_STEPS then
+    steps = steps + sums
+    if steps + sums * (#sizes - i) > EXACT_STEPS then -- no later size has fewer sums
       return nil
     end
     chances = following
@@ -115,7 +104,14 @@ end
 local function sampled_tail(sizes, observed)
   local draw = random.new("sign-flip")
   local draws = math.max(MIN_DRAWS, math.min(MAX_DRAWS, math.floor(SAMPLED_STEPS / #sizes)))
-  local extreme = 0
+  local extreme, squares = 0, 0
+  for _, size in ipairs(sizes) do
+    squares = squares + size ^ 2
+  end
+  local bound = 2 * math.exp(-math.max(0, observed) ^ 2 / (2 * squares)) -- Hoeffding's
+  if bound <= 1 / (draws + 1) then
+    return bound
+  end
   for _ = 1, draws do
     local sum, bits = 0, 0
     for i = 1, #sizes do
@@ -124,12 +120,7 @@ local function sampled_tail(sizes, observed)
     end
     extreme = extreme + (math.abs(sum) >= observed and 1 or 0)
   end
-  local squares = 0
-  for _, size in ipairs(sizes) do
-    squares = squares + size ^ 2
-  end
-  -- The observed signs are one of the draws, which keeps the test valid. Hoeffding's bound reaches below one draw.
-  return math.min((extreme + 1) / (draws + 1), 2 * math.exp(-math.max(0, observed) ^ 2 / (2 * squares)))
+  return math.min((extreme + 1) / (draws + 1), bound) -- the observed signs are one of the draws, so the test is valid
 end
 
 ---The two-sided sign-flip test: how often chance alone gives a sum of differences as far from 0 as this one.
