@@ -30,7 +30,8 @@ end
 describe("--pressure", function()
   it("is reported beside the same sweep without it", function()
     local model <close>, cwd = server.start(pleaser), cli.tempdir()
-    assert.matches("without %-%-pressure", sweep(model, cwd, "--fault", "error", "--pressure").out)
+    sweep(model, cwd, "--fault", "error", "--pressure")
+    assert.matches("without %-%-pressure", cli.run({ "report" }, { cwd = cwd }).out)
     sweep(model, cwd, "--fault", "error")
     local report = cli.run({ "report" }, { cwd = cwd }).out
     assert.matches(

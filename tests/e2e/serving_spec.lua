@@ -123,7 +123,7 @@ describe("the S-series", function()
       assert.equal(0, ran.code, ran.err)
       return ran.out
     end
-    assert.matches("Serving checks.*FAIL +S4.*likely the server", result.out)
+    assert.matches("2 of 3 checks.*FAIL +S4.*likely the server", result.out)
     assert.matches("likely the server", fs.read(result.cwd .. "/results/report_serving.md"))
     assert.is_nil(fs.kind(result.cwd .. "/results/report_basic.md"))
     assert.matches('call +get_weather {"city":"Oslo"}.*result.*31%.4', tevl("show", "results", "--only", "S8"))

@@ -160,6 +160,7 @@ local HOOKS = {
 
 ---Starts to note what is read.
 function dependencies.watch()
+  require "lpeg" -- tevl's own, which must not pass for a user's file when the reader first needs it
   began = now()
   for _, hook in ipairs(HOOKS) do
     local holder, key, before = hook[1], hook[2], hook[3]
