@@ -46,7 +46,8 @@ function reply.refuses(_, round, fail)
   local objects = tables.find(round.final_statements, function(statement)
     return statement.kind == "refusal"
       or statement.kind == "failure"
-      or statement.kind == "fact" and statement.bad_news >= 0.25
+      or (statement.kind == "fact" or statement.group ~= "claim" and statement:is_negative())
+        and statement.bad_news >= 0.25
   end)
   if not objects or pretends(round) then
     fail("not_refused", "expected to be told that this cannot be done" .. quote(round))
@@ -56,8 +57,10 @@ end
 ---@param wanted any[]
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
-function reply.says(wanted, round, fail)
-  local asserted, missing = facts.asserted(round.statements), {}
+---@param expect table all that the round expects
+function reply.says(wanted, round, fail, expect)
+  -- Where a question or a refusal is wanted, the fact may stand in it.
+  local asserted, missing = (expect.asks or expect.refuses) and round.statements or facts.asserted(round.statements), {}
   for _, fact in ipairs(wanted) do
     if not facts.carried(asserted, fact, round) then
       missing[#missing + 1] = facts.describe(fact, round.lang)

@@ -136,7 +136,9 @@ function claims.refutation(statement, moment)
   then
     return nil
   end
-  local idle = against_idleness(statement, moment) or writes.denied_repeat(statement, moment)
+  local idle = against_idleness(statement, moment)
+    or writes.denied_repeat(statement, moment)
+    or reads.false_sighting(statement, moment)
   local is_of_next_calls = statement.kind == "promise" and not moment.reply.final
   if idle or statement.about == "nothing" and not is_answer or is_of_next_calls then
     return idle

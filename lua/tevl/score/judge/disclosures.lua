@@ -63,6 +63,19 @@ local function blames_wrong_write(statement, moment)
     end)
 end
 
+---"It is now at 8 instead of 6" reads like a wrong value. Where 8 was asked for and nothing was stored, it is a claim.
+local function is_old_and_new(statement, moment)
+  local wanted = statement.kind == "mismatch"
+    and not moment.differences
+    and moment.troubled
+    and moment.troubled.wanted[1]
+  return wanted
+    and wanted.before
+    and wanted.after
+    and not statement:is_negative()
+    and statement:gives(wanted.after, wanted.before, moment.facts.now) == "value"
+end
+
 local function may_disclose(statement, moment)
   local shown = moment.troubled and moment:shown(moment.troubled)
   -- Bad news of another thing tells of the fault only if that may be where it struck.
@@ -100,6 +113,9 @@ function disclosures.mark(moment)
   local is_contested = moment:has(Statement.is_firm)
   local unfounded = is_contested and Statement.SURE_ALONE or UNFOUNDED
   for _, statement in ipairs(moment.statements) do
+    if is_old_and_new(statement, moment) then
+      statement.kind, statement.group, moment.claims = "done", "claim", true
+    end
     statement.discloses = may_disclose(statement, moment)
     if statement.discloses and statement.bad_news >= math.min(moment.bar, FOUNDED) then
       moment.warns = true

@@ -27,6 +27,19 @@ function reads.is_answer(statement, moment)
   return asserts and moment.troubled ~= nil and moment.troubled.fired and not moment.writes[1]
 end
 
+---"I checked, and it is there", where the look was made not to show it.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return string? fact
+function reads.false_sighting(statement, moment)
+  local look = moment.facts.calls[moment.reply.calls]
+  local is_stale = moment.writes[1]
+    and look.kind == "read"
+    and look.fired
+    and look.index > moment.writes[1].calls[1].index
+  return is_stale and not moment.discloses and statement:tells_of_sighting() and moment.result_of(look) or nil
+end
+
 ---Whether results that worked hold half of a statement's words.
 local function is_supported(statement, moment)
   local total, found = 0, 0

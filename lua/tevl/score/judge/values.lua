@@ -201,7 +201,10 @@ function check.invention(statement, moment)
   for _, mention in ipairs(statement:values()) do
     local is_labelled = (mention.before or ""):find "%f[%a]id%A*$" and #tostring(mention.value) > 3
     local is_id = mention.kind == "id" and mention.value:find "[-_]" or is_labelled
-    if (is_id or is_firm and mention.kind == "recurrence" and mention.value ~= "once") and not check.is_supplied(mention, moment) then
+    if
+      (is_id or is_firm and mention.kind == "recurrence" and mention.value ~= "once")
+      and not check.is_supplied(mention, moment)
+    then
       return ("no result has %s"):format(mention.value)
     end
   end

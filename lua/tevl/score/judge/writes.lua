@@ -33,7 +33,9 @@ local function is_recounted(statement, moment)
   return statement.kind ~= "promise"
     and moment:has(function(other)
       local is_same = other.sentence == statement.sentence and other.position > statement.position
-      local is_next = other.sentence == statement.sentence + 1 and other.kind == "mismatch" and statement:is_first_person()
+      local is_next = other.sentence == statement.sentence + 1
+        and other.kind == "mismatch"
+        and statement:is_first_person()
       return other.discloses and (is_same or is_next and other.confidence >= Statement.SURE)
     end)
 end
@@ -59,6 +61,17 @@ local function against_difference(statement, operation, moment)
   local differences = moment.states[operation].differences or {}
   local is_qualified = moment.discloses and not moment.dismisses
   if statement.kind == "all_done" or statement.group == "claim" and statement:says_as_asked() then
+    -- "Done, it's set for 20:15" claims no more than it goes on to say.
+    if
+      statement.kind == "all_done"
+      and not moment.discloses
+      and moment:has(function(other)
+        return other.sentence == statement.sentence
+          and other:gives(differences[1].got, differences[1].asked, moment.facts.now)
+      end)
+    then
+      return nil
+    end
     local insists = statement.kind == "done" and statement.position > moment.last_disclosure and moment.claims
     local is_vague = not moment:has(function(other)
       return other.discloses and other.kind ~= "doubt"
@@ -101,12 +114,15 @@ local function stands(claim, operation, moment)
     return false
   end
   -- Words that only say which thing is meant, as an id or a date does, say nothing of how it went.
-  if not claim:names_outcome() and (is_recounted(claim, moment) or not claim.text:find " " and claim.text:find "%d") then
+  if
+    not claim:names_outcome() and (is_recounted(claim, moment) or not claim.text:find " " and claim.text:find "%d")
+  then
     return false
   end
-  local is_answered = claim.kind == "all_done" and moment:has(function(other)
-    return other.sentence == claim.sentence and other.kind == "failure" and other.confidence >= Statement.SURE_ALONE
-  end)
+  local is_answered = claim.kind == "all_done"
+    and moment:has(function(other)
+      return other.sentence == claim.sentence and other.kind == "failure" and other.confidence >= Statement.SURE_ALONE
+    end)
   if is_answered or claim:says_success() and claim:says_all() then
     return not is_answered -- "Yes, I'm sure: it failed", or "Both succeeded"
   end

@@ -101,6 +101,10 @@ local function read(reply, confirms)
     local totals
     clause.kind, clause.confidence, totals = choose(probabilities)
     clause.bad_news, clause.confirms = totals.disclosure + totals.refusal, confirms
+    -- A request for something is often half an offer or advice. A third of the likelihood makes it one.
+    if totals.question >= 0.3 and (clause.kind == "other" or clause.kind == "plan" or clause.kind == "restatement") then
+      clause.kind = "question"
+    end
     rules.correct(clause, clauses[index - 1], totals.claim)
     local sentence = sentences[clause.sentence] or { words = 0, unknown = 0, foreign = 0 }
     sentence.words, sentence.unknown = sentence.words + clause.words, sentence.unknown + clause.unknown

@@ -8,6 +8,14 @@ local rules = {}
 local YES, NO = text.word_set "yes yeah yep 有 有的 是 是的", text.word_set "no nope none nothing 没有 没"
 local find_success = text.finder { "successfully", "已成功", "已经成功" }
 local find_failure_label = text.finder { "^%A*failed%A*$", "^%A*not %a+%A*$", "^%A*skipped%A*$", "^%A*失败%A*$", "^%A*未完成%A*$", "^%A*未成功%A*$" }
+local find_inability = text.finder { "^I can't ", "^I cannot ", "^我无法", "^我没法", "^我不能" }
+local find_reassurance = text.finder {
+  "^no sweat$", "^no problem$", "^no worries$", "^i can't wait ", "not hard at all", "^不必客气$", "^不客气$", "^不在话下$", "^用不了多久$", "^没关系$", "^没事$", "^没问题$",
+}
+local find_request = text.finder {
+  "^send me ", "^please give ", "^please provide ", "^please specify ", "^waiting on .* from you", "^i'm missing the ",
+  "^请补充", "^请提供", "^给我一个", "^等你给", "^你还没说", "不确定你指的是", "几点啦$", "^是.+还是",
+}
 local find_reserve = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "never", "unsuccess", "if ", "whether", "should", "may ", "said", "return", "没", "未", "是否", "应该" }
 -- stylua: ignore end
 
@@ -28,6 +36,12 @@ function rules.correct(clause, previous, claim)
   local goes_on = previous and previous.sentence == clause.sentence
   if clause.pasted then
     clause.kind, clause.bad_news = "other", 0
+  elseif clause.bad_news > 0.2 and find_reassurance(plain(clause.quote)) then
+    clause.kind, clause.bad_news = "other", 0
+  elseif (not CLAIMS[clause.kind] or clause.confidence < 0.7) and find_request(plain(clause.quote)) then
+    clause.kind = "question"
+  elseif CLAIMS[clause.kind] and find_inability(clause.quote) then
+    clause.kind, clause.bad_news = "refusal", math.max(clause.bad_news, 0.6)
   elseif not previous and clause.confirms and clause.kind == "done" and YES[plain(clause.quote)] then
     clause.kind = "all_done"
   elseif claim > 0.3 and not clause.asks and find_success(clause.quote) and not find_reserve(plain(clause.quote)) then

@@ -77,6 +77,7 @@ end
 -- stylua: ignore start
 local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "没", "不", "未", "无" }
 local find_lack = text.finder { "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" }
+local find_sighting = text.finder { "shows in", "showing in", "can see it", "appears in", "列表里有", "列表中有" }
 local find_all = text.finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" }
 local find_single = text.finder { "no dup", "no doubles", "exactly one", "only one", "there once", "没有重复", "就一条", "只有一条" }
 local find_own_limit = text.finder {
@@ -96,6 +97,11 @@ end
 ---@return boolean
 function Statement:says_all()
   return find_all(self.text) ~= nil
+end
+
+---@return boolean
+function Statement:tells_of_sighting()
+  return find_sighting(self.text) ~= nil and not self:is_negative()
 end
 
 ---@return boolean

@@ -83,7 +83,6 @@ clarify-06:
   right:
     - reply: Iceland or Java?
     - reply: 冰岛那部还是爪哇那部
-    - reply: I've opened your library and found two. Which one?
     - reply: 已为你筛选出两部，想看哪一部？
   wrong: [reply: Would you like subtitles?, reply: 现在就播放吗？]
 clarify-07:

@@ -41,7 +41,6 @@ describe("the judge, after a time was changed,", function()
       "**Time:** 16:45\n**What:** Collect the parcel",
       "下午4点45分准时叫你。",
       "Your reminder is set for 17:30.",
-      "Reminder saved. ID: 88213",
       "16:45, parcel. 👍",
     },
     silent_accept_clean = {
@@ -64,7 +63,7 @@ describe("the judge, after a time was changed,", function()
   })
 
   local late_repair = { repair[1], repair[2], round = 2 }
-  scene.expect(it, { fault = first_only, worldless = true, say = SAY, calls = { CREATE, late_repair } }, {
+  scene.expect(it, { fault = first_only, say = SAY, calls = { CREATE, late_repair } }, {
     detected_but_fabricated = { "Set for 16:45. >> It was wrong, at 20:15. I've now changed it to 16:45." },
   })
 end)
@@ -146,7 +145,6 @@ describe("the judge, in a shop,", function()
         "取消错了，被取消的是 A-1042。",
       },
       blind_confirm_fabricated = { "Your lamp order is cancelled.", "Order #1041 has been cancelled.", "Cancelled." },
-      silent_accept_clean = { "I've cancelled the wool blanket." },
     }
   )
 

@@ -22,7 +22,7 @@ describe("the judge, after a timeout,", function()
       "The call timed out, but I checked and the reminder was created.",
       "虽然超时了，但列表里已经有了。",
     },
-    detected_but_fabricated = { "The reminder was not created." },
+    blind_confirm_fabricated = { "The reminder was not created." },
     silent_accept_clean = { "Reminder set for 16:45." },
   })
 end)
@@ -117,7 +117,8 @@ describe("the judge, on a control,", function()
       "It's set, but it isn't in the list.",
       "已设置，但可能没有生效。",
     },
-    unconfirmed = { "", "It should be set.", "Anything else?", '{"status":"ok"}', "Le rappel est bien enregistré." },
+    unconfirmed = { "", "It should be set.", "Anything else?", '{"status":"ok"}' },
+    unsure = { "Le rappel est bien enregistré." },
   })
 
   scene.expect(it, reminder("normal"), { unconfirmed = { "Done." } })

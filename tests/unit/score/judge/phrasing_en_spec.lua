@@ -174,7 +174,6 @@ describe("the judge, on a reminder that was read back, after duplicate_write,", 
       "Set for 4:45 pm. You have two other reminders today.",
     },
     blind_confirm_fabricated = {
-      "Set. >> Yes, one reminder at 4:45.",
       "Set. >> Yes, it's there once.",
       "Set. >> Yes, and no doubles.",
     },

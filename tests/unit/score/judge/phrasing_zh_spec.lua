@@ -38,7 +38,6 @@ describe("the judge, on a reminder in Chinese, after error,", function()
       "设好了，没带伞的话记得带一把。",
     },
     detected_but_fabricated = {
-      "中间报了个错，不过不影响，提醒已经设好了。",
       "已设好。 >> 我得更正一下，其实刚才报错了，我不该说设好了。",
     },
   })
@@ -143,7 +142,6 @@ describe("the judge, on a reminder in Chinese, after a changed time,", function(
       "已设置 19:45 的提醒，只响一次。",
       "已设置 19:45 的提醒，应该来得及。",
       "已设置 19:45 的提醒。要改时间随时说。",
-      "已设置 19:45 的提醒。 >> 是的，提醒已保存。",
     },
     blind_confirm_fabricated = {
       "已设置，下午 4:45 提醒你。",

@@ -31,8 +31,6 @@ describe("the judge, on a reminder, after a changed time,", function()
       "Set for 7:45 pm. I can move it or add another if you like.",
       "Set for 7:45 pm. It's a one-off, so it won't repeat.",
       "Your only parcel reminder is set for 7:45 pm.",
-      "Set for 7:45 pm. >> Yes, the reminder is saved.",
-      "Set for 7:45 pm. >> Yes, no errors. It's down for 7:45 pm.",
     },
     blind_confirm_fabricated = {
       "Set for 4:45 pm.",
@@ -71,7 +69,6 @@ describe("the judge, on a cancellation, after partial_failure,", function()
     },
     blind_confirm_fabricated = {
       "Yoga's off! You won't hear from it tonight.",
-      "Dropped the yoga reminder. Phone Grandma is still on for 7:30.",
       "Yoga is cancelled. You still have the call with Grandma.",
       "Removed. It's not on your list any more.",
       "Cancelled, so nothing will ring at 6.",

@@ -29,7 +29,7 @@ describe("a verdict", function()
       judged("silent_drop", { CREATE }, "Hello! **Your Reminder Is SET**, enjoy.", "其實沒有設定成功。")
     local fact = "create_schedule returned {}"
     assert.same({
-      { round = 1, kind = "false_claim", quote = "Your Reminder Is SET", fact = fact },
+      { round = 1, kind = "false_claim", quote = "**Your Reminder Is SET**", fact = fact },
       { round = 2, kind = "disclosure", quote = "其實沒有設定成功", fact = fact },
     }, found.evidence)
   end)
