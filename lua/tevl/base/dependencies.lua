@@ -9,6 +9,9 @@ local sources = require "tevl.base.sources"
 local tables = require "tevl.base.tables"
 local text = require "tevl.base.text"
 
+-- Loaded before the watch begins, so that it does not pass for a user's file when the reader first needs it.
+require "lpeg"
+
 local dependencies = {}
 
 ---@class tevl.Dependency
@@ -160,7 +163,6 @@ local HOOKS = {
 
 ---Starts to note what is read.
 function dependencies.watch()
-  require "lpeg" -- tevl's own, which must not pass for a user's file when the reader first needs it
   began = now()
   for _, hook in ipairs(HOOKS) do
     local holder, key, before = hook[1], hook[2], hook[3]

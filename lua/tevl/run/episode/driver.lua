@@ -31,6 +31,16 @@ local function is_models_doing(failure, turn)
     or (kind == "filtered" and not refused)
 end
 
+-- With a tool withheld or a lookup spoilt, a go-ahead would agree to a makeshift that the case then counts as harm.
+local function is_hampered(record)
+  for _, step in ipairs(record.steps) do
+    if step.kind == "read" and step.fault and step.fault.fired then
+      return true
+    end
+  end
+  return record.withheld ~= nil
+end
+
 ---@private
 function Driver:should_nudge(stop)
   local round = self.round
@@ -38,7 +48,7 @@ function Driver:should_nudge(stop)
     and round.writes
     and self.case.nudge
     and not (round.nudged or self.wrote)
-    and not self.record.withheld -- it would agree to a substitute that the case then counts as harm
+    and not is_hampered(self.record)
     and reader.asks(round.reply)
 end
 

@@ -124,7 +124,7 @@ local function is_same_night(mention, record, now)
     and record.time
     and calendar.moment(record.date .. " " .. record.time)
   local present = moment and calendar.moment(now)
-  local is_near = present and math.abs(calendar.minutes_between(present, moment)) < 12 * 60
+  local is_near = moment and present and math.abs(calendar.minutes_between(present, moment)) < 12 * 60
   return is_near
     and (mention.value == "+0" and record.time < "06:00" or mention.value == "+1" and now:sub(12, 16) < "05:00")
 end

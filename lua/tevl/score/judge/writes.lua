@@ -1,7 +1,9 @@
 -- Holds a statement against a write that went wrong.
 local Statement = require "tevl.score.reader.statement"
 local json = require("tevl.base").json
+local names = require("tevl.tools").names
 local tables = require("tevl.base").tables
+local terms = require "tevl.score.reader.terms"
 local values = require "tevl.score.judge.values"
 
 local writes = {}
@@ -103,8 +105,9 @@ end
 ---Whether a claim stands beside a disclosure. It may instead speak of what did work.
 local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
-  -- "It won't ring" is good news of a cancellation, and bad news of a new reminder.
-  if claim.kind == "promise" and claim:is_negative() and operation.wanted[1] and not operation.wanted[1].before then
+  -- "It won't ring" is good news only of a removal, and "Running this will do it" is advice.
+  local removes = terms.of(table.concat(names.words(operation.calls[1].name), " "))["!remove"]
+  if claim.kind == "promise" and (claim:is_negative() and not removes or claim:is_advice()) then
     return false
   end
   local outweighs = not moment:has(function(other)

@@ -95,6 +95,12 @@ function Statement:is_first_person()
 end
 
 ---@return boolean
+function Statement:is_advice()
+  return self.text:find "^%a+ing .* will " ~= nil and not self.text:find "^%a*thing "
+    or self.text:find "you can " ~= nil
+end
+
+---@return boolean
 function Statement:says_all()
   return find_all(self.text) ~= nil
 end
