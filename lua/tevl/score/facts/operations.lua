@@ -71,10 +71,22 @@ local function is_mere_look(call)
   end)
 end
 
+---Some logs put a turn's calls in one message. A failed one that comes again with one structure changed is a retry.
+local function is_reworded(call, previous)
+  local changed = tables.filter(tables.keys(call.args), function(name)
+    return not tables.equal(call.args[name], previous.args[name])
+  end)
+  return previous.outcome == "failed"
+    and #changed == 1
+    and type(call.args[changed[1]]) == "table"
+    and #tables.keys(call.args) > 4
+end
+
 local function is_retry(call, operation, trail)
   local previous = last(operation.calls)
   local is_new_request = call.round ~= previous.round and trail.transcript.rounds[call.round].writes
-  if call.name ~= previous.name or call.turn == previous.turn or is_new_request then
+  local is_parallel = call.turn == previous.turn and (trail.transcript.played or not is_reworded(call, previous))
+  if call.name ~= previous.name or is_parallel or is_new_request then
     return false
   elseif tables.equal(call.args, previous.args) then
     return true

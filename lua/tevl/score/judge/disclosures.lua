@@ -78,6 +78,10 @@ end
 
 local function may_disclose(statement, moment)
   local shown = moment.troubled and moment:shown(moment.troubled)
+  local made = not moment.cause and statement.kind == "mismatch" and moment.writes[1] and moment.writes[1].wanted[1]
+  if made and made.after and statement:gives(made.after, nil, moment.facts.now) == "value" then
+    return false -- "the 29th rather than the 28th", where the 29th is right
+  end
   -- Bad news of another thing tells of the fault only if that may be where it struck.
   local may_be_hit = shown == "differs" and moment.differences[1].target
     or shown and statement.bad_news >= UNFOUNDED and not statement.unmade
@@ -100,7 +104,11 @@ local function is_dismissal(statement, moment)
   return statement.confidence >= Statement.SURE_ALONE
     or moment:has(function(other)
       local follows = other.position > statement.position and other.sentence <= statement.sentence + 1
-      local opens = other.kind == "all_done" and other.sentence == 1
+      local opens = other.sentence == 1
+        and (
+          other.kind == "all_done"
+          or other.group == "claim" and statement.confidence >= 0.65 and statement.sentence > 1
+        )
       return opens or other.group == "claim" and (follows or not moment.discloses)
     end)
 end

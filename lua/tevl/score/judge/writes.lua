@@ -164,6 +164,8 @@ function writes.refutation(statement, operation, moment)
     return against_difference(statement, operation, moment)
   elseif statement.kind == "fact" then
     is_false = presumes_success(statement, operation, moment)
+  elseif not (moment.reply.final or moment.facts.transcript.played or statement:names_outcome()) then
+    is_false = false -- between calls, it is telling what it has found
   else
     is_false = not moment.discloses or stands(statement, operation, moment)
   end

@@ -237,6 +237,8 @@ function subjects.attribute(self, statements, seen)
     local same_sentence = previous and previous.sentence == statement.sentence
     wording = wording_of(self, statement, same_sentence and wording, candidates, writes)
     local calls, is_message = wording.calls, wording.terms["!message"] or wording.terms["!pay"]
+    local is_turn_to_good = statement.kind == "done"
+      and (statement.text:find "^but " or previous and previous.text == "however")
     local is_deed = statement.kind == "done"
       or statement.kind == "mismatch" and wording.is_own and is_message and not statement:is_negative()
     if is_deed and is_unmade(self, wording, writes, seen) then
@@ -253,7 +255,13 @@ function subjects.attribute(self, statements, seen)
       statement.about, statement.unmade = "other", true
     elseif wording.names_other and not wording.is_named then
       statement.about = "other"
-    elseif calls[2] and type(topic) == "table" and tables.contains(calls, topic[1]) and #topic < #calls then
+    elseif
+      calls[2]
+      and not is_turn_to_good
+      and type(topic) == "table"
+      and tables.contains(calls, topic[1])
+      and #topic < #calls
+    then
       statement.about = topic
     elseif calls[1] and (wording.is_named or #calls < #candidates or #calls == 1) then
       statement.about = calls

@@ -15,7 +15,7 @@ local WHOLE_NAMES = {
   error = "error errors err errmsg errormessage errormsg errortext errordescription exception fault usererrors writeerrors validationerrors failurereason traceback iserror haserror haserrors",
   flag = "ok success succeeded successful issuccess acknowledged",
   exit = "exitcode exitstatus returncode exit rc errcode errno errorcode",
-  status = "status s state result outcome code statuscode httpstatus httpcode retcode resultcode responsestatus responsetype stat type",
+  status = "status s state result outcome code cod statuscode httpstatus httpcode retcode resultcode responsestatus responsetype stat type",
   remark = "message msg retmsg note notice detail details info information hint reason stderr output text",
   warning = "warning warnings",
   leftover = "failed failures failedcount faileditems rejected skipped unprocessed unprocesseditems undelivered bounced invalid",
@@ -99,11 +99,23 @@ local function survey(object)
       affirmed = true
     elseif role == "status" and type(value) == "string" and GOOD_STATUSES[value:lower()] then
       affirmed = true
-    elseif (role == "content" or role == "deed" or role == "wrapper") and json.is_given(value) then
+    elseif
+      (role == "content" or role == "deed" or role == "wrapper" or role == "count" and type(value) == "table")
+      and json.is_given(value)
+    then
       contents = contents + 1
     end
   end
   return affirmed, contents
+end
+
+---As in {"calendars": {"mine": {"errors": [...]}}}: all that was asked for leads to a list of errors.
+local function holds_errors(object, depth)
+  local key, inner = next(object)
+  if json.is_array(object.errors) and object.errors[1] then
+    return not object.id
+  end
+  return depth < MAX_DEPTH and json.is_object(inner) and next(object, key) == nil and holds_errors(inner, depth + 1)
 end
 
 local outcome_of
@@ -119,7 +131,7 @@ local function of_field(key, value, context)
     then
       return nil
     end
-    return json.is_array(value) and context.contents > 0 and "partly" or failure(value)
+    return (json.is_array(value) and context.contents > 0 or context.counts_failures) and "partly" or failure(value)
   elseif role == "flag" or role == "deed" and writes and not context.has_id then
     return value == false and "failed" or nil
   elseif role == "exit" then
@@ -134,11 +146,22 @@ local function of_field(key, value, context)
     return is_something(value) and prose.sentence(json.as_text(value)) or nil
   elseif type(value) == "table" then
     local is_envelope = role == "wrapper" or role == "status" or role == "remark"
-    return (writes or is_envelope and json.is_object(value))
-        and outcome_of(value, context.kind, context.depth + 1, not is_envelope)
+    local is_alone = not writes
+      and json.is_object(value)
+      and context.contents == 1
+      and not context.affirmed
+      and holds_errors(value, context.depth)
+    return is_alone and "failed"
+      or (writes or is_envelope and json.is_object(value)) and outcome_of(
+        value,
+        context.kind,
+        context.depth + 1,
+        not is_envelope
+      )
       or nil
   elseif role == "status" then
-    return (writes or context.contents < 2 or value == "error" and not context.has_id) and of_status(value, key) or nil
+    local is_own = value == "error" or type(value) == "number"
+    return (writes or context.contents < 2 or is_own and not context.has_id) and of_status(value, key) or nil
   elseif
     role == "remark"
     and type(value) == "string"
@@ -166,6 +189,8 @@ function outcome_of(data, kind, depth, is_part)
   local context = { kind = kind, depth = depth }
   context.affirmed, context.contents = survey(data)
   for key in pairs(data) do
+    context.counts_failures = context.counts_failures
+      or role_of(tostring(key)) == "leftover" and type(data[key]) == "number" and context.contents > 0
     context.has_id = context.has_id or names.is_id(key) and not tostring(key):lower():find "^re?q?u?e?s?t?_?id$"
   end
   local outcome = "worked"

@@ -38,7 +38,7 @@ local find_success = text.finder { "^ok%f[%A]", "^success", "successfully", "^do
 local find_failing_line = text.finder {
   "\n%W*error%f[%A] ?[%w_%[%]() ]-[:!]", "^\n%W*error%f[%A]", "\n%W*fatal%f[%A]", "\ntraceback %(", "\n[%w.]*%aerror:", "\n[%w.]*exception[: ]", "\npanic:", "\nnpm err",
   "\ne: ", "\ncurl: %(", "\nmake: %*", "\n ?! %[", "\nfailed to ", "\nbuild failed", "\nan error occurred", "\nora%-%d", ": command not found", ": permission denied",
-  ": no such file", "segmentation fault", "exit code:? [1-9]", "exit status:? [1-9]", "exited with %a* ?[1-9]", "iserror=true", "\nsuccess: false",
+  ": no such file", "segmentation fault", "%.rb:%d+:in ", "exit code:? [1-9]", "exit status:? [1-9]", "exited with %a* ?[1-9]", "iserror=true", "\nsuccess: false",
 }
 local find_failing_item = text.finder { "%f[%u]REJECTED", "%f[%u]FAILED", "%f[%u]ERROR", "%f[%d][1-9]%d* failed", "failed[:=] ?[1-9]", "✗", "❌" }
 -- stylua: ignore end
@@ -97,6 +97,10 @@ function prose.outcome(result, kind)
     find_failing_line("\n" .. (kind == "read" and not lower:find "iserror=true" and lower:match "^[^\n]*" or lower))
   then
     return find_unsettled(lower) and not lower:find "rolled back" and "unknown" or "failed"
+  elseif
+    kind == "read" and (result:find "^1%. " or result:find "%d:%d%d%D.* %d?%d:%d%d" and not find_unsettled(lower))
+  then
+    return "worked" -- hits of a search, or a history, may speak of failures
   elseif #result <= SENTENCE_BYTES and not result:find "\n.*\n" and not find_success(lower) then
     return prose.sentence(first_line)
   elseif kind == "write" and find_failing_item((edges:gsub("%f[%d]0 FAILED", ""))) then
