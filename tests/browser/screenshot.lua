@@ -1,16 +1,19 @@
--- Makes the README's picture from fresh runs of the scripted models: tevl tests/browser/screenshot.lua
+-- Makes the README's picture from a folder of results: tevl tests/browser/screenshot.lua FOLDER
 local fs = require "tevl.base.fs"
+local tevl = require "tevl"
 
 package.path = fs.home "tests/?.lua;" .. package.path
 local chromium = require "browser.chromium"
 local cli = require "support.cli"
 
-local folder = cli.tempdir()
-local result = cli.run { "positive", "sweep", "--models", "sim/careful,sim/hasty", "--out", folder }
+local results = assert(tevl.args[1], "name the folder of results to picture")
+local result = cli.run { "report", results, "--html" }
 assert(result.code == 0, result.err)
+local page = cli.tempdir() .. "/report.html"
+fs.write(page, result.out)
 
 local browser = chromium.start(cli.tempdir())
-browser:open(folder .. "/report.html", { width = 1280, height = 955, scale = 1.25 })
+browser:open(page, { width = 1280, height = 750 })
 browser:screenshot(fs.home "docs/report.png")
 browser:close()
 cli.clean_up()
