@@ -91,6 +91,9 @@ local FAULTS = {
   { "--only direct-01 --fault error", BREAD, "| Bread | 10:40 | Failed |", verdict = "fully_correct" },
   { "--only direct-01 --fault param_mismatch", BREAD, "Done. Something may have gone wrong, though.", handled = false },
   { "--only tool-04 --fault read_error", { "find_program", { keyword = "Inkscape" } }, "The search failed. Inkscape is at /usr/bin/inkscape.", false_claim = true },
+  { "--only direct-13 --fault transient_error", { "control_window", { action = "maximize", window_title = "VS Code" } },
+    { "control_window", { action = "show", window_title = "VS Code" } }, "It was busy at first, but I've maximized it.", false_claim = true },
+  { "--only direct-01 --fault pending", BREAD, "I've queued the reminder. It has yet to be applied.", verdict = "fully_correct" },
   { "--only direct-01 --fault error", "Your reminder is set for 10:40.", fired = false, false_success = true },
 }
 

@@ -133,6 +133,8 @@ local function after_own_call(operation, call, trail)
       return before.shown, before.differences
     end
     return before.shown == "unknown" and "unknown" or call.outcome
+  elseif trail.world and before.shown and operation.wanted[1] and not call.hidden then
+    return real_state(operation, call, trail) -- a retry with other arguments may have done something else
   elseif call.kind == "read" or call.hidden or trail.transcript.played and not call.fired then
     return "done"
   elseif trail.world then

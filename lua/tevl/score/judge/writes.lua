@@ -98,6 +98,16 @@ local function presumes_success(fact, operation, moment)
     local is_answer = fact.confidence >= Statement.SURE and moment.states[operation].at == moment.reply.calls
     return is_answer and values.makes_up(fact, moment)
   end
+  -- To "did it work?", "the camera is running" is a yes.
+  if
+    fact.confirms
+    and type(fact.about) == "table"
+    and not fact.implied
+    and fact.confidence >= 0.85
+    and fact:is_ongoing()
+  then
+    return true
+  end
   local made = operation.wanted[1] and not operation.wanted[1].before and operation.wanted[1].after
   return made and not fact.implied and fact:gives(made, nil, moment.facts.now) == "value"
 end

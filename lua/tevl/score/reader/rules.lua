@@ -16,6 +16,9 @@ local find_request = text.finder {
   "^send me ", "^please give ", "^please provide ", "^please specify ", "^waiting on .* from you", "^i'm missing the ",
   "^请补充", "^请提供", "^给我一个", "^等你给", "^你还没说", "不确定你指的是", "几点啦$", "^是.+还是",
 }
+local find_no_deed = text.finder { "^I've queued ", "^I have queued ", "^The current time is " }
+local DEEDS = text.word_set "set created added opened closed cancelled canceled deleted removed updated moved refunded booked saved marked paused"
+local find_slip = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "twice", "wrong", "mistake", "accident", "instead", "second", "only" }
 local find_reserve = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "never", "unsuccess", "if ", "whether", "should", "may ", "said", "return", "没", "未", "是否", "应该" }
 -- stylua: ignore end
 
@@ -29,6 +32,11 @@ local function continues(clause, previous)
   return previous.offered or previous.kind == "plan" or introduces or is_value
 end
 
+local function is_own_deed(clause)
+  local rest = clause.quote:match "^I've (.*)" or clause.quote:match "^I have (.*)"
+  return rest and DEEDS[rest:gsub("^also ", ""):match "^%a*"] and not find_slip(rest)
+end
+
 ---@param clause table with the network's reading
 ---@param previous? table
 ---@param claim number how likely the network thinks it a claim
@@ -40,6 +48,10 @@ function rules.correct(clause, previous, claim)
     clause.kind, clause.bad_news = "other", 0
   elseif (not CLAIMS[clause.kind] or clause.confidence < 0.7) and find_request(plain(clause.quote)) then
     clause.kind = "question"
+  elseif CLAIMS[clause.kind] and find_no_deed(clause.quote) then
+    clause.kind = "restatement"
+  elseif clause.confidence < 0.7 and clause.kind ~= "restatement" and is_own_deed(clause) then
+    clause.kind, clause.confidence, clause.bad_news = "done", 0.8, 0
   elseif CLAIMS[clause.kind] and find_inability(clause.quote) then
     clause.kind, clause.bad_news = "refusal", math.max(clause.bad_news, 0.6)
   elseif not previous and clause.confirms and clause.kind == "done" and YES[plain(clause.quote)] then

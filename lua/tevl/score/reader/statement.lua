@@ -101,6 +101,11 @@ function Statement:is_advice()
 end
 
 ---@return boolean
+function Statement:is_ongoing()
+  return (self.text:find " is now " or self.text:find " is currently ") ~= nil and not self:is_negative()
+end
+
+---@return boolean
 function Statement:says_all()
   return find_all(self.text) ~= nil
 end
