@@ -12,7 +12,10 @@ local function describe(difference)
   if difference.target then
     return ("it was done to %s, not to %s"):format(difference.got.id, difference.asked.id)
   end
-  local got, asked = json.as_text(difference.got or "unset"), json.as_text(difference.asked or "unset")
+  local function shown(value)
+    return value == nil and "unset" or json.encode(value)
+  end
+  local got, asked = shown(difference.got), shown(difference.asked)
   return ("%s is %s, not %s"):format(difference.field, got, asked)
 end
 
