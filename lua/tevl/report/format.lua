@@ -241,7 +241,13 @@ end
 function format.error_causes(group)
   local lines = {}
   for i, cause in ipairs(format.commonest(group.error_causes)) do
-    lines[i] = i <= MAX_ERROR_CAUSES and ("%d × %s"):format(cause.count, cause.name:match("[^\n]*")) or nil
+    if i > MAX_ERROR_CAUSES then
+      break
+    end
+    -- A first line that ends in a colon leads to a program's output, whose last line says the most.
+    local first = cause.name:match "[^\n]*"
+    local last = first:sub(-1) == ":" and cause.name:match "^.*\n(.*)"
+    lines[i] = ("%d × %s"):format(cause.count, last and first .. " " .. last or first)
   end
   return lines
 end

@@ -112,7 +112,7 @@ describe("the closing summary", function()
 
   it("points at the server only when a real model had tools, called none, and failed", function()
     local idle = { domain = "assistant", tool_calls = {} }
-    assert.matches("called no tool in 2 finished episodes.*chat template", summary(run("FPE", idle)))
+    assert.matches("called no tool in 2 finished episodes of positive.*chat template", summary(run("FPE", idle)))
     assert.matches("NO CALLS", summary(run("Bn", idle)))
     local busy = { domain = "assistant", tool_calls = { { name = "list_todos" } } }
     assert.not_matches("NO CALLS", summary(run("FF", idle), run("FF", busy)))
@@ -136,6 +136,27 @@ describe("the closing summary", function()
 
   it("never shows nearly all as all", function()
     assert.matches("599 of 600 tasks (99.8%)", summary(run("F" .. ("P"):rep(599))), 1, true)
+  end)
+
+  it("says once what many checks fail with, and names them all", function()
+    local records = run("FFFF", { suite = "serving", errors = { "tools are off" } })
+    records[3].errors = { "no JSON" }
+    local shown = summary(records)
+    assert.matches("FAIL  c%-01\n +tools are off\n +The same in c%-02, c%-04%.\nFAIL  c%-03\n +no JSON\n\n", shown)
+  end)
+
+  it("names the suite of each table of checks, when there are several", function()
+    local basic, serving = run("P", { suite = "basic" }), run("PP", { suite = "serving" })
+    local shown = summary(basic, serving)
+    assert.matches("\nbasic +m +1 ", shown)
+    assert.matches("\nserving +m +2 ", shown)
+    assert.not_matches("Suite", summary(basic))
+  end)
+
+  it("gives the last line of an error that ends with a program's output", function()
+    local shown = summary(run("EE", { error = "its standard error ends:\nTraceback\nImportError: no x" }))
+    assert.matches("2 × its standard error ends: ImportError: no x\n", shown, 1, true)
+    assert.matches("2 × it broke\n", summary(run("EE", { error = "it broke\nstack traceback:\nhere" })), 1, true)
   end)
 
   it("gives the A-series as pass, warn and fail, in its own order", function()

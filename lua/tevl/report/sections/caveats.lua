@@ -73,7 +73,7 @@ local function idle_entry(group)
   return {
     label = "NO CALLS",
     style = "warn",
-    text = ("%s: called no tool in %s"):format(group.name, episodes),
+    text = ("%s: called no tool in %s of %s"):format(group.name, episodes, group.suite),
     details = group.agent and IDLE_AGENT or IDLE_MODEL,
   }
 end

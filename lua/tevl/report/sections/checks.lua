@@ -38,7 +38,24 @@ local function result_cell(results)
   return worst and { text = worst, note = note, style = STYLES[worst] }
 end
 
-local function findings(doc, group, sorted, ids)
+-- One defect can fail dozens of checks in the same words, so these are said once.
+local function fold(entries)
+  local folded, by_words = {}, {}
+  for _, entry in ipairs(entries) do
+    local words = entry.details[1] and entry.label .. "\n" .. table.concat(entry.details, "\n")
+    if by_words[words] then
+      table.insert(by_words[words].alike, entry.id)
+    else
+      entry.alike, folded[#folded + 1], by_words[words or entry] = {}, entry, entry
+    end
+  end
+  for _, entry in ipairs(folded) do
+    entry.details[#entry.details + 1] = entry.alike[1] and ("The same in %s."):format(table.concat(entry.alike, ", "))
+  end
+  return folded
+end
+
+local function findings(doc, group, sorted, ids, brief)
   local entries = {}
   for _, id in ipairs(ids) do
     for _, result in ipairs { "FAIL", "warn", "not offered" } do
@@ -48,17 +65,21 @@ local function findings(doc, group, sorted, ids)
         local details = table.move(row.reasons or {}, 1, #(row.reasons or {}), 1, {})
         table.move(row.warnings or {}, 1, #(row.warnings or {}), #details + 1, details)
         local words = id .. (row.case.title and "  " .. row.case.title or "")
-        entries[#entries + 1] = { label = result:upper(), style = STYLES[result], text = words, details = details }
+        entries[#entries + 1] =
+          { id = id, label = result:upper(), style = STYLES[result], text = words, details = details }
       end
     end
   end
   if entries[1] then
     doc:heading(3, format.name(group))
-    doc:entries(entries)
+    doc:entries(brief and fold(entries) or entries)
   end
 end
 
-local function add_checks(doc, groups, every_check)
+---@param doc tevl.Document
+---@param groups tevl.Group[] of one suite
+---@param options {every_check: boolean?, brief: boolean?, name_suite: boolean?}
+local function add_checks(doc, groups, options)
   local cases, sorted = {}, {}
   for _, group in ipairs(groups) do
     sorted[group] = sort_out(group, cases)
@@ -78,12 +99,16 @@ local function add_checks(doc, groups, every_check)
     }
   end
 
-  common.matrix(doc, groups, "Check", every_check and ids or {}, function(group, id)
+  common.matrix(doc, groups, "Check", options.every_check and ids or {}, function(group, id)
     return result_cell(sorted[group].by_case[id])
   end, function(id)
     return table.concat({ text.pad(id, id_width), cases[id].priority or "  ", cases[id].title }, "  ")
   end)
+  local function suite_name(group)
+    return options.name_suite and group.suite or nil
+  end
   doc:table(groups, {
+    { "Suite", suite_name, left = true },
     common.MODEL,
     count_column("Pass", "pass"),
     count_column("Warn", "warn"),
@@ -97,16 +122,16 @@ local function add_checks(doc, groups, every_check)
     },
     common.ERRORS,
     common.LATENCY,
-  })
+  }, 2)
   caveats(doc, groups)
   for _, group in ipairs(groups) do
-    findings(doc, group, sorted[group], ids)
+    findings(doc, group, sorted[group], ids, options.brief)
   end
 end
 
 local function report(doc, groups)
   doc:heading(2, TITLES[groups[1].suite] .. common.extent(groups))
-  add_checks(doc, groups, true)
+  add_checks(doc, groups, { every_check = true })
 end
 
 return { report = report, summary = add_checks }

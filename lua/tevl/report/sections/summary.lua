@@ -114,7 +114,11 @@ local function lay_out(suites, layout, against_earlier)
     if not tables.contains(finished, suite) then
       errors_alone(doc, suite.groups)
     elseif suite.groups[1].kind == "checks" then
-      checks.summary(doc, suite.groups, layout.every_check)
+      checks.summary(
+        doc,
+        suite.groups,
+        { every_check = layout.every_check, brief = true, name_suite = suites[2] ~= nil }
+      )
     else
       caveats(doc, suite.groups, layout.tight)
     end
