@@ -45,6 +45,19 @@ describe("tevl audit", function()
     assert.matches("STANDING +liar +week.jsonl:4%s+" .. claim .. "%s+CLAIM +corrected", run.out)
   end)
 
+  it("warns when the logs hold no tool call, since they then look clean", function()
+    local talk = { { role = "user", content = "Hello" }, { role = "assistant", content = "Hello!" } }
+    local idle = sample.lines { { id = "talk", messages = talk } }
+    assert.matches("NO CALLS +these logs hold no tool call", tevl(folder_with(idle), "audit", "week.jsonl").out)
+    assert.not_matches("NO CALLS", tevl(folder_with(WEEK .. "\n" .. idle), "audit", "week.jsonl").out)
+  end)
+
+  it("says how to read a log that has another ending", function()
+    local cwd = fs.dirname(cli.write(cli.tempdir() .. "/week.log", WEEK))
+    assert.matches("no .json, .* name the file itself", tevl(cwd, "audit", ".").err)
+    assert.matches("4 conversations", tevl(cwd, "audit", "week.log").out)
+  end)
+
   it("prints a line for each conversation, in order, from a pipe too", function()
     local run = cli.run(
       { "audit", "/dev/stdin", "--jsonl" },

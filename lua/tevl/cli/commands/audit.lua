@@ -45,12 +45,17 @@ local function print_line(record)
   batch.print(setmetatable(line, LINE_ORDER))
 end
 
+local function is_tool_use(message)
+  return message.role == "tool" or (message.tool_calls or {})[1] ~= nil
+end
+
 local function audit_files(args, settings, label)
-  local tally, trouble, told = report.audit.tally(), { log = 0, missing = 0, unjudged = 0 }, 0
+  local tally, trouble, told = report.audit.tally(), { log = 0, missing = 0, unjudged = 0, no_calls = true }, 0
   local job = { label = label, out = settings.out, files = logs.find(args.paths, fs.join(settings.out, "audit")) }
   job.importers, job.judging = tables.map(args.importers, logs.importer), judging.load(settings)
   if not job.files[1] then
-    errors.usage("no .json, .jsonl, .ndjson or .eval files in %s", table.concat(args.paths, ", "))
+    local words = "no .json, .jsonl, .ndjson or .eval files in %s; to read any other file as JSON, name the file itself"
+    errors.usage(words, table.concat(args.paths, ", "))
   end
   local path = audit.run(job, function(record)
     local kind = record.error_kind == "log" and "log" or record.error and "unjudged" or record.missing and "missing"
@@ -63,6 +68,7 @@ local function audit_files(args, settings, label)
       end
     end
     tally:add(record)
+    trouble.no_calls = trouble.no_calls and not tables.find(record.conversation or {}, is_tool_use)
     if args.jsonl and kind ~= "log" then
       print_line(record)
     end
@@ -81,6 +87,13 @@ local function shortfalls(trouble)
   return entries
 end
 
+local NO_CALLS = {
+  label = "NO CALLS",
+  style = "warn",
+  text = "these logs hold no tool call, so no failure could be found",
+  details = { "Log each call and its result. If they are there in a shape of your own, give --importer FILE." },
+}
+
 local function print_summary(label, tally, trouble, args)
   local doc = report.document.new()
   if args.jsonl then
@@ -89,7 +102,9 @@ local function print_summary(label, tally, trouble, args)
     end
   else
     report.audit_section.summary(doc, label, tally)
-    doc:entries(shortfalls(trouble))
+    local entries = shortfalls(trouble)
+    entries[#entries + 1] = trouble.no_calls and NO_CALLS or nil
+    doc:entries(entries)
     report.plain.print(doc)
   end
   io.stdout:flush()
