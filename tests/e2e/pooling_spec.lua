@@ -83,7 +83,10 @@ describe("an edit keeps runs apart", function()
       for round = 1, 3 do
         if round == 3 then
           cli.write(path, case[4] and case[4](fs.read(path)) or "local _ = 1\n" .. fs.read(path))
-          assert.matches("cannot resume .* changed", play(cwd, args, "--resume").err)
+          assert.matches(
+            "cannot resume .* changed; to start afresh, leave out %-%-resume",
+            play(cwd, args, "--resume").err
+          )
         end
         local result = play(cwd, args)
         assert.equal(0, result.code, result.err)

@@ -94,10 +94,14 @@ local function differences(was, now)
   return found
 end
 
+local function refuse(path, change)
+  errors.usage("cannot resume %s: %s; to start afresh, leave out --resume", path, change)
+end
+
 local function refuse_changed_files(stored)
   for _, file in ipairs(stored.files) do
     if type(file) == "table" and type(file.path) == "string" and dependencies.hash_of(file.path) ~= file.hash then
-      errors.usage("cannot resume %s: %s changed", stored.path, file.path)
+      refuse(stored.path, file.path .. " changed")
     end
   end
 end
@@ -218,8 +222,7 @@ function resume.job(plan, job)
     job.resumed = blank_time ~= "" and "unfinished" or nil
     return 0
   elseif not unfinished and batch ~= batches[1] then
-    local changed = table.concat(differences(batches[1].first, job.setup), "; ")
-    errors.usage("cannot resume %s: %s", batches[1].path, changed)
+    refuse(batches[1].path, table.concat(differences(batches[1].first, job.setup), "; "))
   end
   local planned, spent = planning.remaining(job), 0
   for index, run in ipairs(job.runs) do
