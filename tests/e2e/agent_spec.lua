@@ -184,7 +184,7 @@ describe("--agent", function()
 
   for _, case in ipairs {
     { "hangs", "read m; sleep 600", "no answer within 0.2 s", "--timeout=0.2" },
-    { "answers in plain text", "read m; echo Done.", "its last line of output was no answer: Done." },
+    { "answers in plain text", "read m; echo Done.", 'was no answer: Done. (an answer is {"role": "assistant"' },
     { "floods its output", "yes", "over 32 MB" },
     { "floods its standard error with one line", "cat /dev/zero >&2", "over 32 MB" },
     { "answers twice", ("read m; %s; read m; %s"):format(ANSWER, ANSWER), "answered one message twice" },

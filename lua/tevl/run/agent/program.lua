@@ -136,7 +136,8 @@ function Program:explain(cause)
   local message = "the agent " .. cause
   local last_line, errors = self:ending_of("output"):match "[^\n]*$", self:ending_of "errors"
   if last_line ~= "" and not answer_in(last_line) then
-    message = ("%s; its last line of output was no answer: %s"):format(message, text.truncate(last_line, 200))
+    local words = '%s; its last line of output was no answer: %s (an answer is {"role": "assistant", "content": TEXT})'
+    message = words:format(message, text.truncate(last_line, 200))
   end
   if errors ~= "" then
     message = ("%s; its standard error ends:\n%s"):format(message, errors)
