@@ -108,6 +108,7 @@ describe("a retired name", function()
       end, name, { "-j1", cases = 5 })
       assert.same({ 3, 1, "not_found" }, { result.code, #records, records[1].error_kind })
       assert.matches(("the endpoint offers %s-2, z"):format(name), result.err, 1, true)
+      assert.matches(name .. "; check the model name", result.err, 1, true)
     end)
   end
 end)

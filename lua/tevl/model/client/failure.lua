@@ -214,7 +214,7 @@ local function classify(found, status, headers, endpoint, opening, request)
   end
   local result = failure.new(kind, opening .. (found.message:find("%S") and ": " .. found.message or ""), retryable)
   local help = advice(kind, said, endpoint, headers)
-  result.message = result.message .. (help and "; " .. one_line(help) or "")
+  result.message = help and result.message:gsub("([^.])%.$", "%1") .. "; " .. one_line(help) or result.message
   result.status, result.headers, result.said, result.retry_after = status, headers, said, found.retry_after
   result.fatal = not retryable and is_fatal(kind, status, endpoint) or nil
   result.overloaded = retryable and (status == 503 or status == 529 or said:find("overload") ~= nil) or nil
