@@ -149,7 +149,8 @@ describe("the S-series", function()
     for _, args in ipairs { { "serving" }, { "serving", "--model", "sim/careful" } } do
       local result = cli.run(args)
       assert.equal(2, result.code)
-      assert.matches("tevl: serving tests a server", result.err)
+      assert.matches("^tevl: serving tests a server", result.err)
     end
+    assert.matches("^No model is named", cli.run({ "basic", "--only", "A1" }).err)
   end)
 end)

@@ -18,33 +18,41 @@ local context = {}
 ---@field seed integer
 ---@field served table<string, true>? in an episode: the names that the server has given its model
 
-local outermost, resolved
+local outermost, resolved, announced
 
----The models that the command line names. When it names none, says so, once.
+---The models that the command line names.
 ---@return tevl.Model[]
 function context.models()
   if not resolved then
     local settings = context.current().settings
     resolved = settings.agent and { agent.model(settings) } or models.resolve(settings, sim.names)
-    if resolved[1].default then
-      terminal.notice "No model is named, so tevl's scripted models answer: their scores are simulated."
-      terminal.notice "For a real one, add --model NAME --base-url URL, or see `tevl list models`."
-    end
   end
   return resolved
+end
+
+---Says, once, if the scripted models are about to answer because no model is named.
+function context.announce_default()
+  if context.models()[1].default and not announced then
+    announced = true
+    terminal.notice "No model is named, so tevl's scripted models answer: their scores are simulated."
+    terminal.notice "For a real one, add --model NAME --base-url URL, or see `tevl list models`."
+  end
 end
 
 -- A script that never talks to a model must not need one.
 local Outermost = {
   __index = function(_, key)
-    return key == "model" and context.models()[1] or nil
+    if key == "model" then
+      context.announce_default()
+      return context.models()[1]
+    end
   end,
 }
 
 ---@param settings tevl.Settings
 function context.start(settings)
   local fields = { settings = settings, temperature = settings.temperatures[1], run = 1, seed = settings.seed }
-  outermost, resolved = setmetatable(fields, Outermost), nil
+  outermost, resolved, announced = setmetatable(fields, Outermost), nil, false
 end
 
 ---Sets the context of this task, and of those that it starts.

@@ -59,6 +59,7 @@ local function make_plans(suites, settings)
   local plans = tables.map(suites, function(suite)
     return planning.new(suite, settings, models)
   end)
+  context.announce_default()
   each_job(plans, function(plan, job)
     local recorded = settings.resume and resume.job(plan, job) or 0
     if spending then
