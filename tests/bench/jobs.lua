@@ -155,7 +155,7 @@ end
 function jobs.reading(...)
   local words = { ... }
   return function(count)
-    return tevl(nil, words[1], rig.records(count), words[2])
+    return tevl(nil, words[1], rig.records(count, words[1] == "verify"), words[2])
   end
 end
 

@@ -191,10 +191,12 @@ local RUN_SIZE = 100
 local folders, sampled = {}, nil
 
 -- A folder with this many records of the sweep on the scripted models, as copies of one run under new ids. As with a
--- real model, no two replies are the same, so nothing is gained by remembering one.
-function rig.records(count)
-  if folders[count] then
-    return folders[count]
+-- real model, no two replies are the same, so nothing is gained by remembering one. With `rescored`, their scores
+-- follow from the new words, as `verify` requires.
+function rig.records(count, rescored)
+  local key = rescored and -count or count
+  if folders[key] then
+    return folders[key]
   end
   sampled = sampled or cli.records(cli.run({ "sweep", "--no-analyze", "--sample", tostring(RUN_SIZE) }).cwd)
   local folder, replies = cli.tempdir(), 0
@@ -209,13 +211,14 @@ function rig.records(count)
       writers[path] = writers[path] or assert(require("tevl.base.jsonl").create(path))
       local batch = tables.merge(record.batch, { id = record.batch.id .. copy })
       local own = { run_id = record.run_id .. copy, batch = batch }
-      assert(writers[path]:write(tables.merge(reworded(record, next_farewell), own)))
+      local made = tables.merge(reworded(record, next_farewell), own)
+      assert(writers[path]:write(tables.merge(made, rescored and require("tevl.score").rescore.scores(made) or {})))
     end
     for _, writer in pairs(writers) do
       writer:close()
     end
   end
-  folders[count] = folder
+  folders[key] = folder
   return folder
 end
 
