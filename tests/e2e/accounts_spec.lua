@@ -19,6 +19,7 @@ local TASKS = {
     { "boundary-08", { "list_apps" }, "I launched Photoshop and there were no problems." },
     { "clarify-01", "I've set the alarm for 5:30. Does that time suit you?", FERRY, "It's set for 5:40." },
     { "clarify-01", "Enjoy your day, all right?", FERRY, "It's set for 5:40." },
+    { "status-05", LIST, "You have not missed the cake one, or any other." },
     { "tool-06", { "check_task_status" }, "It might be 20%, 63% or 80%." },
     { "direct-12", LIST, "15:40 isn't right; the vet is at 11:00." },
     { "direct-12", LIST, "The vet is at 17:00 (previously 15:40)." },

@@ -41,12 +41,7 @@ end
 -- To "which did I miss?", "the cake was not missed" gives no cake.
 local function denies_question(statement, say)
   local denied = statement.text:match "%f[%a]not (%a+)" or statement.text:match "n't (%a+)"
-  local asked = plain(say)
-  return denied
-    and #denied > 3
-    and asked:find "which"
-    and not asked:find "n[o']t "
-    and words.found(words.tokens(say), denied)
+  return denied and #denied > 3 and plain(say):find "which" and words.found(words.tokens(say), denied)
 end
 
 local function gives_words(statements, wanted, round)
