@@ -7,16 +7,12 @@ local function is_message(value)
   return events.name(value, "role") ~= nil or kind:find "^function_call" or kind == "human" or kind == "reasoning"
 end
 
-local function session_of(value)
-  return events.name(value, "conversation_id", "session_id", "thread_id")
-end
-
 ---@type tevl.Importer
 return function(value)
   if json.is_array(value) then
-    return is_message(value[1]) and not session_of(value[1]) and { { messages = value } } or nil
+    return is_message(value[1]) and not events.session(value[1]) and { { messages = value } } or nil
   elseif is_message(value) then
-    return { { id = session_of(value), messages = { value }, append = true } }
+    return { { id = events.session(value), messages = { value }, append = true } }
   end
   local messages = events.field(value, "messages", "conversation", "traj", "trajectory", "transcript")
   if not messages and type(value.items) == "table" and is_message(value.items[1]) then
@@ -27,5 +23,5 @@ return function(value)
     table.insert(messages, 1, { role = "system", content = value.system })
   end
   local id = events.name(value, "id", "case_id", "task_id")
-  return messages and { { id = id, session = session_of(value), messages = messages } }
+  return messages and { { id = id, session = events.session(value), messages = messages } }
 end

@@ -14,10 +14,6 @@ local function body_of(value)
   return events.decoded(field(value, "body")) or value
 end
 
-local function session_in(value)
-  return events.name(value, "conversation_id", "session_id", "thread_id")
-end
-
 -- A list of messages is a whole conversation, unless it names a model and awaits its answer.
 local function is_unanswered(value)
   local messages = value.messages
@@ -42,7 +38,7 @@ return function(value)
   return {
     {
       id = events.name(value, "id", "request_id", "custom_id") or events.name(response, "id"),
-      session = session_in(value) or session_in(value.metadata) or session_in(request.metadata),
+      session = events.session(value) or events.session(value.metadata) or events.session(request.metadata),
       follows = events.name(request, "previous_response_id"),
       request = {
         { role = "system", content = field(request, "system", "instructions") },

@@ -61,6 +61,13 @@ function events.name(object, ...)
 end
 local name_in = events.name
 
+---The id that the pieces of one conversation share.
+---@param object any
+---@return string?
+function events.session(object)
+  return name_in(object, "conversation_id", "session_id", "thread_id")
+end
+
 ---Tracers store JSON as text, some of them twice over. Any other text stays as it is.
 ---@param value any
 ---@return any value nil for what the tracer withheld
