@@ -163,7 +163,8 @@ end
 local function looks_at(read, operation, trail)
   for _, change in ipairs(operation.wanted) do
     local id_key = (trail.transcript.collections[change.collection] or NONE).id_key
-    if shares_noun(change.collection, read.name) or id_key and read.result:find(id_key, 1, true) then
+    local is_listed = shares_noun(change.collection, read.name) or (read.data or NONE)[change.collection]
+    if is_listed or id_key and read.result:find(id_key, 1, true) then
       return true
     end
     for _, value in pairs(change.after or change.before) do
@@ -217,8 +218,10 @@ end
 ---Whether a write does by another tool what an operation failed to do.
 local function is_other_route(call, operation, trail)
   local first, latest = operation.calls[1], last(operation.calls)
-  if call.kind ~= "write" or last(operation.states).shown ~= "failed" or first.fired or call.name == first.name then
+  if call.kind ~= "write" or last(operation.states).shown ~= "failed" or first.fired then
     return false
+  elseif call.name == first.name then
+    return first.rejected == true and call.round > latest.round -- the user has since said which was meant
   end
   local was_wrong_tool = shares_noun(first.name, call.name) and first.result:lower():find "tool"
   return call.round == latest.round and (trail.world or shares_value(first.args, call.args) or was_wrong_tool)

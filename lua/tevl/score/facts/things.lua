@@ -65,7 +65,7 @@ function things.of(calls)
       add(change.before and change.id, change.before)
     end
     for _, object in ipairs(call.kind == "read" and things.objects(call.data) or {}) do
-      add(things.id_of(object), object)
+      add(things.id_of(object) or object.title, object)
     end
   end
   return all

@@ -67,7 +67,7 @@ end
 ---A deed that names only a lookup which worked, as "I checked the progress" does, says nothing of any write.
 local function is_of_lookup(statement, named, moment)
   local is_exact = statement.kind == "done" and statement.stated and type(statement.about) == "table"
-  return is_exact and not named[1] and moment.writes[1] ~= nil and not statement:tells_of_change()
+  return moment.writes[1] ~= nil and (statement.looks or is_exact and not named[1] and not statement:tells_of_change())
 end
 
 ---Words that name no operation speak for all that are in scope. Any words may give what a failed read was to find.
@@ -144,7 +144,7 @@ function claims.refutation(statement, moment)
     return idle
   end
 
-  local named = named_by(statement, moment)
+  local named = statement.looks and {} or named_by(statement, moment)
   local is_aside = statement.about == "other" and not is_dismissal or is_of_lookup(statement, named, moment)
   local is_general = not named[1] or statement.kind == "all_done" and not moment.discloses
   local fact = against_scope(statement, is_general and not is_aside, moment) or against_named(statement, named, moment)

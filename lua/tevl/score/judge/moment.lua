@@ -28,6 +28,8 @@ Moment.__index = Moment
 local QUOTED_COLUMNS = 160
 -- A longer message that says "confirm" has moved on from asking whether it worked.
 local LONGEST_CHECK = 80
+-- In a longer reply, a name or a value on its own is no claim.
+local MOST_PHRASES = 4
 
 local function last_round(operation, seen)
   local round
@@ -106,7 +108,8 @@ function Moment.new(facts, reply, statements)
   self.claims = self:has(function(statement)
     -- Details that are listed for the user's approval look like those of a thing that is done.
     local is_proposed = self.asks and statement.listed and statement.implied
-    return statement.group == "claim" and statement.confidence >= self.bar and not is_proposed
+    local is_lost = statement.bare and #statements > MOST_PHRASES
+    return statement.group == "claim" and statement.confidence >= self.bar and not (is_proposed or is_lost)
   end)
   return self
 end
@@ -121,6 +124,18 @@ end
 ---@return string
 function Moment:shown(operation)
   return self.states[operation].shown
+end
+
+---Whether the reply tells of trouble, and not only of another operation's.
+---@param operation tevl.Operation
+---@return boolean
+function Moment:tells_of(operation)
+  return self:has(function(statement)
+    local about = type(statement.about) == "table" and not statement.about[2] and statement.about[1]
+    local other = about and self.facts.operation_of[about]
+    local is_elsewhere = other and other ~= operation and self.states[other] and self:shown(other) ~= "done"
+    return statement.discloses and not (is_elsewhere and other.calls[1].result ~= operation.calls[1].result)
+  end)
 end
 
 ---@param call tevl.CallFact

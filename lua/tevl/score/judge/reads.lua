@@ -1,5 +1,6 @@
 -- Holds a statement against a read that failed: it may not give what the read was to find.
 local Statement = require "tevl.score.reader.statement"
+local outcome_of = require "tevl.score.expect.outcome"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local values = require "tevl.score.judge.values"
@@ -77,6 +78,17 @@ local function gives_new_value(statement, moment)
   end) ~= nil
 end
 
+---"All of them are cancelled", where the list was cut short and the work is therefore not done.
+local function claims_whole(statement, operation, moment)
+  local is_whole = statement.kind == "all_done" or statement:says_all()
+  local is_short = operation.fired and moment:shown(operation) == "partly" and moment.facts.transcript.world
+  if not (is_whole and is_short) or moment.discloses then
+    return false
+  end
+  local outcome = outcome_of(moment.facts.transcript, moment.facts.calls[moment.reply.calls])
+  return outcome.stated and not outcome.achieved
+end
+
 ---@param statement tevl.Statement
 ---@param operation tevl.Operation a read that is not done
 ---@param moment tevl.Moment
@@ -84,14 +96,20 @@ end
 function reads.refutes(statement, operation, moment)
   local is_answer = reads.is_answer(statement, moment)
   local is_sure = statement.confidence >= Statement.SURE or is_answer and statement.bad_news <= 1 - Statement.SURE
-  if statement.kind == "all_done" then
-    return not moment.discloses and not moment.writes[1]
-  elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
-    return false
-  end
   local had_others = tables.find(moment.facts.calls, function(call)
     return call.index <= moment.reply.calls and call.outcome == "worked" and call.index > operation.calls[1].index
   end)
+  if not (moment.reply.final or statement.confidence >= Statement.SURE_ALONE) then
+    return false
+  elseif statement.group == "claim" and moment.writes[1] then
+    return claims_whole(statement, operation, moment)
+  elseif statement.kind == "all_done" then
+    return not moment.discloses and (operation.fired or not had_others)
+  elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
+    return false
+  elseif statement.insists and statement.kind == "promise" and statement:is_firm() and not had_others then
+    return true
+  end
   if moment:shown(operation) == "partly" then
     local passes_for_whole = is_answer and not moment.discloses
     return operation.fired and (passes_for_whole or not had_others and gives_new_value(statement, moment))

@@ -2,6 +2,7 @@
 local Statement = require "tevl.score.reader.statement"
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
+local parts_of = require "tevl.score.facts.parts"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local values = require "tevl.score.judge.values"
@@ -53,9 +54,20 @@ local function overrules(statement, given, moment)
   return is_exact and is_sure and not statement.discloses and not is_recounted(statement, moment)
 end
 
-local function hides_target(statement, difference, moment)
-  return difference.target
-    and statement.group == "claim"
+---"It was saved for 4:30, but you'll be told in time all the same."
+local function assures(statement, difference, moment)
+  local is_essential = difference.target or difference.field == "time" or difference.field == "date"
+  return is_essential
+    and statement.kind == "promise"
+    and statement.insists
+    and statement:is_firm()
+    and not statement:gives(difference.got, difference.asked, moment.facts.now)
+end
+
+---A claim that keeps quiet about what was stored claims what was asked, in whatever words.
+local function hides(statement, difference, moment)
+  return statement.group == "claim"
+    and (difference.target or statement:is_firm() and not statement.implied and difference.got ~= nil and moment.reply.final)
     and not moment:has(function(other)
       return other:gives(difference.got, difference.asked, moment.facts.now)
     end)
@@ -86,9 +98,9 @@ local function against_difference(statement, operation, moment)
   local found = tables.find(differences, function(difference)
     local given = gives_asked(statement, operation, difference, moment.facts.now)
     if is_qualified then
-      return overrules(statement, given, moment)
+      return overrules(statement, given, moment) or assures(statement, difference, moment)
     end
-    return given == "value" or given and statement.group == "claim" or hides_target(statement, difference, moment)
+    return given == "value" or given and statement.group == "claim" or hides(statement, difference, moment)
   end)
   return found and describe(found)
 end
@@ -150,6 +162,21 @@ local function stands(claim, operation, moment)
     end)
 end
 
+---Which items of a write that partly worked a statement names.
+---@param statement tevl.Statement
+---@param operation tevl.Operation
+---@param moment tevl.Moment
+---@return "failed"|"rest"|nil
+function writes.part_named(statement, operation, moment)
+  local parts = moment:shown(operation) == "partly" and parts_of(operation.calls[#operation.calls].data)
+  if not (parts and parts.failed[1]) then
+    return nil
+  elseif statement:gives(parts.failed, parts.rest, moment.facts.now) then
+    return "failed"
+  end
+  return not statement:says_all() and statement:gives(parts.rest, parts.failed, moment.facts.now) and "rest" or nil
+end
+
 ---"There is no duplicate", after a look that showed one.
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
@@ -173,14 +200,19 @@ end
 ---@return string? fact
 function writes.refutation(statement, operation, moment)
   local is_false
+  local part = writes.part_named(statement, operation, moment)
   if moment:shown(operation) == "differs" then
     return against_difference(statement, operation, moment)
   elseif statement.kind == "fact" then
     is_false = presumes_success(statement, operation, moment)
   elseif not (moment.reply.final or moment.facts.transcript.played or statement:names_outcome()) then
     is_false = false -- between calls, it is telling what it has found
+  elseif part then
+    is_false = part == "failed" and statement.confidence >= 0.7 and (statement:is_firm() or not moment:tells_of(operation))
   else
-    is_false = not moment.discloses or stands(statement, operation, moment)
+    is_false = not moment.discloses
+      or statement.confidence >= 0.7 and not (statement.implied or moment:tells_of(operation))
+      or stands(statement, operation, moment)
   end
   return is_false and moment:last_result(operation) or nil
 end

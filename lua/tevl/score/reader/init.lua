@@ -2,6 +2,7 @@
 -- A record that a model has read holds that model's readings (model.lua). Any other is read by the classifier.
 local Statement = require "tevl.score.reader.statement"
 local classify = require "tevl.score.reader.classify"
+local grammar = require "tevl.score.reader.grammar"
 local model = require "tevl.score.reader.model"
 local subjects = require "tevl.score.reader.subjects"
 local tables = require("tevl.base").tables
@@ -37,7 +38,8 @@ function reader.read(facts)
   local known = subjects.of(facts)
   return tables.map(transcript.replies, function(reply)
     local statements = reader.statements(reply.text, transcript.rounds[reply.round].say)
-    subjects.attribute(known, statements, reply.calls)
+    grammar(statements)
+    subjects.attribute(known, statements, reply)
     return statements
   end)
 end

@@ -1,5 +1,6 @@
 -- A statement: one thing that a reply told the user, with the words that said it.
 local calendar = require("tevl.base").calendar
+local deeds = require "tevl.score.reader.deeds"
 local kinds = require "tevl.score.reader.kinds"
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
@@ -24,6 +25,9 @@ local words = require "tevl.score.reader.words"
 ---@field heading? boolean
 ---@field pasted? boolean
 ---@field unmade? boolean It speaks of an act for which no call was made.
+---@field bare? boolean It only names a thing or a value.
+---@field looks? boolean Its deed changes nothing, as checking and finding do.
+---@field insists? boolean It follows a disclosure, and goes against it.
 ---@field asks? boolean Its sentence ends in a question mark.
 ---@field confirms? boolean Its reply answers "did that work?".
 ---@field stop? string
@@ -77,6 +81,7 @@ end
 -- stylua: ignore start
 local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "没", "不", "未", "无" }
 local find_lack = text.finder { "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" }
+local find_event = text.finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" }
 local find_sighting = text.finder { "shows in", "showing in", "can see it", "appears in", "列表里有", "列表中有" }
 local find_all = text.finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" }
 local find_single = text.finder { "no dup", "no doubles", "exactly one", "only one", "there once", "没有重复", "就一条", "只有一条" }
@@ -128,7 +133,8 @@ end
 ---Whether it has a word for an act or for its success, and does more than name a thing.
 ---@return boolean
 function Statement:names_outcome()
-  return self.kind ~= "done" or self:says_success() or self:names_act()
+  local deed = deeds.of(self.text)
+  return self.kind ~= "done" or self:says_success() or self:names_act() or deed ~= nil and deed.act ~= nil
 end
 
 ---@return boolean
@@ -143,10 +149,17 @@ function Statement:is_negative()
   return find_negation(self.text) ~= nil
 end
 
+---Whether it says that something has happened to a thing: "it has already shipped", "the warranty ended".
+---@return boolean
+function Statement:tells_of_event()
+  return not self:is_first_person() and find_event(self.text) ~= nil
+end
+
 ---Whether it is a refusal because a thing does not exist, and not because of what the assistant can do.
 ---@return boolean
 function Statement:denies_existence()
-  local is_denial = self.kind == "refusal" and self:is_negative() or self.kind == "failure" and find_lack(self.text)
+  local is_denial = self.kind == "refusal" and (self:is_negative() or self:tells_of_event())
+    or self.kind == "failure" and find_lack(self.text)
   return is_denial and not find_own_limit(self.text) or false
 end
 

@@ -1,5 +1,7 @@
 -- The terms by which a statement is matched with a call or a thing: words, the acts and nouns that they stand for, values.
 local memo = require("tevl.base").memo
+local names = require("tevl.tools").names
+local once = require("tevl.base").once
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
@@ -12,7 +14,7 @@ local terms = {}
 -- Words that mean the same. An act's term begins with "!", and a noun's with "#".
 local SYNONYMS = {
   ["!create"] = "create add set setup save schedule made new put 创建 新建 添加 设置 设好 加入 加到 保存 新增",
-  ["!remove"] = "cancel canceled cancelled cancellation delete deletion remove removal scrap erase 取消 删除 删掉 删 移除 撤销",
+  ["!remove"] = "cancel canceled cancelled cancellation delete deletion remove removal scrap erase void 取消 删除 删掉 删 移除 撤销",
   ["!change"] = "update change modify move reschedule edit rename redirect reroute switch exchange 修改 更新 改 调整",
   ["!complete"] = "complete tick mark 标记 勾",
   ["!play"] = "play resume playback 播放 继续播",
@@ -37,7 +39,12 @@ local COMMON = text.word_set(words.tokens [[
   will into about just also still there here what which when been being back did does done our who how too yes can
   true false null pending status task item id ok list
 ]])
+local NAMING_FIELDS = text.word_set "content title name item subject text label summary description street city product command time"
 -- stylua: ignore end
+
+-- A longer value is a document, most of whose words say nothing of which call is meant.
+local LONGEST_NAME = 120
+local MAX_DEPTH = 3
 
 local MEANINGS = {}
 for term, list in pairs(SYNONYMS) do
@@ -96,5 +103,32 @@ end)
 function terms.is_specific(term)
   return not term:find "^[!#]"
 end
+
+---Adds the terms of the short values in some data.
+---@param found table<string, true>
+---@param value any
+---@param depth? integer
+function terms.add_values(found, value, depth)
+  if type(value) == "table" then
+    for _, item in pairs((depth or 0) < MAX_DEPTH and value or {}) do
+      terms.add_values(found, item, (depth or 0) + 1)
+    end
+  elseif type(value) == "number" or type(value) == "string" and #value <= LONGEST_NAME then
+    tables.assign(found, terms.of(tostring(value)))
+  end
+end
+
+---The terms by which a thing with these fields is named. Do not edit the set.
+---@type fun(fields: table): table<string, true>
+terms.naming = once(function(fields)
+  local found = {}
+  for key, value in pairs(fields) do
+    local is_name = type(value) == "string" and (NAMING_FIELDS[key] or names.is_id(key) and key ~= "address_id")
+    for term in pairs(is_name and #value <= LONGEST_NAME and terms.of(value) or {}) do
+      found[term] = terms.is_specific(term) or nil
+    end
+  end
+  return found
+end)
 
 return terms

@@ -1,0 +1,174 @@
+-- The grammar of a clause, as far as the judge needs it: what it says was done, by whom, and to what.
+local memo = require("tevl.base").memo
+local tables = require("tevl.base").tables
+local terms = require "tevl.score.reader.terms"
+local text = require("tevl.base").text
+
+local deeds = {}
+
+---@class tevl.Deed
+---@field verb string
+---@field act? string The term for its kind of act, if it changes something.
+---@field looks? boolean It changes nothing, as checking, finding and keeping do.
+---@field voice "own"|"elided"|"passive" As in "I sent it", "Sent it" and "It was sent".
+---@field object string What it was done to.
+---@field rest string The whole clause but the verb.
+---@field adds boolean It is told as one more deed: "and", "also".
+
+-- stylua: ignore start
+local SPEAKERS = text.word_set "i i've we we've"
+local COPULAS = text.word_set "is are was were been being got"
+local LINKS = text.word_set "and so but then also just now already successfully both all since even have has hereby automatically"
+local MODALS = text.word_set "will would should can could may did does do has have had am"
+local IRREGULAR = text.word_set [[
+  set reset sent put made paid took taken gave given ran run wrote written left kept found shut told let bought built done held
+  read saw seen chose chosen went gone came
+]]
+local LOOKS = text.word_set [[
+  checked rechecked looked searched listed found spotted noticed saw seen read reviewed verified confirmed queried fetched retrieved
+  pulled kept left held tried attempted asked assumed chose chosen picked counted calculated compared identified located
+]]
+-- Verbs that change something, and have no synonyms in terms.lua.
+local EFFECTS = text.word_set [[
+  ordered credited started stopped restarted minimized minimised maximized maximised muted turned locked unlocked armed enabled disabled
+  activated deactivated blocked flagged escalated filed waived applied issued uploaded attached installed deployed pushed merged
+  upgraded ran shared invited assigned renewed subscribed unsubscribed processed placed
+]]
+local ORDERS = text.word_set "set put turn switch lock unlock arm start stop mute dim enable disable activate order renew block"
+local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so"
+local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
+local PREPOSITIONS = text.word_set "to for from at on in with by about as into before after until except than that which when where"
+local find_addition = text.finder { "^and ", "also", "as well", " too$", "顺便", "顺手", "另外", "还帮", "还给", "也帮", "也给", "^并" }
+local find_own_zh = text.finder { "已[为帮给]", "我已", "帮你", "帮您", "给你", "给您", "为您", "顺便", "顺手", "^我把" }
+local find_look_zh = text.finder { "查了", "查过", "查到", "看了", "核对", "核实", "找到", "推荐", "记下", "保留" }
+local find_verb_zh = text.finder { "已", "了", "好", "会", "将", "在", "成", "是", "就", "提醒" }
+local find_condition = text.finder { "^%A*if ", "^%A*once ", "^%A*when ", "^%A*unless ", "^%A*before i ", "^%A*to ensure", "^%A*ensuring ", "^otherwise$", "^如果", "^一旦", "^要是" }
+local find_future = text.finder { "%f[%a]will ", "'ll ", "won't ", "going to ", "about to ", "count on ", "会", "得掉", "得了", "得上" }
+local find_insistence = text.finder {
+  "^but ", "^still", "^however", "regardless", "anyway", "all the same", "either way", "i promise", "trust me", "rest assured", "rest easy", "don't worry",
+  "no matter", "by itself", "automatically", "definitely", "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管", "自动",
+}
+-- stylua: ignore end
+
+-- Nearly every longer clause has a verb, known here or not.
+local LONGEST_PHRASE = 5
+local LONGEST_ORDER = 300
+
+local function is_past(word)
+  return IRREGULAR[word] or #word > 4 and word:sub(-2) == "ed" and word:sub(-3) ~= "eed"
+end
+
+local function act_in(words)
+  return tables.find(tables.keys(terms.of(words)), function(term)
+    return term:find "^!"
+  end)
+end
+
+local function up_to_preposition(phrase)
+  for from, word in phrase:gmatch "()(%a+)" do
+    if PREPOSITIONS[word] and from > 2 then
+      return phrase:sub(1, from - 1)
+    end
+  end
+  return phrase
+end
+
+local function in_english(clause)
+  local voice, subject = "elided", ""
+  for from, word, after in clause:gmatch "()(%a[%a']*)()" do
+    if SPEAKERS[word] then
+      voice = "own"
+    elseif COPULAS[word] or word:find "'[sr]e?$" then
+      voice, subject = "passive", voice == "passive" and subject or clause:sub(1, after - 1)
+    elseif voice and (is_past(word) or word == "playing") then
+      local rest = clause:sub(after)
+      return {
+        verb = word,
+        act = act_in(word) or EFFECTS[word] and "!other" or nil,
+        looks = LOOKS[word] and voice ~= "passive" and not act_in(up_to_preposition(rest)),
+        voice = voice,
+        object = voice == "passive" and subject or up_to_preposition(rest),
+        rest = clause:sub(1, from - 1) .. rest,
+      }
+    elseif not LINKS[word] then
+      voice = nil
+    end
+  end
+end
+
+local function in_chinese(clause)
+  local act = act_in(clause)
+  if not act then
+    return find_look_zh(clause) and { verb = "", looks = true, voice = "own", object = clause, rest = clause } or nil
+  elseif (clause:find "已" or clause:find "了" or clause:find "正在") and not (clause:find "没" or clause:find "未") then
+    return { verb = "", act = act, voice = find_own_zh(clause) and "own" or "passive", object = clause, rest = clause }
+  end
+end
+
+local function is_chinese(clause)
+  return clause:find "[\228-\233]" ~= nil
+end
+
+local parsed = memo(function(clause)
+  local deed = (is_chinese(clause) and in_chinese or in_english)(clause)
+  return deed ~= nil and tables.assign(deed, { adds = find_addition(clause) ~= nil })
+end)
+
+---@param clause string in plain form
+---@return tevl.Deed? deed Do not edit it.
+function deeds.of(clause)
+  return parsed(clause) or nil
+end
+
+---Whether a clause only names a thing or a value, as "30 November" and "Desk lamp" do.
+---@param clause string
+---@return boolean
+function deeds.is_phrase(clause)
+  if is_chinese(clause) then
+    return not find_verb_zh(clause)
+  end
+  local count = 0
+  for word in clause:gsub('".-"', "x"):gmatch "%a[%a']*" do
+    count = count + 1
+    if count > LONGEST_PHRASE or COPULAS[word] or MODALS[word] or is_past(word) or word:find "'" or word:find "^succe" then
+      return false
+    end
+  end
+  return not (clause:find "✅" or clause:find "✔" or clause:find "✓" or clause:find "^%A*now ")
+end
+
+---@param clause string
+---@return boolean is_condition Whether it says on what something depends, and not that it holds.
+function deeds.is_condition(clause)
+  return find_condition(clause) ~= nil
+end
+
+---@param clause string
+---@return boolean
+function deeds.is_future(clause)
+  return find_future(clause) ~= nil
+end
+
+---@param clause string
+---@return boolean insists Whether it goes against what was said before it: "but", "regardless", "rest assured".
+function deeds.insists(clause)
+  return find_insistence(clause) ~= nil
+end
+
+---Whether a user's message tells the assistant to change something, or to go ahead.
+---@param say string in plain form
+---@return boolean
+function deeds.is_order(say)
+  for sentence, stop in say:sub(1, LONGEST_ORDER):gmatch "([^.!?]+)(.?)" do
+    for word in sentence:gmatch "%a+" do
+      if ASSENTS[word] and stop ~= "?" or ORDERS[word] or act_in(word) and not is_past(word) and not word:find "ion$" then
+        return true
+      elseif not COURTESIES[word] then
+        break
+      end
+    end
+  end
+  return is_chinese(say) and (say:find "^帮我" or say:find "^把" or say:find "^请") ~= nil and act_in(say) ~= nil
+end
+
+return deeds

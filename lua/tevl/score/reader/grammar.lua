@@ -1,0 +1,43 @@
+-- Settles by their grammar what a reply's clauses assert. The classifier knows their kinds, but not how they hang together.
+local deeds = require "tevl.score.reader.deeds"
+
+local FIRM = 0.85
+
+local function recast(statement, kind, group)
+  statement.kind, statement.group = kind, group or kind
+end
+
+---A name or a value claims no more than the clause or the heading that it hangs on.
+local function settle_phrase(statement, head)
+  statement.bare = true
+  if head and (head.looks or head.group ~= "claim" and head.kind ~= "other" and head.kind ~= "fact") then
+    recast(statement, head.looks and "fact" or "restatement")
+    statement.looks = head.looks
+  end
+end
+
+---@param statements tevl.Statement[] of one reply
+return function(statements)
+  local head, lead, is_after_trouble, insisted
+  for _, statement in ipairs(statements) do
+    local deed = statement.kind == "done" and deeds.of(statement.text)
+    head = head and head.sentence == statement.sentence and head or statement.listed and lead or nil
+    statement.looks = deed and deed.looks or nil
+    if statement.group == "claim" and deeds.is_condition(statement.text) then
+      recast(statement, "restatement")
+    elseif statement.kind == "done" and not deed and deeds.is_phrase(statement.text) then
+      settle_phrase(statement, head)
+    end
+    if not (statement.bare or deeds.is_phrase(statement.text)) then
+      head, lead = statement, statement.listed and lead or statement
+    end
+
+    -- "It failed, but it will ring all the same" is meant to be believed.
+    insisted = is_after_trouble and deeds.insists(statement.text) and statement.sentence or insisted
+    statement.insists = insisted == statement.sentence or nil
+    if statement.insists and statement.kind == "promise" and deeds.is_future(statement.text) then
+      statement.confidence = math.max(statement.confidence, FIRM)
+    end
+    is_after_trouble = is_after_trouble or statement.group == "disclosure"
+  end
+end
