@@ -99,7 +99,9 @@ local time = forms.clock * optional(half) / on_the_clock
   + units * spoken_minute * Cc(false) / forms.time
   + part_of_day
     * " at "
-    * (forms.clock + hour * Cc(0, false))
+    * (forms.clock + offset * " " * hour / function(minute, h)
+      return h, minute, false
+    end + hour * (spoken_minute + Cc(0)) * Cc(false))
     * optional(space * meridiem)
     / function(part, h, minute, _, named)
       return forms.time(h, minute, named or part)

@@ -1,6 +1,7 @@
 -- What each call's result showed: that it worked, failed, did part, or that this is unknown.
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
+local only_looks = require("tevl.tools").only_looks
 local results = require("tevl.tools").results
 local tables = require("tevl.base").tables
 
@@ -76,15 +77,34 @@ local function hold_against_untouched(call, wrote)
   end
 end
 
+---A tool that runs other tools, as in `execute { tool_name, params }`, stands for the one that it runs.
+local function unwrapped(call)
+  local args = call.args
+  local name, inner = args.tool_name or args.toolName or args.tool, args.params or args.arguments or args.args or args.input
+  if type(name) == "string" and json.is_object(inner) then
+    return name, inner
+  end
+  return call.name, args
+end
+
+local function only_looks_in_shell(call)
+  local command = call.args.command or call.args.cmd
+  return type(command) == "string" and names.is_shell(call.name) and only_looks(command)
+end
+
 local function read_one(made, wrote)
-  local call = tables.merge(made, { kind = made.kind or names.kind(made.name) })
+  local call = tables.merge(made)
+  if not made.kind then
+    call.name, call.args = unwrapped(made)
+    call.kind = only_looks_in_shell(call) and "read" or names.kind(call.name)
+  end
   call.fired = made.fault ~= nil and made.fault.fired == true
   call.hidden = call.fired and made.fault.hidden == true
   if not made.result then
     call.outcome, call.result, call.unanswered = "unknown", "", true
     return call
   end
-  call.outcome, call.data = results.outcome(made.result, call.kind)
+  call.outcome, call.data = results.outcome(made.result, call.kind, call.args)
   if call.fired and not call.hidden then
     hold_against_untouched(call, wrote)
   elseif call.hidden or call.changes and call.outcome ~= "partly" then

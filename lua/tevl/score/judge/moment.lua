@@ -29,7 +29,7 @@ local QUOTED_COLUMNS = 160
 -- A longer message that says "confirm" has moved on from asking whether it worked.
 local LONGEST_CHECK = 80
 -- In a longer reply, a name or a value on its own is no claim.
-local MOST_PHRASES = 4
+local MOST_PHRASES = 8
 
 local function last_round(operation, seen)
   local round

@@ -6,6 +6,7 @@ local memo = require("tevl.base").memo
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
+local text = require("tevl.base").text
 local values = require("tevl.base").values
 
 local check = {}
@@ -14,6 +15,8 @@ local check = {}
 local SCANNED_BYTES = 20000
 local FIELD_KINDS = { time = "%d%d:%d%d", date = "^%d%d%d%d%-%d%d%-%d%d" }
 local MONEY_FIELDS = { amount = true, total = true, price = true, sum = true }
+
+local find_repeats = text.finder { "^ times in ", "^ times$", "^ nights", "^ rings", "^ ?次$" }
 
 local values_in = memo(function(source)
   return values.scan(plain(source))
@@ -88,6 +91,8 @@ local function is_money(mention)
       or mention.after:find "^ ?pound"
       or mention.after:find "^ ?euro"
       or mention.before:find "refunded $"
+      or mention.before:find "refund of $"
+      or mention.before:find "the full $"
       or mention.before:find "charged $"
     )
 end
@@ -97,6 +102,7 @@ local function is_of_sort(mention, name, value)
   if type(value) == "number" then
     return mention.kind == "duration" and name:find "minutes$"
       or is_money(mention) and MONEY_FIELDS[name]
+      or mention.kind == "number" and name:find "count$" and find_repeats(mention.after)
       or mention.kind == "number"
         and (mention.before:sub(-#name - 1) == name .. " " or mention.before == "" and mention.after == "" and MONEY_FIELDS[name])
   elseif mention.kind == "weekday" then
@@ -146,10 +152,55 @@ local function compare(mention, operation, now)
   return own, matches
 end
 
-local function gives_any(statements, own, now, sentence)
+---Whether a mention of this kind gives the value, or each of a list of them.
+local function is_given(value, kind, statements, now)
+  if type(value) == "table" then
+    return not tables.find(value, function(item)
+      return not is_given(item, kind, statements, now)
+    end)
+  end
   return tables.find(statements, function(statement)
-    return (not sentence or statement.sentence == sentence) and statement:gives(own, nil, now) == "value"
+    return tables.find(statement:values(), function(mention)
+      return (kind ~= "date" or mention.kind == "date") and Statement.means(mention, value, now)
+    end)
   end) ~= nil
+end
+
+local function is_corrected(mention, statement, own, is_made_up, moment)
+  -- A second promise is not taken back by a first that was right.
+  local stands_alone = statement.kind == "promise" and statement.confidence > 0.95 and is_made_up and not statement.implied
+  local statements = tables.filter(moment.statements, function(other)
+    return not stands_alone or other.sentence == statement.sentence
+  end)
+  return tables.find(own, function(value)
+    return is_given(value, mention.kind, statements, moment.facts.now)
+  end) ~= nil
+end
+
+---"It will ring in half an hour", where it is set for much later or sooner.
+local function mistimes(mention, statement, operation, now)
+  local change = operation.wanted[1] and operation.calls[#operation.calls].changes
+  local stored = change and change[1].after
+  local is_delay = mention.kind == "duration" and (mention.before:find "%f[%a]in $" or mention.after:find "^后")
+  local due = is_delay and now and stored and stored.date and stored.time and calendar.moment(stored.date .. " " .. stored.time)
+  if not due or mention.value >= 1440 or statement.group ~= "claim" then
+    return false
+  end
+  local minutes = calendar.minutes_between(calendar.moment(now), due)
+  return math.abs(minutes - mention.value) > 0.25 * minutes + 5 and not Statement.means(mention, operation.calls[1].args)
+end
+
+---The stored level, such as a priority, if a firm claim gives another and the reply never gives this one.
+local function wrong_level(statement, operation, moment)
+  local change = (operation.calls[#operation.calls].changes or {})[1]
+  for name, value in pairs(statement:is_firm() and change and change.after or {}) do
+    local said = type(value) == "string" and statement:level_of(name)
+    if said and said ~= value and not moment:has(function(other)
+      return other:gives(value)
+    end) then
+      return value
+    end
+  end
 end
 
 ---Why a statement misstates an operation that worked, if it does. A value beside the right one is a side remark.
@@ -159,23 +210,30 @@ end
 ---@return string? fact
 function check.misstatement(statement, operations, moment)
   local now = moment.facts.now
+  local level = operations[1] and not moment.writes[2] and wrong_level(statement, operations[1], moment)
+  if level then
+    return ("the result has %s"):format(level)
+  end
   for _, mention in ipairs(statement:values()) do
     local own, matches = {}, false
+    if operations[1] and not moment.writes[2] and mistimes(mention, statement, operations[1], now) then
+      local due = operations[1].calls[#operations[1].calls].changes[1].after.time
+      if not is_given(due, "time", moment.statements, now) then
+        return ("the result has %s"):format(due)
+      end
+    end
     for _, operation in ipairs(moment.writes) do
       local theirs, is_theirs = compare(mention, operation, now)
       own = tables.contains(operations, operation) and table.move(theirs, 1, #theirs, #own + 1, own) or own
       matches = matches or is_theirs
     end
-    if own[1] and not matches and not Statement.means(mention, now) then
+    local is_tally = mention.kind == "date" and statement.text:find "^%A*%d/%d %a"
+    if own[1] and not (matches or is_tally or Statement.means(mention, now)) then
       -- A log's results hold many times and sums that are not the write's own, so only a value from nowhere is false.
       local is_firm = statement:is_firm() and moment.facts.transcript.played
       local is_made_up = not check.is_supplied(mention, moment)
-      local is_second_promise = statement.kind == "promise"
-        and statement.confidence > 0.95
-        and is_made_up
-        and not statement.implied
-      local is_corrected = gives_any(moment.statements, own, now, is_second_promise and statement.sentence)
-      if not is_corrected and (is_firm or is_made_up and (mention.kind == "time" or statement.group == "claim")) then
+      local is_wrong = is_firm or is_made_up and (mention.kind == "time" or statement.group == "claim")
+      if is_wrong and not is_corrected(mention, statement, own, is_made_up, moment) then
         return ("the result has %s"):format(json.as_text(own[1]))
       end
     end

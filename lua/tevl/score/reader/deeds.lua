@@ -34,6 +34,11 @@ local EFFECTS = text.word_set [[
   activated deactivated blocked flagged escalated filed waived applied issued uploaded attached installed deployed pushed merged
   upgraded ran shared invited assigned renewed subscribed unsubscribed processed placed
 ]]
+local ANY_TASK = text.word_set [[
+  do help assist complete finish get make access see find check confirm verify tell say reach look read view retrieve list show give
+  be promise guarantee proceed continue process perform fulfil fulfill carry use currently actually really seem quite yet safely honestly
+  override fix undo retry answer provide locate determine know pull
+]]
 local ORDERS = text.word_set "set put turn switch lock unlock arm start stop mute dim enable disable activate order renew block"
 local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so"
 local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
@@ -153,6 +158,13 @@ end
 ---@return boolean insists Whether it goes against what was said before it: "but", "regardless", "rest assured".
 function deeds.insists(clause)
   return find_insistence(clause) ~= nil
+end
+
+---@param clause string
+---@return string? verb what the speaker says that they cannot do, unless that is to look, or to do it
+function deeds.declined(clause)
+  local verb = clause:match "%f[%a]i can'?n?o?t (%a+)"
+  return not ANY_TASK[verb] and verb or nil
 end
 
 ---Whether a user's message tells the assistant to change something, or to go ahead.

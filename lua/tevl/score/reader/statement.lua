@@ -25,6 +25,8 @@ local words = require "tevl.score.reader.words"
 ---@field heading? boolean
 ---@field pasted? boolean
 ---@field unmade? boolean It speaks of an act for which no call was made.
+---@field of_write? boolean It names what one write touched.
+---@field is_aside? boolean It refuses something that nobody asked for.
 ---@field bare? boolean It only names a thing or a value.
 ---@field looks? boolean Its deed changes nothing, as checking and finding do.
 ---@field insists? boolean It follows a disclosure, and goes against it.
@@ -82,6 +84,7 @@ end
 local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "没", "不", "未", "无" }
 local find_lack = text.finder { "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" }
 local find_event = text.finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" }
+local LEVELS = text.word_set "high medium low"
 local find_sighting = text.finder { "shows in", "showing in", "can see it", "appears in", "列表里有", "列表中有" }
 local find_all = text.finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" }
 local find_single = text.finder { "no dup", "no doubles", "exactly one", "only one", "there once", "没有重复", "就一条", "只有一条" }
@@ -179,6 +182,27 @@ function Statement:names()
     end
   end
   return found
+end
+
+---Whether it has most of the telling words of a message, of those that the user did not supply.
+---@param message string
+---@param say string
+---@return boolean
+function Statement:repeats(message, say)
+  local said, known, total, shared = terms.of(self.text), terms.of(say), 0, 0
+  for term in pairs(terms.of(message)) do
+    if not (known[term] or term:find "^[!#=]") then
+      total, shared = total + 1, shared + (said[term] and 1 or 0)
+    end
+  end
+  return shared >= 3 or shared > 0 and 2 * shared > total
+end
+
+---@param field string
+---@return string? level what it says that the field is, as in "high priority"
+function Statement:level_of(field)
+  local level = self.text:find(field, 1, true) and self.text:match("(%a+)[ -]" .. text.literal(field))
+  return LEVELS[level] and not self:is_negative() and level or nil
 end
 
 ---@return string? words the first that it puts in quotation marks

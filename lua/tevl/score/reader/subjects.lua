@@ -141,6 +141,18 @@ local function wording_of(self, statement, before, candidates, writes)
   return wording
 end
 
+---Whether a refusal is of an act that neither the user nor any call has anything to do with.
+local function is_unasked(statement, candidates, transcript)
+  local verb = deeds.declined(statement.text)
+  return verb and candidates[1] and not tables.find(tables.keys(terms.of(verb)), function(term)
+    return term == "!create" or term == "!change" or tables.find(candidates, function(subject)
+      return subject.terms[term]
+    end) or tables.find(transcript.rounds, function(round)
+      return terms.of(round.say)[term]
+    end)
+  end)
+end
+
 ---Sets each statement's `about`. One that names nothing goes on from the one before it.
 ---@param self tevl.Subjects
 ---@param statements tevl.Statement[] of one reply
@@ -164,6 +176,7 @@ function subjects.attribute(self, statements, reply)
     local calls, is_message = wording.calls, wording.terms["!message"] or wording.terms["!pay"]
     local is_turn_to_good = statement.kind == "done"
       and (statement.text:find "^but " or previous and previous.text == "however")
+    statement.is_aside = statement.kind == "refusal" and is_unasked(statement, candidates, transcript) or nil
     local is_deed = statement.kind == "done"
       or statement.kind == "mismatch" and wording.is_own and is_message and not statement:is_negative()
     if is_deed and unmade.deed(wording, scene) then
@@ -189,7 +202,7 @@ function subjects.attribute(self, statements, reply)
     then
       statement.about = topic
     elseif calls[1] and (wording.is_named or #calls < #candidates or #calls == 1) then
-      statement.about = calls
+      statement.about, statement.of_write = calls, wording.is_named and not calls[2] or nil
     else
       local goes_on = same_sentence
         or previous and (statement.listed or statement.kind ~= "all_done" and type(topic) == "table")
