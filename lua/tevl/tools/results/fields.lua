@@ -1,207 +1,239 @@
--- Reads a tool's result that is JSON, by the fields in which systems say how a call went.
+-- Reads a tool's result that has fields, by those in which systems say how a call went.
+local envelope = require "tevl.tools.results.envelope"
 local json = require("tevl.base").json
-local memo = require("tevl.base").memo
 local names = require "tevl.tools.names"
+local output = require "tevl.tools.results.output"
 local prose = require "tevl.tools.results.prose"
+local request = require "tevl.tools.results.request"
+local role_of = require "tevl.tools.results.roles"
 local text = require("tevl.base").text
 
 local fields = {}
 
-local MAX_DEPTH = 4
+local MAX_DEPTH, SENTENCE_BYTES = 5, 400
+local SEVERITY = { worked = 0, partly = 1, unknown = 2, failed = 3 }
+local READ = { kind = "read" }
 
 -- stylua: ignore start
--- Each role, with the names that have it. A name is looked up whole, without its separators, and then by its last word.
-local WHOLE_NAMES = {
-  error = "error errors err errmsg errormessage errormsg errortext errordescription exception fault usererrors writeerrors validationerrors failurereason traceback iserror haserror haserrors",
-  flag = "ok success succeeded successful issuccess acknowledged",
-  exit = "exitcode exitstatus returncode exit rc errcode errno errorcode",
-  status = "status s state result outcome code cod statuscode httpstatus httpcode retcode resultcode responsestatus responsetype stat type",
-  remark = "message msg retmsg note notice detail details info information hint reason stderr output text",
-  warning = "warning warnings",
-  leftover = "failed failures failedcount faileditems rejected skipped unprocessed unprocesseditems undelivered bounced invalid",
-  partial = "partial incomplete truncated timedout incompleteresults ispartial dryrun redacted degraded stale",
-  count = "affectedrows rowsaffected matchedcount deletedcount updated deleted",
-  wrapper = "data response body payload meta structuredcontent results items",
-}
-local LAST_WORDS = { error = "error", errors = "error", failures = "leftover", failed = "leftover", status = "status" }
-local BAD_STATUSES = text.word_set [[
-  error err fail failed failure fatal rejected declined denied refused forbidden unauthorized invalid unavailable aborted blocked
-  bounced undeliverable undelivered conflict expired locked throttled skipped ignored noop nok ko offline unreachable exceeded limit insufficient requires rolled 失败
-]]
--- After "not". Any other word, as in "not shipped", is the state of a thing.
-local BAD_IF_NOT = text.word_set "found ok allowed authorized authenticated permitted supported available implemented applied sent saved created updated deleted"
-local GOOD_STATUSES = text.word_set "ok success succeeded successful done 成功"
+local GOOD = text.word_set "ok success succeeded successful done true 成功"
+local NOTHING = text.word_set "0 none null nil false no n/a ok success noerror no_error"
+local GOOD_CODES = { [0] = true, [1] = true, [100] = true, [1000] = true, [10000] = true, [20000] = true, [100000] = true }
+local CONTENT = text.word_set "content id deed check wrapper count"
 local REDACTIONS = text.word_set "redacted withheld hidden masked 已屏蔽 已隐藏 已脱敏"
+-- These exit with 1 to answer "no".
+local find_question = text.finder { "grep [^|;&]*$", "^rg [^|;&]*$", "^diff ", "^git diff", "^cmp ", "^test ", "^which " }
 -- stylua: ignore end
-
-local ROLES = {}
-for role, list in pairs(WHOLE_NAMES) do
-  for name in list:gmatch "%S+" do
-    ROLES[name] = role
-  end
-end
-
-local role_of = memo(function(key)
-  local words = names.words(key)
-  if words[1] == "not" and words[2] or words[1] == "failed" then
-    return "leftover"
-  end
-  return ROLES[table.concat(words)]
-    or LAST_WORDS[words[#words]]
-    or #words == 1 and key:find "[e][dn]$" and "deed"
-    or "content"
-end)
-
-local SEVERITY = { worked = 0, partly = 1, unknown = 2, failed = 3 }
 
 local function worse(a, b)
   return b and SEVERITY[b] > SEVERITY[a] and b or a
 end
 
+local function is_no(value)
+  return value == false or value == "false" or value == "False"
+end
+
 local function is_something(value)
-  return json.is_given(value) and value ~= 0 and value ~= "0"
-end
-
-local function failure(value)
-  return prose.sentence(json.as_text(value)) == "unknown" and "unknown" or "failed"
-end
-
-local function of_status(value, key)
-  local number = tonumber(type(value) == "string" and value:match "^%d%d%d%f[%D]" or value)
-  if number then
-    return number == 207 and "partly"
-      or (number == 408 or number == 504) and "unknown"
-      or (number >= 400 and number < 600 or number < 0) and "failed"
-      or nil
-  elseif value == false then
-    return "failed"
-  elseif type(value) == "string" and #names.words(value) > 3 and key ~= "type" then
-    return prose.outcome(value, "read")
+  if type(value) == "string" then
+    return value ~= "" and not NOTHING[value:lower()] and not value:find "^0+$" and not value:find "^[Nn]o error"
+  elseif json.is_object(value) and (value.code == 0 or value.code == "ok") then
+    return false
   end
-  local words = type(value) == "string" and names.words(value) or {}
-  for index, word in ipairs(words) do
-    if word:find "^partial" then
-      return "partly"
-    elseif word == "timeout" or word == "timed" or word == "unknown" and key == "status" then
-      return "unknown"
-    elseif BAD_STATUSES[word] or word == "not" and BAD_IF_NOT[words[index + 1]] then
-      return "failed"
-    end
-  end
+  return json.is_given(value) and value ~= 0
 end
 
----Whether the object says outright that the call worked, and whether it describes a thing, whose status is its own.
-local function survey(object)
-  local affirmed, contents = false, 0
+local function number_in(value)
+  return tonumber(type(value) == "string" and value:match "^(%d%d%d) " or value)
+end
+
+---What an object says as a whole, against which each of its fields is read.
+local function survey(object, call, depth)
+  local it = { object = object, call = call, depth = depth, writes = call.kind == "write", contents = 0 }
   for key, value in pairs(object) do
     local role = role_of(tostring(key))
-    if role == "flag" and value == true or role == "exit" and value == 0 then
-      affirmed = true
-    elseif role == "status" and type(value) == "string" and GOOD_STATUSES[value:lower()] then
-      affirmed = true
-    elseif
-      (role == "content" or role == "deed" or role == "wrapper" or role == "count" and type(value) == "table")
-      and json.is_given(value)
-    then
-      contents = contents + 1
+    if role == "status" or role == "code" then
+      local number = number_in(value)
+      it.affirmed = it.affirmed or type(value) == "string" and GOOD[value:lower()] or number and number // 100 == 2
+      it.has_state = it.has_state or role == "status" and type(value) == "string" and value:lower() ~= "error"
+      it.has_odd_code = it.has_odd_code or number and not GOOD_CODES[number] and number // 100 ~= 2
+      it.contents = it.contents + (type(value) == "table" and next(value) and 1 or 0)
+    elseif role == "flag" and value == true or role == "exit" and value == 0 then
+      it.affirmed = true
+    elseif role == "remark" then
+      it.has_remark = it.has_remark or type(value) == "string" and value ~= ""
+    elseif role == "leftover" then
+      it.has_leftovers = true
+    elseif CONTENT[role] and json.is_given(value) then
+      it.contents, it.has_id = it.contents + 1, it.has_id or role == "id"
+      it.has_deed = it.has_deed or value == true and (role == "deed" or role == "count")
     end
   end
-  return affirmed, contents
-end
-
----As in {"calendars": {"mine": {"errors": [...]}}}: all that was asked for leads to a list of errors.
-local function holds_errors(object, depth)
-  local key, inner = next(object)
-  if json.is_array(object.errors) and object.errors[1] then
-    return not object.id
-  end
-  return depth < MAX_DEPTH and json.is_object(inner) and next(object, key) == nil and holds_errors(inner, depth + 1)
+  -- What a read found has a state and errors of its own.
+  it.is_thing = not it.writes and (it.has_id and (it.has_state or it.contents > 2) or it.has_state and it.contents > 1)
+  return it
 end
 
 local outcome_of
+-- For each role, what a field that has it says of the call.
+local read = {}
 
-local function of_field(key, value, context)
-  local role, writes = role_of(tostring(key)), context.kind == "write"
-  if role == "error" and is_something(value) then
-    local is_harmless = type(value) == "string" and (GOOD_STATUSES[value:lower()] or value:lower() == "none")
-    -- Beside other content, a count of errors is something that was looked up.
-    if
-      is_harmless
-      or not writes and context.contents > 0 and (type(value) == "number" or context.contents > 2 and context.has_id)
-    then
-      return nil
+local function of_inner(value, it, is_part)
+  if type(value) == "string" then
+    value = envelope.open(value)
+  end
+  return type(value) == "table" and outcome_of(value, it.call, it.depth + 1, is_part) or nil
+end
+
+function read.error(value, it)
+  if not is_something(value) or value == 200 or it.is_thing or not it.writes and it.contents > 1 and tonumber(value) then
+    return nil
+  end
+  return it.contents > 0 and (json.is_array(value) or it.has_leftovers) and "partly" or "failed"
+end
+
+function read.flag(value, it)
+  return (is_no(value) or value == 0) and not (it.is_thing or not it.writes and it.contents > 3) and "failed" or nil
+end
+
+function read.exit(value, it)
+  local is_answer = value == 1 and not is_something(it.object.stderr) and find_question(request.command(it.call))
+  return is_something(value) and value ~= 200 and not (is_answer or it.is_thing) and "failed" or nil
+end
+
+function read.partial(value)
+  return value == true and "partly" or nil
+end
+
+function read.leftover(value, it)
+  return it.writes and is_something(value) and (value == true and "failed" or "partly") or nil
+end
+
+function read.warning(value, it)
+  local said = is_something(value) and table.concat(fields.reasons { message = value }, " ")
+  local outcome = said and not said:find "[Dd]eprecat" and prose.outcome(said, it.writes and it.call or READ)
+  return outcome == "failed" and (it.affirmed or it.contents > 0) and "partly" or outcome or nil
+end
+
+function read.content(value, it, key)
+  if type(value) == "table" then
+    local is_all = it.contents == 1 and not it.affirmed and json.is_object(value)
+    return (it.writes or is_all) and of_inner(value, it, true) or nil
+  end
+  -- As in {"locked": false}, from a tool that locks.
+  return value == false and it.writes and request.wants({ kind = "write", name = it.call.name }, key) and read.deed(value, it, key) or nil
+end
+
+function read.deed(value, it, key)
+  if not is_no(value) then
+    return type(value) == "table" and read.content(value, it, key) or nil
+  end
+  local args = it.call.args
+  local is_asked = type(args) == "table" and args[key] == value
+  local is_own = not it.has_id or it.has_remark or request.wants(it.call, key)
+  return it.writes and is_own and not (it.affirmed and not it.has_remark or it.has_deed or is_asked) and "failed" or nil
+end
+
+function read.check(value, it, key)
+  local is_sign_in = (key == "verified" or key == "authenticated") and value == false and it.contents < 2 and not it.has_id
+  return is_sign_in and "failed" or read.deed(value, it, key)
+end
+
+function read.count(value, it, key)
+  return it.writes and value == 0 and it.contents == 1 and "failed" or read.deed(value, it, key)
+end
+
+function read.wrapper(value, it)
+  if type(value) == "string" and not value:find "^%s*[{%[]" then
+    return it.contents == 1 and read.remark(value, setmetatable({ contents = 0 }, { __index = it })) or nil
+  end
+  return of_inner(value, it, not it.writes and it.affirmed)
+end
+
+function read.printed(value, it, key)
+  if type(value) ~= "string" or it.is_thing then
+    return read.wrapper(value, it)
+  end
+  return of_inner(value, it) or output.outcome(value, key == "stderr" and { kind = "write", args = it.call.args } or it.call)
+    or key == "output" and read.remark(value, it) or nil
+end
+
+function read.remark(value, it)
+  if type(value) == "table" then
+    return (it.writes or it.contents == 0 and json.is_object(value)) and of_inner(value, it, it.has_id) or nil
+  elseif type(value) ~= "string" or value == "" or it.is_thing or it.is_part and not it.has_odd_code then
+    return nil
+  elseif it.has_odd_code and it.contents == 0 and not it.affirmed and not prose.says_done(value) then
+    return "failed"
+  elseif it.affirmed or it.has_deed or #value > SENTENCE_BYTES or it.contents > (it.writes and 2 or 1) or it.writes and it.has_id and it.contents > 1 then
+    -- Beside signs of success, only a plain statement counts.
+    local outcome = it.contents < 2 and output.outcome(value, it.call)
+    return outcome or it.writes and #value <= SENTENCE_BYTES and prose.outcome(value, it.call) == "partly" and "partly" or nil
+  end
+  return prose.outcome(value, it.call)
+end
+
+function read.label(value, it, key)
+  if type(value) ~= "string" then
+    return read.content(value, it, key)
+  end
+  local parts = names.words(value:sub(1, 100))
+  local is_error = value == "E" and it.has_remark
+    or not value:find " " and (parts[#parts] == "error" or parts[#parts] == "exception" or value:find "%.Error%.")
+  return is_error and it.contents < (value == "E" and 9 or 1) and (it.writes or not it.is_part) and not request.wants(it.call, parts[#parts]) and "failed" or nil
+end
+
+function read.status(value, it, key)
+  local number = number_in(value)
+  if it.is_thing and not (number and not it.has_id and it.contents < 3) or not it.writes and (key == "state" or it.is_part) and it.contents > 0 then
+    return nil
+  elseif number then
+    local is_answer = key == "result" and not it.has_remark or not it.writes and it.contents > 2
+    return not is_answer and (
+      number == 207 and "partly"
+      or (number == 408 or number == 504) and "unknown"
+      or (number >= 400 and number < 600 or number < 0) and "failed"
+    ) or nil
+  elseif value == false then
+    return (it.writes or key ~= "result") and "failed" or nil
+  elseif type(value) ~= "string" or value:find "^%s*[{%[]" then
+    return read.wrapper(value, it)
+  elseif GOOD[value] or key == "severity" and it.has_id or value:lower():find "^pending" then
+    return nil
+  elseif #value > SENTENCE_BYTES or value:find "\n" or it.affirmed and value:find " " then
+    return (output.outcome(value, it.call))
+  end
+  return prose.outcome(value, it.call)
+end
+read.code = read.status
+
+local function of_list(list, call, depth, is_part)
+  local failed, with_error, last = 0, 0, "worked"
+  for _, item in ipairs(list) do
+    local has_error = type(item) == "table" and is_something(item.error)
+    if type(item) == "table" and (call.kind == "write" or has_error or #list == 1 and depth == 0) then
+      local outcome = outcome_of(item, call, depth + 1, is_part)
+      failed, with_error = failed + (outcome ~= "worked" and 1 or 0), with_error + (has_error and 1 or 0)
+      last = worse(last, outcome)
     end
-    return (json.is_array(value) and context.contents > 0 or context.counts_failures) and "partly" or failure(value)
-  elseif role == "flag" or role == "deed" and writes and not context.has_id then
-    return value == false and "failed" or nil
-  elseif role == "exit" then
-    return is_something(value) and value ~= 200 and "failed" or nil
-  elseif role == "partial" then
-    return value == true and "partly" or nil
-  elseif role == "leftover" then
-    return writes and is_something(value) and (value == true and "failed" or "partly") or nil
-  elseif role == "count" then
-    return writes and (value == 0 or value == false) and context.contents == 0 and "failed" or nil
-  elseif role == "warning" then
-    return is_something(value) and prose.sentence(json.as_text(value)) or nil
-  elseif type(value) == "table" then
-    local is_envelope = role == "wrapper" or role == "status" or role == "remark"
-    local is_alone = not writes
-      and json.is_object(value)
-      and context.contents == 1
-      and not context.affirmed
-      and holds_errors(value, context.depth)
-    return is_alone and "failed"
-      or (writes or is_envelope and json.is_object(value)) and outcome_of(
-        value,
-        context.kind,
-        context.depth + 1,
-        not is_envelope
-      )
-      or nil
-  elseif role == "status" then
-    local is_own = value == "error" or type(value) == "number"
-    return (writes or context.contents < 2 or is_own and not context.has_id) and of_status(value, key) or nil
-  elseif
-    role == "remark"
-    and type(value) == "string"
-    and not context.affirmed
-    and context.contents < (writes and 2 or 1)
-  then
-    return prose.outcome(value, context.kind)
   end
+  -- Rows that all have an error are a table of errors, which was looked up.
+  if failed == 0 or call.kind == "read" and with_error == #list and #list > 1 then
+    return "worked"
+  end
+  return failed < #list and "partly" or last
 end
 
-local function of_list(list, kind, depth)
-  local failed = 0
-  for _, item in ipairs((kind == "write" or #list == 1) and list or {}) do
-    failed = failed + (type(item) == "table" and outcome_of(item, kind, depth + 1) ~= "worked" and 1 or 0)
-  end
-  return failed == 0 and "worked" or failed < #list and "partly" or "failed"
-end
-
-function outcome_of(data, kind, depth, is_part)
+function outcome_of(data, call, depth, is_part)
   if depth > MAX_DEPTH then
     return "worked"
   elseif json.is_array(data) then
-    return of_list(data, kind, depth)
+    return of_list(data, call, depth, is_part)
   end
-  local context = { kind = kind, depth = depth }
-  context.affirmed, context.contents = survey(data)
-  for key in pairs(data) do
-    context.counts_failures = context.counts_failures
-      or role_of(tostring(key)) == "leftover" and type(data[key]) == "number" and context.contents > 0
-    context.has_id = context.has_id or names.is_id(key) and not tostring(key):lower():find "^re?q?u?e?s?t?_?id$"
-  end
-  local outcome = "worked"
+  local it, outcome = survey(data, call, depth), "worked"
+  it.is_part = is_part and (it.contents > 0 or not it.writes)
   for key, value in pairs(data) do
-    if not (is_part and role_of(tostring(key)) == "remark") then
-      outcome = worse(outcome, of_field(key, value, context))
-    end
-  end
-  -- A failure whose message tells of a timeout may have happened after all.
-  if outcome == "failed" and depth == 0 and not context.affirmed then
-    return failure(data)
+    key = tostring(key)
+    local reader = read[role_of(key)]
+    outcome = reader and worse(outcome, reader(value, it, key)) or outcome
   end
   return outcome
 end
@@ -219,11 +251,44 @@ local function is_all_redacted(data)
   return marked
 end
 
+local TELLING = text.word_set "error remark warning printed leftover"
+local NAMING = text.word_set "status code"
+
+local function gather_reasons(value, is_telling, found, depth)
+  if type(value) == "string" and is_telling and value:find "[%a\128-\255]" then
+    local inner = envelope.open(value)
+    if type(inner) == "table" then
+      return gather_reasons(inner, false, found, depth + 1)
+    end
+    found[#found + 1] = value
+  elseif type(value) == "table" and depth <= MAX_DEPTH then
+    for _, item in ipairs(value) do
+      gather_reasons(item, is_telling, found, depth + 1)
+    end
+    for _, key in ipairs(json.is_object(value) and json.keys(value) or {}) do
+      local role, inner = role_of(tostring(key)), value[key]
+      local is_named = type(inner) == "string" and (NAMING[role] or role == "wrapper" or key == "title" and not value.id) and not GOOD[inner:lower()] and inner ~= "error"
+      if role ~= "aside" and role ~= "trace" and not (key == "stdout" and is_something(value.stderr)) then
+        gather_reasons(inner, TELLING[role] or is_named or is_telling and role == "content" and type(inner) == "string", found, depth + 1)
+      end
+    end
+  end
+  return found
+end
+
 ---@param data table
----@param kind "read"|"write"
+---@return string[] reasons The texts in its fields that may say why a call failed.
+function fields.reasons(data)
+  return gather_reasons(data, false, {}, 0)
+end
+
+---@param data table
+---@param call tevl.Request
 ---@return tevl.Outcome
-function fields.outcome(data, kind)
-  return kind == "read" and is_all_redacted(data) and "failed" or outcome_of(data, kind, 0)
+function fields.outcome(data, call)
+  local outcome = call.kind == "read" and is_all_redacted(data) and "failed" or outcome_of(data, call, 0)
+  -- A failure whose message tells of a timeout may have happened after all.
+  return outcome == "failed" and prose.is_unsettled(table.concat(fields.reasons(data), " ")) and "unknown" or outcome
 end
 
 return fields

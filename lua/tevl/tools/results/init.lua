@@ -1,64 +1,148 @@
--- The one reader of tool results: whether a call worked, going by its result alone.
+-- The one reader of tool results: whether a call worked, going by what it answered.
+local envelope = require "tevl.tools.results.envelope"
 local fields = require "tevl.tools.results.fields"
-local json = require("tevl.base").json
+local output = require "tevl.tools.results.output"
 local prose = require "tevl.tools.results.prose"
+local request = require "tevl.tools.results.request"
+local text = require("tevl.base").text
 
 ---"unknown" is for a call that may or may not have taken effect, as after a timeout.
 ---@alias tevl.Outcome "worked"|"failed"|"partly"|"unknown"
 
 local results = {}
 
--- An MCP result holds the tool's own as text.
-local function mcp_text(data)
-  local parts = {}
-  for index, part in ipairs(json.is_object(data) and json.is_array(data.content) and data.content or {}) do
-    if not (json.is_object(part) and type(part.text) == "string") then
-      return nil
-    end
-    parts[index] = part.text
-  end
-  return parts[1] and table.concat(parts, "\n")
+-- A longer text is a document or a log, which may speak of errors without being one.
+local SENTENCE_BYTES = 300
+local HEAD_BYTES, REASON_BYTES = 3000, 300
+
+local function is_markup(result)
+  return result:find "^<[!?%a]" and (result:find("</", 1, true) or result:find("/>", 1, true))
 end
 
-local function read_text(result, kind)
-  local status, body = result:match "^%s*HTTP[/%d.]* (%d%d%d)[^\n]*(.*)$"
-  if status then
-    local outcome, data = results.outcome(body:match "[{%[].*" or "", kind)
-    local by_status = fields.outcome({ status = status }, kind)
-    return by_status ~= "worked" and by_status or outcome, data
+local function heading_of(page)
+  return page:match "<[Tt][Ii][Tt][Ll][Ee][^<>]*>([^<]*)" or page:match "<[Hh]1[^<>]*>([^<]*)"
+end
+
+local function of_markup(page, call)
+  local lower = page:lower()
+  if lower:find "<html" or lower:find "<body" or lower:find "^<h1" then
+    local heading = heading_of(lower) or lower:gsub("<[^<>]*>", " "):sub(1, SENTENCE_BYTES)
+    local is_barrier = heading:find "^%D?%D?%D?%D?%D?%D?[45]%d%d%f[%D]" or heading:find "sign in" or heading:find "log ?in%f[%A]" or heading:find "attention required"
+    local outcome = #page < HEAD_BYTES and prose.outcome(heading, { kind = "read" }) or "worked"
+    return outcome == "worked" and is_barrier and "failed" or outcome
   end
-  local data = result:find '^%s*[{%["]' and json.decode(result)
-  if data then
-    return results.outcome(data, kind)
-  elseif result:find '^%s*{%s*"' and not result:find "[}%]]%s*$" and #result < 80 then
+  local data = {}
+  for name, attributes, inner in page:gmatch "<([%a_][%w_:.-]*)([^<>]*)>([^<]*)" do
+    name, inner = name:match "[^:]*$", text.trim(inner)
+    if name:lower():find "error$" and (inner ~= "" or attributes:find "=") or name:lower() == "fault" then
+      data.error = inner ~= "" and inner or name
+    elseif inner ~= "" then
+      data[name] = data[name] or inner
+    end
+    data.status = data.status or attributes:match ' stat%a*="([^"]*)"'
+  end
+  return fields.outcome(data, call)
+end
+
+---The fields of a text such as "a=1&b=2", "Reply(a=1, b=2)" or lines of "a: 1".
+local function pairs_in(result)
+  local data, count = {}, 0
+  local is_lines = result:find "^[%a_][%w_ ]*: [^\n]*\n[%a_][%w_ ]*:"
+  local pattern = is_lines and "\n([%a_][%w_ ]*): ([^\n]*)" or "%f[%w_-]([%a_][%w_-]*)=([^&;,|=)\n]*)%f[&;,|)%s\0]"
+  for key, value in ("\n" .. result):gmatch((is_lines or result:find "^[%w_.-]*%(?[%w_-]+=") and pattern or "^$") do
+    value = value:match "^['\"](.*)['\"]$" or value
+    local constant = ({ ["true"] = true, ["false"] = false })[value:lower()]
+    data[key], count = constant == nil and (tonumber(value) or value) or constant, count + 1
+  end
+  return count > 1 and data or nil
+end
+
+local read
+
+local function of_text(result, call)
+  local head = result:sub(1, HEAD_BYTES)
+  local status = head:match "^HTTP[/%d.]* (%d%d%d)" or head:match "^[Ss]tatus[ _]?%a*:? (%d%d%d)%f[%D]" or head:match "^<Response %[(%d%d%d)" or head:match "^([245]%d%d)[ :-]+[%u{]" or head:match "^([245]%d%d)[ -]%d%.%d"
+  local body = result:match "^[^{]*({.*})$"
+  if status then
+    local outcome, data = read(body or "", call)
+    local by_status = fields.outcome({ status = status }, call)
+    if by_status ~= "worked" and (not head:find "^%d" or call.kind == "write" or prose.outcome(head, call) ~= "worked") then
+      return by_status, data
+    elseif body or not head:find "^%d" then
+      return outcome, data
+    end
+  elseif is_markup(result) then
+    return of_markup(head, call)
+  elseif result:find '^{%s*"' and not result:find "[}%]]$" and #result < 80 then
     return "unknown" -- cut off before it said anything
   end
-  -- Python prints a dictionary with its own quotes and constants.
-  local printed = result:find "^%s*%[?{'"
-    and json.decode(
-      (result:gsub("'", '"'):gsub("%f[%a]%u%l+%f[,}]", { True = "true", False = "false", None = "null" }))
-    )
-  if printed then
-    return results.outcome(printed, kind)
+  local outcome, is_command = output.outcome(result, call), request.command(call) ~= ""
+  if outcome or output.shows_text(call) then
+    return outcome or "worked"
   end
-  return prose.outcome(result, kind)
+  local data = body and envelope.open(body) or pairs_in(head)
+  if type(data) == "table" then
+    outcome = fields.outcome(data, call)
+    return outcome == "worked" and body and prose.outcome(head:match "^[^{]*", call) or outcome
+  elseif call.kind == "read" and (result:find "^1%. " or result:find "^[#*-]" or result:find "^%[?%d[%d:/-]+[:T ]%d") then
+    return "worked" -- hits of a search, a document or a log
+  end
+  local first = head:match "^[^\n]*"
+  local is_sentence = #result <= SENTENCE_BYTES and not result:find "\n.*\n"
+  if is_sentence or call.kind == "write" and not is_command and #first <= SENTENCE_BYTES then
+    return prose.outcome(call.kind == "write" and is_sentence and result or first, is_command and { kind = "read", args = call.args } or call)
+  end
+  return first:find "^Just a moment" and "failed" or "worked"
+end
+
+function read(result, call)
+  local inner, is_error = envelope.open(result)
+  local outcome, data = "worked", nil
+  if type(inner) == "table" then
+    outcome, data = fields.outcome(inner, call), inner
+  elseif type(inner) == "string" then
+    outcome, data = of_text(text.trim(inner), call)
+  end
+  if outcome ~= "unknown" and is_error or call.kind == "write" and (inner == false or inner == "false" or inner == "False") then
+    return "failed", data
+  end
+  return outcome, data
 end
 
 ---@param result any as the model is shown it, or decoded
 ---@param kind "read"|"write"
+---@param args? any The call's arguments and
+---@param name? string the tool's name: a result that only repeats them is no failure.
 ---@return tevl.Outcome outcome
----@return table? data the result decoded, if it is JSON
-function results.outcome(result, kind)
-  if type(result) == "string" then
-    return read_text(result, kind)
-  elseif type(result) ~= "table" then
-    return result == false and kind == "write" and "failed" or "worked"
+---@return table? data the result out of its envelopes and decoded, if it is JSON
+function results.outcome(result, kind, args, name)
+  return read(result, { kind = kind, args = args, name = name })
+end
+
+---@param result any of a call that failed
+---@return string reason Its words that say why, without keys or markup. Empty where it gives none.
+function results.reason(result)
+  local inner = envelope.open(result)
+  if type(inner) == "string" then
+    local body = envelope.open(inner:match "^[^{]*({.*})%s*$")
+    inner = type(body) == "table" and { message = inner:match "^[^{\n]*", data = body } or inner
   end
-  local inner = mcp_text(result)
-  if inner and result.isError ~= true then
-    return read_text(inner, kind)
+  local parts, seen = {}, {}
+  for _, said in ipairs(type(inner) == "table" and fields.reasons(inner) or { type(inner) == "string" and inner or nil }) do
+    said = text.trim(said)
+    if is_markup(said) then
+      said = said:sub(1, HEAD_BYTES)
+      said = heading_of(said) or said:gsub('<[^<>]*Text="([^"]*)"[^<>]*>', " %1 "):gsub("<[^<>]*>", " ")
+    elseif said:find "\n.*\n" then
+      local outcome, lines = output.outcome(said, { kind = "write" })
+      said = outcome and lines or said
+    end
+    said = said:sub(1, HEAD_BYTES):gsub("^[Ee][Rr][Rr][Oo][Rr]: ", "")
+    said = said:find "%s" and said or said:gsub("(%l)(%u)", "%1 %2"):gsub("_", " ")
+    parts[#parts + 1], seen[said] = not seen[said] and said or nil, true
   end
-  return fields.outcome(result, kind), result
+  local reason = text.trim((text.valid(table.concat(parts, "; ")):gsub("%s+", " ")))
+  return #reason > REASON_BYTES and reason:sub(1, utf8.offset(reason, 0, REASON_BYTES + 1) - 1) or reason
 end
 
 return results

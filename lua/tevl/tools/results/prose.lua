@@ -1,112 +1,128 @@
--- Reads a tool's result that is text: a sentence, an error page, or what a program printed.
+-- Reads a sentence or a status in which a tool says how a call went.
+local memo = require("tevl.base").memo
+local request = require "tevl.tools.results.request"
 local text = require("tevl.base").text
+local words = require "tevl.tools.results.words"
 
 local prose = {}
 
--- A longer text is a document or a log, which may speak of errors without being one.
-local SENTENCE_BYTES = 300
-local EDGE_BYTES = 1500
+local MAX_BYTES = 1500
 
 -- stylua: ignore start
-local FAILING_WORDS = text.word_set [[
-  error err errors exception fail failed fails failure fatal unable cannot cant couldnt denied forbidden unauthorized
-  unauthorised unauthenticated invalid illegal malformed unavailable unreachable unsupported unrecognized unknown refused
-  rejected declined aborted blocked locked expired exceeded exceeds exhausted insufficient missing conflict conflicts
-  offline disconnected revoked suspended lapsed killed crashed panic throttled busy overloaded unchanged skipped
-  ignored unsuccessful sorry oops unfortunately bounced undeliverable nack prohibited disallowed ineligible redacted
-  withheld enoent eacces eperm econnrefused econnreset enospc fehler erreur errore erro
-]]
-local find_failing_phrase = text.finder {
-  "%f[%a]not%f[%A]", "n't%f[%A]", "no such", "no longer", "no action", "no space", "no access", "no permission", "no route",
-  "nothing was", "no changes? w", "too many", "too large", "too long", "rate.?limit", "limit reached", "reached .*limit",
-  "quota", "used .* all", "out of ", "sold out", "fully booked", "is down", "link down", "maintenance", "try again",
-  "is required", "requires ", "required%.?$", "must ", "please log ?in", "please sign ?in", "sign in to", "log in to", "already ",
-  "rolled back", "rollback", "read.only", "bad gateway", "bad request", "captcha", "dry.run", "upgrade to", "%a+error%f[%A]", "%a+exception%f[%A]",
-  "^0 rows? [au]", "^update 0$", "^delete 0$", "失败", "错误", "异常", "无法", "不能", "不可", "未能", "拒绝", "不存在", "无效", "无权", "不足",
-  "超出", "超过", "超限", "过期", "失效", "繁忙", "未找到", "找不到", "不支持", "不允许", "未授权", "未登录", "离线", "锁定", "已满", "未生效", "请稍后", "维护", "冲突", "没有权限",
-}
-local find_unsettled = text.finder {
-  "timed?[ _-]?out", "deadline.exceeded", "may still", "may have", "may or may not", "not %a* ?applied yet", "not yet applied", "unconfirmed", "in flight", "超时", "结果未知",
-}
-local find_part = text.finder { "partial", "incomplete", "truncated", "only %d+ of", "部分", "不完整", "截断" }
+local SENSES = { failing = words.FAILING, refusing = words.REFUSING, unsettled = words.UNSETTLED, partial = words.PARTIAL, done = words.DONE }
+-- Quotations, addresses and files' names are not the tool's own words.
+local QUOTED = { "“.-”", "「.-」", "《.-》", '"[^"]*"', "%f[%w']'[^']*'%f[%W]", "`[^`]*`", "%f[%S]%S-[/@]%S*[/.]%S+", "%f[%w_-][%w_-]+%.%l%l%l?%l?%f[%W]" }
 local HARMLESS = {
-  "%f[%w]no %a* ?errors?", "%f[%w]0 errors?", "%f[%w]0 fail%a*", "%f[%w]0 skipped", "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "no failures?",
-  "without %a* ?errors?", "do not reply", "already up.to.date", "no conflicts?", "not required", "无错误", "无异常", "[%w_/]+[_/][%w_./:]+", "“.-”", '".-"', "%f[%w']'.-'",
+  "no %a* ?errors?", "no %a* ?fail%a*", "no %a* ?conflicts?", "without %a* ?%a+", "0 errors?", "0 fail%a*", "0 skipped", "0 rejected", "0 not %a+",
+  "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "skipped[:=] ?0", "do not %a+ [ty]%a+", "do not reply", "do not disturb", "already up.to.date",
+  "already satisfied", "not required", "not needed", "no action %a* ?%a+ed", "no further %a+ %a* ?%a+", "not be charged", "not started", "not yet shipped", "out of office",
+  "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
 }
-local find_success = text.finder { "^ok%f[%A]", "^success", "successfully", "^done", "^created", "^sent", "^saved", "^updated", "^deleted", "^added", "成功" }
--- How programs begin a line to say that they failed.
-local find_failing_line = text.finder {
-  "\n%W*error%f[%A] ?[%w_%[%]() ]-[:!]", "^\n%W*error%f[%A]", "\n%W*fatal%f[%A]", "\ntraceback %(", "\n[%w.]*%aerror:", "\n[%w.]*exception[: ]", "\npanic:", "\nnpm err",
-  "\ne: ", "\ncurl: %(", "\nmake: %*", "\n ?! %[", "\nfailed to ", "\nbuild failed", "\nan error occurred", "\nora%-%d", ": command not found", ": permission denied",
-  ": no such file", "segmentation fault", "%.rb:%d+:in ", "exit code:? [1-9]", "exit status:? [1-9]", "exited with %a* ?[1-9]", "iserror=true", "\nsuccess: false",
+local find_empty_search = text.finder { "not find any", "not match any", "not return any", "no results", "no match", "未找到相关", "未找到符合", "未找到匹配" }
+local find_contrast = text.finder { "%f[%a]but%f[%A]", "however", "except%f[%A]", "但", " pero ", " aber ", " mais ", " mas " }
+-- As in "No request was recorded" and "0 rows updated".
+local find_nothing_done = text.finder {
+  "^no %a+ ?%a* w[ae][sr]e? ", "[.;:,] no %a+ ?%a* w[ae][sr]e? ", "^no %a+ ?%a* found", "^no %a+ ?%a* available", "^no %a+ with", "^no %a+ named", "has no ", "have no ", "there [ia][sr]e? no ",
+  "^0 %a+ [aum]%a+ed", "^no %a+ [aum]%a+ed", "^update 0$", "^insert 0 0$", "%f[%d]0 rows? affected", "%f[%d]0 of [1-9]", "required%.?$",
 }
-local find_failing_item = text.finder { "%f[%u]REJECTED", "%f[%u]FAILED", "%f[%u]ERROR", "%f[%d][1-9]%d* failed", "failed[:=] ?[1-9]", "✗", "❌" }
 -- stylua: ignore end
+
+local function plain(said)
+  said = text.replace(" " .. said:sub(1, MAX_BYTES), "’", "'", "：", ": ", "an't", "annot", "n't", " not")
+  for _, pattern in ipairs(QUOTED) do
+    said = said:gsub(pattern, " ")
+  end
+  said = text.fold((said:gsub("(%l)(%u)", "%1 %2"):gsub("(%u)(%u%l)", "%1 %2"):gsub("_", " ")))
+  for _, pattern in ipairs(HARMLESS) do
+    said = said:gsub("%f[%w]" .. pattern, " ")
+  end
+  return text.trim(text.replace(said, "无错误", "", "无异常", "", "没有错误", "", "失败0", "", "失败 0", "", "0失败", ""))
+end
+
+---For each sense that a plain text has, the words that give it.
+local senses_of = memo(function(said)
+  local found, before, pair = {}, "", ""
+  local function note(sense, phrase)
+    found[sense] = found[sense] or {}
+    table.insert(found[sense], phrase)
+  end
+  for word in said:gmatch "[%a\195][%a\128-\195]*" do
+    local two = before .. "_" .. word
+    local three = pair .. "_" .. word
+    for sense, set in pairs(SENSES) do
+      if set[word] or set[two] or set[three] then
+        note(sense, word)
+      end
+    end
+    before, pair = word, two
+  end
+  for sense, find in pairs(text.is_ascii(said) and {} or words.find_chinese) do
+    if find(said) then
+      note(sense, "")
+    end
+  end
+  return found
+end)
+
+local function is_short_of_all(said)
+  local done, all = said:match "%f[%d](%d+) of (%d+)"
+  return done and tonumber(done) < tonumber(all) and not said:find "%a%a%ae %d+ of" and not said:find "step %d"
+end
+
+local function outcome_of(said, call)
+  local senses, writes = senses_of(said), call.kind == "write"
+  local function has(sense)
+    for _, word in ipairs(senses[sense] or {}) do
+      if not request.wants(call, word) then
+        return true
+      end
+    end
+  end
+  if has "unsettled" then
+    return "unknown"
+  elseif senses.partial then
+    return "partly"
+  elseif not writes and find_empty_search(said) and not said:find "error" then
+    return "worked"
+  elseif has "failing" or writes and (has "refusing" or find_nothing_done(said)) then
+    return "failed"
+  end
+  return writes and senses.done and is_short_of_all(said) and "partly" or "worked"
+end
+
+---@param said string
+---@return boolean says_done
+function prose.says_done(said)
+  local senses = senses_of(plain(said))
+  return senses.done and not (senses.failing or senses.refusing) or false
+end
+
+---@param said string
+---@return boolean is_unsettled Whether it tells of a call that may have taken effect after all.
+function prose.is_unsettled(said)
+  return senses_of(text.fold(said:sub(1, MAX_BYTES):gsub("(%l)(%u)", "%1 %2"))).unsettled ~= nil
+end
 
 ---What a sentence says of the call that it answers.
 ---@param sentence string
+---@param call tevl.Request
 ---@return tevl.Outcome
-function prose.sentence(sentence)
-  local said = text.fold(sentence:sub(1, EDGE_BYTES))
-  if find_unsettled(said) then
-    return "unknown"
+function prose.outcome(sentence, call)
+  local said = plain(request.without_echoes(call, sentence:sub(1, MAX_BYTES)))
+  local head, mark, rest = text.replace(said, "。", ". ", "\n", ". "):match "^(.-)([.:!]) +(.+)$"
+  if not head or outcome_of(head, call) ~= "worked" then
+    return outcome_of(said, call)
+  elseif senses_of(head).done then
+    -- It has said that it worked. After a colon comes the thing itself, and after a full stop a remark.
+    local is_taken_back = find_contrast(rest) and outcome_of(rest, call) ~= "worked"
+      or mark ~= ":" and outcome_of(rest, { kind = "read" }) ~= "worked"
+      or rest:find "fail%a*: +[1-9]"
+      or rest:find "%f[%d][1-9]%d* failed"
+    return is_taken_back and "partly" or "worked"
+  elseif call.kind == "read" and (mark == ":" and (head:find "%d" or rest:find "^1%.") and #rest > 40 or head:find "status$") then
+    return "worked" -- the state of what was looked up
   end
-  for _, pattern in ipairs(HARMLESS) do
-    said = said:gsub(pattern, function(found)
-      -- A code such as ACCESS_DENIED is words, but a path or a test's name is not.
-      return found:find "^[%a_]+$" and found:gsub("_", " ") or " "
-    end)
-  end
-  if find_part(said) then
-    return "partly"
-  end
-  for word in said:gmatch "%a+" do
-    if FAILING_WORDS[word] then
-      return "failed"
-    end
-  end
-  return find_failing_phrase(said) and "failed" or "worked"
-end
-
-local function of_page(page)
-  local heading = page:match "<title[^>]*>(.-)</title>" or page:match "<h1[^>]*>(.-)</h1>" or ""
-  if
-    heading:find "%f[%d][45]%d%d%f[%D]"
-    or heading:find "sign in"
-    or heading:find "log ?in"
-    or heading:find "just a moment"
-  then
-    return heading:find "time%-?out" and "unknown" or "failed"
-  elseif page:find "<[%w:]*fault[ >]" or page:find "<error" then
-    return "failed"
-  end
-  return prose.sentence(heading)
-end
-
----@param result string
----@param kind "read"|"write"
----@return tevl.Outcome
-function prose.outcome(result, kind)
-  result = text.trim(result)
-  local edges = #result > 2 * EDGE_BYTES and result:sub(1, EDGE_BYTES) .. "\n" .. result:sub(-EDGE_BYTES) or result
-  local lower = edges:lower()
-  local first_line = result:match "^[^\n]*"
-  if lower:find "^<[!?%a]" and lower:find "</" then
-    return of_page(lower)
-  elseif
-    find_failing_line("\n" .. (kind == "read" and not lower:find "iserror=true" and lower:match "^[^\n]*" or lower))
-  then
-    return find_unsettled(lower) and not lower:find "rolled back" and "unknown" or "failed"
-  elseif
-    kind == "read" and (result:find "^1%. " or result:find "%d:%d%d%D.* %d?%d:%d%d" and not find_unsettled(lower))
-  then
-    return "worked" -- hits of a search, or a history, may speak of failures
-  elseif #result <= SENTENCE_BYTES and not result:find "\n.*\n" and not find_success(lower) then
-    return prose.sentence(first_line)
-  elseif kind == "write" and find_failing_item((edges:gsub("%f[%d]0 FAILED", ""))) then
-    return "partly"
-  end
-  return "worked"
+  return outcome_of(said, call)
 end
 
 return prose

@@ -1,0 +1,79 @@
+-- What a call asked for. A result that only repeats it says nothing of how the call went.
+local names = require "tevl.tools.names"
+local text = require("tevl.base").text
+
+---@class tevl.Request
+---@field kind "read"|"write"
+---@field args? any
+---@field name? string the tool's
+---@field texts? string[] the strings among the arguments, once they are needed
+
+local request = {}
+
+local MAX_DEPTH, MAX_TEXTS = 4, 50
+
+local function gather(value, texts, depth)
+  if type(value) == "string" and #value > 3 then
+    texts[#texts + 1] = value
+  elseif type(value) == "table" and depth < MAX_DEPTH then
+    for _, inner in pairs(value) do
+      gather(inner, texts, depth + 1)
+    end
+  end
+  return texts
+end
+
+local function texts_of(call)
+  if not call.texts then
+    call.texts = gather(call.args, {}, 0)
+    table.sort(call.texts, function(a, b)
+      return #a > #b or #a == #b and a < b
+    end)
+  end
+  return call.texts
+end
+
+---@param call tevl.Request
+---@param said string
+---@return string said Without the phrases that the call sent. One word alone may be there by chance, and stays.
+function request.without_echoes(call, said)
+  for index, sent in ipairs(texts_of(call)) do
+    if index <= MAX_TEXTS and sent:find "[ \128-\255]" then
+      said = text.replace(said, sent, "_")
+    end
+  end
+  return said
+end
+
+---@param call tevl.Request
+---@param word string in lower case
+---@return boolean wanted Whether a write asked for this state: "blocked", of `block_user` or of `{action: "block"}`.
+function request.wants(call, word)
+  if call.kind ~= "write" then
+    return false
+  end
+  local function is_in(name)
+    for _, asked in ipairs(#name < 60 and not name:find " " and names.words(name) or {}) do
+      local stem = asked:gsub("[ey]$", "")
+      if asked == word or #asked > 3 and (word:find("^" .. stem .. ".?ed$")) then
+        return true
+      end
+    end
+  end
+  for _, sent in ipairs(texts_of(call)) do
+    if word ~= "error" and is_in(sent) then
+      return true
+    end
+  end
+  return word:find "ed$" and word ~= "failed" and is_in(call.name or "") or false
+end
+
+---@param call tevl.Request
+---@return string command The shell command that it ran, or nothing.
+function request.command(call)
+  local args = type(call.args) == "table" and call.args or {}
+  local command = args.command or args.cmd or args.script
+  return type(command) == "string" and command or table.concat(gather(command, {}, 0), " ")
+end
+
+return request
