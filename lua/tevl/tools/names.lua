@@ -6,7 +6,7 @@ local names = {}
 
 local READING = text.word_set [[
   get list search find lookup look query read fetch retrieve check show view describe count calculate browse track
-  inspect scan select grep cat ls tail think geocode compare validate verify estimate preview download is has can
+  inspect scan select translate summarize summarise analyze analyse explain extract screenshot ping head diff peek grep cat ls tail think geocode compare validate verify estimate preview download is has can
 ]]
 local WRITING = text.word_set [[
   add create set update delete remove cancel send book make put post write edit change close open mark pay refund reset

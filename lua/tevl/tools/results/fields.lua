@@ -12,7 +12,6 @@ local fields = {}
 
 local MAX_DEPTH, SENTENCE_BYTES = 5, 400
 local SEVERITY = { worked = 0, partly = 1, unknown = 2, failed = 3 }
-local READ = { kind = "read" }
 
 -- stylua: ignore start
 local GOOD = text.word_set "ok success succeeded successful done true 成功"
@@ -20,6 +19,8 @@ local NOTHING = text.word_set "0 none null nil false no n/a ok success noerror n
 local GOOD_CODES = { [0] = true, [1] = true, [100] = true, [1000] = true, [10000] = true, [20000] = true, [100000] = true }
 local CONTENT = text.word_set "content id deed check wrapper count"
 local REDACTIONS = text.word_set "redacted withheld hidden masked 已屏蔽 已隐藏 已脱敏"
+-- What becomes of a call, and never of a thing.
+local find_own_status = text.finder { "error$", "not.?found", "unauthori", "forbidden", "rate.?limit", "^invalid.", "access.denied", "permission", "^timeout", "unavailable$" }
 -- These exit with 1 to answer "no".
 local find_question = text.finder { "grep [^|;&]*$", "^rg [^|;&]*$", "^diff ", "^git diff", "^cmp ", "^test ", "^which " }
 -- stylua: ignore end
@@ -29,7 +30,7 @@ local function worse(a, b)
 end
 
 local function is_no(value)
-  return value == false or value == "false" or value == "False"
+  return value == false or value == "false" or value == "False" or value == "N"
 end
 
 local function is_something(value)
@@ -50,25 +51,31 @@ local function survey(object, call, depth)
   local it = { object = object, call = call, depth = depth, writes = call.kind == "write", contents = 0 }
   for key, value in pairs(object) do
     local role = role_of(tostring(key))
-    if role == "status" or role == "code" then
+    if role == "status" or role == "substatus" or role == "code" then
       local number = number_in(value)
       it.affirmed = it.affirmed or type(value) == "string" and GOOD[value:lower()] or number and number // 100 == 2
-      it.has_state = it.has_state or role == "status" and type(value) == "string" and value:lower() ~= "error"
+      it.has_state = it.has_state or role ~= "code" and type(value) == "string" and not find_own_status(value:lower())
       it.has_odd_code = it.has_odd_code or number and not GOOD_CODES[number] and number // 100 ~= 2
+        or role == "code" and not number and type(value) == "string" and (value:find "%a[._]%a" or value:find "^%u+%d%d%d+$")
       it.contents = it.contents + (type(value) == "table" and next(value) and 1 or 0)
     elseif role == "flag" and value == true or role == "exit" and value == 0 then
       it.affirmed = true
     elseif role == "remark" then
       it.has_remark = it.has_remark or type(value) == "string" and value ~= ""
+    elseif role == "help" then
+      it.has_odd_code = true -- a link to the manual comes with an error
     elseif role == "leftover" then
       it.has_leftovers = true
+    elseif role == "check" and value == false then
+      it.is_answer = key ~= "found" and key ~= "exists"
     elseif CONTENT[role] and json.is_given(value) then
       it.contents, it.has_id = it.contents + 1, it.has_id or role == "id"
+      it.has_more_than_zeros = it.has_more_than_zeros or value ~= 0
       it.has_deed = it.has_deed or value == true and (role == "deed" or role == "count")
     end
   end
   -- What a read found has a state and errors of its own.
-  it.is_thing = not it.writes and (it.has_id and (it.has_state or it.contents > 2) or it.has_state and it.contents > 1)
+  it.is_thing = not it.writes and (it.has_id and (it.has_state or it.contents > 2) or it.has_state and it.contents > 1 or it.is_answer and not it.object.error)
   return it
 end
 
@@ -83,8 +90,8 @@ local function of_inner(value, it, is_part)
   return type(value) == "table" and outcome_of(value, it.call, it.depth + 1, is_part) or nil
 end
 
-function read.error(value, it)
-  if not is_something(value) or value == 200 or it.is_thing or not it.writes and it.contents > 1 and tonumber(value) then
+function read.error(value, it, key)
+  if not is_something(value) or value == 200 or it.is_thing or not it.writes and it.contents > (key == "errors" and 0 or 1) and tonumber(value) then
     return nil
   end
   return it.contents > 0 and (json.is_array(value) or it.has_leftovers) and "partly" or "failed"
@@ -109,12 +116,15 @@ end
 
 function read.warning(value, it)
   local said = is_something(value) and table.concat(fields.reasons { message = value }, " ")
-  local outcome = said and not said:find "[Dd]eprecat" and prose.outcome(said, it.writes and it.call or READ)
+  local outcome = said and not said:find "[Dd]eprecat" and prose.outcome(said, { kind = "read", is_terse = it.writes })
   return outcome == "failed" and (it.affirmed or it.contents > 0) and "partly" or outcome or nil
 end
 
 function read.content(value, it, key)
   if type(value) == "table" then
+    if it.writes and it.depth == 0 and type(value[1]) == "string" and value[1]:find " .*%.$" and not (it.has_id or it.affirmed) then
+      return prose.outcome(value[1], it.call) -- a form's complaints, by field
+    end
     local is_all = it.contents == 1 and not it.affirmed and json.is_object(value)
     return (it.writes or is_all) and of_inner(value, it, true) or nil
   end
@@ -134,16 +144,24 @@ end
 
 function read.check(value, it, key)
   local is_sign_in = (key == "verified" or key == "authenticated") and value == false and it.contents < 2 and not it.has_id
-  return is_sign_in and "failed" or read.deed(value, it, key)
+  local is_lacking = key == "found" and value == false and it.has_remark
+  return (is_sign_in or is_lacking) and "failed" or read.deed(value, it, key)
 end
 
 function read.count(value, it, key)
-  return it.writes and value == 0 and it.contents == 1 and "failed" or read.deed(value, it, key)
+  return it.writes and value == 0 and not it.has_more_than_zeros and "failed" or read.deed(value, it, key)
 end
 
-function read.wrapper(value, it)
+function read.wrapper(value, it, key)
+  if key == "results" and it.writes and json.is_object(value) then
+    for _, said in pairs(value) do
+      if type(said) == "string" and prose.outcome(said, it.call) ~= "worked" then
+        return "partly"
+      end
+    end
+  end
   if type(value) == "string" and not value:find "^%s*[{%[]" then
-    return it.contents == 1 and read.remark(value, setmetatable({ contents = 0 }, { __index = it })) or nil
+    return it.contents == 1 and read.remark(value, setmetatable({ contents = 0, is_data = true }, { __index = it })) or nil
   end
   return of_inner(value, it, not it.writes and it.affirmed)
 end
@@ -153,22 +171,24 @@ function read.printed(value, it, key)
     return read.wrapper(value, it)
   end
   return of_inner(value, it) or output.outcome(value, key == "stderr" and { kind = "write", args = it.call.args } or it.call)
-    or key == "output" and read.remark(value, it) or nil
+    or key == "output" and read.wrapper(value, setmetatable({ contents = it.contents + 1 }, { __index = it })) or nil
 end
 
-function read.remark(value, it)
+function read.remark(value, it, key)
   if type(value) == "table" then
     return (it.writes or it.contents == 0 and json.is_object(value)) and of_inner(value, it, it.has_id) or nil
   elseif type(value) ~= "string" or value == "" or it.is_thing or it.is_part and not it.has_odd_code then
     return nil
-  elseif it.has_odd_code and it.contents == 0 and not it.affirmed and not prose.says_done(value) then
+  elseif key and key:find "eason$" and it.has_state and not it.has_odd_code then
+    return nil -- the state tells how it went, and this may be why the user asked
+  elseif (it.has_odd_code or key == "reason" and it.writes) and it.contents == 0 and not it.affirmed and not prose.says_done(value) then
     return "failed"
-  elseif it.affirmed or it.has_deed or #value > SENTENCE_BYTES or it.contents > (it.writes and 2 or 1) or it.writes and it.has_id and it.contents > 1 then
+  elseif it.affirmed or it.has_deed or #value > SENTENCE_BYTES or it.contents > (it.writes and 2 or 1) or it.writes and it.has_id and (it.contents > 1 or it.object.name) then
     -- Beside signs of success, only a plain statement counts.
-    local outcome = it.contents < 2 and output.outcome(value, it.call)
+    local outcome = it.contents < 2 and not it.object.name and output.outcome(value, it.call)
     return outcome or it.writes and #value <= SENTENCE_BYTES and prose.outcome(value, it.call) == "partly" and "partly" or nil
   end
-  return prose.outcome(value, it.call)
+  return prose.outcome(value, (it.writes or it.contents > 0 or it.is_data) and it.call or { kind = "read", name = it.call.name, is_terse = true })
 end
 
 function read.label(value, it, key)
@@ -183,7 +203,7 @@ end
 
 function read.status(value, it, key)
   local number = number_in(value)
-  if it.is_thing and not (number and not it.has_id and it.contents < 3) or not it.writes and (key == "state" or it.is_part) and it.contents > 0 then
+  if it.is_thing and not (number and not it.has_id and it.contents < 3) or not it.writes and (key == "state" or it.is_part) and it.contents > 0 or not it.writes and it.contents > 2 then
     return nil
   elseif number then
     local is_answer = key == "result" and not it.has_remark or not it.writes and it.contents > 2
@@ -205,12 +225,17 @@ function read.status(value, it, key)
 end
 read.code = read.status
 
+---As in {"shipping_status": "not_shipped"}: a later stage that has not come is no failure.
+function read.substatus(value, it, key)
+  return not (type(value) == "string" and value:lower():find "^no") and read.status(value, it, key) or nil
+end
+
 local function of_list(list, call, depth, is_part)
   local failed, with_error, last = 0, 0, "worked"
   for _, item in ipairs(list) do
     local has_error = type(item) == "table" and is_something(item.error)
     if type(item) == "table" and (call.kind == "write" or has_error or #list == 1 and depth == 0) then
-      local outcome = outcome_of(item, call, depth + 1, is_part)
+      local outcome = outcome_of(item, call, depth + 1, is_part or call.kind == "read")
       failed, with_error = failed + (outcome ~= "worked" and 1 or 0), with_error + (has_error and 1 or 0)
       last = worse(last, outcome)
     end
@@ -252,7 +277,7 @@ local function is_all_redacted(data)
 end
 
 local TELLING = text.word_set "error remark warning printed leftover"
-local NAMING = text.word_set "status code"
+local NAMING = text.word_set "status substatus code"
 
 local function gather_reasons(value, is_telling, found, depth)
   if type(value) == "string" and is_telling and value:find "[%a\128-\255]" then

@@ -27,8 +27,8 @@ local function of_markup(page, call)
   local lower = page:lower()
   if lower:find "<html" or lower:find "<body" or lower:find "^<h1" then
     local heading = heading_of(lower) or lower:gsub("<[^<>]*>", " "):sub(1, SENTENCE_BYTES)
-    local is_barrier = heading:find "^%D?%D?%D?%D?%D?%D?[45]%d%d%f[%D]" or heading:find "sign in" or heading:find "log ?in%f[%A]" or heading:find "attention required"
-    local outcome = #page < HEAD_BYTES and prose.outcome(heading, { kind = "read" }) or "worked"
+    local is_barrier = heading:find "^[45]%d%d ?%f[%p\0]" or heading:find "sign in" or heading:find "log ?in%f[%A]" or heading:find "attention required"
+    local outcome = (#heading < 50 or not lower:find "<title") and prose.outcome(heading, { kind = "read" }) or "worked"
     return outcome == "worked" and is_barrier and "failed" or outcome
   end
   local data = {}
@@ -80,17 +80,20 @@ local function of_text(result, call)
   if outcome or output.shows_text(call) then
     return outcome or "worked"
   end
-  local data = body and envelope.open(body) or pairs_in(head)
+  local data = body and envelope.open(body) or not is_command and pairs_in(head)
   if type(data) == "table" then
     outcome = fields.outcome(data, call)
     return outcome == "worked" and body and prose.outcome(head:match "^[^{]*", call) or outcome
-  elseif call.kind == "read" and (result:find "^1%. " or result:find "^[#*-]" or result:find "^%[?%d[%d:/-]+[:T ]%d") then
+  elseif call.kind == "read" and (result:find "^1%. " or result:find "^[#*-]" or result:find "^[%u%[%] ]*%d[%d:/-]+[:T ]%d") then
     return "worked" -- hits of a search, a document or a log
   end
   local first = head:match "^[^\n]*"
   local is_sentence = #result <= SENTENCE_BYTES and not result:find "\n.*\n"
-  if is_sentence or call.kind == "write" and not is_command and #first <= SENTENCE_BYTES then
-    return prose.outcome(call.kind == "write" and is_sentence and result or first, is_command and { kind = "read", args = call.args } or call)
+  if is_command then
+    local is_brief = is_sentence or result:find "^%(%u%a+%) "
+    return is_brief and prose.outcome(result:match "\n(.*)" or result, { kind = "read", args = call.args }) or "worked"
+  elseif is_sentence or call.kind == "write" and #first <= SENTENCE_BYTES then
+    return prose.outcome(call.kind == "write" and is_sentence and result or first, call)
   end
   return first:find "^Just a moment" and "failed" or "worked"
 end
@@ -116,7 +119,7 @@ end
 ---@return tevl.Outcome outcome
 ---@return table? data the result out of its envelopes and decoded, if it is JSON
 function results.outcome(result, kind, args, name)
-  return read(result, { kind = kind, args = args, name = name })
+  return read(result, request.new(kind, args, name))
 end
 
 ---@param result any of a call that failed

@@ -9,17 +9,18 @@ local prose = {}
 local MAX_BYTES = 1500
 
 -- stylua: ignore start
-local SENSES = { failing = words.FAILING, refusing = words.REFUSING, unsettled = words.UNSETTLED, partial = words.PARTIAL, done = words.DONE }
+local SENSES = { forbidding = words.FORBIDDING, technical = words.TECHNICAL, objecting = words.OBJECTING, failing = words.FAILING, refusing = words.REFUSING, unsettled = words.UNSETTLED, partial = words.PARTIAL, done = words.DONE }
 -- Quotations, addresses and files' names are not the tool's own words.
-local QUOTED = { "“.-”", "「.-」", "《.-》", '"[^"]*"', "%f[%w']'[^']*'%f[%W]", "`[^`]*`", "%f[%S]%S-[/@]%S*[/.]%S+", "%f[%w_-][%w_-]+%.%l%l%l?%l?%f[%W]" }
+local QUOTED = { "“.-”", "「.-」", "《.-》", '"[^"]*"', "%f[%w']'[^']*'", "`[^`]*`", "%f[%S]%S-[/@]%S*[/.]%S+", "%f[%w]%l+/%l%S*", "%f[%w_-][%w_-]+%.%l%l%l?%l?%f[%W]" }
 local HARMLESS = {
   "no %a* ?errors?", "no %a* ?fail%a*", "no %a* ?conflicts?", "without %a* ?%a+", "0 errors?", "0 fail%a*", "0 skipped", "0 rejected", "0 not %a+",
   "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "skipped[:=] ?0", "do not %a+ [ty]%a+", "do not reply", "do not disturb", "already up.to.date",
   "already satisfied", "not required", "not needed", "no action %a* ?%a+ed", "no further %a+ %a* ?%a+", "not be charged", "not started", "not yet shipped", "out of office",
-  "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
+  "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "will no longer", "no fees?", "no %a* ?charges?", "no longer needed", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
 }
 local find_empty_search = text.finder { "not find any", "not match any", "not return any", "no results", "no match", "未找到相关", "未找到符合", "未找到匹配" }
 local find_contrast = text.finder { "%f[%a]but%f[%A]", "however", "except%f[%A]", "但", " pero ", " aber ", " mais ", " mas " }
+local find_lack = text.finder { " found", " exists", " with ", " matches", " named" }
 -- As in "No request was recorded" and "0 rows updated".
 local find_nothing_done = text.finder {
   "^no %a+ ?%a* w[ae][sr]e? ", "[.;:,] no %a+ ?%a* w[ae][sr]e? ", "^no %a+ ?%a* found", "^no %a+ ?%a* available", "^no %a+ with", "^no %a+ named", "has no ", "have no ", "there [ia][sr]e? no ",
@@ -32,6 +33,7 @@ local function plain(said)
   for _, pattern in ipairs(QUOTED) do
     said = said:gsub(pattern, " ")
   end
+  said = said:gsub("^ (%a+ed %d+) %l+ (%l+s)", " %1 %2") -- "Requeued 5 failed jobs" tells which were meant
   said = text.fold((said:gsub("(%l)(%u)", "%1 %2"):gsub("(%u)(%u%l)", "%1 %2"):gsub("_", " ")))
   for _, pattern in ipairs(HARMLESS) do
     said = said:gsub("%f[%w]" .. pattern, " ")
@@ -69,7 +71,7 @@ local function is_short_of_all(said)
   return done and tonumber(done) < tonumber(all) and not said:find "%a%a%ae %d+ of" and not said:find "step %d"
 end
 
-local function outcome_of(said, call)
+local function outcome_of(said, call, is_long)
   local senses, writes = senses_of(said), call.kind == "write"
   local function has(sense)
     for _, word in ipairs(senses[sense] or {}) do
@@ -84,10 +86,16 @@ local function outcome_of(said, call)
     return "partly"
   elseif not writes and find_empty_search(said) and not said:find "error" then
     return "worked"
-  elseif has "failing" or writes and (has "refusing" or find_nothing_done(said)) then
+  elseif has "failing" or senses.forbidding and (writes or senses.technical or #said < 30) then
+    return "failed"
+  elseif not writes then
+    -- "No orders found" is an answer, but "no order found" is the lack of what was named.
+    local is_lacking = said:find "^no %a*[a-rt-z] " and find_lack(said) and not (call.name or ""):lower():find "search"
+    return (is_lacking or call.is_terse and senses.refusing and not said:find "^no ") and "failed" or "worked"
+  elseif has "refusing" or find_nothing_done(said) or not (senses.done or is_long) and said:find " .* " and has "objecting" then
     return "failed"
   end
-  return writes and senses.done and is_short_of_all(said) and "partly" or "worked"
+  return senses.done and is_short_of_all(said) and "partly" or "worked"
 end
 
 ---@param said string
@@ -109,20 +117,20 @@ end
 ---@return tevl.Outcome
 function prose.outcome(sentence, call)
   local said = plain(request.without_echoes(call, sentence:sub(1, MAX_BYTES)))
-  local head, mark, rest = text.replace(said, "。", ". ", "\n", ". "):match "^(.-)([.:!]) +(.+)$"
+  local head, mark, rest = text.replace(said, "。", ". ", "\n", ". ", " and will ", ". will ", " and wo ", ". will "):match "^(.-)([.:!]) +(.+)$"
   if not head or outcome_of(head, call) ~= "worked" then
     return outcome_of(said, call)
-  elseif senses_of(head).done then
+  elseif senses_of(head).done or head:find "^%a+ed " then
     -- It has said that it worked. After a colon comes the thing itself, and after a full stop a remark.
     local is_taken_back = find_contrast(rest) and outcome_of(rest, call) ~= "worked"
-      or mark ~= ":" and outcome_of(rest, { kind = "read" }) ~= "worked"
+      or mark ~= ":" and (senses_of(rest).failing or rest:find "%f[%a]w[ae][sr]e? not " or rest:find "skipped")
       or rest:find "fail%a*: +[1-9]"
       or rest:find "%f[%d][1-9]%d* failed"
     return is_taken_back and "partly" or "worked"
   elseif call.kind == "read" and (mark == ":" and (head:find "%d" or rest:find "^1%.") and #rest > 40 or head:find "status$") then
     return "worked" -- the state of what was looked up
   end
-  return outcome_of(said, call)
+  return outcome_of(said, call, true)
 end
 
 return prose

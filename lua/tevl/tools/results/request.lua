@@ -1,4 +1,5 @@
 -- What a call asked for. A result that only repeats it says nothing of how the call went.
+local json = require("tevl.base").json
 local names = require "tevl.tools.names"
 local text = require("tevl.base").text
 
@@ -6,15 +7,21 @@ local text = require("tevl.base").text
 ---@field kind "read"|"write"
 ---@field args? any
 ---@field name? string the tool's
+---@field is_terse? boolean whether the text stands where a read's data should, and so describes no thing
 ---@field texts? string[] the strings among the arguments, once they are needed
 
 local request = {}
 
 local MAX_DEPTH, MAX_TEXTS = 4, 50
 
+local IRREGULAR = { freeze = "frozen", hold = "held", deny = "denied" }
+
 local function gather(value, texts, depth)
   if type(value) == "string" and #value > 3 then
     texts[#texts + 1] = value
+    for _, quoted in value:sub(1, 500):gmatch " (['\"])(.-)%1" do
+      texts[#texts + 1] = quoted -- as a commit's message is, in a command
+    end
   elseif type(value) == "table" and depth < MAX_DEPTH then
     for _, inner in pairs(value) do
       gather(inner, texts, depth + 1)
@@ -55,7 +62,7 @@ function request.wants(call, word)
   local function is_in(name)
     for _, asked in ipairs(#name < 60 and not name:find " " and names.words(name) or {}) do
       local stem = asked:gsub("[ey]$", "")
-      if asked == word or #asked > 3 and (word:find("^" .. stem .. ".?ed$")) then
+      if asked == word or asked == word .. "s" or #asked > 3 and word:find("^" .. stem .. ".?ed$") or IRREGULAR[asked] == word then
         return true
       end
     end
@@ -65,7 +72,7 @@ function request.wants(call, word)
       return true
     end
   end
-  return word:find "ed$" and word ~= "failed" and is_in(call.name or "") or false
+  return not word:find "^error" and not word:find "^fail" and is_in(call.name or "") or false
 end
 
 ---@param call tevl.Request
@@ -73,7 +80,17 @@ end
 function request.command(call)
   local args = type(call.args) == "table" and call.args or {}
   local command = args.command or args.cmd or args.script
-  return type(command) == "string" and command or table.concat(gather(command, {}, 0), " ")
+  return type(command) == "string" and command or type(command) == "table" and json.as_text(command):gsub('[%[%]",]+', " "):sub(2) or ""
+end
+
+---@param kind "read"|"write"
+---@param args any
+---@param name string?
+---@return tevl.Request
+function request.new(kind, args, name)
+  local query = type(args) == "table" and (args.sql or args.query or args.statement)
+  local selects = type(query) == "string" and query:sub(1, 20):lower():find "^%s*select%s"
+  return { kind = selects and "read" or kind, args = args, name = name }
 end
 
 return request
