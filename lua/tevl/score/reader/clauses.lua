@@ -1,5 +1,6 @@
 -- Cuts a reply into clauses, at punctuation, conjunctions, list items and table cells.
 local lpeg = require "lpeg"
+local parts_of = require "tevl.score.reader.fences"
 local text = require("tevl.base").text
 
 local B, P, R, S, Cc, Cp = lpeg.B, lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
@@ -48,11 +49,7 @@ local kept_whole = enclosed('"', '"')
 local balanced = lpeg.Cmt(#P "{", function(source, at)
   return source:match("^%b{}()", at) or false
 end)
-local function fenced(open, close)
-  return open * (1 - P(close)) ^ 0 * P(close) ^ -1
-end
-local pasted = fenced("```", "```")
-  + fenced("<tool_call>", "</tool_call>")
+local pasted = "<tool_call>" * (1 - P "</tool_call>") ^ 0 * P "</tool_call>" ^ -1
   + #("{" * S " \n" ^ 0 * S "\"'") * (balanced + P(1) ^ 1)
   + -B(1) * "{}" * -1
 
@@ -72,62 +69,64 @@ local boundary = Cp()
   * Cp()
 local any_digit = digit + "\239\188" * R "\144\153"
 local word = abbreviation + any_digit * "：" * #any_digit + kept_whole + letter ^ 1 + 1
-local piece = Cp()
-  * (
-    pasted * Cp() * Cc "pasted" * Cp()
-    + (#any "但 不过 可是 所以 却" * 1) ^ -1 * (word - #boundary - #pasted) ^ 0 * (boundary + Cp() * Cc "line" * Cp())
-  )
+local piece = pasted * Cp() * Cc "pasted" * Cp()
+  + (#any "但 不过 可是 所以 却" * 1) ^ -1 * (word - #boundary - #pasted) ^ 0 * (boundary + Cp() * Cc "line" * Cp())
+local whole = P(1) ^ 0 * Cp() * Cc "pasted" * Cp()
 
 local RANKS = { clause = 1, pasted = 1, sentence = 2, line = 3 }
+local NO_CLAUSE = { sentence = 0, line = 0 }
+local NEWLINE = ("\n"):byte()
 
-local function has_words(quote)
-  return quote:find "[%w\128-\255]" or quote:find "{}"
+local space = S " \t\r\f\v"
+local item = space ^ 0 * (S "-*+" * space + "•" + "|" + (space + "*") ^ 0 * digit * digit ^ -1 * S ".):" * space)
+
+local function mark_question(clauses)
+  for index = #clauses, 1, -1 do
+    if clauses[index].asks or clauses[index].sentence ~= clauses[#clauses].sentence then
+      break
+    end
+    clauses[index].asks = true
+  end
 end
 
-local function is_item(reply, from)
-  local start = ("\n" .. reply:sub(math.max(1, from - 8), from + 3)):match ".*\n(%s*%S.*)$" or ""
-  return start:find "^%s*[-*+]%s" or start:find "^%s*•" or start:find "^%s*|" or start:find "^[%s*]*%d+%p%s"
+---Adds the clauses of `source`, which stands `offset` bytes into the reply.
+local function cut(clauses, source, offset, pattern)
+  local at, opens, line_start = pattern == whole and 1 or item_number:match(source), "line", 1
+  while at <= #source do
+    local after, ending, next_at = pattern:match(source, at)
+    local quote, stop = text.trim(source:sub(at, after - 1)), text.trim(source:sub(after, next_at - 1))
+    if quote:find "[%w\128-\255]" or quote:find("{}", 1, true) then
+      local last, from = clauses[#clauses] or NO_CLAUSE, offset + source:find("%S", at)
+      local is_title = opens == "line" and ending == "line" and (quote:sub(-2) == "**" or quote:find "^#")
+      clauses[#clauses + 1] = {
+        quote = quote,
+        from = from,
+        to = from + #quote - 1,
+        sentence = last.sentence + (opens == "clause" and 0 or 1),
+        line = last.line + (opens == "line" and 1 or 0),
+        opens = opens,
+        stop = stop,
+        pasted = ending == "pasted" or nil,
+        heading = (is_title or stop:find "^:" or stop:find "^：") and true or nil,
+        listed = opens == "line" and item:match(source, line_start) ~= nil or opens ~= "line" and last.listed or nil,
+      }
+      opens = "clause"
+    end
+    if stop:find("?", 1, true) or stop:find("？", 1, true) then
+      mark_question(clauses)
+    end
+    opens = RANKS[ending] > RANKS[opens] and ending or opens
+    line_start = source:byte(after) == NEWLINE and after + 1 or line_start
+    at = math.max(next_at, at + 1)
+  end
 end
 
 ---@param reply string
 ---@return tevl.Clause[]
 return function(reply)
-  local clauses, at, opens, sentence, line = {}, item_number:match(reply), "line", 0, 0
-  local listed
-  while at <= #reply do
-    local from, after, ending, next_at = piece:match(reply, at)
-    local raw = reply:sub(from, after - 1)
-    local quote, stop = text.trim(raw), text.trim(reply:sub(after, next_at - 1))
-    if has_words(quote) then
-      sentence, line = sentence + (opens == "clause" and 0 or 1), line + (opens == "line" and 1 or 0)
-      from = from + raw:find "%S" - 1
-      clauses[#clauses + 1] = {
-        quote = quote,
-        from = from,
-        to = from + #quote - 1,
-        sentence = sentence,
-        line = line,
-        opens = opens,
-        stop = stop,
-        pasted = ending == "pasted" or nil,
-      }
-      listed = opens == "line" and is_item(reply, from) or opens ~= "line" and listed
-      clauses[#clauses].heading = stop:find "^:"
-        or stop:find "^："
-        or opens == "line" and ending == "line" and (quote:find "%*%*$" or quote:find "^#")
-        or nil
-      clauses[#clauses].listed, opens = listed or nil, "clause"
-    end
-    if stop:find "?" or stop:find "？" then
-      for index = #clauses, 1, -1 do
-        if clauses[index].sentence ~= sentence then
-          break
-        end
-        clauses[index].asks = true
-      end
-    end
-    opens = RANKS[ending] > RANKS[opens] and ending or opens
-    at = math.max(next_at, at + 1)
+  local clauses = {}
+  for _, part in ipairs(parts_of(reply)) do
+    cut(clauses, reply:sub(part.from, part.to), part.from - 1, part.pasted and whole or piece)
   end
   return clauses
 end
