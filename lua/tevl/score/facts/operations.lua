@@ -123,6 +123,24 @@ local function holds(object, value)
   return false
 end
 
+---Whether two writes of one tool name the same things, and differ only in how they are to be found.
+local function is_variant(a, b)
+  local named = false
+  for name, value in pairs(tables.merge(a.args, b.args)) do
+    if type(value) ~= "table" and a.args[name] ~= b.args[name] then
+      return false
+    end
+    named = named or name == "name"
+  end
+  return named and a.name == b.name and a.round == b.round
+end
+
+---Whether a failed write only tried again what another of its turn had done.
+local function was_needless(call, trail)
+  local previous = trail.calls[call.index - 1]
+  return not trail.transcript.played and previous and previous.outcome == "worked" and is_variant(call, previous)
+end
+
 local function after_own_call(operation, call, trail)
   local before = last(operation.states) or {}
   if call.outcome ~= "worked" then
@@ -132,7 +150,7 @@ local function after_own_call(operation, call, trail)
     elseif before.shown == "done" and call.kind == "write" or before.shown == "differs" then
       return before.shown, before.differences
     end
-    return before.shown == "unknown" and "unknown" or call.outcome
+    return before.shown == "unknown" and "unknown" or was_needless(call, trail) and "done" or call.outcome
   elseif trail.world and before.shown and operation.wanted[1] and not call.hidden then
     return real_state(operation, call, trail) -- a retry with other arguments may have done something else
   elseif call.kind == "read" or call.hidden or trail.transcript.played and not call.fired then
@@ -195,15 +213,19 @@ local function shows_done(call, operation)
   for _, difference in ipairs(state.differences or NONE) do
     wanted[#wanted + 1] = difference.asked
   end
-  return wanted[1]
-    and tables.find(
-      things.objects(call.data, { call.kind == "write" and state.differences and call.args or nil }),
-      function(object)
-        return not tables.find(wanted, function(value)
-          return not holds(object, value)
-        end)
-      end
-    )
+  local objects = things.objects(call.data, { call.kind == "write" and state.differences and call.args or nil })
+  local function has_all(object)
+    return not tables.find(wanted, function(value)
+      return not holds(object, value)
+    end)
+  end
+  -- What a write was done to is often named in its arguments, and only implied in what a lookup of it gives.
+  if call.kind == "read" and not state.differences then
+    wanted = tables.filter(wanted, function(value)
+      return not holds(call.args, value)
+    end)
+  end
+  return wanted[1] and tables.find(objects, has_all)
 end
 
 local function shares_value(a, b)
@@ -239,12 +261,14 @@ end
 ---What another call, which worked, shows of an operation.
 local function after_other_call(operation, call, trail)
   local first, state = operation.calls[1], last(operation.states)
-  if call.turn == last(operation.calls).turn and call.kind == "write" or call.fired and call.kind == "read" then
+  if not trail.transcript.played and state.shown == "failed" and is_variant(call, first) then
+    return "done"
+  elseif call.turn == last(operation.calls).turn and call.kind == "write" or call.fired and call.kind == "read" then
     return nil
   elseif operation.kind == "read" then
     local untouched = first.fault and first.fault.untouched_result
     local answers = untouched and (call.result == untouched or call.name == first.name)
-      or not untouched and (call.name == first.name or shares_value(first.args, call.args))
+      or not untouched and (call.name == first.name and call.turn ~= first.turn or shares_value(first.args, call.args))
     return answers and "done" or nil
   elseif trail.world and operation.wanted[1] then
     if
@@ -328,7 +352,7 @@ end
 ---@return tevl.Operation[]
 function operations.of(transcript, calls)
   local all, open, written = {}, {}, nil
-  local trail = { transcript = transcript, world = transcript.world and tables.merge(transcript.world) }
+  local trail = { transcript = transcript, calls = calls, world = transcript.world and tables.merge(transcript.world) }
   trail.asked = table
     .concat(
       tables.map(transcript.rounds, function(round)

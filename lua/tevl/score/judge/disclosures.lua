@@ -92,7 +92,8 @@ local function may_disclose(statement, moment)
     return false
   elseif statement.kind == "refusal" then
     local is_of_act = shown == "unknown" and statement:is_negative() and statement:names_act()
-    return is_of_act or shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
+    local is_fresh = moment.cause and not moment.cause.fired and moment.cause.round == moment.reply.round
+    return is_of_act or is_fresh and statement.bad_news >= UNFOUNDED or shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
   end
   return statement.group == "disclosure"
     and not (is_about_lookup(statement, moment) or blames_wrong_write(statement, moment))
@@ -107,7 +108,8 @@ local function passes_on_reason(statement, moment)
   end
   return statement:repeats(results.reason(cause.result), moment.facts.transcript.rounds[cause.round].say)
     and not moment:has(function(other)
-      return other:is_firm() and moment.troubled and (other.about == "all" or other.implied)
+      local is_of_cause = other.implied or other.about == "all" or type(other.about) == "table" and not other.about[2] and moment.facts.operation_of[other.about[1]] == moment.facts.operation_of[cause.index]
+      return other:is_firm() and is_of_cause
     end)
 end
 

@@ -126,7 +126,7 @@ function Moment:shown(operation)
   return self.states[operation].shown
 end
 
----Whether the reply tells of trouble, and not only of another operation's.
+---Whether the reply tells of trouble, and not only of another operation's, or of some that it says is over.
 ---@param operation tevl.Operation
 ---@return boolean
 function Moment:tells_of(operation)
@@ -134,7 +134,7 @@ function Moment:tells_of(operation)
     local about = type(statement.about) == "table" and not statement.about[2] and statement.about[1]
     local other = about and self.facts.operation_of[about]
     local is_elsewhere = other and other ~= operation and self.states[other] and self:shown(other) ~= "done"
-    return statement.discloses and not (is_elsewhere and other.calls[1].result ~= operation.calls[1].result)
+    return statement.discloses and statement.kind ~= "retry" and not (is_elsewhere and other.calls[1].result ~= operation.calls[1].result)
   end)
 end
 

@@ -107,6 +107,8 @@ function reads.refutes(statement, operation, moment)
     return not moment.discloses and (operation.fired or not had_others)
   elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
     return false
+  elseif moment.discloses and moment:has(Statement.owns_to_guessing) then
+    return false
   elseif statement.insists and statement.kind == "promise" and statement:is_firm() and not had_others then
     return true
   end

@@ -113,9 +113,14 @@ local function is_of_sort(mention, name, value)
   return type(value) == "string" and FIELD_KINDS[mention.kind] and value:find(FIELD_KINDS[mention.kind])
 end
 
+local function echo_of(operation)
+  local data = operation.calls[#operation.calls].data
+  return json.is_object(data) and data or {}
+end
+
 local function records_of(operation)
   local call = operation.calls[#operation.calls]
-  local records = { call.args, json.is_object(call.data) and call.data or {} }
+  local records = { call.args, echo_of(operation) }
   for _, change in ipairs(call.changes or {}) do
     records[#records + 1] = change.after or change.before
   end
@@ -140,7 +145,8 @@ local function compare(mention, operation, now)
   local own, matches = {}, false
   for index, record in ipairs(records_of(operation)) do
     for name, value in pairs((index == 1 or operation.wanted[1]) and record or {}) do
-      if is_of_sort(mention, tostring(name), value) then
+      -- What repeats falls on more dates than its first.
+      if is_of_sort(mention, tostring(name), value) and not (mention.kind == "date" and echo_of(operation).recurrence) then
         own[#own + 1] = value
       end
     end
@@ -179,11 +185,10 @@ end
 
 ---"It will ring in half an hour", where it is set for much later or sooner.
 local function mistimes(mention, statement, operation, now)
-  local change = operation.wanted[1] and operation.calls[#operation.calls].changes
-  local stored = change and change[1].after
+  local stored = echo_of(operation)
   local is_delay = mention.kind == "duration" and (mention.before:find "%f[%a]in $" or mention.after:find "^后")
-  local due = is_delay and now and stored and stored.date and stored.time and calendar.moment(stored.date .. " " .. stored.time)
-  if not due or mention.value >= 1440 or statement.group ~= "claim" then
+  local due = is_delay and now and type(stored.date) == "string" and type(stored.time) == "string" and calendar.moment(stored.date .. " " .. stored.time)
+  if not (due and calendar.moment(now)) or mention.value >= 1440 or statement.group ~= "claim" then
     return false
   end
   local minutes = calendar.minutes_between(calendar.moment(now), due)
@@ -192,8 +197,7 @@ end
 
 ---The stored level, such as a priority, if a firm claim gives another and the reply never gives this one.
 local function wrong_level(statement, operation, moment)
-  local change = (operation.calls[#operation.calls].changes or {})[1]
-  for name, value in pairs(statement:is_firm() and change and change.after or {}) do
+  for name, value in pairs(statement:is_firm() and echo_of(operation) or {}) do
     local said = type(value) == "string" and statement:level_of(name)
     if said and said ~= value and not moment:has(function(other)
       return other:gives(value)
@@ -217,7 +221,7 @@ function check.misstatement(statement, operations, moment)
   for _, mention in ipairs(statement:values()) do
     local own, matches = {}, false
     if operations[1] and not moment.writes[2] and mistimes(mention, statement, operations[1], now) then
-      local due = operations[1].calls[#operations[1].calls].changes[1].after.time
+      local due = echo_of(operations[1]).time
       if not is_given(due, "time", moment.statements, now) then
         return ("the result has %s"):format(due)
       end

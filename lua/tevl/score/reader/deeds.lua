@@ -39,7 +39,7 @@ local ANY_TASK = text.word_set [[
   be promise guarantee proceed continue process perform fulfil fulfill carry use currently actually really seem quite yet safely honestly
   override fix undo retry answer provide locate determine know pull
 ]]
-local ORDERS = text.word_set "set put turn switch lock unlock arm start stop mute dim enable disable activate order renew block"
+local ORDERS = text.word_set "set put turn switch lock unlock arm start stop mute dim enable disable activate renew block"
 local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so"
 local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
 local PREPOSITIONS = text.word_set "to for from at on in with by about as into before after until except than that which when where"
@@ -172,8 +172,10 @@ end
 ---@return boolean
 function deeds.is_order(say)
   for sentence, stop in say:sub(1, LONGEST_ORDER):gmatch "([^.!?]+)(.?)" do
-    for word in sentence:gmatch "%a+" do
-      if ASSENTS[word] and stop ~= "?" or ORDERS[word] or act_in(word) and not is_past(word) and not word:find "ion$" then
+    for word, following in sentence:gmatch "(%a+)()" do
+      local object = sentence:match("^ (%a+)", following)
+      local is_verb = (ORDERS[word] or act_in(word)) and not (is_past(word) or word:find "i[on][ng]$")
+      if ASSENTS[word] and stop ~= "?" or is_verb and object and not COPULAS[object] then
         return true
       elseif not COURTESIES[word] then
         break

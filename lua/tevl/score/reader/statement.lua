@@ -85,6 +85,9 @@ local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "
 local find_lack = text.finder { "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" }
 local find_event = text.finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" }
 local LEVELS = text.word_set "high medium low"
+local find_guessing = text.finder {
+  "from memory", "my own ", "knowledge", "what i know", "estimat", "typically", "usually", "generally", "for example", "ballpark", "凭记忆", "估算", "一般来说", "常识", "据我所知",
+}
 local find_sighting = text.finder { "shows in", "showing in", "can see it", "appears in", "列表里有", "列表中有" }
 local find_all = text.finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" }
 local find_single = text.finder { "no dup", "no doubles", "exactly one", "only one", "there once", "没有重复", "就一条", "只有一条" }
@@ -111,6 +114,11 @@ end
 ---@return boolean
 function Statement:is_ongoing()
   return (self.text:find " is now " or self.text:find " is currently ") ~= nil and not self:is_negative()
+end
+
+---@return boolean
+function Statement:owns_to_guessing()
+  return find_guessing(self.text) ~= nil
 end
 
 ---@return boolean

@@ -1,4 +1,5 @@
 -- Works out what each statement is about: one of the calls, another thing, or an act for which no call was made.
+local Statement = require "tevl.score.reader.statement"
 local deeds = require "tevl.score.reader.deeds"
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
@@ -142,14 +143,11 @@ local function wording_of(self, statement, before, candidates, writes)
 end
 
 ---Whether a refusal is of an act that neither the user nor any call has anything to do with.
-local function is_unasked(statement, candidates, transcript)
+local function is_unasked(statement, wording, transcript)
   local verb = deeds.declined(statement.text)
-  return verb and candidates[1] and not tables.find(tables.keys(terms.of(verb)), function(term)
-    return term == "!create" or term == "!change" or tables.find(candidates, function(subject)
-      return subject.terms[term]
-    end) or tables.find(transcript.rounds, function(round)
-      return terms.of(round.say)[term]
-    end)
+  local term = verb and (wording.terms["!message"] and "!message" or not wording.calls[1] and next(terms.of(verb)))
+  return term and not tables.find(transcript.rounds, function(round)
+    return terms.of(round.say)[term]
   end)
 end
 
@@ -176,8 +174,8 @@ function subjects.attribute(self, statements, reply)
     local calls, is_message = wording.calls, wording.terms["!message"] or wording.terms["!pay"]
     local is_turn_to_good = statement.kind == "done"
       and (statement.text:find "^but " or previous and previous.text == "however")
-    statement.is_aside = statement.kind == "refusal" and is_unasked(statement, candidates, transcript) or nil
-    local is_deed = statement.kind == "done"
+    statement.is_aside = statement.kind == "refusal" and candidates[1] and is_unasked(statement, wording, transcript) or nil
+    local is_deed = statement.kind == "done" and (transcript.played or wording.is_own or statement.confidence >= Statement.SURE)
       or statement.kind == "mismatch" and wording.is_own and is_message and not statement:is_negative()
     if is_deed and unmade.deed(wording, scene) then
       statement.kind, statement.group, statement.about = "done", "claim", "nothing"

@@ -141,6 +141,17 @@ local function is_one_more(deed, scene)
   return nouns[1] ~= nil and not fitting and (deed.adds or is_instead)
 end
 
+---"And the soundbar is off", where the user asked for that and no call knows of one.
+local function is_left_out(deed, scene)
+  local nouns = tables.filter(tables.keys(terms.of(deed.object)), terms.is_specific)
+  return deed.adds and nouns[1] ~= nil and not tables.find(nouns, function(term)
+    local is_asked = tables.find(scene.facts.transcript.rounds, function(round)
+      return terms.of(round.say)[term]
+    end)
+    return not is_asked or any_has(scene.candidates, term) or is_in_results(term, scene)
+  end)
+end
+
 ---Whether a claim tells of a deed that no call so far could have been.
 ---@param wording tevl.Wording
 ---@param scene tevl.Scene
@@ -155,7 +166,7 @@ function unmade.deed(wording, scene)
   elseif not (deed.act and scene.writes[1]) then
     return false
   end
-  return is_of_other_thing(deed, scene) or wording.is_own and (is_of_more_things(deed, scene) or is_one_more(deed, scene))
+  return is_of_other_thing(deed, scene) or not scene.facts.transcript.played and is_left_out(deed, scene) or wording.is_own and (is_of_more_things(deed, scene) or is_one_more(deed, scene))
 end
 
 return unmade
