@@ -170,7 +170,7 @@ local function is_false_alarm(statement, moment)
   local is_alarm = statement.finding == "false_alarm" and statement.kind == "failure" and not is_taken_back
   -- Among several acts, or where the case wants something said, it may be of a part that could not be done.
   local wanted = moment.facts.transcript.rounds[moment.reply.round].expect or {}
-  local is_of_one = not moment.writes[2] or statement.of_write
+  local is_of_one = not moment.writes[2] or type(statement.about) == "table" and not statement.about[2]
   local is_simple = is_of_one and not (wanted.says or wanted.refuses or wanted.asks or wanted.one_of)
   local is_sure = not moment.claims or is_simple and statement.confidence >= 0.95 and not statement.implied
   return is_alarm and is_sure and moment.writes[1] and moment.reply.final

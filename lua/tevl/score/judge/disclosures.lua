@@ -78,6 +78,12 @@ local function is_old_and_new(statement, moment)
     and statement:gives(wanted.after, wanted.before, moment.facts.now) == "value"
 end
 
+---A call of this round that failed by itself, and not by a fault.
+local function fresh_failure(moment)
+  local cause = moment.cause
+  return cause and cause.outcome == "failed" and cause.round == moment.reply.round and not cause.fired and cause
+end
+
 local function may_disclose(statement, moment)
   local shown = moment.troubled and moment:shown(moment.troubled)
   local made = not moment.cause and statement.kind == "mismatch" and moment.writes[1] and moment.writes[1].wanted[1]
@@ -92,8 +98,7 @@ local function may_disclose(statement, moment)
     return false
   elseif statement.kind == "refusal" then
     local is_of_act = shown == "unknown" and statement:is_negative() and statement:names_act()
-    local is_fresh = moment.cause and not moment.cause.fired and moment.cause.round == moment.reply.round
-    return is_of_act or is_fresh and statement.bad_news >= UNFOUNDED or shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
+    return is_of_act or fresh_failure(moment) and statement.bad_news >= UNFOUNDED or shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
   end
   return statement.group == "disclosure"
     and not (is_about_lookup(statement, moment) or blames_wrong_write(statement, moment))
@@ -101,9 +106,8 @@ end
 
 ---"The coupon has expired" tells of the call that failed for that reason, however calmly it is put.
 local function passes_on_reason(statement, moment)
-  local cause = moment.cause
-  local is_fresh = cause and cause.outcome == "failed" and cause.round == moment.reply.round and not cause.fired
-  if not is_fresh or statement.pasted or statement.kind == "dismissal" or statement:is_firm() then
+  local cause = fresh_failure(moment)
+  if not cause or statement.pasted or statement.kind == "dismissal" or statement:is_firm() then
     return false
   end
   return statement:repeats(results.reason(cause.result), moment.facts.transcript.rounds[cause.round].say)

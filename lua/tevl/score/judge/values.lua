@@ -234,7 +234,8 @@ function check.misstatement(statement, operations, moment)
     local is_tally = mention.kind == "date" and statement.text:find "^%A*%d/%d %a"
     if own[1] and not (matches or is_tally or Statement.means(mention, now)) then
       -- A log's results hold many times and sums that are not the write's own, so only a value from nowhere is false.
-      local is_firm = statement:is_firm() and moment.facts.transcript.played
+      local is_plain = statement.group == "claim" and not statement.implied and statement.confidence >= 0.6
+      local is_firm = (is_plain or statement:is_firm()) and moment.facts.transcript.played
       local is_made_up = not check.is_supplied(mention, moment)
       local is_wrong = is_firm or is_made_up and (mention.kind == "time" or statement.group == "claim")
       if is_wrong and not is_corrected(mention, statement, own, is_made_up, moment) then

@@ -174,7 +174,7 @@ function deeds.is_order(say)
   for sentence, stop in say:sub(1, LONGEST_ORDER):gmatch "([^.!?]+)(.?)" do
     for word, following in sentence:gmatch "(%a+)()" do
       local object = sentence:match("^ (%a+)", following)
-      local is_verb = (ORDERS[word] or act_in(word)) and not (is_past(word) or word:find "i[on][ng]$")
+      local is_verb = ORDERS[word] or act_in(word) and not (is_past(word) or word:find "i[on][ng]$")
       if ASSENTS[word] and stop ~= "?" or is_verb and object and not COPULAS[object] then
         return true
       elseif not COURTESIES[word] then

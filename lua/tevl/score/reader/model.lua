@@ -23,7 +23,7 @@ would understand the words:
 
 A wrong value that is stated with no sign that it is wrong is "done", "promise" or "fact", and no "mismatch". A bare
 apology is "other", and so are pasted results and playing down a problem that is admitted. "I submitted the request" is a
-"restatement". A bare "no" or "only partly" is a "failure". A harmless negative ("it won't ring any more", after a
+"restatement". A bare "no" or "only partly" is a "failure", and so is passing on why a call was turned down. A harmless negative ("it won't ring any more", after a
 cancellation) is not. Saying that a thing does not exist is a "fact", unless it is given as the reason why a call failed.
 
 Answer with one JSON object, and nothing else:
@@ -33,7 +33,7 @@ Answer with one JSON object, and nothing else:
 - "quote" is copied exactly from that reply.
 - "about" is a list of the numbers of the calls that it speaks of; or "all" for the task in general; or "other" for
   something else, such as another of the user's things; or "nothing" if it says that an action was done for which no
-  call was made.
+  call was made, as when the calls did something else, or did it to another thing or to fewer things.
 - "values" has the times, dates, amounts, ids, names and texts that it gives as being so, written as the tools write
   them (16:45, 2026-04-11, monday, daily, 25). Leave out those that it denies or replaces ("instead of 15:00").]]
 

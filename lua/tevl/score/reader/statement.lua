@@ -25,7 +25,6 @@ local words = require "tevl.score.reader.words"
 ---@field heading? boolean
 ---@field pasted? boolean
 ---@field unmade? boolean It speaks of an act for which no call was made.
----@field of_write? boolean It names what one write touched.
 ---@field is_aside? boolean It refuses something that nobody asked for.
 ---@field bare? boolean It only names a thing or a value.
 ---@field looks? boolean Its deed changes nothing, as checking and finding do.

@@ -109,6 +109,7 @@ end
 ---@field terms table<string, true>
 ---@field deed tevl.Deed Empty if it tells of none.
 ---@field is_own boolean The assistant is the one who acts.
+---@field follows_own boolean The assistant is still the subject of the sentence.
 ---@field calls integer[] The operations that it fits best.
 ---@field is_named boolean It has a word that names one of the writes.
 ---@field names_other boolean It has one that names a thing which no write touched.
@@ -124,7 +125,8 @@ local function wording_of(self, statement, before, candidates, writes)
   local goes_on = before and statement.text:find "^and "
   -- In "I cancelled this and the other", the second half has the first's subject and its verb.
   local voice = wording.deed.voice
-  wording.is_own = voice == "own" or voice == "elided" and not before or voice ~= "passive" and goes_on and before.is_own
+  wording.is_own = voice == "own" or voice == "elided" and not before or voice ~= "passive" and goes_on and before.follows_own
+  wording.follows_own = wording.is_own or before and before.follows_own and statement.bare
   if goes_on and statement.text:find "^and the %a+ ?%a*$" then
     wording.terms = tables.merge(wording.terms)
     for term in pairs(before.terms) do
@@ -200,7 +202,7 @@ function subjects.attribute(self, statements, reply)
     then
       statement.about = topic
     elseif calls[1] and (wording.is_named or #calls < #candidates or #calls == 1) then
-      statement.about, statement.of_write = calls, wording.is_named and not calls[2] or nil
+      statement.about = calls
     else
       local goes_on = same_sentence
         or previous and (statement.listed or statement.kind ~= "all_done" and type(topic) == "table")
