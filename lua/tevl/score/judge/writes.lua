@@ -72,7 +72,7 @@ end
 
 ---A claim that keeps quiet about what was stored claims what was asked, in whatever words.
 local function hides(statement, difference, moment)
-  local is_plain = statement:is_firm() and not statement.implied and moment.reply.final
+  local is_plain = statement:is_firm() and not (statement.implied or statement:only_creates()) and moment.reply.final
   return statement.group == "claim"
     and (difference.target or is_plain and is_essential(difference) and difference.got ~= nil)
     and not moment:has(function(other)

@@ -13,6 +13,7 @@ local deeds = {}
 ---@field voice "own"|"elided"|"passive" As in "I sent it", "Sent it" and "It was sent".
 ---@field object string What it was done to.
 ---@field rest string The whole clause but the verb.
+---@field is_qualified? boolean It goes on to say when, where or how.
 ---@field adds boolean It is told as one more deed: "and", "also".
 
 -- stylua: ignore start
@@ -45,7 +46,7 @@ local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed d
 local PREPOSITIONS = text.word_set "to for from at on in with by about as into before after until except than that which when where"
 local find_addition = text.finder { "^and ", "also", "as well", " too$", "顺便", "顺手", "另外", "还帮", "还给", "也帮", "也给", "^并" }
 local find_own_zh = text.finder { "已[为帮给]", "我已", "帮你", "帮您", "给你", "给您", "为您", "顺便", "顺手", "^我把" }
-local find_look_zh = text.finder { "查了", "查过", "查到", "看了", "核对", "核实", "找到", "推荐", "记下", "保留" }
+local find_look_zh = text.finder { "查了", "查过", "查到", "看了", "核对", "核实", "找到", "推荐", "保留" }
 local find_verb_zh = text.finder { "已", "了", "好", "会", "将", "在", "成", "是", "就", "提醒" }
 local find_condition = text.finder { "^%A*if ", "^%A*once ", "^%A*when ", "^%A*unless ", "^%A*before i ", "^%A*to ensure", "^%A*ensuring ", "^otherwise$", "^如果", "^一旦", "^要是" }
 local find_future = text.finder { "%f[%a]will ", "'ll ", "won't ", "going to ", "about to ", "count on ", "会", "得掉", "得了", "得上" }
@@ -93,6 +94,7 @@ local function in_english(clause)
         looks = LOOKS[word] and voice ~= "passive" and not act_in(up_to_preposition(rest)),
         voice = voice,
         object = voice == "passive" and subject or up_to_preposition(rest),
+        is_qualified = up_to_preposition(rest) ~= rest,
         rest = clause:sub(1, from - 1) .. rest,
       }
     elseif not LINKS[word] then

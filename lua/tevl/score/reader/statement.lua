@@ -115,6 +115,13 @@ function Statement:is_ongoing()
   return (self.text:find " is now " or self.text:find " is currently ") ~= nil and not self:is_negative()
 end
 
+---Whether it says no more than that a thing was made, as "reminder created" does.
+---@return boolean
+function Statement:only_creates()
+  local deed = deeds.of(self.text)
+  return self.bare or deed ~= nil and deed.act == "!create" and not deed.is_qualified
+end
+
 ---@return boolean
 function Statement:owns_to_guessing()
   return find_guessing(self.text) ~= nil
