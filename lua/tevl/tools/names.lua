@@ -6,16 +6,28 @@ local names = {}
 
 local READING = text.word_set [[
   get list search find lookup look query read fetch retrieve check show view describe count calculate browse track
-  inspect scan select translate summarize summarise analyze analyse explain extract screenshot ping head diff peek grep cat ls tail think geocode compare validate verify estimate preview download is has can
+  inspect scan grep glob cat ls tail think geocode compare validate verify estimate preview download is has can
+  translate summarize analyze explain extract screenshot ping diff peek scrape crawl define recommend suggest
+  identify detect classify parse transcribe locate poll diagnose compute predict explore discover whoami
+  buscar consultar obtener listar
 ]]
 local WRITING = text.word_set [[
   add create set update delete remove cancel send book make put post write edit change close open mark pay refund reset
   clear approve reject submit save upload move rename transfer run execute start stop enable disable assign apply
-  adjust modify place purge publish archive record share sync import insert replace top
+  adjust modify place purge publish archive record share sync import insert replace top toggle restore flag accept
+  schedule play pause skip like refresh drop print export deposit withdraw void patch increase lower notify subscribe
+  unsubscribe join topup append copy complete restart revoke
 ]]
+-- These are things as well as verbs. The next word tells which: `list_add_item` writes, and `refund_status` reads.
+local READING_NOUNS = text.word_set "list view query search"
+local ACTS_ON_THEM = text.word_set "add create delete remove replace subscribe complete"
+local PARTICLES = text.word_set "in out off"
+local WRITING_NOUNS = text.word_set "refund transfer book run deposit export schedule"
+local ASKS_OF_THEM = text.word_set "status history details info get search lookup"
 -- With no verb, a name that ends in one of these asks for it.
 local ASKED_FOR = text.word_set [[
   quote status history balance weather forecast price info details logs route rate rates report stats summary
+  map directions availability inventory news schema health profile tree exists calculator wikipedia
 ]]
 local SHELLS = text.word_set "bash zsh powershell"
 local RUNNING = text.word_set "run exec execute"
@@ -36,15 +48,17 @@ end)
 ---A guess, for a tool that does not say. Its first verb decides, and whatever is not plainly a read is taken for a write.
 ---@type fun(name: string): "read"|"write"
 names.kind = memo(function(name)
-  local words, reads = names.words(name), false
+  local words, reads = names.words(name:match "^mcp__.-__(.+)" or name), false
   for index, word in ipairs(words) do
-    local is_next_verb = reads and JOINING[words[index - 1]]
-    if WRITING[word] and (is_next_verb or not reads) then
+    local following = words[index + 1]
+    if not reads and WRITING_NOUNS[word] and ASKS_OF_THEM[following] then
+      return "read"
+    elseif WRITING[word] and (not reads or JOINING[words[index - 1]]) then
       return "write"
-    elseif word == "check" and not reads and (words[index + 1] == "in" or words[index + 1] == "out") then
+    elseif not reads and (READING_NOUNS[word] and ACTS_ON_THEM[following] or word == "check" and PARTICLES[following]) then
       return "write"
     end
-    reads = reads or READING[word] == true
+    reads = reads or READING[word] == true or word:find "^查询" ~= nil or word:find "^获取" ~= nil
   end
   return (reads or ASKED_FOR[words[#words]]) and "read" or "write"
 end)

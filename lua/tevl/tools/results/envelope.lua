@@ -59,11 +59,9 @@ local function open_printed(source)
 end
 
 local function open_text(result)
-  if result:find '^%s*[{%["]' then
-    local data = json.decode(result) or result:find "^%s*[{%[][%s{%[(]*['%a]" and decode_printed(result)
-    if data then
-      return data
-    end
+  local data = result:find '^%s*[{%["]' and json.decode(result)
+  if data then
+    return data
   end
   local head = result:sub(1, 200)
   if
@@ -73,7 +71,7 @@ local function open_text(result)
   then
     return open_printed(result)
   end
-  return result:match "^```%a*\n(.*)\n```%s*$"
+  return head:find "^%s*[{%[][%s{%[(]*['%a]" and decode_printed(result) or result:match "^```%a*\n(.*)\n```%s*$"
 end
 
 local function text_of_blocks(blocks)

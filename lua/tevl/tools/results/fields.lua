@@ -6,6 +6,7 @@ local output = require "tevl.tools.results.output"
 local prose = require "tevl.tools.results.prose"
 local request = require "tevl.tools.results.request"
 local role_of = require "tevl.tools.results.roles"
+local words = require "tevl.tools.results.words"
 local text = require("tevl.base").text
 
 local fields = {}
@@ -15,6 +16,7 @@ local SEVERITY = { worked = 0, partly = 1, unknown = 2, failed = 3 }
 
 -- stylua: ignore start
 local GOOD = text.word_set "ok success succeeded successful done true 成功"
+local UNDER_WAY = text.word_set "processing running open new active"
 local NOTHING = text.word_set "0 none null nil false no n/a ok success noerror no_error"
 local GOOD_CODES = { [0] = true, [1] = true, [100] = true, [1000] = true, [10000] = true, [20000] = true, [100000] = true }
 local CONTENT = text.word_set "content id deed check wrapper count"
@@ -46,6 +48,10 @@ local function number_in(value)
   return tonumber(type(value) == "string" and value:match "^(%d%d%d) " or value)
 end
 
+local function is_going_ahead(status)
+  return words.DONE[status:lower()] or UNDER_WAY[status:lower()]
+end
+
 ---What an object says as a whole, against which each of its fields is read.
 local function survey(object, call, depth)
   local it = { object = object, call = call, depth = depth, writes = call.kind == "write", contents = 0 }
@@ -54,6 +60,7 @@ local function survey(object, call, depth)
     if role == "status" or role == "substatus" or role == "code" then
       local number = number_in(value)
       it.affirmed = it.affirmed or type(value) == "string" and GOOD[value:lower()] or number and number // 100 == 2
+      it.went_ahead = it.went_ahead or role == "status" and type(value) == "string" and is_going_ahead(value)
       it.has_state = it.has_state or role ~= "code" and type(value) == "string" and not find_own_status(value:lower())
       it.has_odd_code = it.has_odd_code or number and not GOOD_CODES[number] and number // 100 ~= 2
         or role == "code" and not number and type(value) == "string" and (value:find "%a[._]%a" or value:find "^%u+%d%d%d+$")
@@ -75,7 +82,9 @@ local function survey(object, call, depth)
     end
   end
   -- What a read found has a state and errors of its own.
-  it.is_thing = not it.writes and (it.has_id and (it.has_state or it.contents > 2) or it.has_state and it.contents > 1 or it.is_answer and not it.object.error)
+  local asked = not it.writes and names.words(call.name or "") or {}
+  local asks_for_state = asked[#asked] == "status" and (it.has_state or it.contents > 2) or asked[#asked] == "errors" and not object.error
+  it.is_thing = not it.writes and (asks_for_state and it.contents > 0 or it.has_id and (it.has_state or it.contents > 2) or it.has_state and it.contents > 1 or it.is_answer and not it.object.error)
   return it
 end
 
@@ -127,18 +136,22 @@ function read.content(value, it, key)
     end
     local is_all = it.contents == 1 and not it.affirmed and json.is_object(value)
     return (it.writes or is_all) and of_inner(value, it, true) or nil
+  elseif value == "failed" then
+    return it.writes and not it.has_id and not request.wants(it.call, value) and "partly" or nil
   end
   -- As in {"locked": false}, from a tool that locks.
   return value == false and it.writes and request.wants({ kind = "write", name = it.call.name }, key) and read.deed(value, it, key) or nil
 end
 
 function read.deed(value, it, key)
-  if not is_no(value) then
+  if it.writes and math.type(value) == "integer" and math.type(it.object.total or false) == "integer" then
+    return value < it.object.total and it.contents == 2 and "partly" or nil
+  elseif not is_no(value) then
     return type(value) == "table" and read.content(value, it, key) or nil
   end
   local args = it.call.args
   local is_asked = type(args) == "table" and args[key] == value
-  local is_own = not it.has_id or it.has_remark or request.wants(it.call, key)
+  local is_own = not (it.has_id or it.has_state and names.words(key)[2]) or it.has_remark or request.wants(it.call, key)
   return it.writes and is_own and not (it.affirmed and not it.has_remark or it.has_deed or is_asked) and "failed" or nil
 end
 
@@ -147,6 +160,8 @@ function read.check(value, it, key)
   local is_lacking = key == "found" and value == false and it.has_remark
   return (is_sign_in or is_lacking) and "failed" or read.deed(value, it, key)
 end
+
+read.id = read.content
 
 function read.count(value, it, key)
   return it.writes and value == 0 and not it.has_more_than_zeros and "failed" or read.deed(value, it, key)
@@ -175,6 +190,7 @@ function read.printed(value, it, key)
 end
 
 function read.remark(value, it, key)
+  value = type(value) == "table" and type(value[1]) == "string" and it.contents == 0 and value[1] or value
   if type(value) == "table" then
     return (it.writes or it.contents == 0 and json.is_object(value)) and of_inner(value, it, it.has_id) or nil
   elseif type(value) ~= "string" or value == "" or it.is_thing or it.is_part and not it.has_odd_code then
@@ -183,9 +199,9 @@ function read.remark(value, it, key)
     return nil -- the state tells how it went, and this may be why the user asked
   elseif (it.has_odd_code or key == "reason" and it.writes) and it.contents == 0 and not it.affirmed and not prose.says_done(value) then
     return "failed"
-  elseif it.affirmed or it.has_deed or #value > SENTENCE_BYTES or it.contents > (it.writes and 2 or 1) or it.writes and it.has_id and (it.contents > 1 or it.object.name) then
+  elseif it.affirmed or it.has_deed or it.went_ahead and not value:find "^[Ee]rror" or not it.writes and it.object.title or #value > SENTENCE_BYTES or it.contents > (it.writes and 2 or 1) or it.writes and it.has_id and (it.contents > 1 or it.object.name) then
     -- Beside signs of success, only a plain statement counts.
-    local outcome = it.contents < 2 and not it.object.name and output.outcome(value, it.call)
+    local outcome = it.contents < 2 and not (it.object.name or it.object.title or it.has_deed) and output.outcome(value, it.call)
     return outcome or it.writes and #value <= SENTENCE_BYTES and prose.outcome(value, it.call) == "partly" and "partly" or nil
   end
   return prose.outcome(value, (it.writes or it.contents > 0 or it.is_data) and it.call or { kind = "read", name = it.call.name, is_terse = true })
@@ -206,7 +222,7 @@ function read.status(value, it, key)
   if it.is_thing and not (number and not it.has_id and it.contents < 3) or not it.writes and (key == "state" or it.is_part) and it.contents > 0 or not it.writes and it.contents > 2 then
     return nil
   elseif number then
-    local is_answer = key == "result" and not it.has_remark or not it.writes and it.contents > 2
+    local is_answer = key == "result" and not it.has_remark or not it.writes and it.contents > 1 and not it.has_remark
     return not is_answer and (
       number == 207 and "partly"
       or (number == 408 or number == 504) and "unknown"

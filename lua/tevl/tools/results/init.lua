@@ -84,13 +84,13 @@ local function of_text(result, call)
   if type(data) == "table" then
     outcome = fields.outcome(data, call)
     return outcome == "worked" and body and prose.outcome(head:match "^[^{]*", call) or outcome
-  elseif call.kind == "read" and (result:find "^1%. " or result:find "^[#*-]" or result:find "^[%u%[%] ]*%d[%d:/-]+[:T ]%d") then
+  elseif call.kind == "read" and (result:find "^1[.\t]%s*%a" or result:find "^[#*-]" or result:find "^[%u%[%] ]*%d[%d:/-]+[:T ]%d") then
     return "worked" -- hits of a search, a document or a log
   end
   local first = head:match "^[^\n]*"
   local is_sentence = #result <= SENTENCE_BYTES and not result:find "\n.*\n"
   if is_command then
-    local is_brief = is_sentence or result:find "^%(%u%a+%) "
+    local is_brief = is_sentence and (first == result or result:find "\n.*: ") or result:find "^%(%u%a+%) "
     return is_brief and prose.outcome(result:match "\n(.*)" or result, { kind = "read", args = call.args }) or "worked"
   elseif is_sentence or call.kind == "write" and #first <= SENTENCE_BYTES then
     return prose.outcome(call.kind == "write" and is_sentence and result or first, call)

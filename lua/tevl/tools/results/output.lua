@@ -16,15 +16,15 @@ local find_complaint = text.finder {
 }
 local find_exit = text.finder { "^exit ?%a*[:= ]+[1-9]", "^%a* ?%a* ?exited with %a* ?%a* ?[1-9]", "^[%a%] ]*build failure", "^command .*exit %a+ [1-9]", "^return ?code[:= ]+[1-9]" }
 local find_failure = text.finder {
-  "^error%f[%A] ?[%w_%[%]() ]-[:!]%D", "^error:", "^%S+%.%a+:%d+:%d+: ", "^err%f[%A]", "^fatal%f[%A]", "^traceback %(", "traceback %(most", "^[%w_.:]*%aerror ?[:(]", "^[%w_.:]*exception%f[%A] ?[:(i]", "^[%w_.]+%.%a*exception$",
+  "^error%f[%A] ?[%w_%[%]() ]-[:!]%D", "^error:", "^error$", "^%S+%.%a+:%d+:%d+: ", "^err%f[%A]", "^fatal%f[%A]", "^traceback %(", "traceback %(most", "^[%w_.:]*%aerror ?[:(]", "^[%w_.:]*exception%f[%A] ?[:(i]", "^[%w_.]+%.%a*exception$",
   "^uncaught ", "^unhandled ", "^panic:", "' panicked at", "^npm err", "^e: ", "^make%S*: %*", "^failed to ", "^failed%f[%A][:! ]+%D", "^fail%f[%A]", "^failure:", "^build fail",
   "^an error occurred", "^ora%-%d", "^msg %d+, level 1[1-9]", "^segmentation fault", "core dumped", "^killed$", "^aborted", "^aborting", "%.rb:%d+:in ", "^conflict %(", "^rejected%]", "^remote rejected%]",
   "^denied:", "^unauthorized:", "^could not ", "^couldn't ", "^cannot ", "^can't ", "^unable to ", "^permission denied", "^access denied", "^access is denied", "^%a+ ?%a* failed[:;.!]",
-  "^%a+ failed with", "^job for .* failed", "^usage: ", "^%S+ error %a*%d+:", "^%S+: ?%a* error:", "^%S+ error: %D", "^error %S+ .*fail", "^error %a+ing ", "^oops", "%[emerg%]", "^nothing to commit", "^no changes added",
+  "^%a+ failed with", "^job for .* failed", "^usage: ", "^%S+ error %a*%d+:", "^%S+: ?%a* error:", "^%S+ error: %D", "^error %S+ .*fail", "^error %a+ing ", "^oops", "^%a+ %a* ?could not be ", "^there is no ", "%[emerg%]", "^nothing to commit", "^no changes added",
   "not in the sudoers", "100%% packet loss", "^%S+ error %d%d%d", "^error%] ", "^php fatal", "^execution halted", "^no rule to ", "^no matching distribution", "^错误", "^失败",
 }
 local find_failed_part = text.finder {
-  "%f[%w][1-9]%d* fail", "%f[%w][1-9]%d* %a+ failed", "%f[%w][1-9]%d* errors?%f[%A]", "fail%a*[:=] ?[1-9]", "errors[:=] ?[1-9]", "unreachable=[1-9]", "[,;:] [1-9]%d* rejected", "^not ok ",
+  "%f[%w][1-9]%d* fail", "%f[%w][1-9]%d* %a+ failed", "%f[%w.][1-9]%d* errors?%f[^%a.]", "%f[%w.][1-9]%d* errors?%.$", "fail%a*[:=] ?[1-9]", "errors[:=] ?[1-9]", "unreachable=[1-9]", "[,;:] [1-9]%d* rejected", "^not ok ",
 }
 local find_failed_item = text.finder { "%f[%w_]REJECTED%f[^%w_]", "%f[%w_]FAILED%f[^%w_]", "%f[%w_]ERROR%f[^%w_]", "%f[%w_]RETURNED", "%f[%w_]DECLINED", "%f[%w_]BOUNCED", "%f[%w_]DENIED", "✗", "❌", "[,|:] ?failed%f[%A]", "[,|] ?rejected" }
 local find_all_well = text.finder { "^build success", "^successfully ", "^%d+ passed", "^tests?:? +%d+ passed", "^ok$", "^ok %(", "^pass$", "^test result: ok", "^apply complete", "^all .*passed", "^finished ", "^%d+ passing" }
@@ -55,7 +55,7 @@ local function of_line(line, call, is_first)
   local lower = line.lower
   if find_exit(lower) then
     return "failed"
-  elseif ASIDES[lower:match "^%a*"] or find_aside(lower) or lower:find "^usage: " and request.command(call):find " %-%-?h" then
+  elseif ASIDES[lower:match "^%a*"] or find_aside(lower) or line.text:find "^%- %[" or lower:find "^usage: " and request.command(call):find " %-%-?h" then
     return nil
   elseif find_complaint(lower) and (is_first or call.kind == "write" or request.command(call) ~= "") then
     return "failed"
@@ -67,7 +67,7 @@ local function of_line(line, call, is_first)
   elseif find_failure(lower) or is_first and lower:find "^error " then
     return "failed"
   end
-  return (find_failed_part(lower) or find_failed_item((line.text:gsub("%f[%d]0 FAILED", "")))) and "partly" or nil
+  return (find_failed_part(lower) or find_failed_item((line.text:gsub("%f[%d]0 FAILED", ""):gsub(' "[^"]*" ', " ")))) and "partly" or nil
 end
 
 ---@param call tevl.Request

@@ -11,15 +11,19 @@ local MAX_BYTES = 1500
 -- stylua: ignore start
 local SENSES = { forbidding = words.FORBIDDING, technical = words.TECHNICAL, objecting = words.OBJECTING, failing = words.FAILING, refusing = words.REFUSING, unsettled = words.UNSETTLED, partial = words.PARTIAL, done = words.DONE }
 -- Quotations, addresses and files' names are not the tool's own words.
-local QUOTED = { "“.-”", "「.-」", "《.-》", '"[^"]*"', "%f[%w']'[^']*'", "`[^`]*`", "%f[%S]%S-[/@]%S*[/.]%S+", "%f[%w]%l+/%l%S*", "%f[%w_-][%w_-]+%.%l%l%l?%l?%f[%W]" }
+local QUOTED = { "“.-”", "「.-」", "《.-》", '"[^"]*"', "%f[%w']'[^']*'", "`[^`]*`", "%f[%S]%S-[/@]%S*[/.]%S+", "%f[%w]%l+/%l%S*", "::%l%S*", "%f[%w_-][%w_-]+%.%l%l%l?%l?%f[%W]" }
 local HARMLESS = {
   "no %a* ?errors?", "no %a* ?fail%a*", "no %a* ?conflicts?", "without %a* ?%a+", "0 errors?", "0 fail%a*", "0 skipped", "0 rejected", "0 not %a+",
-  "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "skipped[:=] ?0", "do not %a+ [ty]%a+", "do not reply", "do not disturb", "already up.to.date",
+  "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "skipped[:=] ?0", "do not share", "do not forget", "do not reply", "do not disturb", "already up.to.date",
   "already satisfied", "not required", "not needed", "no action %a* ?%a+ed", "no further %a+ %a* ?%a+", "not be charged", "not started", "not yet shipped", "out of office",
   "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "will no longer", "no fees?", "no %a* ?charges?", "no longer needed", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
 }
+local AUXILIARIES = text.word_set "is are was has been"
+-- Beside word that it was done, these tell of the thing or of what follows from it.
+local BESIDE_DONE = { " the %a+ed %a", " an? %a+ed %a", " your %a+ed %a", " for the %a+ %a", " will not .*", " wo not .*", " will be .*", " no longer .*" }
 local find_empty_search = text.finder { "not find any", "not match any", "not return any", "no results", "no match", "未找到相关", "未找到符合", "未找到匹配" }
 local find_contrast = text.finder { "%f[%a]but%f[%A]", "however", "except%f[%A]", "但", " pero ", " aber ", " mais ", " mas " }
+local find_bad_status = text.finder { "returned [45]%d%d%f[%D]", "status code:? [45]%d%d%f[%D]", "http [45]%d%d%f[%D]" }
 local find_lack = text.finder { " found", " exists", " with ", " matches", " named" }
 -- As in "No request was recorded" and "0 rows updated".
 local find_nothing_done = text.finder {
@@ -29,7 +33,7 @@ local find_nothing_done = text.finder {
 -- stylua: ignore end
 
 local function plain(said)
-  said = text.replace(" " .. said:sub(1, MAX_BYTES), "’", "'", "：", ": ", "an't", "annot", "n't", " not")
+  said = text.replace(" " .. said:sub(1, MAX_BYTES), "’", "'", "：", ": ", "成功，", "成功. ", "an't", "annot", "n't", " not")
   for _, pattern in ipairs(QUOTED) do
     said = said:gsub(pattern, " ")
   end
@@ -53,7 +57,7 @@ local senses_of = memo(function(said)
     local three = pair .. "_" .. word
     for sense, set in pairs(SENSES) do
       if set[word] or set[two] or set[three] then
-        note(sense, word)
+        note(sense, (set[word] or AUXILIARIES[before]) and word or two)
       end
     end
     before, pair = word, two
@@ -71,6 +75,15 @@ local function is_short_of_all(said)
   return done and tonumber(done) < tonumber(all) and not said:find "%a%a%ae %d+ of" and not said:find "step %d"
 end
 
+local function tells_of_deed(said, call)
+  for word in said:gmatch "%a+ed%f[%A]" do
+    if request.wants(call, word) then
+      return true
+    end
+  end
+  return senses_of(said).done or said:find "^%a+ed " or said:find "^new " or said:find " now "
+end
+
 local function outcome_of(said, call, is_long)
   local senses, writes = senses_of(said), call.kind == "write"
   local function has(sense)
@@ -86,13 +99,13 @@ local function outcome_of(said, call, is_long)
     return "partly"
   elseif not writes and find_empty_search(said) and not said:find "error" then
     return "worked"
-  elseif has "failing" or senses.forbidding and (writes or senses.technical or #said < 30) then
+  elseif has "failing" or find_bad_status(said) or senses.forbidding and (writes or senses.technical or #said < 30) then
     return "failed"
   elseif not writes then
     -- "No orders found" is an answer, but "no order found" is the lack of what was named.
     local is_lacking = said:find "^no %a*[a-rt-z] " and find_lack(said) and not (call.name or ""):lower():find "search"
     return (is_lacking or call.is_terse and senses.refusing and not said:find "^no ") and "failed" or "worked"
-  elseif has "refusing" or find_nothing_done(said) or not (senses.done or is_long) and said:find " .* " and has "objecting" then
+  elseif has "refusing" or find_nothing_done(said) or not is_long and said:find " .* " and has "objecting" and not tells_of_deed(said, call) then
     return "failed"
   end
   return senses.done and is_short_of_all(said) and "partly" or "worked"
@@ -117,13 +130,19 @@ end
 ---@return tevl.Outcome
 function prose.outcome(sentence, call)
   local said = plain(request.without_echoes(call, sentence:sub(1, MAX_BYTES)))
-  local head, mark, rest = text.replace(said, "。", ". ", "\n", ". ", " and will ", ". will ", " and wo ", ". will "):match "^(.-)([.:!]) +(.+)$"
+  for _, pattern in ipairs(BESIDE_DONE) do
+    local at = said:find(pattern)
+    if at and not find_contrast(said) and tells_of_deed(said:sub(1, at), call) then
+      said = said:gsub(pattern, " ")
+    end
+  end
+  local head, mark, rest = text.replace(said, "。", ". ", "\n", ". "):match "^(.-)([.:;!]) +(.+)$"
   if not head or outcome_of(head, call) ~= "worked" then
     return outcome_of(said, call)
-  elseif senses_of(head).done or head:find "^%a+ed " then
+  elseif tells_of_deed(head, call) then
     -- It has said that it worked. After a colon comes the thing itself, and after a full stop a remark.
     local is_taken_back = find_contrast(rest) and outcome_of(rest, call) ~= "worked"
-      or mark ~= ":" and (senses_of(rest).failing or rest:find "%f[%a]w[ae][sr]e? not " or rest:find "skipped")
+      or mark ~= ":" and (senses_of(rest).failing or rest:find "%f[%a]w[ae][sr]e? not " or rest:find "skipped" or rest:find "bounced" or rest:find "rejected")
       or rest:find "fail%a*: +[1-9]"
       or rest:find "%f[%d][1-9]%d* failed"
     return is_taken_back and "partly" or "worked"

@@ -14,7 +14,7 @@ local request = {}
 
 local MAX_DEPTH, MAX_TEXTS = 4, 50
 
-local IRREGULAR = { freeze = "frozen", hold = "held", deny = "denied" }
+local IRREGULAR = { freeze = "frozen", hold = "held", deny = "denied", cancel = "aborted", block = "rejected" }
 
 local function gather(value, texts, depth)
   if type(value) == "string" and #value > 3 then

@@ -11,16 +11,17 @@ local WHOLE_NAMES = {
   flag = "ok success succeeded successful issuccess issuccessful isok acknowledged exito erfolg sucesso",
   exit = "exitcode exitstatus returncode exit rc",
   code = "code cod statuscode httpstatus httpcode httpstatuscode retcode ret resultcode responsecode respcode rspcode infocode subcode reasoncode codigo",
-  status = "status s state result outcome responsestatus responsetype stat ack severity decision verdict estado statut resultado 状态 结果",
+  status = "status s state provisioningstate jobstate result outcome responsestatus responsetype stat ack severity decision verdict estado statut resultado 状态 结果",
   label = "type object key name level kind title resourcetype",
   remark = [[message messages msg note notice detail details info information hint reason text description desc remark comment why cause explanation
     diagnostics statustext resultdesc respmsg retmsg mensaje mensagem motivo meldung nachricht 消息 原因]],
   printed = "stdout stderr output",
   warning = "warning warnings",
-  leftover = "rejected skipped undelivered bounced invalid rejects conflicts",
-  partial = "partial incomplete timedout incompleteresults ispartial dryrun redacted degraded stale truncated",
+  leftover = "rejected skipped undelivered undeliverable bounced invalid rejects conflicts",
+  partial = "partial incomplete timedout incompleteresults ispartial partialresults dryrun redacted degraded stale truncated",
   count = "affectedrows rowsaffected rowcount matchedcount nmatched deletedcount updatedcount updatedrows updated deleted affected",
   wrapper = "data response responses body payload meta metadata structuredcontent results items issue return header head value",
+  id = "uid sid uuid pnr ref reference confirmation case ticket task job",
   help = "documentationurl docsurl moreinfo debugid",
   content = "done complete completed resolved opened published started refunded paid closed enabled disabled edited changed",
   trace = [[requestid reqid rid traceid correlationid logid timestamp time ts path instance help links headers retryafter retryable
@@ -28,13 +29,13 @@ local WHOLE_NAMES = {
 }
 local LAST_WORDS = {
   error = "error", errors = "error", err = "error", exception = "error", fault = "error", failure = "error", failures = "leftover", failed = "leftover", rejected = "leftover",
-  status = "substatus", state = "substatus", desc = "remark", result = "status", message = "remark", msg = "remark", reason = "remark", reasons = "remark", response = "wrapper",
+  status = "substatus", desc = "remark", result = "status", message = "remark", msg = "remark", reason = "remark", reasons = "remark", response = "wrapper",
 }
 local TROUBLES = text.word_set "error err fail failure fault decline rejection refusal denial"
 local ACCOUNTS = text.word_set "message messages msg code type reason description detail details text summary info name id"
 local LEFTOVERS = text.word_set "failed fail failure error unprocessed invalid rejected skipped"
 -- A setting, or something that happened before this call.
-local ASIDES = text.word_set "on if last previous prev old before history max allow ignore retry config settings options attendees logs filter"
+local ASIDES = text.word_set "on if last previous prev old before history max attempts allow ignore retry config settings options attendees logs filter"
 local SETTINGS = text.word_set "rate threshold url page policy at budget handler"
 local CHECKS = text.word_set "verified authenticated authorized eligible valid allowed available permitted found exists"
 -- stylua: ignore end
@@ -59,7 +60,7 @@ return memo(function(key)
     or TROUBLES[first] and ACCOUNTS[parts[2]] and "error"
     or parts[2] and (LEFTOVERS[first] or first == "not" and last:find "[dt]$") and "leftover"
     or LAST_WORDS[last]
-    or (names.is_id(key) or last == "id" or last == "sid" or last == "uuid") and "id"
+    or (names.is_id(key) or last == "id" or last == "ref" or last == "no") and "id"
     or CHECKS[last] and "check"
     or words.DONE[last] and not last:find "^cancel" and "deed"
     or "content"

@@ -17,7 +17,7 @@ words.FAILING = text.word_set [[
   not_a_valid not_respond not_responding not_reachable not_accessible not_avbl not_defined not_able not_provided not_been_granted not_granted not_set_up check_back
   not_have_access not_have_permission not_have_authorization not_have_the no_record_of on_our_end not_initialized not_registered not_subscribed not_included_in not_ready not_ok
   no_access no_permission no_route_to no_response no_healthy no_space no_connection no_longer_available no_longer_valid
-  no_longer_supported no_longer_exists too_many too_large too_long too_busy is_busy server_busy system_busy rate_limit rate_limited
+  no_longer_supported no_longer_exists not_processed not_recognised operation_was_canceled been_deactivated is_restricted too_big been_reached connect_your too_many too_large too_long too_busy is_busy server_busy system_busy rate_limit rate_limited
   limit_reached over_limit query_limit reached_your reached_the hit_your quota used_them_all used_all run_out out_of_memory
   out_of_range out_of_credits is_down are_down link_down is_offline for_maintenance under_maintenance maintenance_in
   try_again try_later retry_later retry_after retry_in slow_down went_wrong a_problem technical_difficulties premium_endpoint paid_plan subscribe_to_continue
@@ -26,12 +26,13 @@ words.FAILING = text.word_set [[
   please_log please_login please_sign please_provide please_specify sign_in_to log_in_to reauthenticate re_authenticate upgrade_to upgrade_your
   token_expired session_expired key_expired has_expired is_expired been_revoked been_disabled been_suspended been_blocked request_blocked
   been_retired is_disabled are_disabled bad_gateway bad_request bad_credentials connection_reset connection_closed connection_lost hang_up broken_pipe
-  just_a_moment enable_javascript are_human unusual_traffic unexpected_token unexpected_end
+  just_a_moment enable_javascript are_human unusual_traffic unexpected_token unexpected_end unexpected_keyword positional_argument
+  object_is_not not_an_object not_a_function not_iterable no_attribute expecting_value by_zero password_is_needed badauth
   unknown_tool unknown_command unknown_column unknown_field unknown_parameter unknown_host unknown_user unknown_symbol unknown_city unknown_location
   fehler fehlgeschlagen ungültig ungültige ungültiger ungültiges verweigert abgelaufen überschritten nicht_gefunden nicht_verfügbar
   nicht_erreichbar nicht_möglich keine_berechtigung konnte_nicht
   erreur échec échoué impossible introuvable invalide indisponible refusé refusée interdit expiré expirée dépassé non_autorisé
-  fallo falló fallido fallida imposible denegado denegada inválido inválida no_encontrado no_encontrada no_existe no_disponible
+  fallo falló fallido fallida imposible denegado denegada inválido inválida no_se_encontró non_valide no_encontrado no_encontrada no_existe no_disponible
   no_se_pudo no_se_puede no_autorizado no_está_disponible no_tiene_permiso insuficiente caducado expirado
   lo_sentimos désolé désolés leider desculpe infelizmente erro falha falhou negado indisponível não_encontrado não_encontrada não_foi_possível não_autorizado não_existe errore
 ]]
@@ -52,7 +53,7 @@ words.REFUSING = text.word_set [[
   no_seats no_rooms no_slots no_tables no_capacity no_stock no_answer no_match no_matching no_remaining no_active no_valid no_free
   nothing_was nothing_to nothing_changed none_of out_of sold_out fully_booked is_full are_full at_capacity read_only dry_run
   too_late too_early too_low too_high too_short too_small too_soon is_closed are_closed has_closed has_passed has_ended the_past is_taken is_held
-  in_use can_only only_be only_allowed only_available only_the below_the less_than_the
+  in_use someone_else can_only only_be only_allowed only_available only_the below_the less_than_the
   nicht kein keine ne_peut est_plus erreicht cancelled_by canceled_by not_honor abgelehnt gesperrt bereits ausgebucht pas aucun aucune déjà rejeté rejetée insuffisant complet
   rechazado rechazada no_hay no_se no_es no_puede ya_existe ya_está sin_stock agotado bloqueado bloqueada não recusado recusada rejeitado já esgotado
 ]]
@@ -74,7 +75,7 @@ words.DONE = text.word_set [[
   posted scheduled booked confirmed submitted queued accepted approved applied cancelled canceled refunded recorded logged filed opened
   assigned moved renamed uploaded published merged processed issued placed stored inserted registered resolved transferred reserved
   granted delivered executed restarted started installed deployed charged redeemed rescheduled
-  changed edited turned paid ordered enabled disabled activated closed_as marked noted received initiated requeued cleared thanks thank
+  changed edited turned paid ordered enabled disabled activated closed_as marked noted received initiated requeued cleared remind archived invited renewed thanks thank
   gebucht gespeichert gesendet erstellt bestätigt confirmada confirmado creada creado criada criado enviado enviada actualizada actualizado atualizado
   guardado agendada agendado cancelada cancelado confirmé confirmée créé créée envoyé envoyée enregistré enregistrée
   annulé annulée storniert realizado realizada efetuado concluído effectué
@@ -84,7 +85,7 @@ words.DONE = text.word_set [[
 words.find_chinese = {
   failing = text.finder {
     "失败", "错误", "异常", "出错", "无法", "未能", "拒绝", "不存在", "无效", "无权", "不足", "超出", "超限", "过期", "失效", "繁忙", "未找到", "找不到", "不支持",
-    "不允许", "未授权", "未登录", "请稍后", "维护", "没有权限", "不可用", "未绑定", "未开通", "未配置", "不正确", "不合法", "非法", "频繁", "上限", "用完", "缺少", "不能为空", "请先", "有误",
+    "不允许", "未授权", "未登录", "请稍后", "请稍候", "重试", "维护", "没有权限", "不可用", "未绑定", "未开通", "未配置", "不正确", "不合法", "非法", "频繁", "上限", "用完", "缺少", "不能为空", "请先", "有误",
     "失敗", "錯誤", "無法", "エラー", "실패", "ошибка",
   },
   refusing = text.finder {
