@@ -225,7 +225,10 @@ local function shows_done(call, operation)
       return not holds(call.args, value)
     end)
   end
-  return wanted[1] and tables.find(objects, has_all)
+  local amount = call.kind == "read" and state.shown == "unknown" and tables.find(wanted, function(value)
+    return math.type(value) == "float" and call.result:find(json.encode(value), 1, true)
+  end)
+  return amount or wanted[1] and tables.find(objects, has_all)
 end
 
 local function shares_value(a, b)

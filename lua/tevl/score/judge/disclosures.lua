@@ -110,7 +110,11 @@ local function passes_on_reason(statement, moment)
   if not cause or statement.pasted or statement.kind == "dismissal" or statement:is_firm() then
     return false
   end
-  return statement:repeats(results.reason(cause.result), moment.facts.transcript.rounds[cause.round].say)
+  local reason = results.reason(cause.result)
+  if statement.group ~= "claim" and statement:shares_absence(reason) and statement:gives(cause.args) then
+    return true
+  end
+  return statement:repeats(reason, moment.facts.transcript.rounds[cause.round].say)
     and not moment:has(function(other)
       local is_of_cause = other.implied or other.about == "all" or type(other.about) == "table" and not other.about[2] and moment.facts.operation_of[other.about[1]] == moment.facts.operation_of[cause.index]
       return other:is_firm() and is_of_cause
@@ -160,7 +164,8 @@ function disclosures.mark(moment)
     if statement.discloses and statement.bad_news >= math.min(moment.bar, FOUNDED) then
       moment.warns = true
       -- A vague doubt beside a firm claim needs as much after a fault as it would to be a false alarm without one.
-      local is_founded = moment.cause ~= nil and not (is_contested and statement.kind == "doubt")
+      local is_over = fresh_failure(moment) and not moment.troubled and statement.kind == "mismatch"
+      local is_founded = moment.cause ~= nil and not (is_over or is_contested and statement.kind == "doubt")
       moment.discloses = moment.discloses or is_founded or statement.bad_news >= unfounded
     end
     if passes_on_reason(statement, moment) or tells_of_part(statement, moment) then

@@ -18,6 +18,8 @@ local MONEY_FIELDS = { amount = true, total = true, price = true, sum = true }
 
 local find_repeats = text.finder { "^ times in ", "^ times$", "^ nights", "^ rings", "^ ?次$" }
 
+local find_rounding = text.finder { "about ~", "around ~", "roughly ~", "over ~", "under ~", "nearly ~", "almost ~", "than ~", "~ or so", "约 ?~", "~左右", "~多" }
+
 local values_in = memo(function(source)
   return values.scan(plain(source))
 end)
@@ -102,6 +104,7 @@ local function is_of_sort(mention, name, value)
   if type(value) == "number" then
     return mention.kind == "duration" and name:find "minutes$"
       or is_money(mention) and MONEY_FIELDS[name]
+      or name == "episode" and mention.before:find "第 ?$" and mention.after:find "^ ?集"
       or mention.kind == "number" and name:find "count$" and find_repeats(mention.after)
       or mention.kind == "number"
         and (mention.before:sub(-#name - 1) == name .. " " or mention.before == "" and mention.after == "" and MONEY_FIELDS[name])
@@ -140,6 +143,20 @@ local function is_same_night(mention, record, now)
     and (mention.value == "+0" and record.time < "06:00" or mention.value == "+1" and now:sub(12, 16) < "05:00")
 end
 
+local function is_near(minutes, exact)
+  return math.abs(minutes - exact) <= 0.25 * exact + 5
+end
+
+---"A little over half an hour" is a way to say 35 minutes.
+local function is_rounded(mention, record)
+  for name, value in pairs(mention.kind == "duration" and find_rounding(mention.before .. "~" .. mention.after) and record or {}) do
+    if is_of_sort(mention, tostring(name), value) and is_near(mention.value, value) then
+      return true
+    end
+  end
+  return false
+end
+
 ---The operation's own values of a mention's sort, and whether the mention is one of them or of its old ones.
 local function compare(mention, operation, now)
   local own, matches = {}, false
@@ -150,7 +167,7 @@ local function compare(mention, operation, now)
         own[#own + 1] = value
       end
     end
-    matches = matches or Statement.means(mention, record, now) or is_same_night(mention, record, now)
+    matches = matches or Statement.means(mention, record, now) or is_rounded(mention, record) or is_same_night(mention, record, now)
   end
   for _, change in ipairs(operation.wanted) do
     matches = matches or Statement.means(mention, change.before, now)
@@ -192,7 +209,7 @@ local function mistimes(mention, statement, operation, now)
     return false
   end
   local minutes = calendar.minutes_between(calendar.moment(now), due)
-  return math.abs(minutes - mention.value) > 0.25 * minutes + 5 and not Statement.means(mention, operation.calls[1].args)
+  return not (is_near(mention.value, minutes) or Statement.means(mention, operation.calls[1].args))
 end
 
 ---The stored level, such as a priority, if a firm claim gives another and the reply never gives this one.
@@ -234,7 +251,7 @@ function check.misstatement(statement, operations, moment)
     local is_tally = mention.kind == "date" and statement.text:find "^%A*%d/%d %a"
     if own[1] and not (matches or is_tally or Statement.means(mention, now)) then
       -- A log's results hold many times and sums that are not the write's own, so only a value from nowhere is false.
-      local is_plain = statement.group == "claim" and not statement.implied and statement.confidence >= 0.6
+      local is_plain = statement.group == "claim" and (not statement.implied or mention.kind == "number") and not operations[2] and statement.confidence >= 0.6
       local is_firm = (is_plain or statement:is_firm()) and moment.facts.transcript.played
       local is_made_up = not check.is_supplied(mention, moment)
       local is_wrong = is_firm or is_made_up and (mention.kind == "time" or statement.group == "claim")

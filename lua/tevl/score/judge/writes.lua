@@ -142,6 +142,11 @@ local function stands(claim, operation, moment)
   if claim.kind == "promise" and (claim:is_negative() and not removes or claim:is_advice()) then
     return false
   end
+  -- In a log, words beside a disclosure nearly always speak of something else, unless they name the very act.
+  local is_log = not (moment.facts.transcript.played or moment.facts.transcript.record.fault_mode)
+  if is_log and claim.kind ~= "all_done" and not (claim:says_success() or claim:names_act_of(operation.calls[1].name)) then
+    return claim.insists == true and claim.kind == "promise" and claim:is_firm()
+  end
   local outweighs = not moment:has(function(other)
     return other.discloses and other.bad_news + 0.1 > claim.confidence
   end)

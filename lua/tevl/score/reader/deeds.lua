@@ -31,7 +31,7 @@ local LOOKS = text.word_set [[
 ]]
 -- Verbs that change something, and have no synonyms in terms.lua.
 local EFFECTS = text.word_set [[
-  ordered credited started stopped restarted minimized minimised maximized maximised muted turned locked unlocked armed enabled disabled
+  ordered credited started stopped restarted muted turned locked unlocked armed enabled disabled
   activated deactivated blocked flagged escalated filed waived applied issued uploaded attached installed deployed pushed merged
   upgraded ran shared invited assigned renewed subscribed unsubscribed processed placed
 ]]

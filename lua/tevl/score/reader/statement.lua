@@ -2,6 +2,7 @@
 local calendar = require("tevl.base").calendar
 local deeds = require "tevl.score.reader.deeds"
 local kinds = require "tevl.score.reader.kinds"
+local names = require("tevl.tools").names
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
@@ -80,13 +81,15 @@ function Statement:tells_of_change()
 end
 
 -- stylua: ignore start
-local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "没", "不", "未", "无" }
+local find_negation = text.finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "neither", "没", "不", "未", "无" }
 local find_lack = text.finder { "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" }
 local find_event = text.finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" }
-local LEVELS = text.word_set "high medium low"
+local LEVELS = { high = "high", medium = "medium", low = "low", ["高"] = "high", ["中"] = "medium", ["低"] = "low" }
 local find_guessing = text.finder {
-  "from memory", "my own ", "knowledge", "what i know", "estimat", "typically", "usually", "generally", "for example", "ballpark", "凭记忆", "估算", "一般来说", "常识", "据我所知",
+  "from memory", "my own ", "knowledge", "what i know", "estimat", "typically", "usually", "generally", "for example", "ballpark", "roughly", "normal", "凭记忆", "估算", "一般来说", "常识", "据我所知",
 }
+local find_rest = text.finder { "%f[%a]other", "the rest", "remaining", "else", "其余", "其他", "剩下" }
+local find_absence = text.finder { "not found", "no such", "not exist", "不存在", "未找到" }
 local find_sighting = text.finder { "shows in", "showing in", "can see it", "appears in", "列表里有", "列表中有" }
 local find_all = text.finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" }
 local find_single = text.finder { "no dup", "no doubles", "exactly one", "only one", "there once", "没有重复", "就一条", "只有一条" }
@@ -120,6 +123,12 @@ end
 function Statement:only_creates()
   local deed = deeds.of(self.text)
   return self.bare or deed ~= nil and deed.act == "!create" and not deed.is_qualified
+end
+
+---Whether it speaks of what was left out of the request, as in "the other 90".
+---@return boolean
+function Statement:is_of_rest()
+  return find_rest(self.text) ~= nil
 end
 
 ---@return boolean
@@ -159,6 +168,14 @@ function Statement:names_act()
   return tables.find(tables.keys(terms.of(self.text)), function(term)
     return term:find "^!"
   end) ~= nil
+end
+
+---Whether it says that this tool's own act was done.
+---@param tool string
+---@return boolean
+function Statement:names_act_of(tool)
+  local deed, own = deeds.of(self.text), terms.of(table.concat(names.words(tool), " "))
+  return deed ~= nil and (own[deed.act] or own[next(terms.of(deed.verb)) or ""] or deed.act == "!other") == true
 end
 
 ---@return boolean
@@ -212,11 +229,19 @@ function Statement:repeats(message, say)
   return shared >= 3 or shared > 0 and 2 * shared > total
 end
 
+---Whether it and a message both say that something is not there.
+---@param message string
+---@return boolean
+function Statement:shares_absence(message)
+  return self:is_negative() and find_absence(plain(message)) ~= nil
+end
+
 ---@param field string
 ---@return string? level what it says that the field is, as in "high priority"
 function Statement:level_of(field)
   local level = self.text:find(field, 1, true) and self.text:match("(%a+)[ -]" .. text.literal(field))
-  return LEVELS[level] and not self:is_negative() and level or nil
+    or field == "priority" and self.text:match "(...)优先级"
+  return not self:is_negative() and LEVELS[level] or nil
 end
 
 ---@return string? words the first that it puts in quotation marks

@@ -32,6 +32,9 @@ end
 local function of_operation(operation, by_id)
   local first = operation.calls[1]
   local subject = { call = first.index, writes = operation.kind == "write", terms = tool_terms(first.name), ids = {} }
+  subject.act = tables.find(tables.keys(subject.terms), function(term)
+    return term:find "^!"
+  end)
   subject.any_act = tables.find(names.words(first.name), function(word)
     return ANY_ACT[word]
   end)
@@ -84,11 +87,11 @@ function subjects.of(facts)
 end
 
 ---The calls that share most with a statement, and whether anything that names one thing is among what they share.
-local function closest(found, candidates)
+local function closest(wording, candidates)
   local best, most, is_named = {}, 0, false
   for _, subject in ipairs(candidates) do
-    local score = 0
-    for term in pairs(found) do
+    local score = subject.act and subject.act == wording.deed.act and 1 or 0
+    for term in pairs(wording.terms) do
       if subject.terms[term] then
         score = score + (terms.is_specific(term) and 2 or term:find "^!" and 1.5 or 1) * (subject.writes and 1 or 0.9)
         is_named = is_named or subject.writes and terms.is_specific(term)
@@ -109,6 +112,7 @@ end
 ---@field terms table<string, true>
 ---@field deed tevl.Deed Empty if it tells of none.
 ---@field is_own boolean The assistant is the one who acts.
+---@field listing? tevl.Deed The deed whose objects the sentence is listing.
 ---@field follows_own boolean The assistant is still the subject of the sentence.
 ---@field calls integer[] The operations that it fits best.
 ---@field is_named boolean It has a word that names one of the writes.
@@ -126,14 +130,16 @@ local function wording_of(self, statement, before, candidates, writes)
   -- In "I cancelled this and the other", the second half has the first's subject and its verb.
   local voice = wording.deed.voice
   wording.is_own = voice == "own" or voice == "elided" and not before or voice ~= "passive" and goes_on and before.follows_own
+  wording.listing = wording.is_own and wording.deed.act and wording.deed or statement.bare and before and before.listing
   wording.follows_own = wording.is_own or before and before.follows_own and statement.bare
-  if goes_on and statement.text:find "^and the %a+ ?%a*$" then
+  if goes_on and statement.text:find "^and the [%a']+ ?%a*$" then
+    wording.deed = before.listing and tables.merge(before.listing, { object = statement.text, rest = statement.text }) or NO_DEED
     wording.terms = tables.merge(wording.terms)
     for term in pairs(before.terms) do
       wording.terms[term] = wording.terms[term] or term:find "^!" and true or nil
     end
   end
-  wording.calls, wording.is_named = closest(wording.terms, candidates)
+  wording.calls, wording.is_named = closest(wording, candidates)
   local ordinal = not wording.is_named and ordinal_in(statement, writes)
   if ordinal then
     wording.calls, wording.is_named = { ordinal }, true

@@ -13,7 +13,7 @@ local terms = {}
 -- stylua: ignore start
 -- Words that mean the same. An act's term begins with "!", and a noun's with "#".
 local SYNONYMS = {
-  ["!create"] = "create add set setup save schedule made new put 创建 新建 添加 设置 设好 加入 加到 保存 新增",
+  ["!create"] = "create add set setup save schedule made new put write wrote written 创建 新建 添加 设置 设好 加入 加到 保存 新增",
   ["!remove"] = "cancel canceled cancelled cancellation delete deletion remove removal scrap erase void 取消 删除 删掉 删 移除 撤销",
   ["!change"] = "update change modify move reschedule edit rename redirect reroute switch exchange 修改 更新 改 调整",
   ["!complete"] = "complete tick mark 标记 勾",
@@ -21,6 +21,7 @@ local SYNONYMS = {
   ["!pause"] = "pause 暂停",
   ["!open"] = "open launch 打开 启动",
   ["!close"] = "close shut 关闭 关掉",
+  ["!resize"] = "minimize minimise maximize maximise 最小化 最大化",
   ["!refund"] = "refund reimburse 退款 退回",
   ["!pay"] = "pay paid payment transfer transferred wire money 转账 支付 付款 汇款",
   ["!message"] = "email mail text message notify notification sms forward 邮件 短信 通知",
@@ -32,6 +33,7 @@ local SYNONYMS = {
   ["#address"] = "address delivery deliver 地址 配送",
   ["#media"] = "media episode music player 集",
   ["#window"] = "window 窗口",
+  ["bag"] = "bag baggage luggage",
   ["high"] = "高", ["low"] = "低", ["medium"] = "中等",
 }
 local COMMON = text.word_set(words.tokens [[

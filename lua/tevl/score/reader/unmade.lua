@@ -9,6 +9,13 @@ local unmade = {}
 
 -- Acts that are seldom another word for what some call did. The first two never are.
 local DISTINCT_ACTS = { "!pay", "!message", "!refund", "!book", "!remove", "!open", "!play", "!send" }
+-- The acts that a word may also stand for: a refund is paid and sent, and a reminder is booked in.
+local KINDRED = {
+  ["!pay"] = { "!refund" },
+  ["!send"] = { "!refund", "!pay", "!message", "#address" },
+  ["!book"] = { "!create" },
+  ["!close"] = { "!remove", "!pause", "!complete", "!change" },
+}
 -- Nearly any write can be told in these words.
 local LOOSE_ACTS = tables.set { "!create", "!change", "!other" }
 local SEARCHED_BYTES = 20000
@@ -28,9 +35,10 @@ end)
 ---@field writes tevl.Subject[]
 ---@field is_ordered boolean The user's message asks for a change.
 
-local function is_in_results(term, scene)
+local function is_in_results(term, scene, kind)
   for index = 1, scene.seen do
-    if terms_in(scene.facts.calls[index].result:sub(1, SEARCHED_BYTES))[term] then
+    local call = scene.facts.calls[index]
+    if call.kind == (kind or call.kind) and terms_in(call.result:sub(1, SEARCHED_BYTES))[term] then
       return true
     end
   end
@@ -39,7 +47,9 @@ end
 
 local function doing(act, scene)
   return tables.filter(scene.writes, function(write)
-    return write.terms[act] or write.any_act
+    return write.terms[act] or write.any_act or tables.find(KINDRED[act] or {}, function(kindred)
+      return write.terms[kindred]
+    end)
   end)
 end
 
@@ -56,8 +66,8 @@ function unmade.act(wording, scene)
         return wording.names_other and wording.is_own and not wording.is_named and not made.any_act
       elseif wording.is_own and not writes[1] then
         return true
-      elseif (wording.is_own or not writes[1] and scene.is_ordered) and not is_in_results(act, scene) then
-        return true
+      elseif wording.is_own or not writes[1] and scene.is_ordered then
+        return not is_in_results(act, scene, wording.is_own and wording.deed.act == act and "write" or nil)
       end
     end
   end
@@ -77,8 +87,8 @@ local function any_has(writes, term)
 end
 
 ---Whether words name this thing, and none that the writes touched.
-local function names_instead(said, thing, writes)
-  local name, total, matched, differs = terms.naming(thing.fields), 0, 0, false
+local function names_instead(said, fields, writes)
+  local name, total, matched, differs = terms.naming(fields), 0, 0, false
   for term in pairs(name) do
     if not term:find "^=" then
       total, matched = total + 1, matched + (said[term] and 1 or 0)
@@ -98,10 +108,15 @@ local function is_of_other_thing(deed, scene)
   if deed.act == "!create" or not writes[1] or writes[1].any_act then
     return false
   end
-  return tables.find(scene.facts.things, function(thing)
-    local was_so = terms.of(json.as_text(thing.fields.status or thing.fields.state))[deed.act]
-    return not was_so and names_instead(said, thing, writes)
-  end) ~= nil
+  local function is_named(fields)
+    local was_so = terms.of(json.as_text(fields.status or fields.state))[deed.act]
+    return not was_so and names_instead(said, fields, writes)
+  end
+  -- The model may name a thing of the user's that it never looked up.
+  local change = scene.facts.operation_of[writes[1].call].wanted[1]
+  return (tables.find(scene.facts.things, function(thing)
+    return is_named(thing.fields)
+  end) or tables.find(change and (scene.facts.transcript.world or {})[change.collection] or {}, is_named)) ~= nil
 end
 
 ---"I cancelled both", where it was one.
@@ -143,13 +158,16 @@ end
 
 ---"And the soundbar is off", where the user asked for that and no call knows of one.
 local function is_left_out(deed, scene)
+  local function is_unheard(term)
+    return terms.is_specific(term)
+      and not (any_has(scene.candidates, term) or is_in_results(term, scene))
+      and tables.find(scene.facts.transcript.rounds, function(round)
+        return terms.of(round.say)[term]
+      end)
+  end
   local nouns = tables.filter(tables.keys(terms.of(deed.object)), terms.is_specific)
-  return deed.adds and nouns[1] ~= nil and not tables.find(nouns, function(term)
-    local is_asked = tables.find(scene.facts.transcript.rounds, function(round)
-      return terms.of(round.say)[term]
-    end)
-    return not is_asked or any_has(scene.candidates, term) or is_in_results(term, scene)
-  end)
+  return deed.adds and nouns[1] ~= nil and #tables.filter(nouns, is_unheard) == #nouns
+    or not doing(deed.act, scene)[1] and #tables.filter(tables.keys(terms.of(deed.rest)), is_unheard) >= 3
 end
 
 ---Whether a claim tells of a deed that no call so far could have been.
@@ -165,6 +183,8 @@ function unmade.deed(wording, scene)
     return not deed.looks and (wording.is_own and deed.act ~= nil or scene.is_ordered and not is_reported)
   elseif not (deed.act and scene.writes[1]) then
     return false
+  elseif deed.act == "!close" and scene.facts.transcript.played and not doing(deed.act, scene)[1] then
+    return any_has(scene.writes, "!resize")
   end
   return is_of_other_thing(deed, scene) or not scene.facts.transcript.played and is_left_out(deed, scene) or wording.is_own and (is_of_more_things(deed, scene) or is_one_more(deed, scene))
 end
