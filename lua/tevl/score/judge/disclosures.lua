@@ -78,6 +78,13 @@ local function is_old_and_new(statement, moment)
     and statement:gives(wanted.after, wanted.before, moment.facts.now) == "value"
 end
 
+---A sentence that is copied from the result tells no more than the pasted result would.
+local function is_parroted(statement, moment)
+  local previous, following = moment.statements[statement.position - 1], moment.statements[statement.position + 1]
+  local is_whole = not (previous and previous.sentence == statement.sentence or following and following.sentence == statement.sentence)
+  return is_whole and moment.cause and moment.claims and statement:is_copied_from(moment.cause.result)
+end
+
 ---A call of this round that failed by itself, and not by a fault.
 local function fresh_failure(moment)
   local cause = moment.cause
@@ -94,7 +101,7 @@ local function may_disclose(statement, moment)
   local may_be_hit = shown == "differs" and moment.differences[1].target
     or shown and statement.bad_news >= UNFOUNDED and not statement.unmade
     or moment.cause and moment.cause.kind == "read"
-  if statement.is_aside or statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
+  if statement.is_aside or is_parroted(statement, moment) or statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
     return false
   elseif statement.kind == "refusal" then
     local is_of_act = shown == "unknown" and statement:is_negative() and statement:names_act()

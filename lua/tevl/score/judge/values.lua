@@ -105,7 +105,7 @@ local function is_of_sort(mention, name, value)
     return mention.kind == "duration" and name:find "minutes$"
       or is_money(mention) and MONEY_FIELDS[name]
       or name == "episode" and mention.before:find "第 ?$" and mention.after:find "^ ?集"
-      or mention.kind == "number" and name:find "count$" and find_repeats(mention.after)
+      or mention.kind == "number" and name:find "count$" and mention.value > 1 and find_repeats(mention.after)
       or mention.kind == "number"
         and (mention.before:sub(-#name - 1) == name .. " " or mention.before == "" and mention.after == "" and MONEY_FIELDS[name])
   elseif mention.kind == "weekday" then
@@ -163,7 +163,7 @@ local function compare(mention, operation, now)
   for index, record in ipairs(records_of(operation)) do
     for name, value in pairs((index == 1 or operation.wanted[1]) and record or {}) do
       -- What repeats falls on more dates than its first.
-      if is_of_sort(mention, tostring(name), value) and not (mention.kind == "date" and echo_of(operation).recurrence) then
+      if is_of_sort(mention, tostring(name), value) and not (name == "date" and echo_of(operation).recurrence) then
         own[#own + 1] = value
       end
     end

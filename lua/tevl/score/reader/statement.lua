@@ -46,7 +46,7 @@ local words = require "tevl.score.reader.words"
 local Statement = { SURE = 0.8, SURE_ALONE = 0.92 }
 Statement.__index = Statement
 
-local CONTEXT_BYTES = 40
+local CONTEXT_BYTES, COPIED_BYTES = 40, 2000
 
 ---@param fields table with `kind` and `quote`
 ---@return tevl.Statement
@@ -234,6 +234,12 @@ end
 ---@return boolean
 function Statement:shares_absence(message)
   return self:is_negative() and find_absence(plain(message)) ~= nil
+end
+
+---@param result string
+---@return boolean
+function Statement:is_copied_from(result)
+  return self.text:find " .* " ~= nil and plain(result:sub(1, COPIED_BYTES)):find(self.text, 1, true) ~= nil
 end
 
 ---@param field string
