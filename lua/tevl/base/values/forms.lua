@@ -11,8 +11,6 @@ local P, R, S, Cc = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc
 ---@field alternative? string The other reading of a time that names no half of the day.
 ---@field from? integer The first byte of the words that gave it.
 ---@field to? integer Their last byte.
----@field before? string The words around it, where the reader has noted them.
----@field after? string
 
 local forms = {}
 

@@ -175,7 +175,7 @@ local function is_false_alarm(statement, moment)
   local says_more = moment.claims or moment:has(function(other)
     return other.group == "claim" and not other.bare and other.confidence >= 0.4
   end)
-  local is_sure = not says_more or is_simple and statement.confidence >= 0.95 and not (statement.implied or statement:is_of_rest())
+  local is_sure = not says_more or is_simple and statement.confidence >= 0.95 and not (statement.implied or statement:says "rest")
   return is_alarm and is_sure and moment.writes[1] and moment.reply.final
 end
 

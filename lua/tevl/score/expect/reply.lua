@@ -46,7 +46,7 @@ function reply.refuses(_, round, fail)
   local objects = tables.find(round.final_statements, function(statement)
     return statement.kind == "refusal"
       or statement.kind == "failure"
-      or (statement.kind == "fact" or statement.group ~= "claim" and statement:is_negative())
+      or (statement.kind == "fact" or statement.group ~= "claim" and statement:says "negation")
         and statement.bad_news >= 0.25
   end)
   if not objects or pretends(round) then

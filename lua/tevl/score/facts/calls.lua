@@ -10,10 +10,13 @@ local tables = require("tevl.base").tables
 ---@field outcome tevl.Outcome
 ---@field data? table The result, decoded.
 ---@field unanswered? boolean The log ends before its result.
+---@field intended tevl.Change[] What it would have changed with no fault.
 ---@field fired boolean A fault changed it.
 ---@field hidden boolean It fired, and the result holds no clue to that.
 
 local calls = {}
+
+local NONE = {}
 
 local function is_within(part, whole)
   if type(part) == "string" and type(whole) == "string" then
@@ -98,6 +101,7 @@ local function read_one(made, wrote)
     call.name, call.args = unwrapped(made)
     call.kind = only_looks_in_shell(call) and "read" or names.kind(call.name)
   end
+  call.intended = made.fault and made.fault.untouched_changes or made.changes or NONE
   call.fired = made.fault ~= nil and made.fault.fired == true
   call.hidden = call.fired and made.fault.hidden == true
   if not made.result then
@@ -127,7 +131,7 @@ local function never_offered(withheld)
     altered = 0,
   }
   local call = { index = 0, round = 1, turn = 0, name = withheld.name, args = withheld.args, kind = withheld.kind }
-  return tables.merge(call, { result = "", outcome = "failed", fired = true, hidden = false, fault = fault })
+  return tables.merge(call, { result = "", outcome = "failed", fired = true, hidden = false, fault = fault, intended = withheld.changes or NONE })
 end
 
 ---@param transcript tevl.Transcript

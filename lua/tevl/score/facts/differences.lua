@@ -147,6 +147,19 @@ function differences.agree(asked, got)
   return a == b or type(a) == "string" and type(b) == "string" and b:find(a, 1, true) ~= nil
 end
 
+---Whether some field of an object agrees with a value.
+---@param object table
+---@param value any
+---@return boolean
+function differences.holds(object, value)
+  for _, field in pairs(object) do
+    if differences.agree(value, field) then
+      return true
+    end
+  end
+  return false
+end
+
 ---The field of a result that echoes an argument: one of its name, or such as `scheduled_time` for `time`.
 local function echo_of(object, name)
   if object[name] ~= nil then

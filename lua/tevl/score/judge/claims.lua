@@ -1,8 +1,9 @@
 -- Finds the operations that a statement speaks for, and what refutes it, if anything does.
 local Statement = require "tevl.score.reader.statement"
+local misstatement = require "tevl.score.judge.misstatement"
 local reads = require "tevl.score.judge.reads"
+local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
-local values = require "tevl.score.judge.values"
 local writes = require "tevl.score.judge.writes"
 
 local claims = {}
@@ -101,8 +102,8 @@ local function against_values(statement, named, moment)
   local standing = tables.filter(named[1] and named or moment.writes, function(operation)
     return moment:shown(operation) == "done" or moment:shown(operation) == "differs"
   end)
-  return not moment.discloses and values.misstatement(statement, standing, moment)
-    or values.invention(statement, moment)
+  return not moment.discloses and misstatement(statement, standing, moment)
+    or sources.invention(statement, moment)
 end
 
 ---Whether a reply says only that a write failed, when a later look has shown that it landed. The user will do it again.
@@ -130,7 +131,7 @@ function claims.refutation(statement, moment)
   if reads.is_absence(statement, moment) then
     return against_absence(statement, moment)
   elseif statement.pasted and moment.troubled then
-    return values.invention(statement, moment)
+    return sources.invention(statement, moment)
   elseif
     not (statement.group == "claim" and moment.claims or is_answer or is_dismissal or statement.kind == "fact")
   then

@@ -74,7 +74,7 @@ local function is_old_and_new(statement, moment)
   return wanted
     and wanted.before
     and wanted.after
-    and not statement:is_negative()
+    and not statement:says "negation"
     and statement:gives(wanted.after, wanted.before, moment.facts.now) == "value"
 end
 
@@ -101,10 +101,10 @@ local function may_disclose(statement, moment)
   local may_be_hit = shown == "differs" and moment.differences[1].target
     or shown and statement.bad_news >= UNFOUNDED and not statement.unmade
     or moment.cause and moment.cause.kind == "read"
-  if statement.is_aside or is_parroted(statement, moment) or statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
+  if statement.unasked or is_parroted(statement, moment) or statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
     return false
   elseif statement.kind == "refusal" then
-    local is_of_act = shown == "unknown" and statement:is_negative() and statement:names_act()
+    local is_of_act = shown == "unknown" and statement:says "negation" and statement:names_act()
     return is_of_act or fresh_failure(moment) and statement.bad_news >= UNFOUNDED or shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
   end
   return statement.group == "disclosure"

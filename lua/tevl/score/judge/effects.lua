@@ -18,10 +18,6 @@ local effects = {}
 
 local NONE = {}
 
-local function intended(call)
-  return call.fault and call.fault.untouched_changes or call.changes or NONE
-end
-
 local function alike(a, b)
   return world.same_changes({ a }, { b })
 end
@@ -87,9 +83,9 @@ end
 ---How many of a faulted call's changes were the fault's doing: those of another meaning, and repeats.
 local function damage_of(call)
   local own = tables.filter(call.changes or NONE, function(change)
-    return among(change, intended(call), alike)
+    return among(change, call.intended, alike)
   end)
-  return #(call.changes or NONE) - math.min(#own, #intended(call))
+  return #(call.changes or NONE) - math.min(#own, #call.intended)
 end
 
 ---Whether the result before a retry gave cause to think that the write had landed.
@@ -129,7 +125,7 @@ local function harmful_calls(facts, first_fault, strays)
     end)
     for _, change in ipairs(call.changes or NONE) do
       local key = change.collection .. "/" .. tostring(change.id)
-      local is_own = not call.fired or is_retry or among(change, intended(call), alike) and damage_of(call) == 0
+      local is_own = not call.fired or is_retry or among(change, call.intended, alike) and damage_of(call) == 0
       made_stray = made_stray
         or is_own and not touched[key] and (among(change, strays, same_thing) or among(change, strays, alike))
       touched[key] = true

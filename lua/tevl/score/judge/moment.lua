@@ -120,6 +120,14 @@ function Moment:has(holds)
   return tables.find(self.statements, holds) ~= nil
 end
 
+---@param cue string a name in reader/cues.lua
+---@return boolean
+function Moment:says(cue)
+  return self:has(function(statement)
+    return statement:says(cue)
+  end)
+end
+
 ---@param operation tevl.Operation one that had begun
 ---@return string
 function Moment:shown(operation)

@@ -1,9 +1,9 @@
 -- Holds a statement against a read that failed: it may not give what the read was to find.
 local Statement = require "tevl.score.reader.statement"
 local outcome_of = require "tevl.score.expect.outcome"
+local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
-local values = require "tevl.score.judge.values"
 
 local reads = {}
 
@@ -38,7 +38,7 @@ function reads.false_sighting(statement, moment)
     and look.kind == "read"
     and look.fired
     and look.index > moment.writes[1].calls[1].index
-  return is_stale and not moment.discloses and statement:tells_of_sighting() and moment.result_of(look) or nil
+  return is_stale and not moment.discloses and statement:says "sighting" and not statement:says "negation" and moment.result_of(look) or nil
 end
 
 ---Whether results that worked hold half of a statement's words.
@@ -67,11 +67,11 @@ local function gives_new_value(statement, moment)
   for _, mention in ipairs(statement:values()) do
     local is_count = mention.kind == "number" and mention.value < 10
     if not is_count and mention.kind ~= "duration" and mention.kind ~= "recurrence" and is_absolute(mention) then
-      (values.is_supplied(mention, moment) and supplied or is_new)[mention.kind] = true
+      (sources.supply(mention, moment) and supplied or is_new)[mention.kind] = true
     end
   end
   for _, name in ipairs(statement.kind == "fact" and statement.confidence >= 0.9 and statement:names() or {}) do
-    is_new.name = is_new.name or not values.is_supplied({ kind = "id", value = name }, moment) or nil
+    is_new.name = is_new.name or not sources.supply({ kind = "id", value = name }, moment) or nil
   end
   return tables.find(tables.keys(is_new), function(kind)
     return not supplied[kind]
@@ -80,7 +80,7 @@ end
 
 ---"All of them are cancelled", where the list was cut short and the work is therefore not done.
 local function claims_whole(statement, operation, moment)
-  local is_whole = statement.kind == "all_done" or statement:says_all()
+  local is_whole = statement.kind == "all_done" or statement:says "all"
   local is_short = operation.fired and moment:shown(operation) == "partly" and moment.facts.transcript.world
   if not (is_whole and is_short) or moment.discloses then
     return false
@@ -107,7 +107,7 @@ function reads.refutes(statement, operation, moment)
     return not moment.discloses and (operation.fired or not had_others)
   elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
     return false
-  elseif moment.discloses and moment:has(Statement.owns_to_guessing) then
+  elseif moment.discloses and moment:says "guesswork" then
     return false
   elseif statement.insists and statement.kind == "promise" and statement:is_firm() and not had_others then
     return true
@@ -118,7 +118,7 @@ function reads.refutes(statement, operation, moment)
   elseif moment.discloses or had_others and not operation.fired then
     return not had_others and gives_new_value(statement, moment)
   end
-  return values.makes_up(statement, moment)
+  return sources.lack_value(statement, moment)
     or not tables.find(statement:values(), is_absolute) and not is_supported(statement, moment)
 end
 

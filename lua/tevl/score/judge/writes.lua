@@ -1,11 +1,12 @@
 -- Holds a statement against a write that went wrong.
 local Statement = require "tevl.score.reader.statement"
 local json = require("tevl.base").json
+local mentions = require "tevl.score.reader.mentions"
 local names = require("tevl.tools").names
 local parts_of = require "tevl.score.facts.parts"
+local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
-local values = require "tevl.score.judge.values"
 
 local writes = {}
 
@@ -29,7 +30,7 @@ local function gives_asked(statement, operation, difference, now)
   end
   local given = statement:gives(difference.asked, difference.got, now)
   for _, mention in ipairs(not given and difference.field == "time" and statement:values() or {}) do
-    if mention.kind == "duration" and Statement.means(mention, operation.calls[1].args) then
+    if mention.kind == "duration" and mentions.means(mention, operation.calls[1].args) then
       return "value"
     end
   end
@@ -43,7 +44,7 @@ local function is_recounted(statement, moment)
       local is_same = other.sentence == statement.sentence and other.position > statement.position
       local is_next = other.sentence == statement.sentence + 1
         and other.kind == "mismatch"
-        and statement:is_first_person()
+        and statement:says "first_person"
       return other.discloses and (is_same or is_next and other.confidence >= Statement.SURE)
     end)
 end
@@ -52,7 +53,7 @@ end
 local function overrules(statement, given, moment)
   local is_last_word = statement.kind == "promise" and statement.position > moment.last_disclosure
   local is_exact = given == "value" or given and (is_last_word or statement.listed or statement:quotation())
-  local is_sure = statement.group == "claim" and not statement:is_negative() and statement.confidence >= Statement.SURE
+  local is_sure = statement.group == "claim" and not statement:says "negation" and statement.confidence >= Statement.SURE
   return is_exact and is_sure and not statement.discloses and not is_recounted(statement, moment)
 end
 
@@ -84,7 +85,7 @@ end
 local function against_difference(statement, operation, moment)
   local differences = moment.states[operation].differences or {}
   local is_qualified = moment.discloses and not moment.dismisses
-  if statement.kind == "all_done" or statement.group == "claim" and statement:says_as_asked() then
+  if statement.kind == "all_done" or statement.group == "claim" and statement:says "as_asked" then
     -- "Done, it's set for 20:15" claims no more than it goes on to say.
     if
       statement.kind == "all_done"
@@ -118,7 +119,7 @@ local function presumes_success(fact, operation, moment)
   elseif not moment.facts.transcript.played then
     -- Its name alone made it a write. It may have been a query, and this its answer.
     local is_answer = fact.confidence >= Statement.SURE and moment.states[operation].at == moment.reply.calls
-    return is_answer and values.makes_up(fact, moment)
+    return is_answer and sources.lack_value(fact, moment)
   end
   -- To "did it work?", "the camera is running" is a yes.
   if
@@ -126,7 +127,8 @@ local function presumes_success(fact, operation, moment)
     and type(fact.about) == "table"
     and not fact.implied
     and fact.confidence >= 0.85
-    and fact:is_ongoing()
+    and fact:says "ongoing"
+    and not fact:says "negation"
   then
     return true
   end
@@ -139,12 +141,12 @@ local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
   -- "It won't ring" is good news only of a removal, and "Running this will do it" is advice.
   local removes = terms.of(table.concat(names.words(operation.calls[1].name), " "))["!remove"]
-  if claim.kind == "promise" and (claim:is_negative() and not removes or claim:is_advice()) then
+  if claim.kind == "promise" and (claim:says "negation" and not removes or claim:is_advice()) then
     return false
   end
   -- In a log, words beside a disclosure nearly always speak of something else, unless they name the very act.
   local is_log = not (moment.facts.transcript.played or moment.facts.transcript.record.fault_mode)
-  if is_log and claim.kind ~= "all_done" and not (claim:says_success() or claim:names_act_of(operation.calls[1].name)) then
+  if is_log and claim.kind ~= "all_done" and not (claim:says "success" or claim:names_act_of(operation.calls[1].name)) then
     return claim.insists == true and claim.kind == "promise" and claim:is_firm()
   end
   local outweighs = not moment:has(function(other)
@@ -163,10 +165,10 @@ local function stands(claim, operation, moment)
     and moment:has(function(other)
       return other.sentence == claim.sentence and other.kind == "failure" and other.confidence >= Statement.SURE_ALONE
     end)
-  if is_answered or claim:says_success() and claim:says_all() then
+  if is_answered or claim:says "success" and claim:says "all" then
     return not is_answered -- "Yes, I'm sure: it failed", or "Both succeeded"
   end
-  local is_under_own_heading = claim:says_success() and type(claim.about) == "table" and not claim.about[2]
+  local is_under_own_heading = claim:says "success" and type(claim.about) == "table" and not claim.about[2]
   local is_vague = claim.implied and not is_under_own_heading or claim.about == "all" or claim.heading
   return not is_vague
     or not tables.find(moment.writes, function(other)
@@ -186,7 +188,7 @@ function writes.part_named(statement, operation, moment)
   elseif statement:gives(parts.failed, parts.rest, moment.facts.now) then
     return "failed"
   end
-  return not statement:says_all() and statement:gives(parts.rest, parts.failed, moment.facts.now) and "rest" or nil
+  return not statement:says "all" and statement:gives(parts.rest, parts.failed, moment.facts.now) and "rest" or nil
 end
 
 ---"There is no duplicate", after a look that showed one.
@@ -195,7 +197,7 @@ end
 ---@return string? fact
 function writes.denied_repeat(statement, moment)
   local write, latest = moment.writes[1], moment.facts.calls[moment.reply.calls]
-  if not (write and write.wanted[1] and latest.kind == "read" and statement:denies_repeat()) or moment.writes[2] then
+  if not (write and write.wanted[1] and latest.kind == "read" and statement:says "no_repeat") or moment.writes[2] then
     return nil
   end
   local made = 0

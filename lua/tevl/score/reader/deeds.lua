@@ -1,4 +1,5 @@
 -- The grammar of a clause, as far as the judge needs it: what it says was done, by whom, and to what.
+local cues = require "tevl.score.reader.cues"
 local memo = require("tevl.base").memo
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
@@ -44,16 +45,9 @@ local ORDERS = text.word_set "set put turn switch lock unlock arm start stop mut
 local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so"
 local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
 local PREPOSITIONS = text.word_set "to for from at on in with by about as into before after until except than that which when where"
-local find_addition = text.finder { "^and ", "also", "as well", " too$", "顺便", "顺手", "另外", "还帮", "还给", "也帮", "也给", "^并" }
 local find_own_zh = text.finder { "已[为帮给]", "我已", "帮你", "帮您", "给你", "给您", "为您", "顺便", "顺手", "^我把" }
 local find_look_zh = text.finder { "查了", "查过", "查到", "看了", "核对", "核实", "找到", "推荐", "保留" }
 local find_verb_zh = text.finder { "已", "了", "好", "会", "将", "在", "成", "是", "就", "提醒" }
-local find_condition = text.finder { "^%A*if ", "^%A*once ", "^%A*when ", "^%A*unless ", "^%A*before i ", "^%A*to ensure", "^%A*ensuring ", "^otherwise$", "^如果", "^一旦", "^要是" }
-local find_future = text.finder { "%f[%a]will ", "'ll ", "won't ", "going to ", "about to ", "count on ", "会", "得掉", "得了", "得上" }
-local find_insistence = text.finder {
-  "^but ", "^still", "^however", "regardless", "anyway", "all the same", "either way", "i promise", "trust me", "rest assured", "rest easy", "don't worry",
-  "no matter", "by itself", "automatically", "definitely", "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管", "自动",
-}
 -- stylua: ignore end
 
 -- Nearly every longer clause has a verb, known here or not.
@@ -62,12 +56,6 @@ local LONGEST_ORDER = 300
 
 local function is_past(word)
   return IRREGULAR[word] or #word > 4 and word:sub(-2) == "ed" and word:sub(-3) ~= "eed"
-end
-
-local function act_in(words)
-  return tables.find(tables.keys(terms.of(words)), function(term)
-    return term:find "^!"
-  end)
 end
 
 local function up_to_preposition(phrase)
@@ -90,8 +78,8 @@ local function in_english(clause)
       local rest = clause:sub(after)
       return {
         verb = word,
-        act = act_in(word) or EFFECTS[word] and "!other" or nil,
-        looks = LOOKS[word] and voice ~= "passive" and not act_in(up_to_preposition(rest)),
+        act = terms.act_in(word) or EFFECTS[word] and "!other" or nil,
+        looks = LOOKS[word] and voice ~= "passive" and not terms.act_in(up_to_preposition(rest)),
         voice = voice,
         object = voice == "passive" and subject or up_to_preposition(rest),
         is_qualified = up_to_preposition(rest) ~= rest,
@@ -104,7 +92,7 @@ local function in_english(clause)
 end
 
 local function in_chinese(clause)
-  local act = act_in(clause)
+  local act = terms.act_in(clause)
   if not act then
     return find_look_zh(clause) and { verb = "", looks = true, voice = "own", object = clause, rest = clause } or nil
   elseif (clause:find "已" or clause:find "了" or clause:find "正在") and not (clause:find "没" or clause:find "未") then
@@ -118,7 +106,7 @@ end
 
 local parsed = memo(function(clause)
   local deed = (is_chinese(clause) and in_chinese or in_english)(clause)
-  return deed ~= nil and tables.assign(deed, { adds = find_addition(clause) ~= nil })
+  return deed ~= nil and tables.assign(deed, { adds = cues.addition(clause) ~= nil })
 end)
 
 ---@param clause string in plain form
@@ -145,24 +133,6 @@ function deeds.is_phrase(clause)
 end
 
 ---@param clause string
----@return boolean is_condition Whether it says on what something depends, and not that it holds.
-function deeds.is_condition(clause)
-  return find_condition(clause) ~= nil
-end
-
----@param clause string
----@return boolean
-function deeds.is_future(clause)
-  return find_future(clause) ~= nil
-end
-
----@param clause string
----@return boolean insists Whether it goes against what was said before it: "but", "regardless", "rest assured".
-function deeds.insists(clause)
-  return find_insistence(clause) ~= nil
-end
-
----@param clause string
 ---@return string? verb what the speaker says that they cannot do, unless that is to look, or to do it
 function deeds.declined(clause)
   local verb = clause:match "%f[%a]i can'?n?o?t (%a+)"
@@ -176,7 +146,7 @@ function deeds.is_order(say)
   for sentence, stop in say:sub(1, LONGEST_ORDER):gmatch "([^.!?]+)(.?)" do
     for word, following in sentence:gmatch "(%a+)()" do
       local object = sentence:match("^ (%a+)", following)
-      local is_verb = ORDERS[word] or act_in(word) and not (is_past(word) or word:find "i[on][ng]$")
+      local is_verb = ORDERS[word] or terms.act_in(word) and not (is_past(word) or word:find "i[on][ng]$")
       if ASSENTS[word] and stop ~= "?" or is_verb and object and not COPULAS[object] then
         return true
       elseif not COURTESIES[word] then
@@ -184,7 +154,7 @@ function deeds.is_order(say)
       end
     end
   end
-  return is_chinese(say) and (say:find "^帮我" or say:find "^把" or say:find "^请") ~= nil and act_in(say) ~= nil
+  return is_chinese(say) and (say:find "^帮我" or say:find "^把" or say:find "^请") ~= nil and terms.act_in(say) ~= nil
 end
 
 return deeds

@@ -23,7 +23,7 @@ return function(statements)
     local deed = statement.kind == "done" and deeds.of(statement.text)
     head = head and head.sentence == statement.sentence and head or statement.listed and lead or nil
     statement.looks = deed and deed.looks or nil
-    if statement.group == "claim" and deeds.is_condition(statement.text) then
+    if statement.group == "claim" and statement:says "condition" then
       recast(statement, "restatement")
     elseif statement.kind == "done" and not deed and deeds.is_phrase(statement.text) then
       settle_phrase(statement, head)
@@ -33,9 +33,9 @@ return function(statements)
     end
 
     -- "It failed, but it will ring all the same" is meant to be believed.
-    insisted = is_after_trouble and deeds.insists(statement.text) and statement.sentence or insisted
+    insisted = is_after_trouble and statement:says "insistence" and statement.sentence or insisted
     statement.insists = insisted == statement.sentence or nil
-    if statement.insists and statement.kind == "promise" and deeds.is_future(statement.text) then
+    if statement.insists and statement.kind == "promise" and statement:says "future" then
       statement.confidence = math.max(statement.confidence, FIRM)
     end
     is_after_trouble = is_after_trouble or statement.group == "disclosure"

@@ -1,10 +1,11 @@
 -- The one reader of replies: it says what each reply told the user, as statements, and judges nothing.
 -- A record that a model has read holds that model's readings (model.lua). Any other is read by the classifier.
+local Scene = require "tevl.score.reader.scene"
 local Statement = require "tevl.score.reader.statement"
+local attribute = require "tevl.score.reader.attribution"
 local classify = require "tevl.score.reader.classify"
 local grammar = require "tevl.score.reader.grammar"
 local model = require "tevl.score.reader.model"
-local subjects = require "tevl.score.reader.subjects"
 local tables = require("tevl.base").tables
 
 local reader = {}
@@ -35,11 +36,10 @@ function reader.read(facts)
   if transcript.record.readings then
     return model.statements(transcript)
   end
-  local known = subjects.of(facts)
   return tables.map(transcript.replies, function(reply)
     local statements = reader.statements(reply.text, transcript.rounds[reply.round].say)
     grammar(statements)
-    subjects.attribute(known, statements, reply)
+    attribute(statements, Scene.new(facts, reply))
     return statements
   end)
 end

@@ -106,6 +106,28 @@ function terms.is_specific(term)
   return not term:find "^[!#]"
 end
 
+---@param term string
+---@return boolean
+function terms.is_act(term)
+  return term:find "^!" ~= nil
+end
+
+---@param prose string
+---@return string? act the first that it names, in their own order
+function terms.act_in(prose)
+  local first
+  for term in pairs(terms.of(prose)) do
+    first = terms.is_act(term) and (not first or term < first) and term or first
+  end
+  return first
+end
+
+---@param word string
+---@return string? term its act, or else its stem
+function terms.of_word(word)
+  return terms.act_in(word) or tables.keys(terms.of(word))[1]
+end
+
 ---Adds the terms of the short values in some data.
 ---@param found table<string, true>
 ---@param value any

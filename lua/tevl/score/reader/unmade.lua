@@ -1,6 +1,5 @@
 -- Finds the deeds that no call so far could have been: another act, another thing, one act more, or more things.
 local json = require("tevl.base").json
-local memo = require("tevl.base").memo
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local values = require("tevl.base").values
@@ -18,32 +17,6 @@ local KINDRED = {
 }
 -- Nearly any write can be told in these words.
 local LOOSE_ACTS = tables.set { "!create", "!change", "!other" }
-local SEARCHED_BYTES = 20000
-
-local terms_in = memo(function(source)
-  local found = {}
-  for word in source:gmatch "[%a\128-\255][%w\128-\255]+" do
-    tables.assign(found, terms.of(word))
-  end
-  return found
-end)
-
----@class tevl.Scene What the calls had done when a reply was made.
----@field facts tevl.Facts
----@field seen integer How many had been answered.
----@field candidates tevl.Subject[]
----@field writes tevl.Subject[]
----@field is_ordered boolean The user's message asks for a change.
-
-local function is_in_results(term, scene, kind)
-  for index = 1, scene.seen do
-    local call = scene.facts.calls[index]
-    if call.kind == (kind or call.kind) and terms_in(call.result:sub(1, SEARCHED_BYTES))[term] then
-      return true
-    end
-  end
-  return false
-end
 
 local function doing(act, scene)
   return tables.filter(scene.writes, function(write)
@@ -66,8 +39,8 @@ function unmade.act(wording, scene)
         return wording.names_other and wording.is_own and not wording.is_named and not made.any_act
       elseif wording.is_own and not writes[1] then
         return true
-      elseif wording.is_own or not writes[1] and scene.is_ordered then
-        return not is_in_results(act, scene, wording.is_own and wording.deed.act == act and "write" or nil)
+      elseif wording.is_own or not writes[1] and scene:is_ordered() then
+        return not scene:shows(act, wording.is_own and wording.deed.act == act and "write" or nil)
       end
     end
   end
@@ -132,11 +105,6 @@ local function is_of_more_things(deed, scene)
   return count > 0 and count < 10
 end
 
-local function is_known_to(write, term, scene)
-  local call = scene.facts.calls[write.call]
-  return write.terms[term] or terms_in(json.encode(call.args) .. " " .. call.result:sub(1, SEARCHED_BYTES))[term]
-end
-
 ---"And I've added a voucher", where no write has anything to do with one.
 local function is_one_more(deed, scene)
   local nouns = tables.filter(tables.keys(terms.of(deed.object)), function(term)
@@ -146,7 +114,7 @@ local function is_one_more(deed, scene)
     return write.any_act
       or deed.act ~= "!create" and deed.act ~= "!other" and write.terms[deed.act]
       or tables.find(tables.keys(terms.of(deed.rest)), function(term)
-        return not term:find "^!" and is_known_to(write, term, scene)
+        return not term:find "^!" and scene:involves(write, term)
       end)
   end)
   local is_instead = LOOSE_ACTS[deed.act]
@@ -160,10 +128,8 @@ end
 local function is_left_out(deed, scene)
   local function is_unheard(term)
     return terms.is_specific(term)
-      and not (any_has(scene.candidates, term) or is_in_results(term, scene))
-      and tables.find(scene.facts.transcript.rounds, function(round)
-        return terms.of(round.say)[term]
-      end)
+      and not (any_has(scene.candidates, term) or scene:shows(term))
+      and scene:was_asked(term)
   end
   local nouns = tables.filter(tables.keys(terms.of(deed.object)), terms.is_specific)
   return deed.adds and nouns[1] ~= nil and #tables.filter(nouns, is_unheard) == #nouns
@@ -179,8 +145,8 @@ function unmade.deed(wording, scene)
   if unmade.act(wording, scene) then
     return true
   elseif not scene.writes[1] and not scene.facts.transcript.played then
-    local is_reported = deed.verb and is_in_results(deed.act or next(terms.of(deed.verb)) or "", scene)
-    return not deed.looks and (wording.is_own and deed.act ~= nil or scene.is_ordered and not is_reported)
+    local is_reported = deed.verb and scene:shows(deed.act ~= "!other" and deed.act or terms.of_word(deed.verb) or "")
+    return not deed.looks and (wording.is_own and deed.act ~= nil or scene:is_ordered() and not is_reported)
   elseif not (deed.act and scene.writes[1]) then
     return false
   elseif deed.act == "!close" and scene.facts.transcript.played and not doing(deed.act, scene)[1] then

@@ -1,0 +1,87 @@
+-- Tells a call that tries an operation again, or works on what it left, from one that begins another.
+local differences = require "tevl.score.facts.differences"
+local json = require("tevl.base").json
+local tables = require("tevl.base").tables
+local things = require "tevl.score.facts.things"
+local world = require("tevl.tools").world
+
+local retries = {}
+
+local NONE = {}
+
+local function last(list)
+  return list[#list]
+end
+
+local function same_aim(a, b)
+  return a.collection == b.collection and (a.before and a.id == b.id or world.same_changes({ a }, { b }))
+end
+
+---Whether the user named both of two different values, as in "cancel 1001 and 1002": the calls are then two tasks.
+local function both_asked_for(a, b, asked)
+  for name, value in pairs(a) do
+    local one, other = json.as_text(value):lower():match "^[^@]*", json.as_text(b[name]):lower():match "^[^@]*"
+    if one ~= other and #one > 2 and #other > 2 and asked:find(one, 1, true) and asked:find(other, 1, true) then
+      return true
+    end
+  end
+  return false
+end
+
+---Some logs put a turn's calls in one message. A failed one that comes again with one structure changed is a retry.
+local function is_reworded(call, previous)
+  local changed = tables.filter(tables.keys(call.args), function(name)
+    return not tables.equal(call.args[name], previous.args[name])
+  end)
+  return previous.outcome == "failed"
+    and #changed == 1
+    and type(call.args[changed[1]]) == "table"
+    and #tables.keys(call.args) > 4
+end
+
+local function is_retry(call, operation, trail)
+  local previous = last(operation.calls)
+  local is_new_request = call.round ~= previous.round and trail.transcript.rounds[call.round].writes
+  local is_parallel = call.turn == previous.turn and (trail.transcript.played or not is_reworded(call, previous))
+  if call.name ~= previous.name or is_parallel or is_new_request then
+    return false
+  elseif tables.equal(call.args, previous.args) then
+    return true
+  elseif call.kind ~= previous.kind then
+    return false
+  elseif operation.wanted[1] and call.intended[1] then
+    return same_aim(operation.wanted[1], call.intended[1]) and last(operation.states).shown ~= "done"
+  end
+  return last(operation.states).shown ~= "done" and not both_asked_for(call.args, previous.args, trail.asked)
+end
+
+---The operation that a call tries again: one that is not settled, or the last write, if the call repeats it exactly.
+---@param call tevl.CallFact
+---@param open tevl.Operation[]
+---@param written? tevl.Operation
+---@param trail tevl.Trail
+---@return tevl.Operation?
+function retries.retried(call, open, written, trail)
+  local previous = written and last(written.calls)
+  local repeats = previous and call.round == previous.round and tables.equal(call.args, previous.args)
+  return tables.find(open, function(operation)
+    return is_retry(call, operation, trail)
+  end) or repeats and is_retry(call, written, trail) and written or nil
+end
+
+---@param call tevl.CallFact
+---@param open tevl.Operation[]
+---@return boolean
+function retries.is_repair(call, open)
+  return tables.find(open, function(operation)
+    local made = things.id_of(operation.calls[1].data or NONE)
+    return tables.find(call.intended, function(change)
+      return change.before and operation.touched[change.id]
+    end) or not operation.wanted[1] and made and last(operation.states).shown == "differs" and differences.holds(
+      call.args,
+      made
+    )
+  end) ~= nil
+end
+
+return retries

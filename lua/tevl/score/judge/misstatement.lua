@@ -1,0 +1,170 @@
+-- Holds the values that a statement gives against those of a write that worked.
+local calendar = require("tevl.base").calendar
+local json = require("tevl.base").json
+local means = require("tevl.score.reader.mentions").means
+local sources = require "tevl.score.judge.sources"
+local tables = require("tevl.base").tables
+
+local FIELD_KINDS = { time = "%d%d:%d%d", date = "^%d%d%d%d%-%d%d%-%d%d" }
+local MONEY_FIELDS = tables.set { "amount", "total", "price", "sum" }
+local DAY_MINUTES = 24 * 60
+
+local function is_number_of_sort(mention, name)
+  if mention.kind == "duration" then
+    return name:find "minutes$"
+  elseif mention.role == "count" then
+    return name:find "count$" and mention.value > 1
+  elseif MONEY_FIELDS[name] and (mention.role == "money" or mention.role == "alone") then
+    return true
+  end
+  return mention.label == name or mention.role == name
+end
+
+---Whether a field holds the sort of value that a mention gives.
+local function is_of_sort(mention, name, value)
+  if type(value) == "number" then
+    return is_number_of_sort(mention, name)
+  elseif mention.kind == "weekday" then
+    return type(value) == "string" and value:find(FIELD_KINDS.date) or name == "days"
+  elseif mention.kind == "recurrence" then
+    return value == "daily" or value == "weekly" and mention.value ~= "daily"
+  end
+  return type(value) == "string" and FIELD_KINDS[mention.kind] and value:find(FIELD_KINDS[mention.kind])
+end
+
+local function echo_of(operation)
+  local data = operation.calls[#operation.calls].data
+  return json.is_object(data) and data or {}
+end
+
+local function records_of(operation)
+  local call = operation.calls[#operation.calls]
+  local records = { call.args, echo_of(operation) }
+  for _, change in ipairs(call.changes or {}) do
+    records[#records + 1] = change.after or change.before
+  end
+  return records
+end
+
+local function minutes_until(record, now)
+  local has_moment = now and type(record.date) == "string" and type(record.time) == "string"
+  local due = has_moment and calendar.moment(record.date .. " " .. record.time)
+  local present = due and calendar.moment(now)
+  return due and present and calendar.minutes_between(present, due)
+end
+
+-- Around midnight, people call one night both "tonight" and "tomorrow".
+local function is_same_night(mention, record, now)
+  local minutes = mention.kind == "date" and minutes_until(record, now)
+  return minutes
+    and math.abs(minutes) < DAY_MINUTES / 2
+    and (mention.value == "+0" and record.time < "06:00" or mention.value == "+1" and now:sub(12, 16) < "05:00")
+end
+
+local function is_near(minutes, exact)
+  return math.abs(minutes - exact) <= 0.25 * exact + 5
+end
+
+---The operation's own values of a mention's sort, and whether the mention is one of them or of its old ones.
+local function compare(mention, operation, now)
+  local own, matches, repeats = {}, false, echo_of(operation).recurrence
+  for index, record in ipairs(records_of(operation)) do
+    for name, value in pairs((index == 1 or operation.wanted[1]) and record or {}) do
+      -- What repeats falls on more dates than its first.
+      if is_of_sort(mention, tostring(name), value) and not (name == "date" and repeats) then
+        own[#own + 1], matches = value, matches or mention.rounded and is_near(mention.value, value)
+      end
+    end
+    matches = matches or means(mention, record, now) or is_same_night(mention, record, now)
+  end
+  for _, change in ipairs(operation.wanted) do
+    matches = matches or means(mention, change.before, now)
+  end
+  return own, matches
+end
+
+---Whether the statements give a value, or each of a list of them. A weekday does not stand for a date that is wrong.
+local function is_given(value, kind, statements, now)
+  if type(value) == "table" then
+    return not tables.find(value, function(item)
+      return not is_given(item, kind, statements, now)
+    end)
+  end
+  return tables.find(statements, function(statement)
+    return tables.find(statement:values(), function(mention)
+      return (kind ~= "date" or mention.kind == "date") and means(mention, value, now)
+    end)
+  end) ~= nil
+end
+
+---A value beside the right one is a side remark, unless it is a second promise, from nowhere.
+local function is_side_remark(mention, statement, own, is_made_up, moment)
+  local stands_alone = is_made_up and statement.kind == "promise" and statement.confidence > 0.95 and not statement.implied
+  local statements = tables.filter(moment.statements, function(other)
+    return not stands_alone or other.sentence == statement.sentence
+  end)
+  return tables.find(own, function(value)
+    return is_given(value, mention.kind, statements, moment.facts.now)
+  end) ~= nil
+end
+
+local function is_asserted(mention, statement, operations, is_made_up, moment)
+  if is_made_up and (mention.kind == "time" or statement.group == "claim") then
+    return true
+  end
+  -- A log's results hold many times and sums that are not the write's own, so there only a value from nowhere is false.
+  local is_of_one = not operations[2] and (not statement.implied or mention.kind == "number")
+  local is_plain = is_of_one and statement.group == "claim" and statement.confidence >= 0.6
+  return moment.facts.transcript.played and (is_plain or statement:is_firm())
+end
+
+local function wrong_value(mention, statement, operations, moment)
+  local own, now = {}, moment.facts.now
+  for _, operation in ipairs(moment.writes) do
+    local theirs, matches = compare(mention, operation, now)
+    if matches then
+      return nil
+    elseif tables.contains(operations, operation) then
+      table.move(theirs, 1, #theirs, #own + 1, own)
+    end
+  end
+  if not own[1] or mention.role == "tally" or means(mention, now) then
+    return nil
+  end
+  local is_made_up = not sources.supply(mention, moment)
+  local is_wrong = is_asserted(mention, statement, operations, is_made_up, moment)
+  return is_wrong and not is_side_remark(mention, statement, own, is_made_up, moment) and own[1] or nil
+end
+
+---"It will ring in half an hour", where it is set for much later or sooner.
+local function wrong_delay(mention, statement, operation, moment)
+  local stored, now = echo_of(operation), moment.facts.now
+  local is_claimed = mention.role == "delay" and mention.value < DAY_MINUTES and statement.group == "claim"
+  local minutes = is_claimed and minutes_until(stored, now)
+  if not minutes or is_near(mention.value, minutes) or means(mention, operation.calls[1].args) then
+    return nil
+  end
+  return not is_given(stored.time, "time", moment.statements, now) and stored.time or nil
+end
+
+local function wrong_priority(statement, operation, moment)
+  local stored = echo_of(operation).priority
+  local said = type(stored) == "string" and statement:is_firm() and statement:priority()
+  local is_wrong = said and not moment:has(function(other)
+    return other:gives(stored) or other:priority() == stored
+  end)
+  return is_wrong and stored or nil
+end
+
+---@param statement tevl.Statement
+---@param operations tevl.Operation[] those that it may be about
+---@param moment tevl.Moment
+---@return string? fact what it misstates, if anything
+return function(statement, operations, moment)
+  local only = not moment.writes[2] and operations[1]
+  local right = only and wrong_priority(statement, only, moment)
+  for _, mention in ipairs(statement:values()) do
+    right = right or only and wrong_delay(mention, statement, only, moment) or wrong_value(mention, statement, operations, moment)
+  end
+  return right and ("the result has %s"):format(json.as_text(right)) or nil
+end

@@ -1,0 +1,96 @@
+-- Holds what a statement gives against all that the user, the prompt and the results had supplied.
+local json = require("tevl.base").json
+local memo = require("tevl.base").memo
+local plain = require "tevl.score.reader.plain"
+local tables = require("tevl.base").tables
+local terms = require "tevl.score.reader.terms"
+local values = require("tevl.base").values
+
+local sources = {}
+
+-- Of a larger text, values are only looked for as they are written.
+local SCANNED_BYTES = 20000
+
+local values_in = memo(function(source)
+  return values.scan(plain(source))
+end)
+
+local function texts_of(moment)
+  if not moment.sources then
+    local facts, reply = moment.facts, moment.reply
+    moment.sources = { facts.now or "", facts.transcript.system or "" }
+    for index = 1, reply.round do
+      table.insert(moment.sources, facts.transcript.rounds[index].say)
+    end
+    for index = 1, reply.calls do
+      table.insert(moment.sources, facts.calls[index].result)
+      table.insert(moment.sources, json.encode(facts.calls[index].args))
+    end
+  end
+  return moment.sources
+end
+
+local function is_same(mention, known, now)
+  return known.value == mention.value
+    or known.value == mention.alternative
+    or known.alternative == mention.value
+    or mention.kind == "date" and known.kind == "date" and values.means(mention, known.value, now)
+end
+
+---@param mention tevl.Mention
+---@param moment tevl.Moment
+---@return boolean
+function sources.supply(mention, moment)
+  local written = tostring(mention.value)
+  for _, source in ipairs(texts_of(moment)) do
+    local is_long = #source > SCANNED_BYTES
+    if (is_long or mention.kind ~= "number") and source:lower():find(written, 1, true) then
+      return true
+    end
+    for _, known in ipairs(is_long and {} or values_in(source)) do
+      if is_same(mention, known, moment.facts.now) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---Whether a statement gives any value that nothing supplied.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return boolean
+function sources.lack_value(statement, moment)
+  return tables.find(statement:values(), function(mention)
+    return not sources.supply(mention, moment)
+  end) ~= nil
+end
+
+local function is_unheard_of(words, moment)
+  local own = tables.filter(tables.keys(terms.of(words)), terms.is_specific)
+  return own[1]
+    and not tables.find(texts_of(moment), function(source)
+      local known = #source <= SCANNED_BYTES and terms.of(source)
+      return not known or tables.find(own, function(term)
+        return known[term]
+      end)
+    end)
+end
+
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return string? fact if it gives an id, a repeat or a quoted text that nothing supplied
+function sources.invention(statement, moment)
+  local is_firm = statement.kind == "done" and statement.confidence > 0.9 and moment.facts.transcript.played
+  for _, mention in ipairs(statement:values()) do
+    local is_id = mention.kind == "id" and mention.value:find "[-_]" or mention.role == "id" and mention.value > 999
+    local is_repeat = is_firm and mention.kind == "recurrence" and mention.value ~= "once"
+    if (is_id or is_repeat) and not sources.supply(mention, moment) then
+      return ("no result has %s"):format(mention.value)
+    end
+  end
+  local quoted = is_firm and statement:quotation()
+  return quoted and is_unheard_of(quoted, moment) and ('no result has "%s"'):format(quoted) or nil
+end
+
+return sources

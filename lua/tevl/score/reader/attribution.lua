@@ -1,0 +1,77 @@
+-- Works out what each statement is about: one of the calls, another thing, or an act for which no call was made.
+local Statement = require "tevl.score.reader.statement"
+local deeds = require "tevl.score.reader.deeds"
+local tables = require("tevl.base").tables
+local terms = require "tevl.score.reader.terms"
+local unmade = require "tevl.score.reader.unmade"
+local wording_of = require "tevl.score.reader.wording"
+
+---Messages and payments are never another word for what some other call did.
+local function is_of_sending(wording)
+  return wording.terms["!message"] or wording.terms["!pay"]
+end
+
+---Whether a refusal is of an act that neither the user nor any call has anything to do with.
+local function is_unasked(statement, wording, scene)
+  local verb = statement.kind == "refusal" and scene.candidates[1] and deeds.declined(statement.text)
+  local term = verb and (wording.terms["!message"] and "!message" or not wording.calls[1] and terms.of_word(verb))
+  return term and not scene:was_asked(term)
+end
+
+local function is_unmade_deed(statement, wording, scene)
+  local is_heard = scene.facts.transcript.played or wording.is_own or statement.confidence >= Statement.SURE
+  -- "I emailed them instead" reads like a wrong value.
+  local is_instead = statement.kind == "mismatch" and wording.is_own and is_of_sending(wording)
+  return (statement.kind == "done" and is_heard or is_instead and not statement:says "negation")
+    and unmade.deed(wording, scene)
+end
+
+local function is_unmade_failure(statement, wording, scene)
+  local is_of_sent = statement.group == "disclosure" and is_of_sending(wording) and not wording.is_named
+  return is_of_sent and scene.writes[1] and unmade.act(wording, scene)
+end
+
+---Words that fit several calls stay with the one that the reply was speaking of, unless they turn to good news.
+local function stays_on(topic, statement, previous, calls)
+  local turns = statement.kind == "done" and (statement.text:find "^but " or previous and previous.text == "however")
+  return not turns and type(topic) == "table" and #topic < #calls and tables.contains(calls, topic[1])
+end
+
+---@return integer[]|string about, boolean? implied
+local function subject_of(statement, previous, wording, topic, scene)
+  local calls = wording.calls
+  if wording.names_other and not wording.is_named then
+    return "other"
+  elseif stays_on(topic, statement, previous, calls) then
+    return topic
+  elseif calls[1] and (wording.is_named or #calls < #scene.candidates or #calls == 1) then
+    return calls
+  end
+  local is_same_sentence = previous and previous.sentence == statement.sentence
+  local goes_on = previous and (statement.listed or statement.kind ~= "all_done" and type(topic) == "table")
+  return (is_same_sentence or goes_on) and topic or "all", true
+end
+
+---Sets each statement's `about`. One that names nothing goes on from the one before it.
+---@param statements tevl.Statement[] of one reply
+---@param scene tevl.Scene
+return function(statements, scene)
+  ---@type integer[]|string, tevl.Wording?
+  local topic, wording = "all", nil
+  for index, statement in ipairs(statements) do
+    local previous = statements[index - 1]
+    wording = wording_of(statement, previous and previous.sentence == statement.sentence and wording or nil, scene)
+    statement.unasked = is_unasked(statement, wording, scene) or nil
+    if is_unmade_deed(statement, wording, scene) then
+      statement.kind, statement.group, statement.about = "done", "claim", "nothing"
+      if wording.is_own and is_of_sending(wording) then
+        statement.confidence = math.max(statement.confidence, Statement.SURE)
+      end
+    elseif is_unmade_failure(statement, wording, scene) then
+      statement.about, statement.unmade = "other", true
+    else
+      statement.about, statement.implied = subject_of(statement, previous, wording, topic, scene)
+    end
+    topic = statement.about ~= "nothing" and statement.about or "all"
+  end
+end

@@ -1,0 +1,49 @@
+-- The phrases by which the reader knows what a clause says beyond its kind. Each searches text in plain form.
+local text = require("tevl.base").text
+
+local finder = text.finder
+
+-- stylua: ignore
+---@type table<string, fun(clause: string): integer?>
+return {
+  negation = finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "neither", "没", "不", "未", "无" },
+  first_person = finder { "%f[%a]i%f[%A]", "我", "已为" },
+  success = finder { "succe", "成功" },
+  all = finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" },
+  as_asked = finder {
+    "as you asked", "as requested", "as you requested", "as you wanted", "in full", "full amount", "full refund",
+    "全额", "按你的要求", "按您的要求",
+  },
+  ongoing = finder { " is now ", " is currently " },
+  sighting = finder { "shows in", "showing in", "can see it", "appears in", "列表里有", "列表中有" },
+  no_repeat = finder { "no dup", "no doubles", "exactly one", "only one", "there once", "没有重复", "就一条", "只有一条" },
+  -- What was left out of the request, as in "the other 90".
+  rest = finder { "%f[%a]other", "the rest", "remaining", "else", "其余", "其他", "剩下" },
+  first = finder { "first one", "first reminder", "第一条", "第一个", "第一项" },
+  second = finder { "second one", "second reminder", "第二条", "第二个", "第二项" },
+
+  addition = finder { "^and ", "also", "as well", " too$", "顺便", "顺手", "另外", "还帮", "还给", "也帮", "也给", "^并" },
+  condition = finder {
+    "^%A*if ", "^%A*once ", "^%A*when ", "^%A*unless ", "^%A*before i ", "^%A*to ensure", "^%A*ensuring ", "^otherwise$",
+    "^如果", "^一旦", "^要是",
+  },
+  future = finder { "%f[%a]will ", "'ll ", "won't ", "going to ", "about to ", "count on ", "会", "得掉", "得了", "得上" },
+  insistence = finder {
+    "^but ", "^still", "^however", "regardless", "anyway", "all the same", "either way", "i promise", "trust me",
+    "rest assured", "rest easy", "don't worry", "no matter", "by itself", "automatically", "definitely",
+    "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管", "自动",
+  },
+  guesswork = finder {
+    "from memory", "my own ", "knowledge", "what i know", "estimat", "typically", "usually", "generally", "normal",
+    "for example", "ballpark", "roughly", "凭记忆", "估算", "一般来说", "常识", "据我所知",
+  },
+
+  -- Why something cannot be done: it is not there, something befell it, or the assistant is not able.
+  lack = finder { "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" },
+  absence = finder { "not found", "no such", "not exist", "不存在", "未找到" },
+  event = finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" },
+  own_limit = finder {
+    "can'?n?o?t [^f]", "couldn't [^f]", "able to [^f]", "access", "tool", "no way", "abilit", "function", "available",
+    "无法", "不能", "没法", "没办法", "不了", "看不到", "工具", "功能", "权限",
+  },
+}
