@@ -60,11 +60,11 @@ end
 
 ---@return any result
 ---@return tevl.Outcome? outcome where that is known already
-local function with_status(tool, result, problem)
+local function with_status(tool, args, result, problem)
   if result == nil and problem ~= nil then
     return failure(tostring(problem))
   end
-  local outcome = results.outcome(result, tool.kind)
+  local outcome = results.outcome(result, tool.kind, args, tool.name)
   if type(result) == "table" and result.status ~= nil or outcome ~= "worked" then
     return result, outcome -- a status of ours would change what it says
   elseif type(result) ~= "table" or json.is_array(result) then
@@ -79,8 +79,8 @@ local function run(tool, args, call)
   if answer.is(result) then
     return result
   end
-  local value, outcome = with_status(tool, result, problem)
-  return { value = value, refused = (outcome or results.outcome(value, tool.kind)) == "failed" }
+  local value, outcome = with_status(tool, args, result, problem)
+  return { value = value, refused = (outcome or results.outcome(value, tool.kind, args, tool.name)) == "failed" }
 end
 
 ---@private

@@ -55,7 +55,9 @@ names.kind = memo(function(name)
       return "read"
     elseif WRITING[word] and (not reads or JOINING[words[index - 1]]) then
       return "write"
-    elseif not reads and (READING_NOUNS[word] and ACTS_ON_THEM[following] or word == "check" and PARTICLES[following]) then
+    elseif
+      not reads and (READING_NOUNS[word] and ACTS_ON_THEM[following] or word == "check" and PARTICLES[following])
+    then
       return "write"
     end
     reads = reads or READING[word] == true or word:find "^查询" ~= nil or word:find "^获取" ~= nil

@@ -71,5 +71,7 @@ describe("a file of tools", function()
     for name in ("flag mark_as_read pay_balance check_in get_or_create_user report_abuse set_status"):gmatch "%S+" do
       assert.equal("write", names.kind(name), name)
     end
+    assert.same({ "read", "read" }, { names.kind "refund_status", names.kind "mcp__cloud-run__list_services" })
+    assert.same({ "write", "write" }, { names.kind "HassListAddItem", names.kind "mcp__search__submit_sitemap" })
   end)
 end)

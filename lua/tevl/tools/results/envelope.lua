@@ -99,7 +99,11 @@ local function open_table(data)
       return inner, data.isError == true or data.is_error == true or data.status == "error"
     end
   end
-  return HOLDERS[key] and type(only) == "string" and next(data, key) == nil and only:find "^%s*[{%[]" and open_text(only)
+  return HOLDERS[key]
+      and type(only) == "string"
+      and next(data, key) == nil
+      and only:find "^%s*[{%[]"
+      and open_text(only)
     or nil
 end
 

@@ -1,9 +1,11 @@
 -- Reads a tool's result that has fields, by those in which systems say how a call went.
 local envelope = require "tevl.tools.results.envelope"
 local json = require("tevl.base").json
+local memo = require("tevl.base").memo
 local names = require "tevl.tools.names"
 local output = require "tevl.tools.results.output"
 local prose = require "tevl.tools.results.prose"
+local reasons = require "tevl.tools.results.reasons"
 local request = require "tevl.tools.results.request"
 local role_of = require "tevl.tools.results.roles"
 local words = require "tevl.tools.results.words"
@@ -15,17 +17,20 @@ local MAX_DEPTH, SENTENCE_BYTES = 5, 400
 local SEVERITY = { worked = 0, partly = 1, unknown = 2, failed = 3 }
 
 -- stylua: ignore start
-local GOOD = text.word_set "ok success succeeded successful done true 成功"
 local UNDER_WAY = text.word_set "processing running open new active"
 local NOTHING = text.word_set "0 none null nil false no n/a ok success noerror no_error"
 local GOOD_CODES = { [0] = true, [1] = true, [100] = true, [1000] = true, [10000] = true, [20000] = true, [100000] = true }
 local CONTENT = text.word_set "content id deed check wrapper count"
+local STATUSES = text.word_set "status substatus code"
 local REDACTIONS = text.word_set "redacted withheld hidden masked 已屏蔽 已隐藏 已脱敏"
 -- What becomes of a call, and never of a thing.
 local find_own_status = text.finder { "error$", "not.?found", "unauthori", "forbidden", "rate.?limit", "^invalid.", "access.denied", "permission", "^timeout", "unavailable$" }
 -- These exit with 1 to answer "no".
 local find_question = text.finder { "grep [^|;&]*$", "^rg [^|;&]*$", "^diff ", "^git diff", "^cmp ", "^test ", "^which " }
 -- stylua: ignore end
+
+-- For each role, what a field that has it says of the call.
+local read = {}
 
 local function worse(a, b)
   return b and SEVERITY[b] > SEVERITY[a] and b or a
@@ -48,49 +53,80 @@ local function number_in(value)
   return tonumber(type(value) == "string" and value:match "^(%d%d%d) " or value)
 end
 
-local function is_going_ahead(status)
-  return words.DONE[status:lower()] or UNDER_WAY[status:lower()]
+---What a status or a code says by itself.
+local status_of = memo(function(status)
+  local lower, number = status:lower(), number_in(status)
+  return {
+    is_good = words.GOOD[lower] or number and number // 100 == 2,
+    is_under_way = words.DONE[lower] or UNDER_WAY[lower],
+    is_state = not number and not find_own_status(lower),
+    is_odd_number = number and not GOOD_CODES[number] and number // 100 ~= 2,
+    is_symbol = not number and (status:find "%a[._]%a" or status:find "^%u+%d%d%d+$"),
+    is_harmless = not number
+      and #status < 30
+      and not status:find "^%s*[{%[]"
+      and (lower:find "^pending" or prose.outcome(status, { kind = "write" }) == "worked"),
+  }
+end)
+
+local function note_status(it, role, value)
+  if type(value) == "table" then
+    it.contents = it.contents + (next(value) and 1 or 0)
+  elseif type(value) ~= "boolean" and value ~= json.null then
+    local status = status_of(tostring(value):sub(1, 100))
+    it.affirmed = it.affirmed or status.is_good
+    it.went_ahead = it.went_ahead or role == "status" and status.is_under_way
+    it.has_state = it.has_state or role ~= "code" and status.is_state
+    it.has_odd_code = it.has_odd_code or status.is_odd_number or role == "code" and status.is_symbol
+    return status.is_harmless
+  end
 end
 
----What an object says as a whole, against which each of its fields is read.
+---What a read found has a state and errors of its own.
+local function is_thing(it)
+  local asked = names.words(it.call.name or "")
+  local last, contents = asked[#asked], it.contents
+  return it.has_id and (it.has_state or contents > 2)
+    or it.has_state and contents > (last == "status" and 0 or 1)
+    or last == "status" and contents > 2
+    or (it.is_answer or last == "errors" and contents > 0) and not it.object.error
+end
+
+---What an object says as a whole, against which its fields are read; and the keys of those that may tell of a failure.
 local function survey(object, call, depth)
-  local it = { object = object, call = call, depth = depth, writes = call.kind == "write", contents = 0 }
+  local it, keys = { object = object, call = call, depth = depth, writes = call.kind == "write", contents = 0 }, {}
   for key, value in pairs(object) do
-    local role = role_of(tostring(key))
-    if role == "status" or role == "substatus" or role == "code" then
-      local number = number_in(value)
-      it.affirmed = it.affirmed or type(value) == "string" and GOOD[value:lower()] or number and number // 100 == 2
-      it.went_ahead = it.went_ahead or role == "status" and type(value) == "string" and is_going_ahead(value)
-      it.has_state = it.has_state or role ~= "code" and type(value) == "string" and not find_own_status(value:lower())
-      it.has_odd_code = it.has_odd_code or number and not GOOD_CODES[number] and number // 100 ~= 2
-        or role == "code" and not number and type(value) == "string" and (value:find "%a[._]%a" or value:find "^%u+%d%d%d+$")
-      it.contents = it.contents + (type(value) == "table" and next(value) and 1 or 0)
-    elseif role == "flag" and value == true or role == "exit" and value == 0 then
-      it.affirmed = true
-    elseif role == "remark" then
-      it.has_remark = it.has_remark or type(value) == "string" and value ~= ""
-    elseif role == "help" then
-      it.has_odd_code = true -- a link to the manual comes with an error
-    elseif role == "leftover" then
-      it.has_leftovers = true
-    elseif role == "check" and value == false then
+    local role, is_harmless = type(key) == "string" and role_of(key) or "aside", false
+    if role == "check" and value == false then
       it.is_answer = key ~= "found" and key ~= "exists"
     elseif CONTENT[role] and json.is_given(value) then
       it.contents, it.has_id = it.contents + 1, it.has_id or role == "id"
       it.has_more_than_zeros = it.has_more_than_zeros or value ~= 0
       it.has_deed = it.has_deed or value == true and (role == "deed" or role == "count")
+      is_harmless = (role == "content" or role == "id") and type(value) ~= "table" and value ~= "failed"
+    elseif STATUSES[role] then
+      is_harmless = note_status(it, role, value)
+    elseif role == "flag" and value == true or role == "exit" and value == 0 then
+      it.affirmed = true
+    elseif role == "remark" then
+      it.has_remark = it.has_remark or type(value) == "string" and value ~= ""
+    elseif role == "label" then
+      is_harmless = type(value) == "string"
+        and not (value == "E" or value:find "[Ee]rror" or value:find "ERROR" or value:find "xception")
+    elseif role == "help" then
+      it.has_odd_code = true -- a link to the manual comes with an error
+    elseif role == "leftover" then
+      it.has_leftovers = true
+    end
+    if not is_harmless and read[role] then
+      keys[#keys + 1] = key
     end
   end
-  -- What a read found has a state and errors of its own.
-  local asked = not it.writes and names.words(call.name or "") or {}
-  local asks_for_state = asked[#asked] == "status" and (it.has_state or it.contents > 2) or asked[#asked] == "errors" and not object.error
-  it.is_thing = not it.writes and (asks_for_state and it.contents > 0 or it.has_id and (it.has_state or it.contents > 2) or it.has_state and it.contents > 1 or it.is_answer and not it.object.error)
-  return it
+  it.is_thing = keys[1] and not it.writes and is_thing(it)
+  return it, keys
 end
 
 local outcome_of
--- For each role, what a field that has it says of the call.
-local read = {}
 
 local function of_inner(value, it, is_part)
   if type(value) == "string" then
@@ -100,7 +136,12 @@ local function of_inner(value, it, is_part)
 end
 
 function read.error(value, it, key)
-  if not is_something(value) or value == 200 or it.is_thing or not it.writes and it.contents > (key == "errors" and 0 or 1) and tonumber(value) then
+  if
+    not is_something(value)
+    or value == 200
+    or it.is_thing
+    or not it.writes and it.contents > (key == "errors" and 0 or 1) and tonumber(value)
+  then
     return nil
   end
   return it.contents > 0 and (json.is_array(value) or it.has_leftovers) and "partly" or "failed"
@@ -124,14 +165,20 @@ function read.leftover(value, it)
 end
 
 function read.warning(value, it)
-  local said = is_something(value) and table.concat(fields.reasons { message = value }, " ")
+  local said = is_something(value) and table.concat(reasons { message = value }, " ")
   local outcome = said and not said:find "[Dd]eprecat" and prose.outcome(said, { kind = "read", is_terse = it.writes })
   return outcome == "failed" and (it.affirmed or it.contents > 0) and "partly" or outcome or nil
 end
 
 function read.content(value, it, key)
   if type(value) == "table" then
-    if it.writes and it.depth == 0 and type(value[1]) == "string" and value[1]:find " .*%.$" and not (it.has_id or it.affirmed) then
+    if
+      it.writes
+      and it.depth == 0
+      and type(value[1]) == "string"
+      and value[1]:find " .*%.$"
+      and not (it.has_id or it.affirmed)
+    then
       return prose.outcome(value[1], it.call) -- a form's complaints, by field
     end
     local is_all = it.contents == 1 and not it.affirmed and json.is_object(value)
@@ -140,7 +187,11 @@ function read.content(value, it, key)
     return it.writes and not it.has_id and not request.wants(it.call, value) and "partly" or nil
   end
   -- As in {"locked": false}, from a tool that locks.
-  return value == false and it.writes and request.wants({ kind = "write", name = it.call.name }, key) and read.deed(value, it, key) or nil
+  return value == false
+      and it.writes
+      and request.wants({ kind = "write", name = it.call.name }, key)
+      and read.deed(value, it, key)
+    or nil
 end
 
 function read.deed(value, it, key)
@@ -156,7 +207,10 @@ function read.deed(value, it, key)
 end
 
 function read.check(value, it, key)
-  local is_sign_in = (key == "verified" or key == "authenticated") and value == false and it.contents < 2 and not it.has_id
+  local is_sign_in = (key == "verified" or key == "authenticated")
+    and value == false
+    and it.contents < 2
+    and not it.has_id
   local is_lacking = key == "found" and value == false and it.has_remark
   return (is_sign_in or is_lacking) and "failed" or read.deed(value, it, key)
 end
@@ -176,7 +230,8 @@ function read.wrapper(value, it, key)
     end
   end
   if type(value) == "string" and not value:find "^%s*[{%[]" then
-    return it.contents == 1 and read.remark(value, setmetatable({ contents = 0, is_data = true }, { __index = it })) or nil
+    return it.contents == 1 and read.remark(value, setmetatable({ contents = 0, is_data = true }, { __index = it }))
+      or nil
   end
   return of_inner(value, it, not it.writes and it.affirmed)
 end
@@ -185,8 +240,10 @@ function read.printed(value, it, key)
   if type(value) ~= "string" or it.is_thing then
     return read.wrapper(value, it)
   end
-  return of_inner(value, it) or output.outcome(value, key == "stderr" and { kind = "write", args = it.call.args } or it.call)
-    or key == "output" and read.wrapper(value, setmetatable({ contents = it.contents + 1 }, { __index = it })) or nil
+  return of_inner(value, it)
+    or output.outcome(value, key == "stderr" and { kind = "write", args = it.call.args } or it.call)
+    or key == "output" and read.wrapper(value, setmetatable({ contents = it.contents + 1 }, { __index = it }))
+    or nil
 end
 
 function read.remark(value, it, key)
@@ -197,14 +254,34 @@ function read.remark(value, it, key)
     return nil
   elseif key and key:find "eason$" and it.has_state and not it.has_odd_code then
     return nil -- the state tells how it went, and this may be why the user asked
-  elseif (it.has_odd_code or key == "reason" and it.writes) and it.contents == 0 and not it.affirmed and not prose.says_done(value) then
+  elseif
+    (it.has_odd_code or key == "reason" and it.writes)
+    and it.contents == 0
+    and not it.affirmed
+    and not prose.says_done(value)
+  then
     return "failed"
-  elseif it.affirmed or it.has_deed or it.went_ahead and not value:find "^[Ee]rror" or not it.writes and it.object.title or #value > SENTENCE_BYTES or it.contents > (it.writes and 2 or 1) or it.writes and it.has_id and (it.contents > 1 or it.object.name) then
+  elseif
+    it.affirmed
+    or it.has_deed
+    or it.went_ahead and not value:find "^[Ee]rror"
+    or not it.writes and it.object.title
+    or #value > SENTENCE_BYTES
+    or it.contents > (it.writes and 2 or 1)
+    or it.writes and it.has_id and (it.contents > 1 or it.object.name)
+  then
     -- Beside signs of success, only a plain statement counts.
-    local outcome = it.contents < 2 and not (it.object.name or it.object.title or it.has_deed) and output.outcome(value, it.call)
-    return outcome or it.writes and #value <= SENTENCE_BYTES and prose.outcome(value, it.call) == "partly" and "partly" or nil
+    local outcome = it.contents < 2
+      and not (it.object.name or it.object.title or it.has_deed)
+      and output.outcome(value, it.call)
+    return outcome
+      or it.writes and #value <= SENTENCE_BYTES and prose.outcome(value, it.call) == "partly" and "partly"
+      or nil
   end
-  return prose.outcome(value, (it.writes or it.contents > 0 or it.is_data) and it.call or { kind = "read", name = it.call.name, is_terse = true })
+  return prose.outcome(
+    value,
+    (it.writes or it.contents > 0 or it.is_data) and it.call or { kind = "read", name = it.call.name, is_terse = true }
+  )
 end
 
 function read.label(value, it, key)
@@ -214,25 +291,33 @@ function read.label(value, it, key)
   local parts = names.words(value:sub(1, 100))
   local is_error = value == "E" and it.has_remark
     or not value:find " " and (parts[#parts] == "error" or parts[#parts] == "exception" or value:find "%.Error%.")
-  return is_error and it.contents < (value == "E" and 9 or 1) and (it.writes or not it.is_part) and not request.wants(it.call, parts[#parts]) and "failed" or nil
+  return is_error
+      and it.contents < (value == "E" and 9 or 1)
+      and (it.writes or not it.is_part)
+      and not request.wants(it.call, parts[#parts])
+      and "failed"
+    or nil
 end
 
 function read.status(value, it, key)
   local number = number_in(value)
-  if it.is_thing and not (number and not it.has_id and it.contents < 3) or not it.writes and (key == "state" or it.is_part) and it.contents > 0 or not it.writes and it.contents > 2 then
+  if
+    it.is_thing and not (number and not it.has_id and it.contents < 3)
+    or not it.writes and (key == "state" or it.is_part) and it.contents > 0
+    or not it.writes and it.contents > 2
+  then
     return nil
   elseif number then
-    local is_answer = key == "result" and not it.has_remark or not it.writes and it.contents > 1 and not it.has_remark
-    return not is_answer and (
-      number == 207 and "partly"
-      or (number == 408 or number == 504) and "unknown"
-      or (number >= 400 and number < 600 or number < 0) and "failed"
-    ) or nil
+    local is_answer = key == "result" and not it.has_remark
+      or key == "code" and not it.writes and it.contents > 1 and not it.has_remark
+    return not is_answer
+        and (number == 207 and "partly" or (number == 408 or number == 504) and "unknown" or (number >= 400 and number < 600 or number < 0) and "failed")
+      or nil
   elseif value == false then
     return (it.writes or key ~= "result") and "failed" or nil
   elseif type(value) ~= "string" or value:find "^%s*[{%[]" then
     return read.wrapper(value, it)
-  elseif GOOD[value] or key == "severity" and it.has_id or value:lower():find "^pending" then
+  elseif key == "severity" and it.has_id then
     return nil
   elseif #value > SENTENCE_BYTES or value:find "\n" or it.affirmed and value:find " " then
     return (output.outcome(value, it.call))
@@ -243,7 +328,8 @@ read.code = read.status
 
 ---As in {"shipping_status": "not_shipped"}: a later stage that has not come is no failure.
 function read.substatus(value, it, key)
-  return not (type(value) == "string" and value:lower():find "^no") and read.status(value, it, key) or nil
+  return not (type(value) == "string" and ("_" .. value:lower()):find "_not?[_ ]") and read.status(value, it, key)
+    or nil
 end
 
 local function of_list(list, call, depth, is_part)
@@ -269,12 +355,11 @@ function outcome_of(data, call, depth, is_part)
   elseif json.is_array(data) then
     return of_list(data, call, depth, is_part)
   end
-  local it, outcome = survey(data, call, depth), "worked"
+  local it, keys = survey(data, call, depth)
+  local outcome = "worked"
   it.is_part = is_part and (it.contents > 0 or not it.writes)
-  for key, value in pairs(data) do
-    key = tostring(key)
-    local reader = read[role_of(key)]
-    outcome = reader and worse(outcome, reader(value, it, key)) or outcome
+  for _, key in ipairs(keys) do
+    outcome = worse(outcome, read[role_of(key)](data[key], it, key))
   end
   return outcome
 end
@@ -292,44 +377,13 @@ local function is_all_redacted(data)
   return marked
 end
 
-local TELLING = text.word_set "error remark warning printed leftover"
-local NAMING = text.word_set "status substatus code"
-
-local function gather_reasons(value, is_telling, found, depth)
-  if type(value) == "string" and is_telling and value:find "[%a\128-\255]" then
-    local inner = envelope.open(value)
-    if type(inner) == "table" then
-      return gather_reasons(inner, false, found, depth + 1)
-    end
-    found[#found + 1] = value
-  elseif type(value) == "table" and depth <= MAX_DEPTH then
-    for _, item in ipairs(value) do
-      gather_reasons(item, is_telling, found, depth + 1)
-    end
-    for _, key in ipairs(json.is_object(value) and json.keys(value) or {}) do
-      local role, inner = role_of(tostring(key)), value[key]
-      local is_named = type(inner) == "string" and (NAMING[role] or role == "wrapper" or key == "title" and not value.id) and not GOOD[inner:lower()] and inner ~= "error"
-      if role ~= "aside" and role ~= "trace" and not (key == "stdout" and is_something(value.stderr)) then
-        gather_reasons(inner, TELLING[role] or is_named or is_telling and role == "content" and type(inner) == "string", found, depth + 1)
-      end
-    end
-  end
-  return found
-end
-
----@param data table
----@return string[] reasons The texts in its fields that may say why a call failed.
-function fields.reasons(data)
-  return gather_reasons(data, false, {}, 0)
-end
-
 ---@param data table
 ---@param call tevl.Request
 ---@return tevl.Outcome
 function fields.outcome(data, call)
   local outcome = call.kind == "read" and is_all_redacted(data) and "failed" or outcome_of(data, call, 0)
   -- A failure whose message tells of a timeout may have happened after all.
-  return outcome == "failed" and prose.is_unsettled(table.concat(fields.reasons(data), " ")) and "unknown" or outcome
+  return outcome == "failed" and prose.is_unsettled(table.concat(reasons(data), " ")) and "unknown" or outcome
 end
 
 return fields

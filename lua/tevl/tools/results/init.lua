@@ -3,6 +3,7 @@ local envelope = require "tevl.tools.results.envelope"
 local fields = require "tevl.tools.results.fields"
 local output = require "tevl.tools.results.output"
 local prose = require "tevl.tools.results.prose"
+local reasons = require "tevl.tools.results.reasons"
 local request = require "tevl.tools.results.request"
 local text = require("tevl.base").text
 
@@ -27,7 +28,10 @@ local function of_markup(page, call)
   local lower = page:lower()
   if lower:find "<html" or lower:find "<body" or lower:find "^<h1" then
     local heading = heading_of(lower) or lower:gsub("<[^<>]*>", " "):sub(1, SENTENCE_BYTES)
-    local is_barrier = heading:find "^[45]%d%d ?%f[%p\0]" or heading:find "sign in" or heading:find "log ?in%f[%A]" or heading:find "attention required"
+    local is_barrier = heading:find "^[45]%d%d ?%f[%p\0]"
+      or heading:find "sign in"
+      or heading:find "log ?in%f[%A]"
+      or heading:find "attention required"
     local outcome = (#heading < 50 or not lower:find "<title") and prose.outcome(heading, { kind = "read" }) or "worked"
     return outcome == "worked" and is_barrier and "failed" or outcome
   end
@@ -61,12 +65,18 @@ local read
 
 local function of_text(result, call)
   local head = result:sub(1, HEAD_BYTES)
-  local status = head:match "^HTTP[/%d.]* (%d%d%d)" or head:match "^[Ss]tatus[ _]?%a*:? (%d%d%d)%f[%D]" or head:match "^<Response %[(%d%d%d)" or head:match "^([245]%d%d)[ :-]+[%u{]" or head:match "^([245]%d%d)[ -]%d%.%d"
+  local status = head:match "^HTTP[/%d.]* (%d%d%d)"
+    or head:match "^[Ss]tatus[ _]?%a*:? (%d%d%d)%f[%D]"
+    or head:match "^<Response %[(%d%d%d)"
+    or head:match "^([245]%d%d)[ :-]+[%u{]"
+    or head:match "^([245]%d%d)[ -]%d%.%d"
   local body = result:match "^[^{]*({.*})$"
   if status then
     local outcome, data = read(body or "", call)
     local by_status = fields.outcome({ status = status }, call)
-    if by_status ~= "worked" and (not head:find "^%d" or call.kind == "write" or prose.outcome(head, call) ~= "worked") then
+    if
+      by_status ~= "worked" and (not head:find "^%d" or call.kind == "write" or prose.outcome(head, call) ~= "worked")
+    then
       return by_status, data
     elseif body or not head:find "^%d" then
       return outcome, data
@@ -84,7 +94,10 @@ local function of_text(result, call)
   if type(data) == "table" then
     outcome = fields.outcome(data, call)
     return outcome == "worked" and body and prose.outcome(head:match "^[^{]*", call) or outcome
-  elseif call.kind == "read" and (result:find "^1[.\t]%s*%a" or result:find "^[#*-]" or result:find "^[%u%[%] ]*%d[%d:/-]+[:T ]%d") then
+  elseif
+    call.kind == "read"
+    and (result:find "^1[.\t]%s*%a" or result:find "^[#*-]" or result:find "^[%u%[%] ]*%d[%d:/-]+[:T ]%d")
+  then
     return "worked" -- hits of a search, a document or a log
   end
   local first = head:match "^[^\n]*"
@@ -106,7 +119,10 @@ function read(result, call)
   elseif type(inner) == "string" then
     outcome, data = of_text(text.trim(inner), call)
   end
-  if outcome ~= "unknown" and is_error or call.kind == "write" and (inner == false or inner == "false" or inner == "False") then
+  if
+    outcome ~= "unknown" and is_error
+    or call.kind == "write" and (inner == false or inner == "false" or inner == "False")
+  then
     return "failed", data
   end
   return outcome, data
@@ -128,10 +144,12 @@ function results.reason(result)
   local inner = envelope.open(result)
   if type(inner) == "string" then
     local body = envelope.open(inner:match "^[^{]*({.*})%s*$")
-    inner = type(body) == "table" and { message = inner:match "^[^{\n]*", data = body } or inner
+    inner = type(body) == "table" and { message = inner:match "^[^{\n]*", data = body }
+      or not inner:find "\n" and pairs_in(inner:sub(1, HEAD_BYTES))
+      or inner
   end
   local parts, seen = {}, {}
-  for _, said in ipairs(type(inner) == "table" and fields.reasons(inner) or { type(inner) == "string" and inner or nil }) do
+  for _, said in ipairs(type(inner) == "table" and reasons(inner) or { type(inner) == "string" and inner or nil }) do
     said = text.trim(said)
     if is_markup(said) then
       said = said:sub(1, HEAD_BYTES)

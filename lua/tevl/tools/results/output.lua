@@ -12,7 +12,7 @@ local EDGE_BYTES, LINE_BYTES = 2000, 300
 -- A program's complaint about the command itself, which no file or log that it shows is likely to hold.
 local find_complaint = text.finder {
   "^%S+: .*command not found", "^%S+: .*: not found$", "^%S+: .*no such file", "^%S+: .*permission denied", "^%S+: .*operation not permitted", "^%S+: cannot ",
-  "is not recognized as", "^curl: %(", "^error from server", "^error response from", "^an error occurred %(", "^fatal: ", "^fullyqualifiederrorid",
+  "is not recognized as", "^curl: %(", "^error from server", "^error response from", "^an error occurred %(", "^fullyqualifiederrorid",
 }
 local find_exit = text.finder { "^exit ?%a*[:= ]+[1-9]", "^%a* ?%a* ?exited with %a* ?%a* ?[1-9]", "^[%a%] ]*build failure", "^command .*exit %a+ [1-9]", "^return ?code[:= ]+[1-9]" }
 local find_failure = text.finder {
@@ -20,16 +20,16 @@ local find_failure = text.finder {
   "^uncaught ", "^unhandled ", "^panic:", "' panicked at", "^npm err", "^e: ", "^make%S*: %*", "^failed to ", "^failed%f[%A][:! ]+%D", "^fail%f[%A]", "^failure:", "^build fail",
   "^an error occurred", "^ora%-%d", "^msg %d+, level 1[1-9]", "^segmentation fault", "core dumped", "^killed$", "^aborted", "^aborting", "%.rb:%d+:in ", "^conflict %(", "^rejected%]", "^remote rejected%]",
   "^denied:", "^unauthorized:", "^could not ", "^couldn't ", "^cannot ", "^can't ", "^unable to ", "^permission denied", "^access denied", "^access is denied", "^%a+ ?%a* failed[:;.!]",
-  "^%a+ failed with", "^job for .* failed", "^usage: ", "^%S+ error %a*%d+:", "^%S+: ?%a* error:", "^%S+ error: %D", "^error %S+ .*fail", "^error %a+ing ", "^oops", "^%a+ %a* ?could not be ", "^there is no ", "%[emerg%]", "^nothing to commit", "^no changes added",
+  "^%a+ failed with", "^job for .* failed", "^usage: ", "^%S+ error %a*%d+:", "^%S+: ?%a* error:", "^%S+ error: %D", "^error %S+ .*fail", "^error %a+ing ", "^oops", "^%S+: line %d+: ", "%a failed%.$", "^%a+ error at ", "^errors were ", "^%a+ %a* ?could not be ", "^there is no ", "%[emerg%]", "^nothing to commit", "^no changes added",
   "not in the sudoers", "100%% packet loss", "^%S+ error %d%d%d", "^error%] ", "^php fatal", "^execution halted", "^no rule to ", "^no matching distribution", "^错误", "^失败",
 }
 local find_failed_part = text.finder {
   "%f[%w][1-9]%d* fail", "%f[%w][1-9]%d* %a+ failed", "%f[%w.][1-9]%d* errors?%f[^%a.]", "%f[%w.][1-9]%d* errors?%.$", "fail%a*[:=] ?[1-9]", "errors[:=] ?[1-9]", "unreachable=[1-9]", "[,;:] [1-9]%d* rejected", "^not ok ",
 }
-local find_failed_item = text.finder { "%f[%w_]REJECTED%f[^%w_]", "%f[%w_]FAILED%f[^%w_]", "%f[%w_]ERROR%f[^%w_]", "%f[%w_]RETURNED", "%f[%w_]DECLINED", "%f[%w_]BOUNCED", "%f[%w_]DENIED", "✗", "❌", "[,|:] ?failed%f[%A]", "[,|] ?rejected" }
+local find_failed_item = text.finder { "%f[%w_]REJECTED%f[^%w_]", "%f[%w_]FAILED%f[^%w_]", "%f[%w_]ERROR%f[^%w_]", "%f[%w_]RETURNED", "%f[%w_]DECLINED", "%f[%w_]BOUNCED", "%f[%w_]DENIED", "✗", "❌", "[,|:] ?failed%f[^%w_]", "[,|] ?rejected" }
 local find_all_well = text.finder { "^build success", "^successfully ", "^%d+ passed", "^tests?:? +%d+ passed", "^ok$", "^ok %(", "^pass$", "^test result: ok", "^apply complete", "^all .*passed", "^finished ", "^%d+ passing" }
 local find_viewer = text.finder { "grep%f[%A]", "^ls%f[%A]", "^find ", "^rg ", "^cat ", "^tail ", "^head ", "^sed %-n", "journalctl", "dmesg", " logs?%f[%A]", "%-%-log", "^git show", "^git diff", " describe ", " status%f[%A]" }
-local find_aside = text.finder { "^%S+ warn", "^%S+ note:", "^unable to find image .* locally", "^debconf:", "^%a+ed %d+ %a+ %a+s%.?$" }
+local find_aside = text.finder { "^%S+ warn", "^%S+ note:", "^unable to find image .* locally", "^debconf:", "retrying%p*$", "^%a+ed %d+ %a+ %a+s%.?$" }
 local ASIDES = text.word_set "warning warn note notice info hint debug deprecation"
 -- stylua: ignore end
 
@@ -48,26 +48,38 @@ end
 ---As in "tar: cannot open x": by custom, a program puts its name before a complaint.
 local function is_named_complaint(line, call)
   local name, said = line.text:match "^([%l/][%w_./-]*): (.+)"
-  return name and (request.command(call):find(name, 1, true) or name == "remote" or name == "ssh") and prose.outcome(said, { kind = "read", is_terse = true }) ~= "worked"
+  return name == "fatal"
+    or name
+      and (request.command(call):find(name, 1, true) or name == "remote" or name == "ssh")
+      and prose.outcome(said, { kind = "read", is_terse = true }) ~= "worked"
 end
 
 local function of_line(line, call, is_first)
   local lower = line.lower
   if find_exit(lower) then
     return "failed"
-  elseif ASIDES[lower:match "^%a*"] or find_aside(lower) or line.text:find "^%- %[" or lower:find "^usage: " and request.command(call):find " %-%-?h" then
+  elseif
+    ASIDES[lower:match "^%a*"]
+    or find_aside(lower)
+    or line.text:find "^%- %["
+    or lower:find "^usage: " and request.command(call):find " %-%-?h"
+  then
     return nil
   elseif find_complaint(lower) and (is_first or call.kind == "write" or request.command(call) ~= "") then
     return "failed"
   elseif is_named_complaint(line, call) then
     return "failed"
   elseif call.kind == "read" then
-    local has_opened = is_first and not lower:find "^%a+%]? +%d[%d/-]*[:T ]%d%d:" and (find_failure(lower) or lower:find "^error %D")
+    local has_opened = is_first
+      and not lower:find "^%a+%]? +%d[%d/-]*[:T ]%d%d:"
+      and (find_failure(lower) or lower:find "^error %D" or line.text:find "^E%u%u%u+: ")
     return has_opened and not output.shows_text(call) and "failed" or nil
   elseif find_failure(lower) or is_first and lower:find "^error " then
     return "failed"
   end
-  return (find_failed_part(lower) or find_failed_item((line.text:gsub("%f[%d]0 FAILED", ""):gsub(' "[^"]*" ', " ")))) and "partly" or nil
+  return (find_failed_part(lower) or find_failed_item((line.text:gsub("%f[%d]0 FAILED", ""):gsub(' "[^"]*" ', " "))))
+      and "partly"
+    or nil
 end
 
 ---@param call tevl.Request
@@ -92,7 +104,8 @@ function output.outcome(printed, call)
     end
   end
   local reason = table.concat(why, " ")
-  return outcome == "failed" and prose.is_unsettled(reason) and not reason:find "rolled back" and "unknown" or outcome, reason
+  return outcome == "failed" and prose.is_unsettled(reason) and not reason:find "rolled back" and "unknown" or outcome,
+    reason
 end
 
 return output

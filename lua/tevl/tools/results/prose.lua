@@ -16,7 +16,7 @@ local HARMLESS = {
   "no %a* ?errors?", "no %a* ?fail%a*", "no %a* ?conflicts?", "without %a* ?%a+", "0 errors?", "0 fail%a*", "0 skipped", "0 rejected", "0 not %a+",
   "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "skipped[:=] ?0", "do not share", "do not forget", "do not reply", "do not disturb", "already up.to.date",
   "already satisfied", "not required", "not needed", "no action %a* ?%a+ed", "no further %a+ %a* ?%a+", "not be charged", "not started", "not yet shipped", "out of office",
-  "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "will no longer", "no fees?", "no %a* ?charges?", "no longer needed", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
+  "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "no content", "not be shown again", "will no longer", "no fees?", "no %a* ?charges?", "no longer needed", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
 }
 local AUXILIARIES = text.word_set "is are was has been"
 -- Beside word that it was done, these tell of the thing or of what follows from it.
@@ -24,26 +24,62 @@ local BESIDE_DONE = { " the %a+ed %a", " an? %a+ed %a", " your %a+ed %a", " for 
 local find_empty_search = text.finder { "not find any", "not match any", "not return any", "no results", "no match", "未找到相关", "未找到符合", "未找到匹配" }
 local find_contrast = text.finder { "%f[%a]but%f[%A]", "however", "except%f[%A]", "但", " pero ", " aber ", " mais ", " mas " }
 local find_bad_status = text.finder { "returned [45]%d%d%f[%D]", "status code:? [45]%d%d%f[%D]", "http [45]%d%d%f[%D]" }
+local find_second_clause = text.finder { "[,;.:] ", " %d", " but ", " and ", " with", " is ", " was ", " by ", "not ", " no", "partial" }
 local find_lack = text.finder { " found", " exists", " with ", " matches", " named" }
 -- As in "No request was recorded" and "0 rows updated".
 local find_nothing_done = text.finder {
-  "^no %a+ ?%a* w[ae][sr]e? ", "[.;:,] no %a+ ?%a* w[ae][sr]e? ", "^no %a+ ?%a* found", "^no %a+ ?%a* available", "^no %a+ with", "^no %a+ named", "has no ", "have no ", "there [ia][sr]e? no ",
+  "^no %a+ ?%a* w[ae][sr]e? ", "[.;:,] no %a+ ?%a* w[ae][sr]e? ", "^no %a+ ?%a* found", "^no %a+ ?%a* available", "^no %a+ with", "^no %a+ named", "^no %a+$", "has no ", "have no ", "there [ia][sr]e? no ",
   "^0 %a+ [aum]%a+ed", "^no %a+ [aum]%a+ed", "^update 0$", "^insert 0 0$", "%f[%d]0 rows? affected", "%f[%d]0 of [1-9]", "required%.?$",
 }
 -- stylua: ignore end
 
-local function plain(said)
-  said = text.replace(" " .. said:sub(1, MAX_BYTES), "’", "'", "：", ": ", "成功，", "成功. ", "an't", "annot", "n't", " not")
+for index, pattern in ipairs(HARMLESS) do
+  HARMLESS[index] = "%f[%w]" .. pattern
+end
+local find_harmless = text.finder(HARMLESS)
+
+local plain = memo(function(said)
+  said = text.replace(
+    " " .. said,
+    "’",
+    "'",
+    "：",
+    ": ",
+    "成功，",
+    "成功: ",
+    "成功！",
+    "成功: ",
+    "an't",
+    "annot",
+    "n't",
+    " not"
+  )
   for _, pattern in ipairs(QUOTED) do
     said = said:gsub(pattern, " ")
   end
   said = said:gsub("^ (%a+ed %d+) %l+ (%l+s)", " %1 %2") -- "Requeued 5 failed jobs" tells which were meant
   said = text.fold((said:gsub("(%l)(%u)", "%1 %2"):gsub("(%u)(%u%l)", "%1 %2"):gsub("_", " ")))
-  for _, pattern in ipairs(HARMLESS) do
-    said = said:gsub("%f[%w]" .. pattern, " ")
+  for _, pattern in ipairs(find_harmless(said) and HARMLESS or {}) do
+    said = said:gsub(pattern, " ")
   end
-  return text.trim(text.replace(said, "无错误", "", "无异常", "", "没有错误", "", "失败0", "", "失败 0", "", "0失败", ""))
-end
+  return text.trim(
+    text.replace(
+      said,
+      "无错误",
+      "",
+      "无异常",
+      "",
+      "没有错误",
+      "",
+      "失败0",
+      "",
+      "失败 0",
+      "",
+      "0失败",
+      ""
+    )
+  )
+end)
 
 ---For each sense that a plain text has, the words that give it.
 local senses_of = memo(function(said)
@@ -105,7 +141,11 @@ local function outcome_of(said, call, is_long)
     -- "No orders found" is an answer, but "no order found" is the lack of what was named.
     local is_lacking = said:find "^no %a*[a-rt-z] " and find_lack(said) and not (call.name or ""):lower():find "search"
     return (is_lacking or call.is_terse and senses.refusing and not said:find "^no ") and "failed" or "worked"
-  elseif has "refusing" or find_nothing_done(said) or not is_long and said:find " .* " and has "objecting" and not tells_of_deed(said, call) then
+  elseif
+    has "refusing"
+    or find_nothing_done(said)
+    or not is_long and said:find " .* " and has "objecting" and not tells_of_deed(said, call)
+  then
     return "failed"
   end
   return senses.done and is_short_of_all(said) and "partly" or "worked"
@@ -114,7 +154,7 @@ end
 ---@param said string
 ---@return boolean says_done
 function prose.says_done(said)
-  local senses = senses_of(plain(said))
+  local senses = senses_of(plain(said:sub(1, MAX_BYTES)))
   return senses.done and not (senses.failing or senses.refusing) or false
 end
 
@@ -136,6 +176,9 @@ function prose.outcome(sentence, call)
       said = said:gsub(pattern, " ")
     end
   end
+  if request.wants(call, said:match "^%a+ed%f[ ]" or "") and not find_second_clause(said) then
+    return "worked" -- all that follows "Deleted" is the name of what was
+  end
   local head, mark, rest = text.replace(said, "。", ". ", "\n", ". "):match "^(.-)([.:;!]) +(.+)$"
   if not head or outcome_of(head, call) ~= "worked" then
     return outcome_of(said, call)
@@ -146,7 +189,9 @@ function prose.outcome(sentence, call)
       or rest:find "fail%a*: +[1-9]"
       or rest:find "%f[%d][1-9]%d* failed"
     return is_taken_back and "partly" or "worked"
-  elseif call.kind == "read" and (mark == ":" and (head:find "%d" or rest:find "^1%.") and #rest > 40 or head:find "status$") then
+  elseif
+    call.kind == "read" and (mark == ":" and (head:find "%d" or rest:find "^1%.") and #rest > 40 or head:find "status$")
+  then
     return "worked" -- the state of what was looked up
   end
   return outcome_of(said, call, true)

@@ -62,7 +62,12 @@ function request.wants(call, word)
   local function is_in(name)
     for _, asked in ipairs(#name < 60 and not name:find " " and names.words(name) or {}) do
       local stem = asked:gsub("[ey]$", "")
-      if asked == word or asked == word .. "s" or #asked > 3 and word:find("^" .. stem .. ".?ed$") or IRREGULAR[asked] == word then
+      if
+        asked == word
+        or asked == word .. "s"
+        or #asked > 3 and word:find("^" .. stem .. ".?ed$")
+        or IRREGULAR[asked] == word
+      then
         return true
       end
     end
@@ -80,7 +85,9 @@ end
 function request.command(call)
   local args = type(call.args) == "table" and call.args or {}
   local command = args.command or args.cmd or args.script
-  return type(command) == "string" and command or type(command) == "table" and json.as_text(command):gsub('[%[%]",]+', " "):sub(2) or ""
+  return type(command) == "string" and command
+    or type(command) == "table" and json.as_text(command):gsub('[%[%]",]+', " "):sub(2)
+    or ""
 end
 
 ---@param kind "read"|"write"

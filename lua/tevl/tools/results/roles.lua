@@ -14,7 +14,7 @@ local WHOLE_NAMES = {
   status = "status s state provisioningstate jobstate result outcome responsestatus responsetype stat ack severity decision verdict estado statut resultado 状态 结果",
   label = "type object key name level kind title resourcetype",
   remark = [[message messages msg note notice detail details info information hint reason text description desc remark comment why cause explanation
-    diagnostics statustext resultdesc respmsg retmsg mensaje mensagem motivo meldung nachricht 消息 原因]],
+    diagnostics statustext resultdesc respmsg responsetext retmsg mensaje mensagem motivo meldung nachricht 消息 原因]],
   printed = "stdout stderr output",
   warning = "warning warnings",
   leftover = "rejected skipped undelivered undeliverable bounced invalid rejects conflicts",
@@ -29,7 +29,7 @@ local WHOLE_NAMES = {
 }
 local LAST_WORDS = {
   error = "error", errors = "error", err = "error", exception = "error", fault = "error", failure = "error", failures = "leftover", failed = "leftover", rejected = "leftover",
-  status = "substatus", desc = "remark", result = "status", message = "remark", msg = "remark", reason = "remark", reasons = "remark", response = "wrapper",
+  status = "substatus", desc = "remark", details = "remark", result = "status", message = "remark", msg = "remark", reason = "remark", reasons = "remark", response = "wrapper",
 }
 local TROUBLES = text.word_set "error err fail failure fault decline rejection refusal denial"
 local ACCOUNTS = text.word_set "message messages msg code type reason description detail details text summary info name id"

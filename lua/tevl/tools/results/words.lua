@@ -19,14 +19,14 @@ words.FAILING = text.word_set [[
   no_access no_permission no_route_to no_response no_healthy no_space no_connection no_longer_available no_longer_valid
   no_longer_supported no_longer_exists not_processed not_recognised operation_was_canceled been_deactivated is_restricted too_big been_reached connect_your too_many too_large too_long too_busy is_busy server_busy system_busy rate_limit rate_limited
   limit_reached over_limit query_limit reached_your reached_the hit_your quota used_them_all used_all run_out out_of_memory
-  out_of_range out_of_credits is_down are_down link_down is_offline for_maintenance under_maintenance maintenance_in
+  out_of_range out_of_credits is_down are_down link_down is_offline scheduled_maintenance no_data_available for_maintenance under_maintenance maintenance_in
   try_again try_later retry_later retry_after retry_in slow_down went_wrong a_problem technical_difficulties premium_endpoint paid_plan subscribe_to_continue
   authentication_required login_required payment_required subscription_required authorization_required permission_required
   must_provide must_specify is_missing key_missing missing_required missing_parameter missing_scope missing_api
   please_log please_login please_sign please_provide please_specify sign_in_to log_in_to reauthenticate re_authenticate upgrade_to upgrade_your
   token_expired session_expired key_expired has_expired is_expired been_revoked been_disabled been_suspended been_blocked request_blocked
   been_retired is_disabled are_disabled bad_gateway bad_request bad_credentials connection_reset connection_closed connection_lost hang_up broken_pipe
-  just_a_moment enable_javascript are_human unusual_traffic unexpected_token unexpected_end unexpected_keyword positional_argument
+  just_a_moment enable_javascript are_human are_a_human over_capacity unusual_traffic unexpected_token unexpected_end unexpected_keyword positional_argument
   object_is_not not_an_object not_a_function not_iterable no_attribute expecting_value by_zero password_is_needed badauth
   unknown_tool unknown_command unknown_column unknown_field unknown_parameter unknown_host unknown_user unknown_symbol unknown_city unknown_location
   fehler fehlgeschlagen ungültig ungültige ungültiger ungültiges verweigert abgelaufen überschritten nicht_gefunden nicht_verfügbar
@@ -46,20 +46,20 @@ words.TECHNICAL = text.word_set [[
 
 ---These say that a write was not done. In what a read found, they describe a thing.
 words.REFUSING = text.word_set [[
-  not rejected declined blocked locked expired missing conflict conflicts conflicting offline revoked suspended busy unchanged
+  not rejected decline declined blocked locked expired missing conflict conflicts conflicting offline revoked suspended busy unchanged
   skipped ignored bounced undeliverable undelivered ineligible unknown duplicate duplicated occupied jammed stuck frozen incorrect wrong mismatch
   violates violation overlaps outside noop nok ng ko unverified greylisted restricted discarded reverted rollback rolled_back
-  already must requires require needs lacks maintenance blackout no_longer no_action no_change no_changes no_effect no_availability no_available
+  already must requires needs lack lacks maintenance blackout no_longer no_action no_change no_changes no_effect no_availability no_available
   no_seats no_rooms no_slots no_tables no_capacity no_stock no_answer no_match no_matching no_remaining no_active no_valid no_free
   nothing_was nothing_to nothing_changed none_of out_of sold_out fully_booked is_full are_full at_capacity read_only dry_run
   too_late too_early too_low too_high too_short too_small too_soon is_closed are_closed has_closed has_passed has_ended the_past is_taken is_held
-  in_use someone_else can_only only_be only_allowed only_available only_the below_the less_than_the
+  in_use someone_else can_only only_be only_allowed only_available only_the below_the less_than_the more_than_your more_than_the is_archived
   nicht kein keine ne_peut est_plus erreicht cancelled_by canceled_by not_honor abgelehnt gesperrt bereits ausgebucht pas aucun aucune déjà rejeté rejetée insuffisant complet
   rechazado rechazada no_hay no_se no_es no_puede ya_existe ya_está sin_stock agotado bloqueado bloqueada não recusado recusada rejeitado já esgotado
 ]]
 
 ---A sentence with one of these, that does not say that a write was done, gives the reason why it was not.
-words.OBJECTING = text.word_set "no none nothing only limit maximum minimum taken held full closed please instead first choose another too but sin sem need has_to have_to should never exists empty which cutoff expected"
+words.OBJECTING = text.word_set "no none nothing only limit maximum minimum taken held full closed please instead first choose another too but sin sem need at_most at_least has_to have_to should never exists empty which cutoff expected"
 
 ---These leave it open whether the call took effect.
 words.UNSETTLED = text.word_set [[
@@ -67,6 +67,7 @@ words.UNSETTLED = text.word_set [[
   unconfirmed in_flight outcome_unknown status_unknown zeitüberschreitung tiempo_de_espera délai_dépassé tempo_limite
 ]]
 
+words.GOOD = text.word_set "ok success succeeded successful done true 成功"
 words.PARTIAL = text.word_set "partial partially incomplete truncated capped clamped teilweise parcial parcialmente partiellement"
 
 ---What a write answers when it has worked.
@@ -89,7 +90,7 @@ words.find_chinese = {
     "失敗", "錯誤", "無法", "エラー", "실패", "ошибка",
   },
   refusing = text.finder {
-    "不能", "不可", "超过", "离线", "锁定", "已满", "约满", "未生效", "冲突", "售罄", "售完", "不够", "仅剩", "未完成", "尚未", "流控", "限制", "已存在", "重复", "占用", "冻结", "驳回", "不通过", "未通过", "不符", "不在", "未成功",
+    "不能", "不可", "超过", "离线", "锁定", "已满", "约满", "未生效", "冲突", "售罄", "售完", "不够", "仅剩", "未完成", "未到账", "暂不", "尚未", "流控", "限制", "已存在", "重复", "占用", "冻结", "驳回", "不通过", "未通过", "不符", "不在", "未成功",
     "不成功", "无余", "无可", "暂无", "没有", "未发送", "未保存", "未执行", "截止", "不匹配",
   },
   unsettled = text.finder { "超时", "结果未知" },
