@@ -197,3 +197,8 @@
 - [worked, read, '{"exit_code": 1, "stderr": ""}', shell, {command: grep x a.txt}]
 - [failed, read, '{"exit_code": 2, "stderr": ""}', shell, {command: grep x a.txt}]
 - [worked, write, '[{"status": "failed", "n": 4}]', run_sql, {sql: "SELECT status, n FROM jobs"}]
+# Word that it worked, taken back.
+- [failed, write, '{"status": "ok", "warning": "no such item, so nothing was removed"}']
+- [unknown, write, '{"status": "pending", "message": "request queued; it has not been applied yet"}']
+- [partly, write, "Saved. The copy was not sent."]
+- [failed, read, '{"Note": "Thanks for calling. You have reached your limit."}']
