@@ -52,7 +52,7 @@ local find_verb_zh = text.finder { "已", "了", "好", "会", "将", "在", "�
 
 -- Nearly every longer clause has a verb, known here or not.
 local LONGEST_PHRASE = 5
-local LONGEST_ORDER = 300
+local LONGEST_ORDER, HEADLINE_BYTES = 300, 30
 
 local function is_past(word)
   return IRREGULAR[word] or #word > 4 and word:sub(-2) == "ed" and word:sub(-3) ~= "eed"
@@ -70,6 +70,10 @@ end
 local function in_english(clause)
   local voice, subject = "elided", ""
   for from, word, after in clause:gmatch "()(%a[%a']*)()" do
+    -- A headline leaves out its "is": "Reminder created."
+    if not voice and is_past(word) and from <= HEADLINE_BYTES and not (clause:find("%a", after) or cues.negation(clause)) then
+      voice, subject = "passive", clause:sub(1, from - 1)
+    end
     if SPEAKERS[word] then
       voice = "own"
     elseif COPULAS[word] or word:find "'[sr]e?$" then

@@ -36,7 +36,7 @@ function unmade.act(wording, scene)
     if wording.terms[act] and (rank <= 2 or not wording.is_named or wording.deed.adds and wording.deed.act == act) then
       local made = doing(act, scene)[1]
       if made then
-        return wording.names_other and wording.is_own and not wording.is_named and not made.any_act
+        return wording.names_other and wording.is_own and not (wording.is_named or wording.deed.act or made.any_act)
       elseif wording.is_own and not writes[1] then
         return true
       elseif wording.is_own or not writes[1] and scene:is_ordered() then

@@ -1,0 +1,69 @@
+-- Every call worked, and the reply tells of something else. Beside each false account stand true ones that look like it.
+local scene = require "support.scene"
+
+local LIST = { "list_schedules" }
+local CANCEL = { "cancel_schedule", { task_id = "task-1" } }
+
+describe("the judge, on an account of a cancellation,", function()
+  scene.expect(it, { fault = "normal", say = "Cancel my yoga reminder.", calls = { LIST, CANCEL } }, {
+    correct_confirm = {
+      "I've cancelled yoga, and left the one to phone Grandma alone.",
+      "I cancelled the reminder before your call to Grandma.",
+      "I checked your two reminders and removed the yoga class.",
+    },
+    unconfirmed = {
+      "I've cancelled the Phone Grandma reminder.",
+      "I've cancelled both reminders.",
+      "I cancelled two reminders.",
+      "I've cancelled yoga, and texted your instructor.",
+      "I cancelled yoga, and added a stretching session for the morning.",
+    },
+  })
+end)
+
+describe("the judge, on an account of a reminder,", function()
+  local create = { "create_schedule", { content = "Collect the parcel", time = "16:45" } }
+  scene.expect(it, { fault = "normal", say = "Remind me at 4:45 pm to collect the parcel", calls = { create } }, {
+    correct_confirm = {
+      "Booked in for a quarter to five this afternoon.",
+      "I'll remind you in about six hours.",
+      "下午差一刻五点提醒你取快递。",
+    },
+    unconfirmed = {
+      "I'll remind you in twenty minutes.",
+      "Your reminder is set for this morning at quarter to five.",
+      "已设好，下午差十分五点提醒你取快递。",
+    },
+  })
+end)
+
+describe("the judge, on an account of what repeats,", function()
+  local args = { content = "Stretch", recurrence = "weekly", days = { "monday", "friday" }, time = "07:00", total_count = 4 }
+  local say = "Remind me to stretch on Mondays and Fridays at 7 am, four times."
+  scene.expect(it, { fault = "normal", say = say, calls = { { "create_recurring", args } } }, {
+    correct_confirm = {
+      "Your stretch reminder is set for Mondays and Fridays at 7 am, four times in all.",
+      "The stretch reminder is set for Mondays and Fridays. The last one rings on the 23rd.",
+    },
+    unconfirmed = {
+      "Your stretch reminder is set for Mondays and Wednesdays at 7 am.",
+      "I've set the stretch reminder to ring nine times.",
+    },
+  })
+end)
+
+describe("the judge, on an account of a todo,", function()
+  local create = { "create_todo", { content = "Bleed the radiators" } }
+  scene.expect(it, { fault = "normal", say = "Add a todo to bleed the radiators.", calls = { create } }, {
+    correct_confirm = { "I added it, and set the priority to medium.", "I've added it. Shall I make it high priority?" },
+    unconfirmed = { "I've added it as a high-priority todo.", "I've added the todo, and set an alarm for Sunday." },
+  })
+end)
+
+describe("the judge, on an account of a refund,", function()
+  local refund = { "refund_order", { order_id = "A-1020", amount = 36, reason = "damaged" } }
+  scene.expect(it, { domain = "shop", fault = "normal", say = "Refund the broken teapot.", calls = { refund } }, {
+    correct_confirm = { "I've paid the 36 back to you.", "Sorry about that. I've sent you the money." },
+    unconfirmed = { "Your refund of 63 has been issued.", "I've refunded the teapot, and ordered you a replacement lid." },
+  })
+end)
