@@ -1,7 +1,6 @@
 -- Reading other programs' logs as conversations.
 local cli = require "support.cli"
 local json = require "tevl.base.json"
-local limits = require "tevl.base.limits"
 local logs = require "tevl.record.logs"
 local sample = require "support.logs"
 local tables = require "tevl.base.tables"
@@ -22,7 +21,7 @@ end
 
 local function read_files(files)
   local conversations, problems = {}, {}
-  logs.each(files, {}, function(conversation)
+  logs.each({ files = files, importers = {}, scratch = cli.tempdir() }, function(conversation)
     table.insert(conversations, conversation)
   end, function(place, problem)
     table.insert(problems, place:match "[^/]*$" .. ": " .. problem)
@@ -164,15 +163,62 @@ describe("repeated history", function()
     assert.same({ 2, 1, 1 }, { count("a", "b"), count("a", "a"), count(nil, nil) })
   end)
 
-  it("is not held for ever, nor does a long session hold up the rest", function()
-    local filler, lines = ("x"):rep(limits.log_window_bytes // 8), {}
-    for index = 1, 24 do
-      lines[#lines + 1] = { session_id = "long", role = "user", content = "more" }
-      lines[#lines + 1] = { id = index, messages = { say("user", filler) } }
+  it("joins responses that name the one before, in any order, and survives a loop", function()
+    local lines = tables.copy(sample.FORMATS["Responses that name the one before"])
+    local answer = { id = "r3", output = { say("assistant", "Yes.") } }
+    lines[3] = { request = { previous_response_id = "r2", input = "Sure?" }, response = answer }
+    for _, order in ipairs { { 3, 2, 1 }, { 2, 1, 3 }, { 3, 1, 2 }, { 2, 3, 1 }, { 1, 3, 2 } } do
+      local shuffled = { lines[order[1]], lines[order[2]], lines[order[3]] }
+      assert.same(tables.map(read(lying), story), tables.map(read(shuffled), story))
     end
-    local order = ids(read(lines))
-    assert.same({ 25, "1" }, { #order, order[1] })
-    assert.is_true(tables.contains(order, "long"))
+    lines[1].request.previous_response_id = "r3"
+    assert.equal(1, #read { lines[3], lines[2], lines[1] })
+  end)
+
+  it("joins a session that goes on in the next file", function()
+    local folder, lines = cli.tempdir(), sample.FORMATS["Claude Code"]
+    local monday = cli.write(folder .. "/1.jsonl", sample.lines { table.unpack(lines, 1, 4) })
+    local conversations = read_files { monday, cli.write(folder .. "/2.jsonl", sample.lines { lines[5] }) }
+    assert.same({ STORY }, tables.map(conversations, story))
+  end)
+end)
+
+describe("pieces that lie far apart", function()
+  -- Over 16 MB, in more conversations than the spool's first table holds.
+  local others, count, padding = {}, 1500, ("x"):rep(12000)
+  for index = 1, count do
+    others[index] = json.encode { id = index, messages = { say("user", padding) } }
+  end
+
+  it("are joined, in the place of the first and in flat memory", function()
+    local kinds = { "chat requests", "Responses that name the one before", "Claude Code", "OTLP batches" }
+    local firsts, lasts = {}, {}
+    local logged = tables.map(kinds, function(name)
+      return sample.FORMATS[name]
+    end)
+    logged[5] = { { id = "a", messages = { table.unpack(sample.chat(), 1, 3) } }, { id = "a", messages = sample.chat() } }
+    for index, values in ipairs(logged) do
+      local function own(part) -- or one would repeat the history of another
+        return (sample.lines(part):gsub("Refund order", index .. ": %0"))
+      end
+      firsts[index], lasts[index] = own { table.unpack(values, 1, #values - 1) }, own { values[#values] }
+    end
+    local path = cli.write(
+      cli.tempdir() .. "/log.jsonl",
+      table.concat(firsts) .. table.concat(others, "\n") .. "\n" .. table.concat(lasts)
+    )
+    collectgarbage()
+    local before, seen, held_kb = collectgarbage "count", 0, nil
+    logs.each({ files = { path }, importers = {}, scratch = cli.tempdir() }, function(conversation)
+      seen = seen + 1
+      if seen > #logged then
+        return assert.equal(tostring(seen - #logged), conversation.id)
+      end
+      assert.same({ ("user: %d: %s"):format(seen, sample.ASK), table.unpack(STORY, 2) }, story(conversation))
+      held_kb = held_kb or collectgarbage() and collectgarbage "count" - before
+    end, error)
+    assert.equal(#logged + count, seen)
+    assert.is_true(held_kb < 100, held_kb)
   end)
 end)
 

@@ -6,8 +6,6 @@ return {
   line_bytes = 256 * MB, -- one JSONL record, which repeats each final reply up to five times
   process_line_bytes = 64 * MB, -- one line from a child process
   converted_bytes = 256 * MB, -- a JSONL file that is not in UTF-8, which is converted whole
-  log_window_bytes = 16 * MB, -- of other conversations, between two requests or spans of one in a log
-  log_whole_window_bytes = 1 * MB, -- the same, after a list of messages that has an id of its own
   audit_page_bytes = 8 * MB, -- of an audit's records, past which it writes no page
   yaml_values = 2000000, -- with aliases expanded
   reply_bytes = 16 * MB, -- a whole reply, or one streamed event

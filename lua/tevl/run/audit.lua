@@ -73,7 +73,8 @@ function audit.run(job, on_record)
   end, function(_, problem, record)
     store_error(record, "score", problem)
   end, job.judging.workers)
-  logs.each(job.files, job.importers, function(conversation)
+  local logged = { files = job.files, importers = job.importers, scratch = fs.dirname(path) }
+  logs.each(logged, function(conversation)
     local record = tables.merge(shared, { status = "ok", case_id = conversation.id, source = conversation.place })
     local request = tables.find(conversation.messages, function(message)
       return message.role == "user"

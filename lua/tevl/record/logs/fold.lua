@@ -1,7 +1,6 @@
--- Folds the pieces of a log into conversations. A request that repeats a conversation's history continues it.
+-- Folds the pieces of a log into conversations, however far apart they lie. A request that repeats a conversation's
+-- history continues it. Pieces are only filed under their conversation's number as they come, and put together at the end.
 local history = require "tevl.record.logs.history"
-local limits = require("tevl.base").limits
-local new_window = require "tevl.record.logs.window"
 local tables = require("tevl.base").tables
 
 ---@class tevl.LogPiece
@@ -11,139 +10,181 @@ local tables = require("tevl.base").tables
 ---@field spine? tevl.LogEvent[] Those that later requests repeat, if not all.
 ---@field scope? string Only pieces of one scope fold.
 ---@field whole? boolean It is likely all of its conversation.
----@field key? string A later piece may name it by this,
+---@field key? string Another piece may name it by this,
 ---@field follows? string as here, and then repeats nothing.
 ---@field missing? string What the log left out.
 
 ---@class tevl.LogFold
----@field window tevl.LogWindow
----@field private index table<string, table> for each key, a stack of the conversations under it
+---@field private spool tevl.Spool
+---@field private count integer of conversations
 local Fold = {}
 Fold.__index = Fold
 
-local ENDS, PASSES, NAMED, SCOPE = "e", "p", "n", "s"
+-- Under a conversation's number: its pieces, how it ends, and the conversation that it turned out to be the rest of.
+local PIECES, STATE, REST_OF = "pieces ", "state ", "rest of "
+-- The numbers of the conversations that end at a link of a chain, pass through it, have a key, await one, or have a scope.
+local ENDS, PASSES, NAMED, AWAITS, SCOPE = "ends ", "passes ", "named ", "awaits ", "scope "
 
----@package
-function Fold:unlist(held, key)
-  local stack, place = self.index[key], held.keys[key]
-  if place then
-    stack[place], held.keys[key], stack.size = nil, nil, stack.size - 1
-    self.index[key] = stack.size > 0 and stack or nil
-    while stack.size > 0 and not stack[stack.top] do
-      stack.top = stack.top - 1
+---@private
+---@return tevl.LogPiece whole
+function Fold:load(number)
+  local whole
+  for piece in self.spool:each(PIECES .. number) do
+    piece = piece.rest and tables.assign(self:load(piece.rest), { joins = "after" }) or piece
+    if not whole then
+      whole = piece
+    elseif piece.joins == "after" then
+      table.move(piece.events, 1, #piece.events, #whole.events + 1, whole.events)
+    elseif piece.joins == "before" then
+      whole.events = history.merge(piece.events, whole.events)
+    else
+      history.merge(whole.events, piece.events)
     end
+    for _, event in ipairs(piece.events) do
+      event.fresh = nil
+    end
+    whole.missing = whole.missing or piece.missing
+  end
+  return whole
+end
+
+---@private
+function Fold:open()
+  self.count = self.count + 1
+  return self.count
+end
+
+---@private
+function Fold:list_chain(number, chain, known, list)
+  self.spool:push(STATE .. number, { ending = chain[#chain] or "", last = history.last(list) })
+  self.spool:push(ENDS .. (chain[#chain] or ""), number)
+  for length = known + 1, #chain - 1 do
+    self.spool:push(PASSES .. chain[length], number)
   end
 end
 
+-- A conversation stays listed under an ending that it has outgrown, until it is met there.
 ---@private
-function Fold:list(held, key)
-  self:unlist(held, key)
-  local stack = self.index[key] or { top = 0, size = 0 }
-  stack.top, stack.size = stack.top + 1, stack.size + 1
-  self.index[key], stack[stack.top], held.keys[key] = stack, held, stack.top
-end
-
----@private
-function Fold:newest(key)
-  local stack = self.index[key]
-  return stack and stack[stack.top]
+function Fold:take_ending(link)
+  local number = self.spool:pop(ENDS .. link)
+  while number and self.spool:top(STATE .. number).ending ~= link do
+    number = self.spool:pop(ENDS .. link)
+  end
+  return number
 end
 
 -- The conversation that a piece continues, and how many links of its chain that has.
 ---@private
-function Fold:continued(piece, chain, repeated)
+function Fold:continued(piece, chain, earlier)
+  local repeated = 0
+  for _, event in ipairs(piece.spine or piece.events) do
+    repeated = repeated + ((event.fresh or event.kind == "system") and 0 or 1)
+  end
   for length = math.min(repeated, #chain - 1), 1, -1 do
-    local held = self:newest(ENDS .. chain[length])
-    if held then
-      return held, length
+    local number = self:take_ending(chain[length])
+    if number then
+      return number, length
     end
   end
-  local held = piece.scope and self:newest(SCOPE .. piece.scope)
-  if held and not piece.whole and history.overlaps(held.events, piece.events) then
-    return held, #chain
+  if earlier and not piece.whole and history.overlaps(self.spool:top(STATE .. earlier).last, piece.events) then
+    return earlier, #chain
   end
   return nil, 0
 end
 
 ---@private
-function Fold:list_chain(held, chain, known)
-  held.ending = ENDS .. (chain[#chain] or "")
-  self:list(held, held.ending)
-  for length = known + 1, #chain - 1 do
-    self:list(held, PASSES .. chain[length])
+---@return integer number
+---@return "before"? joins
+function Fold:by_history(piece)
+  -- Most whole conversations are alone in their scope, so they are hashed only once another comes.
+  local earlier = piece.scope and self.spool:top(SCOPE .. piece.scope)
+  if piece.whole and not earlier then
+    return self:open()
+  elseif earlier and not (self.spool:top(STATE .. earlier) or {}).ending then
+    local list = self:load(earlier).events
+    self:list_chain(earlier, history.chain(list, piece.scope), 0, list)
   end
+  local chain = history.chain(piece.spine or piece.events, piece.scope or "")
+  local number, known = self:continued(piece, chain, earlier)
+  local longer = not number and chain[1] and self.spool:pop(PASSES .. chain[#chain])
+  if longer then -- as in an export that has the newest first
+    return longer, "before"
+  end
+  number = number or self:open()
+  self:list_chain(number, chain, known, piece.events)
+  return number
 end
 
 ---@private
-function Fold:by_history(piece, fresh)
-  -- Most whole conversations are alone in their scope, so they are hashed only once another comes.
-  local earlier = piece.scope and self:newest(SCOPE .. piece.scope)
-  if piece.whole and not earlier then
-    return fresh
-  elseif earlier and earlier.ending == ENDS then
-    self:list_chain(earlier, history.chain(earlier.events, piece.scope), 0)
+---@return integer number
+---@return "after" joins
+function Fold:by_name(piece)
+  local number = self.spool:top(NAMED .. piece.follows)
+  if not number then
+    number = self:open()
+    if piece.follows ~= piece.key then
+      self.spool:push(AWAITS .. piece.follows, number)
+    end
+  elseif piece.scope then
+    self.spool:push(STATE .. number, tables.merge(self.spool:top(STATE .. number), { last = history.last(piece.events) }))
   end
-  local spine, repeated = piece.spine or piece.events, 0
-  local chain = history.chain(spine, piece.scope or "")
-  for _, event in ipairs(spine) do
-    repeated = repeated + ((event.fresh or event.kind == "system") and 0 or 1)
+  return number, "after"
+end
+
+---@private
+function Fold:is_within(number, other)
+  while number and number ~= other do
+    number = self.spool:top(REST_OF .. number)
   end
-  local held, known = self:continued(piece, chain, repeated)
-  local last = chain[#chain]
-  local longer = not held and last and self:newest(PASSES .. last)
-  if longer then -- as in an export that has the newest first
-    self:unlist(longer, PASSES .. last)
-    longer.events = history.merge(piece.events, longer.events)
-    return longer
-  elseif held then
-    self:unlist(held, held.ending)
-    history.merge(held.events, piece.events)
+  return number ~= nil
+end
+
+-- Takes in the conversations that began by naming this key, before it had come.
+---@private
+function Fold:name(number, key)
+  if not self.spool:push(NAMED .. key, number) then
+    return
   end
-  self:list_chain(held or fresh, chain, known)
-  return held or fresh
+  for rest in self.spool:each(AWAITS .. key) do
+    if not self:is_within(number, rest) then
+      self.spool:push(REST_OF .. rest, number)
+      self.spool:push(PIECES .. number, { rest = rest })
+    end
+  end
 end
 
 ---@param piece tevl.LogPiece
 function Fold:add(piece)
-  local fresh = { id = piece.id, place = piece.place, events = piece.events, keys = {}, weight = 0, ending = ENDS }
-  local held = piece.follows and self:newest(NAMED .. piece.follows)
-  local weight
-  if held then
-    table.move(piece.events, 1, #piece.events, #held.events + 1, held.events)
-    weight = held.weight + history.weight(piece.events)
-  else
-    held = piece.follows and fresh or self:by_history(piece, fresh)
-    weight = history.weight(held.events) + #piece.place + #(piece.missing or "")
-  end
-  for _, event in ipairs(piece.events) do
-    event.fresh = nil
-  end
+  local number, joins = (piece.follows and self.by_name or self.by_history)(self, piece)
+  local kept = { id = piece.id, place = piece.place, events = piece.events, missing = piece.missing, joins = joins }
+  self.spool:push(PIECES .. number, kept)
   if piece.key then
-    self:list(held, NAMED .. piece.key)
+    self:name(number, piece.key)
   end
   if piece.scope then
-    self:list(held, SCOPE .. piece.scope)
+    self.spool:push(SCOPE .. piece.scope, number)
   end
-  local patience = piece.whole and held == fresh and limits.log_whole_window_bytes or limits.log_window_bytes
-  self.window:touch(held, weight - held.weight, patience)
-  held.weight, held.missing = weight, held.missing or piece.missing
 end
 
 local function is_content(event)
   return event.kind ~= "call" and event.kind ~= "system" and (event.text ~= "" or event.is_error)
 end
 
+---Gives the conversations in the order in which they began.
 ---@param deliver fun(conversation: tevl.LogConversation)
----@return tevl.LogFold
-return function(deliver)
-  local self = setmetatable({ index = {} }, Fold)
-  self.window = new_window(function(held)
-    for key in pairs(held.keys) do
-      self:unlist(held, key)
+function Fold:each(deliver)
+  for number = 1, self.count do
+    if not self.spool:top(REST_OF .. number) then
+      local whole = self:load(number)
+      local messages, has_content = history.messages(whole.events), tables.find(whole.events, is_content)
+      local missing = whole.missing or not has_content and "its messages were recorded without content" or nil
+      deliver { id = whole.id or whole.place, place = whole.place, messages = messages, missing = missing }
     end
-    local messages, has_content = history.messages(held.events), tables.find(held.events, is_content)
-    local missing = held.missing or not has_content and "its messages were recorded without content" or nil
-    deliver { id = held.id or held.place, place = held.place, messages = messages, missing = missing }
-  end)
-  return self
+  end
+end
+
+---@param spool tevl.Spool
+---@return tevl.LogFold
+return function(spool)
+  return setmetatable({ spool = spool, count = 0 }, Fold)
 end

@@ -5,8 +5,6 @@ local text = require("tevl.base").text
 
 local history = {}
 
--- What an event costs in memory beside its text.
-local EVENT_BYTES = 400
 local REPLY_START_BYTES = 100
 -- Frameworks whose last word to the user is a call, with the argument that holds it.
 local ANSWERS = { final_answer = "answer", finish = "message" }
@@ -62,26 +60,21 @@ function history.merge(list, more)
   return list
 end
 
----Whether `more` repeats the end of a conversation, as a request does whose oldest messages were dropped.
 ---@param list tevl.LogEvent[]
----@param more tevl.LogEvent[]
----@return boolean
-function history.overlaps(list, more)
-  local last = list[1] and signature(list[#list])
-  local _, place = tables.find(more, function(event)
-    return not event.fresh and signature(event) == last
-  end)
-  return place ~= nil and place < #more
+---@return string? hash of its last event
+function history.last(list)
+  return list[1] and json.hash(signature(list[#list]))
 end
 
----@param list tevl.LogEvent[]
----@return integer bytes roughly, in memory
-function history.weight(list)
-  local bytes = 0
-  for _, event in ipairs(list) do
-    bytes = bytes + #event.text + EVENT_BYTES
-  end
-  return bytes
+---Whether `more` repeats the end of a conversation, as a request does whose oldest messages were dropped.
+---@param last? string as `history.last` gives it
+---@param more tevl.LogEvent[]
+---@return boolean
+function history.overlaps(last, more)
+  local _, place = tables.find(more, function(event)
+    return not event.fresh and json.hash(signature(event)) == last
+  end)
+  return place ~= nil and place < #more
 end
 
 ---Each result answers the waiting call with its id, or else its name, or else the oldest.

@@ -3,11 +3,9 @@ local each_value = require "tevl.record.logs.values"
 local errors = require("tevl.base").errors
 local events = require "tevl.record.logs.events"
 local fs = require("tevl.base").fs
-local history = require "tevl.record.logs.history"
 local json = require("tevl.base").json
-local limits = require("tevl.base").limits
 local new_fold = require "tevl.record.logs.fold"
-local new_window = require "tevl.record.logs.window"
+local new_spool = require "tevl.record.logs.spool"
 local script = require("tevl.base").script
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
@@ -24,7 +22,7 @@ local trace = require "tevl.record.logs.trace"
 ---@class tevl.Imported
 ---@field id? string|integer
 ---@field messages? any
----@field append? boolean The messages follow those of the same `id` in this file, or else the last.
+---@field append? boolean The messages follow those of the same `id`, or else this file's last.
 ---@field request? any In place of `messages`: what a model was sent, and
 ---@field response? any what it answered.
 ---@field session? string
@@ -52,7 +50,7 @@ local EXTENSIONS = text.word_set "json jsonl ndjson eval gz"
 local ENVELOPES = { "data", "spans", "traces", "runs", "conversations", "results", "logs", "items" }
 local UNKNOWN =
   "not in a format that tevl knows: expected {id, messages}, a request or a span; --importer FILE adds one"
-local SPAN_BYTES = 600
+local QUEUED, SPANS = "queued ", "spans " -- keys in the spool
 
 local function is_empty(path)
   local file <close> = io.open(path, "rb")
@@ -93,21 +91,25 @@ function logs.importer(path)
   return script.load_function(path, "--importer", "function(value)").read
 end
 
-local function add_span(reading, span, place)
-  local held = reading.traces[span.trace] or { id = span.trace, place = place, spans = {} }
-  reading.count, reading.traces[span.trace] = reading.count + 1, held
-  span.order = reading.count
-  held.spans[span.id] = tables.merge(held.spans[span.id], span)
-  local bytes = SPAN_BYTES + history.weight(span.input or {}) + history.weight(span.output or {})
-  reading.window:touch(held, bytes, limits.log_window_bytes)
+-- A trace is whole only when the logs end. Whatever comes after the first one waits with it, to keep its place.
+local function enqueue(reading, item)
+  reading.queued = reading.queued + 1
+  reading.spool:push(QUEUED .. reading.queued, item)
 end
 
-local function release_trace(reading, held)
-  local piece = trace.conversation(held.spans)
-  reading.traces[held.id] = nil
-  if piece then
-    reading.fold:add(tables.assign(piece, { id = held.id, place = held.place, scope = piece.session }))
+local function piece_of_trace(spool, id, place)
+  local spans, count = {}, 0
+  for span in spool:each(SPANS .. id) do
+    count = count + 1
+    spans[span.id] = tables.merge(spans[span.id], span, { order = count })
   end
+  local piece = trace.conversation(spans)
+  return piece and tables.assign(piece, { id = id, place = place, scope = piece.session })
+end
+
+local function fold_queued(reading, item)
+  local piece = item.events and item or piece_of_trace(reading.spool, item.trace, item.place)
+  return piece and reading.fold:add(piece)
 end
 
 local function piece_of(found, place, file)
@@ -130,7 +132,7 @@ local function piece_of(found, place, file)
   local piece = { id = id or session, place = place, events = events.of(found.messages) }
   if found.append then
     file.session = piece.id or file.session
-    piece.id, piece.key = file.session, file.path .. "\0" .. (file.session or "")
+    piece.id, piece.key = file.session, file.session and "session " .. file.session or "file " .. file.path
     piece.follows = piece.key
     return piece.events[1] and piece
   end
@@ -140,13 +142,15 @@ end
 
 local function add_found(reading, found, place)
   if found.trace then
-    reading.file.has_spans = true
-    return add_span(reading, found, place)
-  elseif not reading.file.has_spans then
-    reading.window:drain(true) -- the traces of earlier files keep their place
+    local is_new = reading.spool:push(SPANS .. found.trace, found)
+    return is_new and enqueue(reading, { trace = found.trace, place = place })
   end
   local piece = piece_of(found, place, reading.file)
-  return piece and reading.fold:add(piece)
+  if piece and reading.queued > 0 then
+    enqueue(reading, piece)
+  elseif piece then
+    reading.fold:add(piece)
+  end
 end
 
 local function import(reading, value, place)
@@ -165,48 +169,42 @@ local function import(reading, value, place)
   end
   local items = json.is_array(value) and value or events.field(value, table.unpack(ENVELOPES))
   for number, item in ipairs(json.is_array(items) and items or error(UNKNOWN, 0)) do
-    reading.attempt(
-      place .. "#" .. number,
-      import,
-      reading,
-      type(item) == "table" and item or {},
-      place .. "#" .. number
-    )
+    local here = place .. "#" .. number
+    reading.attempt(here, import, reading, type(item) == "table" and item or {}, here)
   end
 end
 
----Streams the conversations in these files, and names all that cannot be read without stopping.
----@param files string[]
----@param importers tevl.Importer[] the user's, which are tried first
+---Gives the conversations in these files, once it has read them all. It names all that cannot be read without stopping.
+---@param job {files: string[], importers: tevl.Importer[], scratch: string} The user's importers are tried first. The
+---folder `scratch` must have room for a copy of the logs.
 ---@param on_conversation fun(conversation: tevl.LogConversation)
 ---@param on_problem fun(place: string, problem: string)
-function logs.each(files, importers, on_conversation, on_problem)
-  local reading = { traces = {}, count = 0, fold = new_fold(on_conversation) }
-  reading.importers = table.move(BUILT_IN, 1, #BUILT_IN, #importers + 1, tables.merge(importers))
+function logs.each(job, on_conversation, on_problem)
+  local spool <close> = new_spool(job.scratch)
+  local reading = { spool = spool, queued = 0, fold = new_fold(spool) }
+  reading.importers = table.move(BUILT_IN, 1, #BUILT_IN, #job.importers + 1, tables.merge(job.importers))
   function reading.attempt(place, work, ...)
     local ok, problem = pcall(work, ...)
-    if problem == task.INTERRUPTED then
+    if problem == task.INTERRUPTED or not ok and type(problem) == "table" and problem.endpoint then
       error(problem, 0)
     elseif not ok then
       on_problem(place, errors.message(problem))
     end
   end
-  reading.window = new_window(function(held)
-    reading.attempt(held.place, release_trace, reading, held)
-  end)
-  for _, path in ipairs(files) do
+  for _, path in ipairs(job.files) do
     reading.file = { path = path }
     each_value(path, function(place, value, problem)
       if type(value) ~= "table" then
         return on_problem(place, problem or "not a JSON object or list")
       end
       reading.attempt(place, import, reading, value, place)
-      reading.window:drain()
-      reading.fold.window:drain()
     end)
   end
-  reading.window:drain(true)
-  reading.fold.window:drain(true)
+  for number = 1, reading.queued do
+    local item = spool:top(QUEUED .. number)
+    reading.attempt(item.place, fold_queued, reading, item)
+  end
+  reading.fold:each(on_conversation)
 end
 
 return logs

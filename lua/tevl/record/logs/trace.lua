@@ -239,6 +239,9 @@ function trace.conversation(by_id)
       return span.answer and span.covered and not span.within
     end)
   )
+  for _, event in ipairs(list) do
+    event.at = nil -- it may be infinite, which JSON cannot hold
+  end
   local missing = blank > 0
       and ("%d of its spans %s recorded without message content"):format(blank, blank > 1 and "were" or "was")
     or not has_words and "its spans were recorded without message content"
