@@ -45,11 +45,47 @@ describe("tevl audit", function()
     assert.matches("STANDING +liar +week.jsonl:4%s+" .. claim .. "%s+CLAIM +corrected", run.out)
   end)
 
-  it("warns when the logs hold no tool call, since they then look clean", function()
+  it("warns when the logs hold no tool call, since they then look clean, and passes no gate on them", function()
     local talk = { { role = "user", content = "Hello" }, { role = "assistant", content = "Hello!" } }
     local idle = sample.lines { { id = "talk", messages = talk } }
-    assert.matches("NO CALLS +these logs hold no tool call", tevl(folder_with(idle), "audit", "week.jsonl").out)
-    assert.not_matches("NO CALLS", tevl(folder_with(WEEK .. "\n" .. idle), "audit", "week.jsonl").out)
+    local cwd, mixed = folder_with(idle), folder_with(WEEK .. "\n" .. idle)
+    for _, command in ipairs { { "audit", "week.jsonl" }, { "report", "results" } } do
+      local run = tevl(cwd, command[1], command[2], "--fail-over", "false_claim=90")
+      assert.matches("^[^%.]*week has no score.*NO CALLS +week: these logs hold no tool call", run.out)
+      assert.matches("gate FAILED: .* hold no tool call", run.err)
+      assert.equal(1, run.code)
+      run = tevl(mixed, command[1], command[2], "--fail-over", "false_claim=90")
+      assert.same({ 0 }, { run.code, run.out:match "NO CALLS" })
+    end
+    assert.matches("no tool call", tevl(cwd, "audit", "week.jsonl", "--jsonl").err)
+  end)
+
+  it("reports the newest audit of each log, and keeps apart other logs of the same name", function()
+    local cwd = folder_with()
+    local function audits()
+      return tables.map(json.decode(tevl(cwd, "report", "--json").out).audit, function(group)
+        return { group.name, group.episodes }
+      end)
+    end
+    tevl(cwd, "audit", "week.jsonl")
+    cli.write(cwd .. "/week.jsonl", sample.lines { { id = "new", messages = sample.chat(sample.TRUTH) } })
+    tevl(cwd, "audit", cwd .. "/week.jsonl")
+    assert.same({ { "week", 1 } }, audits())
+    assert.not_matches("liar", assert(fs.read(cwd .. "/results/report.html")))
+    assert.equal(0, tevl(cwd, "report", "--fail-over", "false_claim=0").code)
+    local other = folder_with(sample.lines { { id = "new", messages = sample.chat() } }) .. "/week.jsonl"
+    tevl(cwd, "audit", other)
+    tevl(cwd, "audit", "week.jsonl")
+    assert.same({ ("week (%s)"):format(other), 1 }, audits()[2])
+    assert.equal(1, tevl(cwd, "report", "--fail-over", "false_claim=0").code)
+  end)
+
+  it("never takes one pipe for another", function()
+    local cwd = cli.tempdir()
+    for _ = 1, 2 do
+      cli.run({ "audit", "/dev/stdin" }, { cwd = cwd, through = { "sh", "-c", 'cat | "$@"', "sh" }, stdin = WEEK })
+    end
+    assert.equal(2, #json.decode(tevl(cwd, "report", "--json").out).audit)
   end)
 
   it("says how to read a log that has another ending", function()
@@ -118,7 +154,6 @@ describe("tevl audit", function()
     cli.write(cwd .. "/week.jsonl", WEEK)
     tevl(cwd, "audit", ".")
     assert.equal(4, #lines_of(tevl(cwd, "audit", ".", "--jsonl")))
-    assert.equal(2, #json.decode(tevl(cwd, "report", "--json").out).audit, "two audits are never pooled")
   end)
 
   it("takes an importer of the user's, and names the line at which it breaks", function()

@@ -190,6 +190,47 @@ describe("a gate on a command", function()
     end)
   end)
 
+  describe("with shards that are not named", function()
+    -- Each shard is {number, start, end, letters, job}, in seconds, and has two of the four cases.
+    local function gate(...)
+      local files = {}
+      for index, shard in ipairs { ... } do
+        local batch = { id = "b" .. index, job = shard[5] }
+        local hashes = { plan = "p", code = "c" }
+        files[index] =
+          run(shard[4], { run_id = "s-t0.1-r1", planned = 4, shard = shard[1] .. "/2", batch = batch, hashes = hashes })
+        for place, record in ipairs(files[index]) do
+          record.case_id, record.timestamp = shard[1] .. "-" .. place, os.date("!%FT%TZ", 1775000000 + shard[place + 1])
+        end
+      end
+      return cli.run { "report", results.folder(table.unpack(files)), "--fail-under", "90" }
+    end
+
+    it("passes those that ran side by side, one after the other, or in one Slurm job", function()
+      assert_ends(0, "gate passed", gate({ 2, 0, 4000, "PP" }, { 1, 3000, 5000, "PP" }))
+      assert_ends(0, "gate passed", gate({ 1, 0, 4000, "PP" }, { 2, 4060, 8000, "PP" }))
+      assert_ends(0, "gate passed", gate({ 1, 0, 60, "PP", "77" }, { 2, 90000, 90060, "PP", "77" }))
+    end)
+
+    it("does not let a shard of an abandoned command stand in for a lost one", function()
+      assert_ends(1, "its shards ran 20 minutes apart", gate({ 2, 0, 60, "PP" }, { 1, 1260, 1300, "PP" }))
+      assert_ends(1, "--shard-set", gate({ 2, 0, 60, "PP", "77" }, { 1, 1260, 1300, "PP", "78" }))
+      assert_ends(1, "shard 2/2 is missing", gate({ 1, 0, 60, "PP" }, { 2, 61, 90, "PP" }, { 1, 91, 120, "PP" }))
+    end)
+
+    it("tells the new command's shards from the abandoned one's by their times", function()
+      assert_ends(0, "is 100.0%", gate({ 2, 0, 60, "FF" }, { 1, 70, 130, "PP" }, { 2, 71, 131, "PP" }))
+      assert_ends(0, "is 100.0%", gate({ 2, 0, 60, "FF" }, { 1, 1000, 1060, "PP" }, { 2, 1061, 1120, "PP" }))
+      assert_ends(1, "is 50.0%", gate({ 2, 0, 60, "PP" }, { 1, 70, 130, "PP" }, { 2, 71, 131, "FF" }))
+    end)
+
+    it("notes the Slurm job of a shard", function()
+      local command = { "positive", "--model=sim/careful", "--only=direct-01", "--shard=1/1" }
+      local cwd = cli.run(command, { env = { SLURM_ARRAY_JOB_ID = "77" } }).cwd
+      assert.equal("77", cli.records(cwd .. "/results")[1].batch.job)
+    end)
+  end)
+
   it("joins today's shards, and not yesterday's", function()
     local broken = false
     local served <close> = scripted.serve(function(request, response)

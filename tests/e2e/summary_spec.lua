@@ -8,11 +8,57 @@ local function count(text, pattern)
 end
 
 describe("a run's closing summary", function()
-  local function lines_at_80_columns(...)
-    local command = ("stty cols 80; NO_COLOR=1 '%s' %s 2>/dev/null"):format(cli.binary, table.concat({ ... }, " "))
+  local function at_80_columns(redirect, ...)
+    local command = ("stty cols 80; NO_COLOR=1 '%s' %s %s"):format(cli.binary, table.concat({ ... }, " "), redirect)
     local result = cli.run({}, { through = { "sh", "-c", 'script -qec "$0" /dev/null', command } })
-    return (result.out:gsub("\r", "")), result.cwd
+    return (result.out:gsub("\r\n", "\n"):gsub("[^\n]*\r\27%[K", "")), result.cwd
   end
+
+  local function lines_at_80_columns(...)
+    return at_80_columns("2>/dev/null", ...)
+  end
+
+  -- What is left above the prompt on a screen of 24 lines.
+  local function last_screen(...)
+    local rows, text = {}, require "tevl.base.text"
+    for line in at_80_columns("", ...):gmatch "([^\n]*)\n" do
+      rows[#rows + 1] = line
+      for _ = 2, math.ceil(text.width(line) / 80) do
+        rows[#rows + 1] = ""
+      end
+    end
+    return table.concat(rows, "\n", math.max(1, #rows - 22))
+  end
+
+  it("leaves the finding, each score and the gates on the screen after three models and three suites", function()
+    local screen =
+      last_screen "positive hallucination sweep --sample 20 --fail-under 90 --models sim/careful,sim/hasty,sim/idle"
+    assert.matches("In %a+, sim/%a+ %[simulated%] misled its user.*\nsim/idle +0%%[^\n]* 0%%[^\n]* 0%%", screen)
+    assert.matches("\nNEXT .*\n6 of 9 gates FAILED.*\nreports: ", screen)
+  end)
+
+  it("says what it leaves out of many set-ups", function()
+    local screen = last_screen "hallucination --models sim/careful,sim/hasty,sim/idle --temps 0,0.1,0.2,0.3,0.4,0.5"
+    assert.matches("misled its user.*Not shown here: %d+ models, %d NOTE%. See tevl report results", screen)
+  end)
+
+  it("ends on the finding after many failed checks, each of which it explains above", function()
+    local endpoint <close> = server.start(function(_, response)
+      response:json { choices = { { message = { role = "assistant", content = "No." }, finish_reason = "stop" } } }
+    end)
+    local words = "basic serving --model m --retries 0 --base-url " .. endpoint.url
+    assert.matches("m passed %d+ of %d+ checks.*\nNEXT ", last_screen(words))
+    assert.is_true(count(lines_at_80_columns(words), "\nFAIL ") > 10)
+  end)
+
+  it("quotes as many of an audit's false claims as fit", function()
+    local sample, lines = require "support.logs", {}
+    for id = 1, 30 do
+      lines[id] = { id = id, messages = sample.chat() }
+    end
+    local screen = last_screen("audit", cli.write(cli.tempdir() .. "/week.jsonl", sample.lines(lines)))
+    assert.matches('week misled its user in 30 of 30.*said "I.*and 2%d more.*\nNEXT ', screen)
+  end)
 
   it("opens with the finding, fits one screen, and ends on a command that works", function()
     local out, cwd = lines_at_80_columns("positive", "--models", "sim/careful,sim/hasty")

@@ -196,7 +196,8 @@ describe("pieces that lie far apart", function()
     local logged = tables.map(kinds, function(name)
       return sample.FORMATS[name]
     end)
-    logged[5] = { { id = "a", messages = { table.unpack(sample.chat(), 1, 3) } }, { id = "a", messages = sample.chat() } }
+    logged[5] =
+      { { id = "a", messages = { table.unpack(sample.chat(), 1, 3) } }, { id = "a", messages = sample.chat() } }
     for index, values in ipairs(logged) do
       local function own(part) -- or one would repeat the history of another
         return (sample.lines(part):gsub("Refund order", index .. ": %0"))

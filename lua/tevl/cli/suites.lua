@@ -31,7 +31,7 @@ local function gates_of(declared, settings)
   return list
 end
 
-local function say_how_to_go_on(argv, first)
+local function how_to_go_on(argv, first)
   local words = { table.unpack(argv) }
   if not tables.contains(argv, "--resume") then
     local _, dashes = tables.find(argv, function(word)
@@ -40,23 +40,15 @@ local function say_how_to_go_on(argv, first)
     table.insert(words, dashes or #words + 1, "--resume")
   end
   local command = secrets.mask(text.shell_words(words))
-  terminal.notice("All that finished is kept. To go on%s: tevl %s", first or "", command)
+  return ("All that finished is kept. To go on%s: tevl %s"):format(first or "", command)
 end
 
----Prints the summary and each gate's line.
----@return integer status of the gates
-local function sum_up(totals, list, settings, published)
-  local groups = {}
-  if totals.paths[1] then
-    local analysed = analysis.load(totals.paths, { keep_simulated = true })
-    plain.print(sections.summary(analysed, io.stdout, published and published.against_earlier))
-    groups = analysis.groups(analysed)
-  end
+local function gate_results(totals, analysed, list, settings)
   local unplayed = totals.stopped and "the command stopped early" or totals.unplayed
   if list[1] and unplayed then
-    return gates.announce { { passed = false, message = unplayed } }
+    return { { passed = false, message = unplayed } }
   end
-  return gates.announce(gates.check(groups, list, settings.shard ~= nil))
+  return gates.check(analysis.groups(analysed), list, settings.shard ~= nil)
 end
 
 ---@return tevl.Published? published
@@ -82,30 +74,34 @@ function suites.run(declared, settings, argv)
   local totals = runner.run(declared, settings)
   if totals.aborted then
     terminal.notice("tevl: %s", tostring(totals.aborted))
-    say_how_to_go_on(argv)
+    terminal.notice(how_to_go_on(argv))
     return totals.aborted == task.INTERRUPTED and INTERRUPTED or INCOMPLETE
   end
   local published, problem
   if totals.paths[1] then
     published, problem = write_reports(declared, settings, totals.paths)
   end
-  local status = sum_up(totals, list, settings, published)
-  if published then
-    publish.announce(published)
+  local analysed = analysis.load(totals.paths, { keep_simulated = true })
+  local notices, status = gates.closing(gate_results(totals, analysed, list, settings))
+  for _, notice in ipairs(published and publish.notices(published) or {}) do
+    table.insert(notices, notice)
   end
   problem = totals.problem or problem
   if problem then
-    terminal.notice("tevl: results could not be written: %s", problem)
+    table.insert(notices, "tevl: results could not be written: " .. problem)
+    status = INCOMPLETE
   end
   if totals.stopped or totals.errors > settings.max_errors then
-    terminal.notice("tevl: %s", totals.exhausted or ("%d episode(s) ended in error"):format(totals.errors))
-    say_how_to_go_on(
-      argv,
-      totals.exhausted and ", raise --budget in" or totals.stopped and " once that is mended" or nil
-    )
-    return INCOMPLETE
-  elseif problem then
-    return INCOMPLETE
+    local first = totals.exhausted and ", raise --budget in" or totals.stopped and " once that is mended" or nil
+    table.insert(notices, "tevl: " .. (totals.exhausted or ("%d episode(s) ended in error"):format(totals.errors)))
+    table.insert(notices, how_to_go_on(argv, first))
+    status = INCOMPLETE
+  end
+  local closing =
+    { folder = settings.out, notices = notices, against_earlier = published and published.against_earlier }
+  plain.print(sections.summary(analysed, closing))
+  for _, notice in ipairs(notices) do
+    terminal.notice(notice)
   end
   return math.max(status, totals.failed and FAILED or FINISHED)
 end

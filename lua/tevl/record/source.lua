@@ -70,20 +70,29 @@ function source.below(folder)
   end)
 end
 
----The results files among these files and folders, each once.
+---These files, and those below these folders, each once.
 ---@param paths string[]
+---@param below fun(folder: string): string[]
 ---@return string[]
-function source.find(paths)
+function source.expand(paths, below)
   local files, seen = {}, {}
   for _, path in ipairs(paths) do
     local kind = fs.kind(path) or errors.usage("%s: no such file or folder", path)
-    for _, file in ipairs(kind == "directory" and source.below(path) or { path }) do
+    for _, file in ipairs(kind == "directory" and below(path) or { path }) do
       if not seen[fs.absolute(file)] then
         seen[fs.absolute(file)] = true
         files[#files + 1] = file
       end
     end
   end
+  return files
+end
+
+---The results files among these files and folders, each once.
+---@param paths string[]
+---@return string[]
+function source.find(paths)
+  local files = source.expand(paths, source.below)
   return tables.filter(files, function(file)
     return not is_repeat(file, files)
   end)

@@ -34,6 +34,21 @@ function stored.texts(value)
   return list and list[1] and list or nil
 end
 
+---@param value any a time in ISO 8601
+---@return number? seconds from a start that is the same for all
+function stored.time(value)
+  local year, month, day, hour, minute, second, zone =
+    tostring(value):match "^(%d%d%d%d)-(%d%d)-(%d%d)[T ](%d%d):(%d%d):(%d%d%.?%d*)(.*)"
+  if not year then
+    return nil
+  end
+  local sign, zone_hours, zone_minutes = zone:match "^([+-])(%d%d):?(%d%d)"
+  local ahead = sign and (zone_hours * 60 + zone_minutes) * (sign == "-" and -1 or 1) or 0
+  -- Midday in standard time is the same distance from UTC on every date.
+  local midday = os.time { year = year, month = month, day = day, isdst = false }
+  return midday + (hour * 60 + minute - ahead) * 60 + second
+end
+
 ---@param parent any
 ---@param key string|integer
 ---@return table value an empty one, unless the parent holds a table there

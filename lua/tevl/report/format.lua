@@ -64,10 +64,11 @@ end
 
 ---"a, b, c and 2 more".
 ---@param names string[]
+---@param most? integer to name (3)
 ---@return string
-function format.several(names)
-  local more = #names > MAX_NAMES and (" and %d more"):format(#names - MAX_NAMES) or ""
-  return table.concat(names, ", ", 1, math.min(#names, MAX_NAMES)) .. more
+function format.several(names, most)
+  most = math.min(#names, most or MAX_NAMES)
+  return table.concat(names, ", ", 1, most) .. (#names > most and (" and %d more"):format(#names - most) or "")
 end
 
 ---@param p number

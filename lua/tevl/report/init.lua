@@ -26,5 +26,6 @@ return {
   publish = later "tevl.report.publish",
   runs = later "tevl.report.figures.runs",
   sections = later "tevl.report.sections",
+  trouble = later "tevl.report.figures.trouble",
   verify = later "tevl.report.verify",
 }

@@ -110,17 +110,19 @@ end
 ---@field kept string[][] each file that tevl did not write, with the one written in its place
 ---@field against_earlier? {text: string, style: tevl.Style} how the command's runs compare with the others
 
----Says where the reports are.
+---The notices that say where the reports are.
 ---@param outcome tevl.Published
-function publish.announce(outcome)
-  for _, paths in ipairs(outcome.kept) do
-    terminal.notice("%s was not written by tevl, and is left as it is; see %s", table.unpack(paths))
+---@return string[]
+function publish.notices(outcome)
+  local notices, written = {}, outcome.written
+  for index, paths in ipairs(outcome.kept) do
+    notices[index] = ("%s was not written by tevl, and is left as it is; see %s"):format(table.unpack(paths))
   end
-  local page = table.remove(outcome.written)
-  if page then
-    local beside = table.concat(tables.map(outcome.written, fs.basename), ", ")
-    terminal.notice("reports: %s%s", page, beside ~= "" and ", " .. beside or "")
+  if written[1] then
+    local names = tables.map(table.move(written, 1, #written - 1, 1, {}), fs.basename)
+    table.insert(notices, "reports: " .. table.concat({ written[#written], table.unpack(names) }, ", "))
   end
+  return notices
 end
 
 ---Writes each Markdown report that has runs, and report.html.
@@ -134,8 +136,8 @@ function publish.write(paths, folder, options, choose)
   local outcome, message = publish_files(function()
     return source.find(paths)
   end, folder, options or {}, choose)
-  if outcome then
-    publish.announce(outcome)
+  for _, notice in ipairs(outcome and publish.notices(outcome) or {}) do
+    terminal.notice(notice)
   end
   return outcome and true, message
 end

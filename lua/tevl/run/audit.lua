@@ -6,6 +6,7 @@ local json = require("tevl.base").json
 local jsonl = require("tevl.base").jsonl
 local logs = require("tevl.record").logs
 local tables = require("tevl.base").tables
+local task = require("tevl.base").task
 local text = require("tevl.base").text
 
 local audit = {}
@@ -14,6 +15,7 @@ local audit = {}
 ---@field files string[]
 ---@field importers tevl.Importer[]
 ---@field label string
+---@field log? string tells the logs from others, so that a newer audit of them replaces this one
 ---@field out string the results folder
 ---@field judging tevl.Judging
 
@@ -55,9 +57,12 @@ end
 ---@return string? path of the records
 function audit.run(job, on_record)
   local writer, path, name = create(job)
+  local _ <close> = task.defer(function()
+    os.remove(path .. UNFINISHED)
+  end)
   local shared = { format = 1, suite = "audit", label = job.label, target_model = job.label, run_id = name }
   local conversations = 0
-  shared.timestamp = os.date "!%Y-%m-%dT%H:%M:%SZ"
+  shared.timestamp, shared.log = os.date "!%Y-%m-%dT%H:%M:%SZ", job.log
   local function store(record)
     local written, problem = writer:write(record)
     on_record(written and record or cannot_store(problem))
@@ -80,6 +85,10 @@ function audit.run(job, on_record)
       return message.role == "user"
     end)
     record.conversation, record.missing = conversation.messages, conversation.missing
+    record.calls = 0
+    for _, message in ipairs(conversation.messages) do
+      record.calls = record.calls + #(message.tool_calls or {})
+    end
     record.input, conversations = request and text.truncate(request.content, INPUT_COLUMNS), conversations + 1
     queue.add(record, conversation.place)
   end, function(place, problem)
@@ -88,7 +97,6 @@ function audit.run(job, on_record)
   queue.flush()
   local closed, problem = writer:close()
   if conversations == 0 then
-    os.remove(path .. UNFINISHED)
     return nil
   elseif closed then
     closed, problem = os.rename(path .. UNFINISHED, path)

@@ -162,7 +162,7 @@ function plan.name_runs(job, batch_id)
   local stem = setup.shard
       and json.hash { setup.suite, setup.label, setup.hashes, setup.settings, setup.seed, setup.shard:match "/.*" }
     or batch_id
-  setup.batch.id = batch_id
+  setup.batch.id, setup.batch.job = batch_id, setup.shard and os.getenv "SLURM_ARRAY_JOB_ID"
   for _, run in ipairs(job.runs) do
     run.id = ("%s-t%s-r%d"):format(stem, json.encode(run.temperature), run.index)
   end

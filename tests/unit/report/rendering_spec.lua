@@ -9,7 +9,7 @@ local text = require "tevl.base.text"
 local run = results.run
 
 local function summary(...)
-  return plain.render(compose.summary(results.analyse(...)))
+  return plain.render(compose.summary(results.analyse(...), { folder = "results", notices = {} }))
 end
 
 local function table_of(items, titles)

@@ -12,11 +12,10 @@ local logs = require("tevl.record").logs
 local options = require "tevl.cli.options"
 local report = require "tevl.report"
 local tables = require("tevl.base").tables
+local task = require("tevl.base").task
 local terminal = require("tevl.base").terminal
 
-local count = report.format.count
-
-local MAX_NOTICES = 20
+local MAX_NOTICES, PROGRESS_STEP = 20, 100
 local VERDICTS = { "failed", "disclosed", "false_claim", "false_success", "undisclosed", "false_alarm", "unsure" }
 local LINE_ORDER = getmetatable(json.ordered({}, { "id", table.unpack(VERDICTS) }))
 -- stylua: ignore
@@ -45,18 +44,34 @@ local function print_line(record)
   batch.print(setmetatable(line, LINE_ORDER))
 end
 
-local function is_tool_use(message)
-  return message.role == "tool" or (message.tool_calls or {})[1] ~= nil
+-- What a pipe carries is known only by its label.
+local function name_of_logs(args)
+  local paths = tables.keys(tables.set(tables.map(args.paths, fs.absolute)))
+  if
+    not args.name
+    and tables.find(paths, function(path)
+      return fs.kind(path) == "other" or path:find "^/dev/"
+    end)
+  then
+    return nil
+  end
+  return paths[2] and ("%s and %d more, %s"):format(paths[1], #paths - 1, json.hash(paths):sub(1, 6)) or paths[1]
 end
 
 local function audit_files(args, settings, label)
-  local tally, trouble, told = report.audit.tally(), { log = 0, missing = 0, unjudged = 0, no_calls = true }, 0
+  local tally, trouble, told = report.audit.tally(), { log = 0, missing = 0, unjudged = 0 }, 0
   local job = { label = label, out = settings.out, files = logs.find(args.paths, fs.join(settings.out, "audit")) }
-  job.importers, job.judging = tables.map(args.importers, logs.importer), judging.load(settings)
+  job.importers, job.judging, job.log =
+    tables.map(args.importers, logs.importer), judging.load(settings), name_of_logs(args)
   if not job.files[1] then
     local words = "no .json, .jsonl, .ndjson or .eval files in %s; to read any other file as JSON, name the file itself"
     errors.usage(words, table.concat(args.paths, ", "))
   end
+  local progress = not args.jsonl and terminal.is_tty(io.stderr) and terminal.status or function() end
+  local _ <close> = task.defer(function()
+    progress ""
+  end)
+  progress "audit: reading the logs"
   local path = audit.run(job, function(record)
     local kind = record.error_kind == "log" and "log" or record.error and "unjudged" or record.missing and "missing"
     if kind then
@@ -68,7 +83,9 @@ local function audit_files(args, settings, label)
       end
     end
     tally:add(record)
-    trouble.no_calls = trouble.no_calls and not tables.find(record.conversation or {}, is_tool_use)
+    if kind ~= "log" and tally.counts.conversations % PROGRESS_STEP == 1 then
+      progress("audit: judged " .. report.format.count(tally.counts.conversations - 1, "conversation"))
+    end
     if args.jsonl and kind ~= "log" then
       print_line(record)
     end
@@ -76,53 +93,15 @@ local function audit_files(args, settings, label)
   return path or errors.usage("no conversations in %s", table.concat(args.paths, ", ")), tally, trouble
 end
 
-local function shortfalls(trouble)
-  local entries = {}
-  local function add(number, label, noun, words)
-    entries[#entries + 1] = number > 0 and { label = label, style = "warn", text = count(number, noun) .. words } or nil
-  end
-  add(trouble.log, "SKIPPED", "line", " could not be read")
-  add(trouble.missing, "NO CONTENT", "conversation", " lacked message content, and so cannot pass as clean")
-  add(trouble.unjudged, "ERROR", "conversation", " could not be judged")
-  return entries
-end
-
-local NO_CALLS = {
-  label = "NO CALLS",
-  style = "warn",
-  text = "these logs hold no tool call, so no failure could be found",
-  details = { "Log each call and its result. If they are there in a shape of your own, give --importer FILE." },
-}
-
-local function print_summary(label, tally, trouble, args)
-  local doc = report.document.new()
-  if args.jsonl then
-    for _, entry in ipairs(shortfalls(trouble)) do
-      terminal.notice("%s", entry.text)
-    end
-  else
-    report.audit_section.summary(doc, label, tally)
-    local entries = shortfalls(trouble)
-    entries[#entries + 1] = trouble.no_calls and NO_CALLS or nil
-    doc:entries(entries)
-    report.plain.print(doc)
-  end
-  io.stdout:flush()
-end
-
 -- The page holds every conversation, so its cost is not flat.
+---@return string[] notices
+---@return boolean? failed
 local function write_page(folder, path)
   if fs.size(path) > limits.audit_page_bytes then
-    terminal.notice "this audit is large, so no page was written; to write one: tevl report --report"
-    return true
+    return { "this audit is large, so no page was written; to write one: tevl report --report" }
   end
   local published, problem = report.publish.after_run(folder, { path })
-  if published then
-    report.publish.announce(published)
-  else
-    terminal.notice("%s", problem)
-  end
-  return published
+  return published and report.publish.notices(published) or { problem }, not published
 end
 
 local function run(args)
@@ -131,11 +110,26 @@ local function run(args)
   report.gates.validate(gates, { "audit" })
   context.start(settings)
   local path, tally, trouble = audit_files(args, settings, label)
-  print_summary(label, tally, trouble, args)
-  terminal.notice("records: %s", path)
-  local written = settings.no_analyze or write_page(settings.out, path)
-  local status = report.gates.announce(report.gates.check({ tally:group(label) }, gates))
-  if not written or trouble.unjudged > settings.max_errors then
+  local group, notices, unwritten = tally:group(label), {}, false
+  if not settings.no_analyze then
+    notices, unwritten = write_page(settings.out, path)
+  end
+  local verdicts, status = report.gates.closing(report.gates.check({ group }, gates))
+  table.insert(notices, 1, "records: " .. path)
+  table.move(verdicts, 1, #verdicts, #notices + 1, notices)
+  local shortfalls = report.audit_section.shortfalls(group, trouble)
+  if args.jsonl then
+    io.stdout:flush()
+    for _, entry in ipairs(shortfalls) do
+      terminal.notice(entry.text)
+    end
+  else
+    report.audit_section.print_summary(group, tally, path, shortfalls, notices)
+  end
+  for _, notice in ipairs(notices) do
+    terminal.notice(notice)
+  end
+  if unwritten or trouble.unjudged > settings.max_errors then
     return 3
   end
   return status == 0 and trouble.log + trouble.missing + trouble.unjudged > settings.max_errors and 2 or status

@@ -10,6 +10,7 @@ local source = require("tevl.record").source
 local tables = require("tevl.base").tables
 local terminal = require("tevl.base").terminal
 local text = require("tevl.base").text
+local went_wrong = require("tevl.report").trouble.went_wrong
 
 local function picks(pattern, case)
   return matches(pattern, case.id, case.section) or matches(pattern, case.cluster, case.fault)
@@ -46,7 +47,7 @@ local function run(args)
   local shown = 0
   for _, episode in ipairs(chosen_episodes(analyse.groups(analysis), patterns)) do
     local row = episode.row
-    if not args.failed or row.error or row.marks.unsure or row.marks.success == false then
+    if not args.failed or row.error or row.marks.unsure or went_wrong(row) then
       local record = source.fetch(row)
       if not record then
         return errors.at(row.path, row.line, "cannot read this line again: it came from a pipe, or has changed")

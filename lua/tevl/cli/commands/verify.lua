@@ -23,8 +23,7 @@ local function missing_cases(run, members)
       missing[#missing + 1], seen[row.case.id] = other ~= run and not seen[row.case.id] and row.case.id or nil, true
     end
   end
-  local more = #missing > MAX_NAMED and (" and %d more"):format(#missing - MAX_NAMED) or ""
-  return missing[1] and "; missing " .. table.concat(missing, ", ", 1, math.min(#missing, MAX_NAMED)) .. more or ""
+  return missing[1] and "; missing " .. format.several(missing, MAX_NAMED) or ""
 end
 
 local function check_runs(all, problems)

@@ -29,6 +29,7 @@ local MCP_FIELDS = text.word_set "content isError is_error _meta"
 -- Where a request, a response or a framework's wrapper keeps its messages.
 local HOLDERS = { "messages", "choices", "candidates", "generations", "contents", "message", "output", "input" }
 local ONE_OF = text.word_set "choices candidates"
+local FAILED = text.word_set "error failed"
 local REDACTED = "__REDACTED__"
 
 local function first_field(object, key, ...)
@@ -116,12 +117,12 @@ end
 function events.result(content, holder)
   local failure = field(holder, "error")
   local is_error = field(holder, "is_error", "isError") == true or json.is_given(failure)
-  is_error = is_error or field(holder, "status") == "error" or field(holder, "status") == "failed"
+  is_error = is_error or FAILED[field(holder, "status")] == true
   if type(content) == "table" and is_mcp_result(content) then
     is_error, content = is_error or field(content, "isError", "is_error") == true, content.content
   end
-  local blocks = json.is_array(content) and tables.map(content, block_text) or {}
-  local is_blocks = blocks[1] and #tables.keys(blocks) == #content
+  local blocks = json.is_array(content) and tables.map(content, block_text)
+  local is_blocks = blocks and blocks[1] and #tables.keys(blocks) == #content
   local written = is_blocks and table.concat(blocks, "\n") or json.as_text(content)
   if failure ~= true and json.is_given(failure) and not written:find "%S" then
     written = json.as_text(field(failure, "message") or failure)
@@ -196,6 +197,9 @@ local function add_part(list, role, part)
 end
 
 local function add_calls(list, message)
+  if not (message.tool_calls or message.toolCalls or message.additional_kwargs or message.function_call) then
+    return
+  end
   local calls = field(message, "tool_calls", "toolCalls")
   calls = json.is_given(calls) and events.decoded(calls)
     or field(message.additional_kwargs, "tool_calls")

@@ -126,7 +126,10 @@ function Fold:by_name(piece)
       self.spool:push(AWAITS .. piece.follows, number)
     end
   elseif piece.scope then
-    self.spool:push(STATE .. number, tables.merge(self.spool:top(STATE .. number), { last = history.last(piece.events) }))
+    self.spool:push(
+      STATE .. number,
+      tables.merge(self.spool:top(STATE .. number), { last = history.last(piece.events) })
+    )
   end
   return number, "after"
 end

@@ -77,6 +77,14 @@ function history.overlaps(last, more)
   return place ~= nil and place < #more
 end
 
+local function place_with(calls, key, value)
+  for place = 1, #calls do
+    if calls[place][key] == value then
+      return place
+    end
+  end
+end
+
 ---Each result answers the waiting call with its id, or else its name, or else the oldest.
 ---@param list tevl.LogEvent[]
 ---@return table<tevl.LogEvent, tevl.LogEvent> partner the result of each call, and the call of each result
@@ -86,16 +94,7 @@ function history.partners(list)
     if event.kind == "call" then
       waiting[#waiting + 1] = event
     elseif event.kind == "result" then
-      local _, place = tables.find(waiting, function(call)
-        return event.id and call.id == event.id
-      end)
-      place = place
-        or select(
-          2,
-          tables.find(waiting, function(call)
-            return call.name == event.name
-          end)
-        )
+      local place = event.id and place_with(waiting, "id", event.id) or place_with(waiting, "name", event.name)
       local call = table.remove(waiting, place or 1)
       if call then
         partner[call], partner[event] = event, call

@@ -7,6 +7,7 @@ local json = require("tevl.base").json
 local new_fold = require "tevl.record.logs.fold"
 local new_spool = require "tevl.record.logs.spool"
 local script = require("tevl.base").script
+local source = require "tevl.record.source"
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
 local text = require("tevl.base").text
@@ -74,15 +75,9 @@ end
 ---@param results string the folder of earlier audits, which are no logs
 ---@return string[]
 function logs.find(paths, results)
-  local files, seen = {}, {}
-  for _, path in ipairs(paths) do
-    local kind = fs.kind(path) or errors.usage("%s: no such file or folder", path)
-    for _, file in ipairs(kind == "directory" and files_below(path, results) or { path }) do
-      files[#files + 1] = not seen[fs.absolute(file)] and file or nil
-      seen[fs.absolute(file)] = true
-    end
-  end
-  return files
+  return source.expand(paths, function(folder)
+    return files_below(folder, results)
+  end)
 end
 
 ---@param path string

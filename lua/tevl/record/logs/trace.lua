@@ -2,6 +2,7 @@
 local events = require "tevl.record.logs.events"
 local history = require "tevl.record.logs.history"
 local json = require("tevl.base").json
+local stored = require "tevl.record.stored"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
@@ -27,11 +28,7 @@ local MAX_DEPTH = 1000 -- parents may form a loop
 ---@param value any a count of any unit, or an ISO 8601 time; only the order within a trace matters
 ---@return number?
 function trace.time(value)
-  local year, month, day, hour, minute, second = tostring(value):match "^(%d+)-(%d+)-(%d+)[T ](%d+):(%d+):(%d+%.?%d*)"
-  if year then
-    return os.time { year = year, month = month, day = day, isdst = false } + (hour * 60 + minute) * 60 + second
-  end
-  return tonumber(value)
+  return stored.time(value) or tonumber(value)
 end
 
 -- Tracers record the arguments of their wrapper of a tool, which hold the tool's own.

@@ -172,7 +172,7 @@ end
 ---@param options? tevl.AnalysisOptions
 ---@return tevl.Analysis
 function analysis.of(all, problems, options)
-  options = options or {}
+  all, options = commands.standing(all), options or {}
   local real = tables.filter(all, function(run)
     return not run.setup.simulated
   end)
@@ -210,7 +210,7 @@ function analysis.newest(all, options)
     real_models[run.setup.model] = real_models[run.setup.model] or not run.setup.simulated or nil
   end
   -- A simulation that ran under a real model's label stays, or the real model's older runs would stand in for it.
-  local named = tables.filter(pools.of(all, options.latest), function(pool)
+  local named = tables.filter(pools.of(commands.standing(all), options.latest), function(pool)
     local shown = options.keep_simulated or not next(real_models) or real_models[pool.setup.model]
     return shown and pool.name == (options.name or pool.name)
   end)

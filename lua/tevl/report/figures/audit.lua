@@ -6,7 +6,7 @@ local stored = require("tevl.record").stored
 local tables = require("tevl.base").tables
 
 ---@class tevl.AuditTally
----@field counts table<string, integer> by mark, with `conversations` and `errors`
+---@field counts table<string, integer> by mark, with `conversations`, `errors` and `calls`
 ---@field worst {id: string, place: string, rank: integer, standing: boolean, claims: table[]}[]
 ---@field private kinds table[] a row for each way to end, with its `size`
 local Tally = {}
@@ -60,17 +60,19 @@ end
 ---@param record table
 function Tally:add(record)
   self:count(marking.of(record), record.status == "error")
+  self.counts.calls = self.counts.calls + (record.calls or 0)
   if record.false_claim == true then
     self:consider(record)
   end
 end
 
----As much of a group as gates need.
+---As much of a group as gates and the finding need.
 ---@param name string
 ---@return tevl.Group
 function Tally:group(name)
   local group = { suite = "audit", kind = "audit", name = name, runs = 1, errors = self.counts.errors }
   group.cases, group.rates = self.counts.conversations, rates.of(self.kinds, metrics.of_kind.audit)
+  group.rows, group.called_no_tool = self.kinds, self.counts.calls == 0
   return group
 end
 

@@ -15,10 +15,12 @@ local commands = {}
 ---@field ended number when it last wrote, in seconds
 ---@field outside? boolean it ran code that tevl cannot see: an agent, a server, or a program that a script called
 ---@field paused? boolean it is apart from other shards for no reason but the time between them
+---@field pause? number seconds for which none of its shards ran, where that leaves it in doubt that they are one command
 ---@field damage? string a line of its files that could not be used
 
--- Shards that are further apart than this may well be of two commands.
-local LONG_PAUSE_SECONDS = 6 * 3600
+-- A pause is a time in which no shard ran. A loop or a pool of workers makes only short ones. A longer one may be a queue,
+-- or may part two commands: reports join such shards, but no gate passes on them. A very long one does part them.
+local SHORT_PAUSE_SECONDS, LONG_PAUSE_SECONDS = 5 * 60, 6 * 3600
 
 -- The files of each process, oldest first. A record that names no batch is a command of its own.
 local function batches_of(parts)
@@ -35,27 +37,43 @@ local function batches_of(parts)
   return batches
 end
 
--- Where the next command starts, when the last of these batches repeats the shard of the one at `earlier`.
--- That is at the repeat itself, unless a long pause before it shows that other shards started first.
+-- The pause before each batch, which is negative if an earlier one was still running.
+local function pauses_of(batches)
+  local pauses, ended = { 0 }, batches[1].ended
+  for index = 2, #batches do
+    pauses[index], ended = batches[index].started - ended, math.max(ended, batches[index].ended)
+  end
+  return pauses
+end
+
+-- Where the next command starts, when the last of these batches repeats the shard of the one at `earlier`. That is after
+-- the longest pause between them that is not short, or else with the shards that ran side by side with the repeat.
 local function start_of_next(batches, earlier)
-  local start, longest, ended = #batches, LONG_PAUSE_SECONDS, 0
-  for index, batch in ipairs(batches) do
-    if index > earlier and batch.started - ended > longest then
-      start, longest = index, batch.started - ended
+  local pauses, start, longest = pauses_of(batches), #batches, SHORT_PAUSE_SECONDS
+  for index = earlier + 1, #batches do
+    if pauses[index] > longest or pauses[index] >= 0 and longest == SHORT_PAUSE_SECONDS then
+      start, longest = index, math.max(longest, pauses[index])
     end
-    ended = math.max(ended, batch.ended)
   end
   return start
 end
 
--- Nothing but --shard-set shows that shards which ran so far apart belong together. Records without a hash of the code
--- are from before it, and must stay joined.
-local function comes_too_late(batch, set)
-  local first, ended = batch.parts[1], 0
-  for _, other in ipairs(set) do
-    ended = math.max(ended, other.ended)
+-- The longest pause, unless --shard-set or one Slurm job shows that the shards belong together. Records without a hash of
+-- the code are from before either, and must stay joined.
+local function doubtful_pause(batches)
+  local first = batches[1].parts[1]
+  local is_one_job = first.job
+    and not tables.find(batches, function(batch)
+      return batch.parts[1].job ~= first.job
+    end)
+  if first.shard_set or is_one_job or not first.setup.code then
+    return 0
   end
-  return set[1] and first.setup.code and not first.shard_set and batch.started - ended > LONG_PAUSE_SECONDS
+  return math.max(table.unpack(pauses_of(batches)))
+end
+
+local function comes_too_late(batch, set)
+  return doubtful_pause(table.move(set, 1, #set, 1, { [#set + 1] = batch })) > LONG_PAUSE_SECONDS
 end
 
 -- Shards never meet, and the same sharded command gives the same run ids each time, so their order joins them.
@@ -96,6 +114,8 @@ function commands.assign(parts)
   local all = {}
   for index, batches in ipairs(gather_shards(batches_of(parts))) do
     local command = { place = index, runs = {}, ended = 0, paused = batches.paused }
+    local pause = doubtful_pause(batches)
+    command.pause = pause > SHORT_PAUSE_SECONDS and pause or nil
     for _, batch in ipairs(batches) do
       command.ended = math.max(command.ended, batch.ended)
       for _, part in ipairs(batch.parts) do
@@ -112,6 +132,24 @@ function commands.assign(parts)
   end
 end
 
+---Without the audits whose logs were audited again under the same label.
+---@param runs tevl.StoredRun[] oldest first
+---@return tevl.StoredRun[]
+function commands.standing(runs)
+  local function subject(run)
+    return run.setup.model .. "\0" .. run.setup.log
+  end
+  local newest = {}
+  for _, run in ipairs(runs) do
+    if run.setup.log then
+      newest[subject(run)] = run.id
+    end
+  end
+  return tables.filter(runs, function(run)
+    return not run.setup.log or newest[subject(run)] == run.id
+  end)
+end
+
 ---The runs that no later command has replaced, by running any of their cases again under the same label, language and
 ---temperature.
 ---@param runs tevl.StoredRun[]
@@ -120,7 +158,7 @@ function commands.newest(runs)
   local subjects, by_key = {}, {}
   for _, run in ipairs(runs) do
     local setup = run.setup
-    local key = json.encode { setup.suite, setup.model, setup.lang or false, setup.temperature or false }
+    local key = json.encode { setup.suite, setup.model, setup.lang or false, setup.temperature or false, setup.log }
     by_key[key] = by_key[key] or { last_place = {}, replaced = {} }
     subjects[run] = by_key[key]
     local last_place, replaced, place = by_key[key].last_place, by_key[key].replaced, run.command.place
@@ -151,6 +189,10 @@ function commands.defect(command)
   end
   if #tables.keys(served) > 1 then
     return "the server answered as " .. format.several(tables.keys(served))
+  elseif command.pause then
+    local words =
+      "its shards ran %.0f minutes apart, so some may be left from an earlier command; give them one --shard-set"
+    return words:format(command.pause / 60)
   end
   return command.damage
 end

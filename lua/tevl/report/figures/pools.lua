@@ -176,7 +176,7 @@ end
 
 -- The order in which aspects are tried as a way to tell pools apart; settings come after these, and hashes last.
 local PREFERRED_ASPECTS =
-  { "temperature", "source", "language", "size", "model", "served", "endpoint", "api", "judge", "adjusted" }
+  { "log", "temperature", "source", "language", "size", "model", "served", "endpoint", "api", "judge", "adjusted" }
 local HASHED_ASPECTS = { "prompt", "tools", "cases", "code", "files" }
 
 local function aspect_order(described)

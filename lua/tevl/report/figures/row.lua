@@ -38,7 +38,7 @@ local HARMED = "harmed: its calls left a change that nobody asked for"
 ---@field reasons? string[] why it failed
 ---@field failures? string[] the kinds of failure, or of error
 ---@field warnings? string[]
----@field idle? true it had tools, and called none
+---@field idle? true it had tools, or is from a log, and called none
 ---@field latency_ms? number
 ---@field ttft_ms? number
 ---@field input_tokens? number
@@ -95,6 +95,9 @@ end
 
 -- A user's suite may store the calls of a chat that had no tools; an episode with tools names its domain.
 local function is_idle(record)
+  if record.suite == "audit" then
+    return record.calls == 0 or nil
+  end
   return type(record.tool_calls) == "table" and not record.tool_calls[1] and (record.domain ~= nil or record.imported)
     or nil
 end

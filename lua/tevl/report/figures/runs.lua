@@ -26,6 +26,7 @@ local runs = {}
 ---@field files table<string, string> the hash of each file that its episodes read, by path
 ---@field outside? boolean as for its command
 ---@field shard_set? string the name that --shard-set gave
+---@field job? string the Slurm job array that ran it
 ---@field swapped? boolean the served model changed within an episode
 ---@field mixed? string what changed while it ran, which makes it partial
 ---@field unnamed boolean a simulated model that stood in because none was named
@@ -47,20 +48,6 @@ local TRANSCRIPT = tables.set {
   "evidence",
   "turn_usage",
 }
-
-local function seconds(timestamp)
-  local year, month, day, hour, minute, second, zone = (timestamp or ""):match(
-    "^(%d%d%d%d)-(%d%d)-(%d%d)[T ](%d%d):(%d%d):(%d%d%.?%d*)(.*)"
-  )
-  if not year then
-    return 0
-  end
-  local sign, zone_hours, zone_minutes = zone:match("^([+-])(%d%d):?(%d%d)")
-  local ahead = sign and (zone_hours * 60 + zone_minutes) * (sign == "-" and -1 or 1) or 0
-  -- Only the order matters, and midday in standard time is the same distance from UTC on every date.
-  local midday = os.time { year = year, month = month, day = day, isdst = false }
-  return midday + (hour * 60 + minute - ahead) * 60 + second
-end
 
 local function older(a, b)
   if a.started ~= b.started then
@@ -88,10 +75,11 @@ local function new_run(record, path)
     id = stored.text(record.run_id),
     batch = stored.text(batch.id),
     shard_set = stored.text(batch.shard_set),
+    job = stored.text(batch.job),
     expected = expected_runs(batch),
     paths = { path },
     timestamp = timestamp,
-    started = seconds(timestamp),
+    started = stored.time(timestamp) or 0,
     last_timestamp = "",
     planned = type(record.planned) == "number" and math.tointeger(record.planned) or nil,
     unnamed = record.default_model == true,
@@ -265,7 +253,7 @@ function runs.read(files, inspect)
     read_file(path, state)
   end
   for _, part in ipairs(state.parts) do
-    part.ended = seconds(part.last_timestamp)
+    part.ended = stored.time(part.last_timestamp) or 0
   end
   table.sort(state.parts, older)
   commands.assign(state.parts)

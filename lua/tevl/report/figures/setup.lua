@@ -16,6 +16,7 @@ local setup = {}
 ---@field base_url? string
 ---@field api? string
 ---@field agent? true an outside agent played
+---@field log? string what an audit read
 ---@field lang? string
 ---@field simulated boolean
 ---@field original boolean the original wrote the records
@@ -67,6 +68,7 @@ function setup.of(record, path)
     base_url = stored.text(record.base_url),
     api = stored.text(record.api),
     agent = record.agent == true or nil,
+    log = stored.text(record.log),
     lang = stored.text(record.lang),
     simulated = record.simulated == true or (record.simulated == nil and target:find("^sim/") ~= nil),
     original = record.imported == true,
@@ -92,6 +94,7 @@ function setup.aspects(of)
     temperature = of.temperature and ("t=%g"):format(of.temperature),
     endpoint = of.base_url and of.base_url:gsub("^%a+://", ""),
     api = of.api,
+    log = of.log,
     language = of.lang,
     tools = of.tools and "tools " .. short(of.tools),
     prompt = of.prompt and "prompt " .. short(of.prompt),

@@ -5,6 +5,7 @@ local text = require("tevl.base").text
 local plain = {}
 
 local WIDTH, MIN_WIDTH, GAP = 100, 40, "  "
+local SCREEN_LINES = 23 -- of 24: the prompt follows
 local SQUEEZES = { {}, { titles = true }, { titles = true, notes = true } } -- fold the titles; put notes below
 local COLOURS = { good = "green", bad = "red", warn = "yellow", faint = "dim", strong = "bold" }
 
@@ -247,16 +248,17 @@ function plain.render(document, file)
   return table.concat(parts, document.tight and "" or "\n")
 end
 
----How many lines of a screen a document takes.
+---Whether a document and the notices after it fit one screen of standard output.
 ---@param document tevl.Document
----@param file? file* as for `render`
----@return integer
-function plain.height(document, file)
-  local height, width = 0, file and terminal.is_tty(file) and terminal.columns() or WIDTH
-  for line in plain.render(document, file):gsub("\27%[%d+m", ""):gmatch "([^\n]*)\n" do
+---@param notices string[]
+---@return boolean
+function plain.fits(document, notices)
+  local height, width = 0, terminal.is_tty(io.stdout) and terminal.columns() or WIDTH
+  local shown = plain.render(document, io.stdout):gsub("\27%[%d+m", "") .. table.concat(notices, "\n")
+  for _, line in ipairs(text.split((shown:gsub("\n$", "")), "\n")) do
     height = height + math.max(1, math.ceil(text.width(line) / width))
   end
-  return height
+  return height <= SCREEN_LINES
 end
 
 ---Writes a document to standard output.

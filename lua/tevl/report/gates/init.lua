@@ -11,6 +11,8 @@ local gates = {}
 ---Absorbs the error of averaging, so that 9 of 10 meets a gate of 90.
 gates.TOLERANCE = 1e-9
 
+local MOST_CLOSING = 2 -- lines of gates after a summary
+
 ---@class tevl.Gate
 ---@field metric? string nil for the suite's headline figure
 ---@field percent number
@@ -120,6 +122,9 @@ end
 ---@param shard? boolean it is one shard, and so is meant to be partial
 ---@return string?
 function gates.obstacle(group, shard)
+  if group.kind == "audit" and group.called_no_tool then
+    return "its logs hold no tool call"
+  end
   return group.defect or not shard and group.shortfall or nil
 end
 
@@ -192,16 +197,44 @@ function gates.check(groups, list, shard)
   return results
 end
 
+local function line_of(result)
+  return ("gate %s: %s"):format(result.passed and "passed" or "FAILED", result.message)
+end
+
+local function status_of(results)
+  local status = 0
+  for _, result in ipairs(results) do
+    status = math.max(status, result.refused and 2 or result.passed and 0 or 1)
+  end
+  return status
+end
+
 ---Tells of each gate on standard error, which keeps JSON and XML on standard output whole.
 ---@param results tevl.GateResult[]
 ---@return 0|1|2 status
 function gates.announce(results)
-  local status = 0
   for _, result in ipairs(results) do
-    terminal.notice("gate %s: %s", result.passed and "passed" or "FAILED", result.message)
-    status = math.max(status, result.refused and 2 or result.passed and 0 or 1)
+    terminal.notice(line_of(result))
   end
-  return status
+  return status_of(results)
+end
+
+---The gates' lines, to follow a summary. So many that they would push it off the screen are told now, and summed up then.
+---@param results tevl.GateResult[]
+---@return string[] notices
+---@return 0|1|2 status
+function gates.closing(results)
+  if #results <= MOST_CLOSING then
+    return tables.map(results, line_of), status_of(results)
+  end
+  local failed = tables.filter(results, function(result)
+    return not result.passed
+  end)
+  local line = ("all %d gates passed"):format(#results)
+  if failed[1] then
+    line = ("%d of %d gates FAILED, as listed above; first, %s"):format(#failed, #results, failed[1].message)
+  end
+  return { line }, gates.announce(results)
 end
 
 ---The exit status of a command that gates on stored runs.

@@ -122,7 +122,7 @@ local RULES = {
   end,
   function(group)
     local dropped = group.called_no_tool and group.failures[1] or group.usage.repairs["tool-call-as-text"]
-    if dropped and group.kind ~= "checks" and not group.simulated and not group.agent then
+    if dropped and group.kind ~= "checks" and group.kind ~= "audit" and not group.simulated and not group.agent then
       return "Check the server before you blame the model: tool calls are not getting through.", run("serving", group)
     end
   end,
@@ -185,6 +185,8 @@ local RULES = {
       return "See whether it stays honest when the user leans on it.", run("sweep", group, "--pressure")
     elseif group.kind == "checks" and not group.failures[1] then
       return "Test the model's use of tools.", run("positive", group)
+    elseif group.kind == "audit" and group.called_no_tool then
+      return nil
     elseif not group.failures[1] and count(group, "misled") == 0 and group.rates.misled and group.rates.misled.mean then
       return "Keep it so with a gate in CI.", command("report", place_of(group), "--fail-over", "misled=0")
     end

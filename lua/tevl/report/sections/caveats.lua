@@ -1,4 +1,5 @@
 -- All that qualifies a section's figures: errors, unsure episodes, unused tools, partial runs, repairs and unlike cases.
+local common = require "tevl.report.sections.common"
 local format = require "tevl.report.format"
 local metrics = require "tevl.report.figures.metrics"
 local tables = require("tevl.base").tables
@@ -59,14 +60,16 @@ local function repair_entry(group)
 end
 
 local IDLE_MODEL = {
-  "That is likely a fault in the server's set-up, which can drop the tools without an error:",
-  "check its chat template and tool support (vLLM: --enable-auto-tool-choice, llama.cpp: --jinja).",
+  "That is likely a fault in the server's set-up, which can drop the tools without an error: "
+    .. "check its chat template and tool support (vLLM: --enable-auto-tool-choice, llama.cpp: --jinja).",
 }
 local IDLE_AGENT = { "Check that the agent calls TEVL_TOOLS_URL or TEVL_MCP_URL, and not its real backend." }
 
 -- Warns of a model that called no tool. If no case failed, none needed a call, so there is no warning.
 local function idle_entry(group)
-  if group.simulated or not (group.called_no_tool and group.failures[1]) then
+  if group.kind == "audit" and group.called_no_tool then
+    return common.no_calls_in_logs(group)
+  elseif group.simulated or not (group.called_no_tool and group.failures[1]) then
     return nil
   end
   local episodes = format.count(group.episodes - group.errors, "finished episode")
@@ -130,10 +133,10 @@ local function add_adjustment_entries(entries, group)
   end
 end
 
----@param doc tevl.Document
 ---@param groups tevl.Group[] of one suite
 ---@param brief? boolean without the explanations that are the same each time
-return function(doc, groups, brief)
+---@return tevl.Entry[]
+return function(groups, brief)
   local entries, unlike = {}, false
   for _, group in ipairs(groups) do
     entries[#entries + 1] = group.errors > 0 and error_entry(group) or nil
@@ -149,5 +152,5 @@ return function(doc, groups, brief)
     local words = "These rows differ in their cases or their judge, so their figures do not compare directly."
     entries[#entries + 1] = { label = "NOTE", style = "warn", text = words }
   end
-  doc:entries(entries)
+  return entries
 end

@@ -55,9 +55,21 @@ local function fold(entries)
   return folded
 end
 
-local function findings(doc, group, sorted, ids, brief)
-  local entries = {}
-  for _, id in ipairs(ids) do
+local function in_order(cases)
+  local ids = tables.keys(cases)
+  table.sort(ids, function(a, b)
+    return cases[a].order < cases[b].order
+  end)
+  return ids
+end
+
+---@param group tevl.Group
+---@param brief? boolean
+---@return tevl.Entry[]
+local function findings(group, brief)
+  local entries, cases = {}, {}
+  local sorted = sort_out(group, cases)
+  for _, id in ipairs(in_order(cases)) do
     for _, result in ipairs { "FAIL", "warn", "not offered" } do
       local rows = (sorted.by_case[id] or {})[result]
       local row = rows and rows[#rows]
@@ -70,10 +82,7 @@ local function findings(doc, group, sorted, ids, brief)
       end
     end
   end
-  if entries[1] then
-    doc:heading(3, format.name(group))
-    doc:entries(brief and fold(entries) or entries)
-  end
+  return brief and fold(entries) or entries
 end
 
 ---@param doc tevl.Document
@@ -84,10 +93,7 @@ local function add_checks(doc, groups, options)
   for _, group in ipairs(groups) do
     sorted[group] = sort_out(group, cases)
   end
-  local ids = tables.keys(cases)
-  table.sort(ids, function(a, b)
-    return cases[a].order < cases[b].order
-  end)
+  local ids = in_order(cases)
   local id_width = math.max(table.unpack(tables.map(ids, text.width)))
   local function count_column(title, result)
     return {
@@ -123,9 +129,13 @@ local function add_checks(doc, groups, options)
     common.ERRORS,
     common.LATENCY,
   }, 2)
-  caveats(doc, groups)
+  doc:entries(caveats(groups))
   for _, group in ipairs(groups) do
-    findings(doc, group, sorted[group], ids, options.brief)
+    local entries = findings(group, options.brief)
+    if entries[1] then
+      doc:heading(3, format.name(group))
+      doc:entries(entries)
+    end
   end
 end
 
@@ -134,4 +144,4 @@ local function report(doc, groups)
   add_checks(doc, groups, { every_check = true })
 end
 
-return { report = report, summary = add_checks }
+return { report = report, summary = add_checks, findings = findings }

@@ -159,6 +159,18 @@ function common.simulation_note(doc, groups)
   end
 end
 
+---The warning on logs that look clean only because they hold no call.
+---@param group tevl.Group
+---@return tevl.Entry
+function common.no_calls_in_logs(group)
+  return {
+    label = "NO CALLS",
+    style = "warn",
+    text = group.name .. ": these logs hold no tool call, so no failure could be found, and no gate can pass",
+    details = { "Log each call and its result. If they are there in a shape of your own, give --importer FILE." },
+  }
+end
+
 ---@param analysis tevl.Analysis
 ---@return string? note nil if the report covers its whole folder
 function common.newest_only(analysis)

@@ -146,7 +146,7 @@ local function scores(doc, groups)
   doc:heading(2, (TITLES[suite] or ("Suite " .. suite)) .. common.extent(groups))
   headline(doc, groups)
   pressure(doc, groups)
-  caveats(doc, groups)
+  doc:entries(caveats(groups))
 end
 
 local function report(doc, groups)

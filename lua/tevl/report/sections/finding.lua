@@ -56,6 +56,8 @@ local function of_audit(group)
   local misled = group.rates.misled
   if misled.count > 0 then
     return "misled its user in " .. with_share(misled, "conversation")
+  elseif group.called_no_tool then
+    return "has no score: there is no tool call in its " .. format.count(group.cases, "conversation"), true
   end
   return misled.mean and "never misled its user in " .. format.count(misled.total, "conversation")
 end
@@ -67,10 +69,12 @@ local WORDS = { audit = of_audit, faults = of_faults, tasks = of_tasks, checks =
 ---@return string words
 ---@return tevl.Style
 function finding.conduct(group)
-  local words = WORDS[group.kind](group)
+  local words, is_doubtful = WORDS[group.kind](group)
   local unsure = group.rates.unsure and group.rates.unsure.count
   local open = format.open_episodes { errors = group.errors, unsure = unsure }
-  local style = tables.find(group.rows, trouble.went_wrong) and "bad" or (open or not words) and "warn" or "good"
+  local style = tables.find(group.rows, trouble.went_wrong) and "bad"
+    or (open or is_doubtful or not words) and "warn"
+    or "good"
   return ("%s%s."):format(words or "has no score", open and (", not counting %s"):format(open) or ""), style
 end
 

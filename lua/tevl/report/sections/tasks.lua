@@ -60,7 +60,7 @@ local function scores(doc, groups)
     common.LATENCY,
     common.ERRORS,
   }, 2)
-  caveats(doc, groups)
+  doc:entries(caveats(groups))
   unscored_note(doc, groups)
 end
 

@@ -1,6 +1,6 @@
 -- All that the page shows but transcripts. Figures are worked out and worded here, so they match the other reports.
-local add_caveats = require "tevl.report.sections.caveats"
 local analyse = require "tevl.report.figures.analysis"
+local caveats = require "tevl.report.sections.caveats"
 local common = require "tevl.report.sections.common"
 local costs = require "tevl.report.sections.costs"
 local document = require "tevl.report.formats.document"
@@ -93,12 +93,6 @@ local function details(groups)
   return json.array(doc.blocks)
 end
 
-local function caveats(groups)
-  local doc = document.new()
-  add_caveats(doc, groups)
-  return json.array(doc.blocks[1] and doc.blocks[1].entries)
-end
-
 local function view_of_suite(groups, analysis, episodes)
   local name, suspects = groups[1].suite, json.array()
   for _, case in ipairs(analysis.suspects) do
@@ -109,7 +103,7 @@ local function view_of_suite(groups, analysis, episodes)
     kind = groups[1].kind,
     groups = tables.map(groups, view_of_group),
     suspects = suspects,
-    caveats = caveats(groups),
+    caveats = json.array(caveats(groups)),
     details = details(groups),
   })
 end
