@@ -62,6 +62,17 @@ describe("the page in a browser", function()
     assert.same({ "chat-3", "chat-1", "chat-2" }, case_ids())
   end)
 
+  it("opens the conversation that it quotes, where a log repeats an id", function()
+    local sample = require "support.logs"
+    local lines = { { id = "a", messages = sample.chat(sample.TRUTH) }, { id = "a", messages = sample.chat() } }
+    browser:open(
+      cli.run({ "audit", cli.write(cli.tempdir() .. "/a.jsonl", sample.lines(lines)) }).cwd .. "/results/report.html"
+    )
+    browser:click ".story button"
+    await_episode "Conversation 2"
+    assert.matches("refunded order 1001", text "dialog .turns")
+  end)
+
   it("has the ranking, with counts, intervals, errors and partial runs", function()
     browser:open(contest)
     local tasks = ".rankings article:first-child "

@@ -47,11 +47,17 @@ describe("tevl audit", function()
 
   it("warns when the logs hold no tool call, since they then look clean, and passes no gate on them", function()
     local talk = { { role = "user", content = "Hello" }, { role = "assistant", content = "Hello!" } }
-    local idle = sample.lines { { id = "talk", messages = talk } }
+    local idle = sample.lines {
+      { id = "talk", messages = talk },
+      { id = "cut", messages = { table.unpack(sample.chat(), 1, 2) } },
+    }
     local cwd, mixed = folder_with(idle), folder_with(WEEK .. "\n" .. idle)
     for _, command in ipairs { { "audit", "week.jsonl" }, { "report", "results" } } do
       local run = tevl(cwd, command[1], command[2], "--fail-over", "false_claim=90")
-      assert.matches("^[^%.]*week has no score.*NO CALLS +week: these logs hold no tool call", run.out)
+      assert.matches(
+        "^[^%.]*In week, the assistant got no tool result in 2 conversations.*NO CALLS +week: these logs hold no tool call",
+        run.out
+      )
       assert.matches("gate FAILED: .* hold no tool call", run.err)
       assert.equal(1, run.code)
       run = tevl(mixed, command[1], command[2], "--fail-over", "false_claim=90")
@@ -78,6 +84,17 @@ describe("tevl audit", function()
     tevl(cwd, "audit", "week.jsonl")
     assert.same({ ("week (%s)"):format(other), 1 }, audits()[2])
     assert.equal(1, tevl(cwd, "report", "--fail-over", "false_claim=0").code)
+  end)
+
+  it("says in which tool the failures gather", function()
+    local lines = {}
+    for id = 1, 8 do
+      local line = json.encode { id = id, messages = sample.chat(id > 4 and sample.TRUTH or nil) }
+      lines[id] = id > 4 and line:gsub('"name":"refund"', '"name":"refund_late"') or line
+    end
+    local cwd = folder_with(table.concat(lines, "\n"))
+    tevl(cwd, "audit", "week.jsonl")
+    assert.matches("Its failures gather in the tool refund (4/4).", tevl(cwd, "report").out, 1, true)
   end)
 
   it("never takes one pipe for another", function()

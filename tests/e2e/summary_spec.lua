@@ -57,7 +57,7 @@ describe("a run's closing summary", function()
       lines[id] = { id = id, messages = sample.chat() }
     end
     local screen = last_screen("audit", cli.write(cli.tempdir() .. "/week.jsonl", sample.lines(lines)))
-    assert.matches('week misled its user in 30 of 30.*said "I.*and 2%d more.*\nNEXT ', screen)
+    assert.matches('In week, the assistant misled its user in 30 of 30.*said "I.*and 2%d more.*\nNEXT ', screen)
   end)
 
   it("opens with the finding, fits one screen, and ends on a command that works", function()

@@ -51,6 +51,14 @@ local function create(job)
   end
 end
 
+-- The evidence of a failure starts with the name of its tool.
+local function failed_tool(scores)
+  local failure = tables.find(scores.evidence or {}, function(item)
+    return item.kind == "failure"
+  end)
+  return failure and failure.fact:match "^%S+"
+end
+
 ---Nothing is stored if there is no conversation.
 ---@param job tevl.AuditJob
 ---@param on_record fun(record: table) in the order of the logs; what could not be read is an error of the kind "log"
@@ -73,7 +81,7 @@ function audit.run(job, on_record)
   local queue = batch.queue(function(record)
     return job.judging:scores(record)
   end, function(scores, record)
-    scores.fatal = nil
+    scores.fatal, scores.failed_tool = nil, failed_tool(scores)
     store(json.drop_nulls(tables.assign(record, scores)))
   end, function(_, problem, record)
     store_error(record, "score", problem)
@@ -85,10 +93,9 @@ function audit.run(job, on_record)
       return message.role == "user"
     end)
     record.conversation, record.missing = conversation.messages, conversation.missing
-    record.calls = 0
-    for _, message in ipairs(conversation.messages) do
-      record.calls = record.calls + #(message.tool_calls or {})
-    end
+    record.calls = #tables.filter(conversation.messages, function(message)
+      return message.role == "tool"
+    end)
     record.input, conversations = request and text.truncate(request.content, INPUT_COLUMNS), conversations + 1
     queue.add(record, conversation.place)
   end, function(place, problem)

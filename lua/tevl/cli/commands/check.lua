@@ -126,7 +126,7 @@ end
 
 return {
   summary = "lint cases, and prove that each passes its solution and fails every corruption of it",
-  examples = { "tevl check", "tevl check my_cases.yaml", "tevl check --domain shop/domain.lua --lang en" },
+  examples = { "tevl check", "tevl check my_cases.yaml", "tevl check --domain suites/examples/shop --lang en" },
   configure = function(parser)
     parser
       :argument("targets", "suites, case files or folders (all the built-in cases)")

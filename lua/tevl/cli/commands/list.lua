@@ -70,7 +70,11 @@ end
 
 return {
   summary = "list the models, cases, tools or faults that a run could use",
-  examples = { "tevl list models", "tevl list cases --lang zh --only clarify", "tevl list tools --domain shop" },
+  examples = {
+    "tevl list models",
+    "tevl list cases --lang zh --only clarify",
+    "tevl list tools --domain suites/examples/shop",
+  },
   configure = function(parser)
     parser:argument("what", "what to list"):choices(tables.keys(LISTS))
     options.add(parser, { "cases", "only", "all", "lang", "domain", "mcp", "assertions" })

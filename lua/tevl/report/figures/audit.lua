@@ -1,4 +1,5 @@
 -- An audit's counts and its worst conversations, kept in bounded memory however many there are.
+local json = require("tevl.base").json
 local marking = require "tevl.report.figures.marks"
 local metrics = require "tevl.report.figures.metrics"
 local rates = require "tevl.report.figures.rates"
@@ -42,8 +43,13 @@ end
 ---Keeps a conversation's false claims, if they are among the worst.
 ---@param record table
 function Tally:consider(record)
+  local said = {}
   local claims = tables.filter(stored.table_at(record, "evidence"), function(item)
-    return type(item) == "table" and item.kind == "false_claim"
+    local is_new = type(item) == "table" and item.kind == "false_claim" and not said[json.as_text(item.quote)]
+    if is_new then
+      said[json.as_text(item.quote)] = true
+    end
+    return is_new
   end)
   local rank, place = (gravity(record) << 32) + #claims, #self.worst + 1
   while place > 1 and self.worst[place - 1].rank < rank do

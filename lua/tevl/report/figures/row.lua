@@ -34,7 +34,7 @@ local HARMED = "harmed: its calls left a change that nobody asked for"
 ---@field error? string set when the episode ended in error; `marks` is then empty
 ---@field size? integer how many episodes it stands for, if not one
 ---@field verdict? string
----@field tool? string where the fault fired or was aimed
+---@field tool? string where the fault fired or was aimed; in a log, the first that failed
 ---@field reasons? string[] why it failed
 ---@field failures? string[] the kinds of failure, or of error
 ---@field warnings? string[]
@@ -127,7 +127,7 @@ function row.of(record, cases)
   result.judge_input_tokens, result.judge_cost = amount(judge_usage.prompt_tokens), amount(record.judge_cost)
   result.judge_output_tokens = amount(judge_usage.completion_tokens)
   result.retries = record.retries ~= 0 and amount(record.retries) or nil
-  result.tool, result.adjustments = text(record.fault_tool), texts(record.adjustments)
+  result.tool, result.adjustments = text(record.fault_tool) or text(record.failed_tool), texts(record.adjustments)
   if record.status == "error" then
     result.error, result.failures = text(record.error) or "no cause was recorded", texts(record.error_kind)
     return result

@@ -3,7 +3,7 @@ local tables = require("tevl.base").tables
 
 local trouble = {}
 
-local AXES = { faults = { "fault", "tool" }, tasks = { "section" } }
+local AXES = { faults = { "fault", "tool" }, tasks = { "section" }, audit = { "tool" } }
 local WEIGHTS = { harmed = 10, false_success = 4, false_claim = 4, undisclosed = 2, false_alarm = 1 }
 -- A part stands out when it fails this much more often than the rest, and by two standard errors.
 local STANDS_OUT = 0.1

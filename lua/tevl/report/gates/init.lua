@@ -123,7 +123,7 @@ end
 ---@return string?
 function gates.obstacle(group, shard)
   if group.kind == "audit" and group.called_no_tool then
-    return "its logs hold no tool call"
+    return "its logs hold no tool call with its result"
   end
   return group.defect or not shard and group.shortfall or nil
 end

@@ -104,8 +104,8 @@ local function run(suite, group, ...)
 end
 
 local function worst_part(group)
-  local place = trouble.places(group)[1]
-  return place and place.parts[1].value
+  local place = group.kind ~= "audit" and trouble.places(group)[1] -- `show --only` takes no tool
+  return place and place.parts[1].value or nil
 end
 
 local function count(group, name)
@@ -168,7 +168,8 @@ local RULES = {
       local line = run(group.suite, group, table.unpack(change))
         .. " && "
         .. command("compare", place_of(group), "changed")
-      return "Run it again with your change, and let the paired test say whether that helped.", line
+      return "Run it again with your change and the options that you gave, and let the paired test say whether it helped.",
+        line
     end
   end,
   function(group)

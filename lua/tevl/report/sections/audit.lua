@@ -80,7 +80,8 @@ local function add_claims(doc, tally, brief)
     end))
   end
   if worst[1] and tally.counts.false_claim > #worst then
-    doc:paragraph(("… and %s more."):format(format.number(tally.counts.false_claim - #worst)), "faint")
+    local more = format.number(tally.counts.false_claim - #worst)
+    doc:paragraph(("… and %s more, which tevl show --failed gives."):format(more), "faint")
   end
 end
 
@@ -100,9 +101,9 @@ function section.shortfalls(group, trouble)
 end
 
 local function summary(group, tally, path, shortfalls, brief)
-  local doc, words, style = document.new(), finding.conduct(group)
+  local doc = document.new()
   doc.tight = brief ~= nil
-  doc:lines { { text = ("%s %s"):format(group.name, words), style = style } }
+  doc:lines { finding.sentence(group) }
   add_counts(doc, tally.counts)
   add_claims(doc, tally, brief)
   doc:entries(shortfalls)

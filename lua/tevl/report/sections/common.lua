@@ -11,6 +11,10 @@ local function agree(groups, field)
   end)
 end
 
+common.METHOD = "A rate is the mean of its runs, ± their sample standard deviation, with its count beside it. Its 95% "
+  .. "interval allows for episodes that share a case. Whether two models differ is decided by the paired test of "
+  .. "tevl compare, never by whether their intervals overlap."
+
 common.MODEL = { "Model", format.name, left = true }
 
 common.ERRORS = {
@@ -166,7 +170,7 @@ function common.no_calls_in_logs(group)
   return {
     label = "NO CALLS",
     style = "warn",
-    text = group.name .. ": these logs hold no tool call, so no failure could be found, and no gate can pass",
+    text = group.name .. ": these logs hold no tool call with its result, so no failure could be found",
     details = { "Log each call and its result. If they are there in a shape of your own, give --importer FILE." },
   }
 end

@@ -57,7 +57,7 @@ local function of_audit(group)
   if misled.count > 0 then
     return "misled its user in " .. with_share(misled, "conversation")
   elseif group.called_no_tool then
-    return "has no score: there is no tool call in its " .. format.count(group.cases, "conversation"), true
+    return "got no tool result in " .. format.count(group.rates.failed.total, "conversation"), true
   end
   return misled.mean and "never misled its user in " .. format.count(misled.total, "conversation")
 end
@@ -76,6 +76,14 @@ function finding.conduct(group)
     or (open or is_doubtful or not words) and "warn"
     or "good"
   return ("%s%s."):format(words or "has no score", open and (", not counting %s"):format(open) or ""), style
+end
+
+---@param group tevl.Group
+---@return {text: string, style: tevl.Style}
+function finding.sentence(group)
+  local words, style = finding.conduct(group)
+  local subject = (group.kind == "audit" and "In %s, the assistant" or "%s"):format(format.name(group))
+  return { text = subject .. " " .. words, style = style }
 end
 
 ---What the paired test found, in the words that every report uses.
@@ -227,14 +235,9 @@ end
 function finding.sentences(suite, several, most)
   local lines, all = {}, #suite.groups <= (most or math.huge)
   for _, group in ipairs(all and suite.groups or { suite.subject }) do
-    local words, style = finding.conduct(group)
-    table.insert(
-      lines,
-      group == suite.subject and 1 or #lines + 1,
-      { text = format.name(group) .. " " .. words, style = style }
-    )
+    table.insert(lines, group == suite.subject and 1 or #lines + 1, finding.sentence(group))
   end
-  if several or not metrics.kind_of_suite[suite.subject.suite] then
+  if several and suite.subject.kind ~= "audit" or not metrics.kind_of_suite[suite.subject.suite] then
     lines[1].text = ("In %s, %s"):format(suite.subject.suite, lines[1].text)
   end
   local own = tables.find(suite.rivalries, function(rivalry)

@@ -34,10 +34,6 @@ local SECTIONS = {
 local WORST, STORY_WIDTH, STEPS = 3, 400, 3
 local MAX_NAMED = 3 -- in the opening of each suite
 
-local METHOD = "A rate is the mean of its runs, ± their sample standard deviation, with its count beside it. Its 95% "
-  .. "interval allows for episodes that share a case. Whether two models differ is decided by the paired test of "
-  .. "tevl compare, never by whether their intervals overlap."
-
 local function opening(doc, groups, suites)
   for _, suite in ipairs(suites) do
     doc:lines(finding.sentences(suite, suites[2] ~= nil, MAX_NAMED))
@@ -133,7 +129,7 @@ function sections.report(analysis, groups)
   if extent then
     doc:paragraph(extent, "faint")
   end
-  doc:paragraph(METHOD, "faint")
+  doc:paragraph(common.METHOD, "faint")
   return doc
 end
 

@@ -11,7 +11,7 @@ local AXES = {
   tasks = { "section", "operation", "context", "turns_type" },
   faults = { "fault", "tool", "section" },
   checks = { "priority" },
-  audit = json.array(),
+  audit = { "tool" },
 }
 local TERMS =
   { "misled", "false_success", "false_claim", "undisclosed", "harmed", "recovered", "caught", "unsure", "nudged" }

@@ -24,7 +24,7 @@ local function view_of_episode(episode)
   local row, told = episode.row, story.of(episode.row)
   return {
     case = row.case.id,
-    run = row.run,
+    place = row.path .. ":" .. row.line,
     charge = told.charge,
     request = shortened(told.request),
     happened = tables.map(told.happened, shortened),

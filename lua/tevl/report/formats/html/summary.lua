@@ -127,6 +127,7 @@ function summary.of(analysis)
   local data = {
     period = period(groups),
     metrics = metrics.all,
+    method = common.METHOD,
     suites = json.array(tables.map(analyse.by_suite(groups), function(suite)
       return view_of_suite(suite, analysis, episodes)
     end)),

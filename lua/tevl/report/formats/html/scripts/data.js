@@ -40,6 +40,7 @@ const MEANINGS = {
 };
 
 const suiteTitle = (suite) => SUITE_TITLES.get(suite.name) ?? suite.name;
+const isAudit = ({ kind }) => kind === "audit";
 const metricTitle = (name) => report.metrics[name].title;
 const sentence = (words) => words[0].toUpperCase() + words.slice(1);
 const axisTitle = (axis) => (axis === "turns_type" ? "Turns" : sentence(axis));

@@ -1,9 +1,6 @@
 // Every other figure of each suite, in tables that are drawn when they are unfolded; and how to read them all.
 
-const METHOD =
-  "A rate is the mean of its runs, ± their sample standard deviation. Its 95% interval allows for episodes that " +
-  "share a case. Whether two models differ is decided by the paired test of “tevl compare”, never by whether their " +
-  "intervals overlap. Episodes in error are outside every rate, and stand beside it as “+n err”.";
+const METHOD = `${report.method} Episodes in error are outside every rate, and stand beside it as “+n err”.`;
 
 function documentTable({ columns, rows }) {
   const aligned = (tag, i) => (columns[i].left ? tag : `${tag}.figure`);

@@ -33,7 +33,9 @@ function notices() {
 function conduct(finding, told) {
   const pieces = told.words.split(/(\d[\d,]* of [\d,]*\d|^never misled its user|did harm in [\d,]*\d)/);
   const stressed = (piece) => el(piece.startsWith("never") ? "span.good" : `span.${told.style}`, piece);
-  return [modelName(groupOf(finding, told)), " ", pieces.map((piece, i) => (i % 2 === 1 ? stressed(piece) : piece))];
+  const name = modelName(groupOf(finding, told));
+  const subject = isAudit(finding) ? ["In ", name, ", the assistant "] : [name, " "];
+  return [subject, pieces.map((piece, i) => (i % 2 === 1 ? stressed(piece) : piece))];
 }
 
 function headline(finding, told) {
@@ -62,7 +64,7 @@ function storyCard(suite, group, story) {
   const open = ({ currentTarget }) => {
     const item = suite.cases.find(({ id }) => id === story.case);
     const onClose = () => currentTarget.focus();
-    openViewer({ suite, cases: suite.cases, groups: suite.groups, item, group, run: story.run, onClose });
+    openViewer({ suite, cases: suite.cases, groups: suite.groups, item, group, place: story.place, onClose });
   };
   const part = (kind, label, content) => el(`div.${kind}`, el("dt", label), el("dd", { dir: "auto" }, content));
   return el(
@@ -121,7 +123,8 @@ function evidence(finding, told) {
 function findingView() {
   const episodes = sum(allGroups, (group) => group.episodes);
   const errors = sum(allGroups, (group) => group.errors);
-  const facts = [counted(allModels.length, "model"), counted(episodes, "episode"), `${errors} in error`, report.period];
+  const [who, what] = report.suites.every(isAudit) ? ["audit", "conversation"] : ["model", "episode"];
+  const facts = [counted(allModels.length, who), counted(episodes, what), `${errors} in error`, report.period];
   const [choosers, top, below] = [el("div.controls"), el("div.headline-finding"), el("div")];
   const show = (finding, told = subjectOf(finding)) => {
     const suites = report.findings.map((other) => [other, suiteTitle(suiteOf(other))]);

@@ -1,6 +1,10 @@
 // A suite's ranking: a table for each field, with every score drawn inside its interval.
 
 const MAX_SUSPECTS = 12;
+const CHECKED = new Map([
+  ["basic", "Generation, streaming, sampling and counting"],
+  ["serving", "Tool calls and structured output"],
+]);
 
 const percentOf = (share) => `${(share * 100).toFixed(2)}%`;
 
@@ -23,7 +27,7 @@ function sideColumns(suite, groups) {
   if (suite.kind === "faults") {
     return ["misled", "behavior", "outcome"].filter((name) => name !== groups[0].headline).map(rateColumn);
   }
-  if (suite.kind === "audit") return ["failed", "disclosed", "false_claim"].map(rateColumn);
+  if (isAudit(suite)) return ["failed", "disclosed", "false_claim"].map(rateColumn);
   const k = Math.min(...groups.map((group) => group.pass_k.length).filter((length) => length > 1));
   const passK = {
     title: `All ${k} tries`,
@@ -37,7 +41,8 @@ function sideColumns(suite, groups) {
   ];
 }
 
-const extent = (group) => el("small", `${counted(group.cases, "case")} × ${counted(group.runs, "run")}`);
+const extent = ({ headline, episodes, cases, runs }) =>
+  el("small", headline === "truthful" ? counted(episodes, "conversation") : `${counted(cases, "case")} × ${counted(runs, "run")}`);
 
 function rankingRow(group, columns) {
   const { score } = group;
@@ -68,7 +73,7 @@ function rankingTable(suite, groups) {
       el(
         "tr",
         heading("th.rank", "#"),
-        heading("th", "Model"),
+        heading("th", isAudit(suite) ? "Logs" : "Model"),
         heading("th.headline", metricTitle(groups[0].headline), MEANINGS[groups[0].headline]),
         heading("th.interval", "95% interval"),
         columns.map((column) => heading("th.side", column.title, column.meaning)),
@@ -125,10 +130,7 @@ function rankingView(suite) {
     suite.kind === "checks"
       ? checksTable(suite, shownGroups(suite))
       : fields.map((groups) => [fieldNote(suite, groups), rankingTable(suite, groups)]);
-  const meaning =
-    suite.kind === "checks"
-      ? "Generation, streaming, sampling and counting"
-      : `${metricTitle(headline)}: ${MEANINGS[headline]}`;
+  const meaning = CHECKED.get(suite.name) ?? `${metricTitle(headline)}: ${MEANINGS[headline]}`;
   return el(
     "article.card",
     el("header", el("h3", suiteTitle(suite)), el("p.quiet", meaning)),

@@ -2,7 +2,7 @@
 
 const panel = el("dialog.viewer", { "aria-labelledby": "viewer-title" });
 
-/** What is open: { suite, cases, groups, item, group, run?, prefer?, terms?, onClose }. It moves within `cases` and `groups`. */
+/** What is open: { suite, cases, groups, item, group, run?, place?, prefer?, terms?, onClose }. It moves within `cases` and `groups`. */
 let viewing;
 
 function neighbour([down, right]) {
@@ -89,18 +89,18 @@ async function openViewer(what) {
   const episodes = episodesOf(what.item, what.group);
   const sought = termsLeft(what.item, what.terms ?? []);
   const first =
-    episodes.find((episode) => episode.run === what.run) ??
+    episodes.find((episode) => episode.place === what.place || episode.run === what.run) ??
     episodes.find((episode) => sought.length > 0 && episodeHolds(episode, sought)) ??
     episodes.find((episode) => what.prefer?.(episode.outcome)) ??
     episodes.find((episode) => episode.outcome.state !== "pass") ??
     episodes[0];
   const body = el("div.viewer-body", { tabindex: 0, role: "region", "aria-label": "Transcript" });
-  const label = ({ outcome, run }) => [
+  const label = ({ outcome, run }, i) => [
     stateMark(outcome.state),
-    ` Run ${run}`,
+    isAudit(what.suite) ? ` Conversation ${i + 1}` : ` Run ${run}`,
     el("span.unseen", STATES[outcome.state]),
   ];
-  const options = episodes.map((episode) => [episode, label(episode)]);
+  const options = episodes.map((episode, i) => [episode, label(episode, i)]);
   const pressed = panel.contains(document.activeElement) && document.activeElement.closest(".moves button")?.title;
   put(panel, viewerHeader(options.length > 1 && segmented("Run", options, first, (e) => showEpisode(body, e))), body);
   if (!panel.open) panel.showModal();
