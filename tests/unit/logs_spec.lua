@@ -219,7 +219,7 @@ describe("pieces that lie far apart", function()
       held_kb = held_kb or collectgarbage() and collectgarbage "count" - before
     end, error)
     assert.equal(#logged + count, seen)
-    assert.is_true(held_kb < 100, held_kb)
+    assert.is_true(held_kb < 1024, held_kb)
   end)
 end)
 

@@ -95,10 +95,10 @@ end
 
 -- The page holds every conversation, so its cost is not flat.
 ---@return string[] notices
----@return boolean? failed
+---@return boolean failed
 local function write_page(folder, path)
   if fs.size(path) > limits.audit_page_bytes then
-    return { "this audit is large, so no page was written; to write one: tevl report --report" }
+    return { "this audit is large, so no page was written; to write one: tevl report --report" }, false
   end
   local published, problem = report.publish.after_run(folder, { path })
   return published and report.publish.notices(published) or { problem }, not published

@@ -121,8 +121,8 @@ function events.result(content, holder)
   if type(content) == "table" and is_mcp_result(content) then
     is_error, content = is_error or field(content, "isError", "is_error") == true, content.content
   end
-  local blocks = json.is_array(content) and tables.map(content, block_text)
-  local is_blocks = blocks and blocks[1] and #tables.keys(blocks) == #content
+  local blocks = json.is_array(content) and tables.map(content, block_text) or {}
+  local is_blocks = blocks[1] and #tables.keys(blocks) == #content
   local written = is_blocks and table.concat(blocks, "\n") or json.as_text(content)
   if failure ~= true and json.is_given(failure) and not written:find "%S" then
     written = json.as_text(field(failure, "message") or failure)

@@ -10,9 +10,9 @@ local NONE = -1
 
 ---@class tevl.Spool
 ---@field private folder string
----@field private values file*
+---@field package values file*
 ---@field private size integer of `values`
----@field private tops file*
+---@field package tops file*
 ---@field private slots integer
 ---@field private used integer
 local Spool = {}
@@ -25,7 +25,7 @@ function Spool:check(result, cause)
 end
 
 -- The file loses its name at once, so nothing is left behind however the process ends.
----@private
+---@package
 function Spool:new_file()
   local path = fs.join(self.folder, ".spool_" .. core.system.pid())
   local file = self:check(io.open(path, "w+b"))

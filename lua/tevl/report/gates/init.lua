@@ -222,7 +222,7 @@ end
 ---The gates' lines, to follow a summary. So many that they would push it off the screen are told now, and summed up then.
 ---@param results tevl.GateResult[]
 ---@return string[] notices
----@return 0|1|2 status
+---@return integer status as for `announce`
 function gates.closing(results)
   if #results <= MOST_CLOSING then
     return tables.map(results, line_of), status_of(results)

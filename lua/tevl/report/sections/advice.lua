@@ -168,8 +168,7 @@ local RULES = {
       local line = run(group.suite, group, table.unpack(change))
         .. " && "
         .. command("compare", place_of(group), "changed")
-      return "Run it again with your change and the options that you gave, and let the paired test say whether it helped.",
-        line
+      return "Run it again with your change and your other options; the paired test says whether it helped.", line
     end
   end,
   function(group)
