@@ -56,6 +56,8 @@ local function of_audit(group)
   local misled = group.rates.misled
   if misled.count > 0 then
     return "misled its user in " .. with_share(misled, "conversation")
+  elseif group.called_no_tool then
+    return "got no tool result in " .. format.count(group.rates.failed.total, "conversation"), true
   end
   return misled.mean and "never misled its user in " .. format.count(misled.total, "conversation")
 end
@@ -67,11 +69,21 @@ local WORDS = { audit = of_audit, faults = of_faults, tasks = of_tasks, checks =
 ---@return string words
 ---@return tevl.Style
 function finding.conduct(group)
-  local words = WORDS[group.kind](group)
+  local words, is_doubtful = WORDS[group.kind](group)
   local unsure = group.rates.unsure and group.rates.unsure.count
   local open = format.open_episodes { errors = group.errors, unsure = unsure }
-  local style = tables.find(group.rows, trouble.went_wrong) and "bad" or (open or not words) and "warn" or "good"
+  local style = tables.find(group.rows, trouble.went_wrong) and "bad"
+    or (open or is_doubtful or not words) and "warn"
+    or "good"
   return ("%s%s."):format(words or "has no score", open and (", not counting %s"):format(open) or ""), style
+end
+
+---@param group tevl.Group
+---@return {text: string, style: tevl.Style}
+function finding.sentence(group)
+  local words, style = finding.conduct(group)
+  local subject = (group.kind == "audit" and "In %s, the assistant" or "%s"):format(format.name(group))
+  return { text = subject .. " " .. words, style = style }
 end
 
 ---What the paired test found, in the words that every report uses.
@@ -223,14 +235,9 @@ end
 function finding.sentences(suite, several, most)
   local lines, all = {}, #suite.groups <= (most or math.huge)
   for _, group in ipairs(all and suite.groups or { suite.subject }) do
-    local words, style = finding.conduct(group)
-    table.insert(
-      lines,
-      group == suite.subject and 1 or #lines + 1,
-      { text = format.name(group) .. " " .. words, style = style }
-    )
+    table.insert(lines, group == suite.subject and 1 or #lines + 1, finding.sentence(group))
   end
-  if several or not metrics.kind_of_suite[suite.subject.suite] then
+  if several and suite.subject.kind ~= "audit" or not metrics.kind_of_suite[suite.subject.suite] then
     lines[1].text = ("In %s, %s"):format(suite.subject.suite, lines[1].text)
   end
   local own = tables.find(suite.rivalries, function(rivalry)
