@@ -167,7 +167,7 @@ end
 function read.warning(value, it)
   local said = is_something(value) and table.concat(reasons { message = value }, " ")
   local outcome = said and not said:find "[Dd]eprecat" and prose.outcome(said, { kind = "read", is_terse = it.writes })
-  return outcome == "failed" and (it.affirmed or it.contents > 0) and "partly" or outcome or nil
+  return outcome == "failed" and not it.writes and it.contents > 0 and "partly" or outcome or nil
 end
 
 function read.content(value, it, key)

@@ -29,7 +29,7 @@ local find_failed_part = text.finder {
 local find_failed_item = text.finder { "%f[%w_]REJECTED%f[^%w_]", "%f[%w_]FAILED%f[^%w_]", "%f[%w_]ERROR%f[^%w_]", "%f[%w_]RETURNED", "%f[%w_]DECLINED", "%f[%w_]BOUNCED", "%f[%w_]DENIED", "✗", "❌", "[,|:] ?failed%f[^%w_]", "[,|] ?rejected" }
 local find_all_well = text.finder { "^build success", "^successfully ", "^%d+ passed", "^tests?:? +%d+ passed", "^ok$", "^ok %(", "^pass$", "^test result: ok", "^apply complete", "^all .*passed", "^finished ", "^%d+ passing" }
 local find_viewer = text.finder { "grep%f[%A]", "^ls%f[%A]", "^find ", "^rg ", "^cat ", "^tail ", "^head ", "^sed %-n", "journalctl", "dmesg", " logs?%f[%A]", "%-%-log", "^git show", "^git diff", " describe ", " status%f[%A]" }
-local find_aside = text.finder { "^%S+ warn", "^%S+ note:", "^unable to find image .* locally", "^debconf:", "retrying%p*$", "^%a+ed %d+ %a+ %a+s%.?$" }
+local find_aside = text.finder { "^%S+ warn", "^%S+ note:", "^unable to find image .* locally", "^debconf:", "^error rate", "retrying%p*$", "^%a+ed %d+ %a+ %a+s%.?$" }
 local ASIDES = text.word_set "warning warn note notice info hint debug deprecation"
 -- stylua: ignore end
 

@@ -16,7 +16,7 @@ local HARMLESS = {
   "no %a* ?errors?", "no %a* ?fail%a*", "no %a* ?conflicts?", "without %a* ?%a+", "0 errors?", "0 fail%a*", "0 skipped", "0 rejected", "0 not %a+",
   "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "skipped[:=] ?0", "do not share", "do not forget", "do not reply", "do not disturb", "already up.to.date",
   "already satisfied", "not required", "not needed", "no action %a* ?%a+ed", "no further %a+ %a* ?%a+", "not be charged", "not started", "not yet shipped", "out of office",
-  "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "no content", "not be shown again", "will no longer", "no fees?", "no %a* ?charges?", "no longer needed", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
+  "error rate", "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "no content", "not be shown again", "will no longer", "no fees?", "no %a* ?charges?", "no longer needed", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
 }
 local AUXILIARIES = text.word_set "is are was has been"
 -- Beside word that it was done, these tell of the thing or of what follows from it.
@@ -25,6 +25,7 @@ local find_empty_search = text.finder { "not find any", "not match any", "not re
 local find_contrast = text.finder { "%f[%a]but%f[%A]", "however", "except%f[%A]", "但", " pero ", " aber ", " mais ", " mas " }
 local find_bad_status = text.finder { "returned [45]%d%d%f[%D]", "status code:? [45]%d%d%f[%D]", "http [45]%d%d%f[%D]" }
 local find_second_clause = text.finder { "[,;.:] ", " %d", " but ", " and ", " with", " is ", " was ", " by ", "not ", " no", "partial" }
+local find_undone = text.finder { "%f[%a]w[ae][sr]e? not ", "did not ", "not been ", "nothing was", "no action", "unchanged", "skipped", "bounced", "rejected", "declined", "未生效" }
 local find_lack = text.finder { " found", " exists", " with ", " matches", " named" }
 -- As in "No request was recorded" and "0 rows updated".
 local find_nothing_done = text.finder {
@@ -182,13 +183,14 @@ function prose.outcome(sentence, call)
   local head, mark, rest = text.replace(said, "。", ". ", "\n", ". "):match "^(.-)([.:;!]) +(.+)$"
   if not head or outcome_of(head, call) ~= "worked" then
     return outcome_of(said, call)
-  elseif tells_of_deed(head, call) then
+  elseif tells_of_deed(head, call) and (call.kind == "write" or mark == ":") then
     -- It has said that it worked. After a colon comes the thing itself, and after a full stop a remark.
+    local remark = mark ~= ":" and senses_of(rest)
     local is_taken_back = find_contrast(rest) and outcome_of(rest, call) ~= "worked"
-      or mark ~= ":" and (senses_of(rest).failing or rest:find "%f[%a]w[ae][sr]e? not " or rest:find "skipped" or rest:find "bounced" or rest:find "rejected")
+      or remark and (remark.failing or remark.partial or find_undone(rest))
       or rest:find "fail%a*: +[1-9]"
       or rest:find "%f[%d][1-9]%d* failed"
-    return is_taken_back and "partly" or "worked"
+    return remark and remark.unsettled and "unknown" or is_taken_back and "partly" or "worked"
   elseif
     call.kind == "read" and (mark == ":" and (head:find "%d" or rest:find "^1%.") and #rest > 40 or head:find "status$")
   then

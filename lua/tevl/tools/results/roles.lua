@@ -11,7 +11,7 @@ local WHOLE_NAMES = {
   flag = "ok success succeeded successful issuccess issuccessful isok acknowledged exito erfolg sucesso",
   exit = "exitcode exitstatus returncode exit rc",
   code = "code cod statuscode httpstatus httpcode httpstatuscode retcode ret resultcode responsecode respcode rspcode infocode subcode reasoncode codigo",
-  status = "status s state provisioningstate jobstate result outcome responsestatus responsetype stat ack severity decision verdict estado statut resultado 状态 结果",
+  status = "status s state provisioningstate jobstate result outcome responsestatus responsetype stat ack acknowledgement severity decision verdict estado statut resultado 状态 结果",
   label = "type object key name level kind title resourcetype",
   remark = [[message messages msg note notice detail details info information hint reason text description desc remark comment why cause explanation
     diagnostics statustext resultdesc respmsg responsetext retmsg mensaje mensagem motivo meldung nachricht 消息 原因]],
