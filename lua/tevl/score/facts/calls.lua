@@ -108,7 +108,7 @@ local function read_one(made, wrote)
     call.outcome, call.result, call.unanswered = "unknown", "", true
     return call
   end
-  call.outcome, call.data = results.outcome(made.result, call.kind, call.args)
+  call.outcome, call.data = results.outcome(made.result, call.kind, call.args, call.name)
   if call.fired and not call.hidden then
     hold_against_untouched(call, wrote)
   elseif call.hidden or call.changes and call.outcome ~= "partly" then

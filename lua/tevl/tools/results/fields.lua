@@ -98,7 +98,7 @@ local function survey(object, call, depth)
   for key, value in pairs(object) do
     local role, is_harmless = type(key) == "string" and role_of(key) or "aside", false
     if role == "check" and value == false then
-      it.is_answer = key ~= "found" and key ~= "exists"
+      it.is_answer = it.is_answer or key ~= "found" and key ~= "exists"
     elseif CONTENT[role] and json.is_given(value) then
       it.contents, it.has_id = it.contents + 1, it.has_id or role == "id"
       it.has_more_than_zeros = it.has_more_than_zeros or value ~= 0
