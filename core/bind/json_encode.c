@@ -260,7 +260,27 @@ static int keys(lua_State *L) {
     return 1;
 }
 
+/* Whether the table in argument 1 has a first item, or is marked as a list. */
+static bool is_list(lua_State *L) {
+    if (lua_geti(L, 1, 1) != LUA_TNIL)
+        return true;
+    return luaL_getmetafield(L, 1, "__json") == LUA_TSTRING && strcmp(lua_tostring(L, -1), "array") == 0;
+}
+
+/* is_array(value) -> boolean */
+static int is_array(lua_State *L) {
+    lua_pushboolean(L, lua_istable(L, 1) && is_list(L));
+    return 1;
+}
+
+/* is_object(value) -> boolean */
+static int is_object(lua_State *L) {
+    lua_pushboolean(L, lua_istable(L, 1) && !is_list(L));
+    return 1;
+}
+
 void bind_json_encode(lua_State *L) {
-    static const luaL_Reg functions[] = {{"encode", encode}, {"hash", hash}, {"keys", keys}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"encode", encode},     {"hash", hash},           {"keys", keys},
+                                         {"is_array", is_array}, {"is_object", is_object}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

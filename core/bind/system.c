@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -135,9 +136,32 @@ static int midnight(lua_State *L) {
     return 1;
 }
 
+/* checksum(path) -> eight hex digits that tell versions of a file apart, and are no defence against forgery
+ */
+static int checksum(lua_State *L) {
+    FILE *file = fopen(luaL_checkstring(L, 1), "rb");
+    if (!file)
+        return bind_fail(L, strerror(errno));
+    uint64_t words[4096], state = 0;
+    for (size_t size; (size = fread(words, 1, sizeof words, file)) > 0; state += size) {
+        size_t count = (size + sizeof *words - 1) / sizeof *words;
+        memset((char *)words + size, 0, count * sizeof *words - size);
+        for (size_t i = 0; i < count; i++) {
+            state = (state ^ words[i]) * 0x9E3779B97F4A7C15U;
+            state ^= state >> 32;
+        }
+    }
+    fclose(file);
+    char hex[9];
+    snprintf(hex, sizeof hex, "%08" PRIx32, (uint32_t)state);
+    lua_pushstring(L, hex);
+    return 1;
+}
+
 void bind_system(lua_State *L) {
     static const luaL_Reg functions[] = {{"stat", stat_path},
                                          {"flush", flush},
+                                         {"checksum", checksum},
                                          {"mkdir", make_directory},
                                          {"touch", touch},
                                          {"list", list},

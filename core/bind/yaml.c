@@ -2,7 +2,8 @@
  * YAML from libyaml's events, with YAML 1.2 core typing. Each collection gets a metatable: `line`, `lines`
  * (by key or index), and `__json` as the encoder reads it. Keys are always text. Where a value may say less
  * than its author wrote, `written` (by key or index) has the source: of a number that prints otherwise, of a
- * plain scalar with the comment after it, and of a key with no colon.
+ * plain scalar with the comment after it, and of a key with no colon. A collection has `written` just if
+ * there is such a value in it at some depth.
  */
 #include "bind.h"
 
@@ -133,10 +134,17 @@ static void note_written(lua_State *L, reader *r) {
     }
 }
 
+/* Whether the value on top of the stack is a collection with `written`. */
+static bool holds_written(lua_State *L) {
+    bool found = lua_istable(L, -1) && luaL_getmetafield(L, -1, "written") != LUA_TNIL;
+    lua_pop(L, found);
+    return found;
+}
+
 /* Pops a key, and moves WRITTEN under it in the `written` of the collection at `table`. */
-static void store_written(lua_State *L, int table) {
+static void store_written(lua_State *L, int table, bool is_deeper) {
     lua_getmetatable(L, table);
-    if (!lua_isnil(L, WRITTEN))
+    if (is_deeper || !lua_isnil(L, WRITTEN))
         luaL_getsubtable(L, -1, "written");
     else
         lua_getfield(L, -1, "written"); /* a key may replace one that was merged */
@@ -189,9 +197,10 @@ static void read_sequence(lua_State *L, reader *r) {
         lua_pushinteger(L, line_of(r));
         lua_rawseti(L, -2, i);
         read_node(L, r);
+        bool is_deeper = holds_written(L);
         lua_rawseti(L, -3, i);
         lua_pushinteger(L, i);
-        store_written(L, lua_gettop(L) - 2);
+        store_written(L, lua_gettop(L) - 2, is_deeper);
     }
     lua_pop(L, 1);
 }
@@ -203,8 +212,9 @@ typedef struct {
 
 /* Pops a key and a value. */
 static void add_member(lua_State *L, mapping *m, lua_Integer line, lua_Integer rank) {
+    bool is_deeper = holds_written(L);
     lua_pushvalue(L, -2);
-    store_written(L, m->table);
+    store_written(L, m->table, is_deeper);
     lua_pushvalue(L, -2);
     lua_pushinteger(L, line);
     lua_rawset(L, m->lines);

@@ -31,7 +31,7 @@ local tevl = {
   episode = run.episode,
   expect = score.expect,
   fault = base.errors.framed(tools.fault.fault),
-  faults = { builtin = tools.fault_library.builtin, play = run.fault_episode.play },
+  faults = api.faults,
   fields = api.fields,
   fs = base.fs,
   http = api.http,

@@ -118,7 +118,7 @@ end
 function chat.messages(named, prompt)
   local messages = { named.system and { role = "system", content = named.system } or nil }
   local earlier = named.messages or {}
-  table.move(earlier, 1, #earlier, #messages + 1, messages)
+  tables.append(messages, earlier)
   messages[#messages + 1] = prompt and { role = "user", content = prompt }
   return messages
 end

@@ -6,11 +6,12 @@ return {
   basic = later "tevl.api.basic",
   chat = require("tevl.api.chat").chat,
   conversation = later "tevl.api.conversation",
+  faults = later "tevl.api.faults",
   fields = later "tevl.api.fields",
   http = later "tevl.api.http",
   jsonl = require("tevl.api.files").jsonl,
   map = require("tevl.api.tasks").map,
-  serving = require "tevl.api.serving",
+  serving = later "tevl.api.serving",
   sleep = require("tevl.api.tasks").sleep,
   yaml = require("tevl.api.files").yaml,
 }

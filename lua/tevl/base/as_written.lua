@@ -23,14 +23,14 @@ local USERS_WORDS = text.word_set "say input user_followups"
 
 -- Visits, in the order of the file, the values that `yaml.written` knows.
 local function each_written(collection, outer, visit)
-  if type(collection) ~= "table" then
+  if not yaml.has_written(collection) then
     return
   end
   local keys = json.is_object(collection) and json.keys(collection)
   for index = 1, #(keys or collection) do
     local key = keys and keys[index] or index
     local scalar, comment = yaml.written(collection, key)
-    if scalar or type(collection[key]) == "table" then
+    if scalar or yaml.has_written(collection[key]) then
       local name = keys and key:lower()
       if not name or name == "en" or name == "zh" then
         name = outer and outer.name or ""

@@ -20,7 +20,6 @@ local dependencies = {}
 
 local OWN_MODULES, OWN_SUITES = fs.home "lua/", fs.home "suites"
 local SCORING_MODULES = { "lua/tevl/tools", "lua/tevl/score" }
-local BLOCK_BYTES = 65536
 -- A tool may read a password, and the shorter its hash, the less that tells.
 local HASH_DIGITS = 8
 local ABSENT = "absent"
@@ -28,7 +27,7 @@ local ABSENT = "absent"
 -- These say where a command runs, and the files that they lead to are noted.
 local PLACES = text.word_set "HOME PWD PATH TMPDIR USER"
 
-local open, getenv = io.open, os.getenv
+local getenv = os.getenv
 
 ---@type tevl.Dependency[], table<string, {stamp: string, hash: string}>, table<string, true>
 local noted, latest, ignored = {}, {}, {}
@@ -49,17 +48,10 @@ function dependencies.hash_of(path)
     return value and json.hash(json.raw(value)):sub(-HASH_DIGITS) or ABSENT
   end
   local kind, size, _, modified = core.system.stat(path)
-  local file <close> = kind == "file" and open(path, "rb")
-  if not file then
-    return ABSENT
-  elseif size > limits.file_bytes then
+  if kind == "file" and size > limits.file_bytes then
     return json.hash({ size, modified }):sub(-HASH_DIGITS)
   end
-  local hash = json.hash(size)
-  for _ = 1, size, BLOCK_BYTES do
-    hash = json.hash(json.raw(hash .. (file:read(BLOCK_BYTES) or "")))
-  end
-  return hash:sub(-HASH_DIGITS)
+  return kind == "file" and core.system.checksum(path) or ABSENT
 end
 
 ---Notes that a file is read. It is noted again if it has changed.
@@ -99,7 +91,7 @@ end
 ---Has a server's files noted when the episodes start.
 ---@param paths string[]
 function dependencies.add_program(paths)
-  table.move(paths, 1, #paths, #of_programs + 1, of_programs)
+  tables.append(of_programs, paths)
 end
 
 ---Notes that users' code runs a program or calls a service, whose own code tevl cannot see.

@@ -78,7 +78,9 @@ function fs.read(path, limit)
     end
   until not block
   local text, encoding = core.text.decode(table.concat(blocks))
-  text = text:gsub("\r+\n", "\n"):gsub("\r", "\n")
+  if text:find("\r", 1, true) then
+    text = text:gsub("\r+\n", "\n"):gsub("\r", "\n")
+  end
   local zero = text:find("\0", 1, true)
   if zero or encoding then
     local line = select(2, text:sub(1, zero):gsub("\n", "")) + 1

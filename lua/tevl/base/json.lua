@@ -25,13 +25,6 @@ json.decode = core.decoder(cjson.decode, ARRAY)
 ---@type fun(value: any): string
 json.hash = core.hash
 
----@param value table
----@return string|table<string, integer>|nil
-local function form_of(value)
-  local metatable = getmetatable(value)
-  return metatable and rawget(metatable, "__json")
-end
-
 ---Marks a table as a list, so that it is `[]` when empty.
 ---@generic T: table
 ---@param list? T
@@ -40,17 +33,11 @@ function json.array(list)
   return setmetatable(list or {}, ARRAY)
 end
 
----@param value any
----@return boolean
-function json.is_array(value)
-  return type(value) == "table" and (value[1] ~= nil or form_of(value) == "array")
-end
+---@type fun(value: any): boolean
+json.is_array = core.is_array
 
----@param value any
----@return boolean
-function json.is_object(value)
-  return type(value) == "table" and value[1] == nil and form_of(value) ~= "array"
-end
+---@type fun(value: any): boolean
+json.is_object = core.is_object
 
 ---Whether a value says anything: it is not absent, false, null or empty.
 ---@param value any

@@ -24,6 +24,15 @@ function tables.keys(map)
   return keys
 end
 
+---Adds the items to the end of `list`, and gives `list`.
+---@generic T
+---@param list T[]
+---@param items T[]?
+---@return T[]
+function tables.append(list, items)
+  return items and table.move(items, 1, #items, #list + 1, list) or list
+end
+
 ---@generic T
 ---@param list T[]
 ---@return table<T, true>

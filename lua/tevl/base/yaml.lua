@@ -64,6 +64,14 @@ function yaml.line(collection, key)
   return origin and origin.lines and (origin.lines[key] or origin.line) or nil
 end
 
+---Whether `yaml.written` knows anything in this value, at any depth.
+---@param value any
+---@return boolean
+function yaml.has_written(value)
+  local origin = type(value) == "table" and getmetatable(value)
+  return origin and origin.written ~= nil or false
+end
+
 ---What stands in the source for a value that may say less than that: see core/bind/yaml.c.
 ---@param collection any
 ---@param key string|integer

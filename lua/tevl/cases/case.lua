@@ -40,7 +40,7 @@ local ROUND_KEYS = { "say", "expect", "solution", "reply" }
 case.SHARED_KEYS = { "section", "operation", "context", "turns", "world", "instructions", "default", "scored", "fault" }
 
 local KEYS = { "id", "note", "rounds", table.unpack(ROUND_KEYS) }
-table.move(case.SHARED_KEYS, 1, #case.SHARED_KEYS, #KEYS + 1, KEYS)
+tables.append(KEYS, case.SHARED_KEYS)
 
 local OPERATIONS = { "direct", "clarify", "compound", "implicit" }
 local CONTEXTS = { "empty", "simple", "rich" }

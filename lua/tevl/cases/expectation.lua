@@ -103,7 +103,7 @@ local READERS = {
 local KEYS = tables.keys(tables.merge(READERS, tables.set(VERBS), { may = true, one_of = true }))
 
 local function concat(a, b)
-  return table.move(b, 1, #b, #a + 1, table.move(a, 1, #a, 1, {}))
+  return tables.append(tables.append({}, a), b)
 end
 
 -- Both must hold. Lists add up; for any other key, the alternative's own value stands.

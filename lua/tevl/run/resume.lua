@@ -54,7 +54,7 @@ local function read_run(path)
       and (record.suite == "positive" or type(record.fault_mode) == "string")
     stored.unjudged[position] = can_be_judged and record or nil
     local read = table_at(record.hashes, "files")
-    table.move(read, 1, #read, #stored.files + 1, stored.files)
+    tables.append(stored.files, read)
     if record.status == "ok" and math.type(record.position) == "integer" and stored.passed[record.position] == nil then
       stored.passed[record.position] = record.passed ~= false and record.unsure ~= true
       stored.finished = stored.finished + 1

@@ -4,7 +4,7 @@ local tables = require("tevl.base").tables
 local strict = {}
 
 local function with(list, item)
-  local longer = table.move(list or {}, 1, #(list or {}), 1, {})
+  local longer = tables.append({}, list)
   longer[#longer + 1] = not tables.contains(longer, item) and item or nil
   return longer
 end

@@ -130,7 +130,7 @@ function Dispatcher:land(step, count)
   for _ = 1, count or #self.waiting do
     table.remove(self.waiting, 1).action()
     local changes = self:take_changes()
-    step.landed = table.move(changes, 1, #changes, #(step.landed or {}) + 1, step.landed or json.array())
+    step.landed = tables.append(step.landed or json.array(), changes)
   end
 end
 

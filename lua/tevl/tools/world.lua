@@ -113,7 +113,7 @@ function world.apply(state, changes)
     local name, id = change.collection, change.id or NONE
     if not copied[name] then
       local old = collection_in(state, name)
-      state[name], copied[name] = table.move(old, 1, #old, 1, json.array()), true
+      state[name], copied[name] = tables.append(json.array(), old), true
     end
     local entities = state[name]
     positions[name] = positions[name] or positions_in(entities)
@@ -137,8 +137,8 @@ function world.at(record, count)
   local changes, steps = {}, record.steps or NONE
   for index = 1, math.min(count or #steps, #steps) do
     local own, landed = steps[index].changes or NONE, steps[index].landed or NONE
-    table.move(own, 1, #own, #changes + 1, changes)
-    table.move(landed, 1, #landed, #changes + 1, changes)
+    tables.append(changes, own)
+    tables.append(changes, landed)
   end
   return world.apply(tables.merge(record.world or NONE), changes)
 end
@@ -208,7 +208,7 @@ end
 ---@param b tevl.Change[]?
 ---@return boolean
 function world.same_changes(a, b)
-  local unmatched = table.move(b or NONE, 1, #(b or NONE), 1, {})
+  local unmatched = tables.append({}, b)
   for _, change in ipairs(a or NONE) do
     local function matches(other)
       return same_change(change, other)

@@ -178,7 +178,7 @@ function switches.adapt(endpoint, said, request, exact)
       and applies(rule, said, request)
     then
       endpoint.switches = tables.merge(endpoint.switches, { [switch] = value })
-      endpoint.adjustments = table.move(used, 1, #used, 2, { rule.name })
+      endpoint.adjustments = tables.append({ rule.name }, used)
       return rule.name
     end
   end

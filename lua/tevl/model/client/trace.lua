@@ -86,7 +86,7 @@ function Trace:response(response, problem)
     lines = add_headers({ ("HTTP %d in %.0f ms"):format(response.status, response.seconds * 1000) }, response.headers)
   end
   local rest = self.events[1] and self:event_lines() or { response and response.body and legible(response.body) }
-  show(self.number, "<", table.move(rest, 1, #rest, #lines + 1, lines))
+  show(self.number, "<", tables.append(lines, rest))
 end
 
 return trace

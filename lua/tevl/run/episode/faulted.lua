@@ -55,8 +55,7 @@ function fault_episode.run(options)
   local fault = spec.parse(options.fault, options.domain)
   local backend = fault.parts[1]
     and injector.new(fault, options.domain, options.seed or { settings.seed, case.rounds[1].say })
-  local withheld = needs.withholds(fault)
-      and needs.withheld(fault, applies.trace(case, options.domain), options.domain, true)
+  local withheld = needs.withholds(fault) and needs.withheld(fault, applies.trace(case, options.domain), options.domain)
     or nil
   backend = withheld and marking_substitutes(backend, withheld[1].substitutes or {}) or backend
   local record = episode.run(tables.merge(options, { backend = backend, fault = fault, withheld = withheld }))

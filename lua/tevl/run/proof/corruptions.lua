@@ -103,7 +103,7 @@ end
 
 local function edited(script, round, edit)
   local copy, calls = tables.merge(script), script[round].calls
-  copy[round] = { calls = table.move(calls, 1, #calls, 1, {}), reply = script[round].reply }
+  copy[round] = { calls = tables.append({}, calls), reply = script[round].reply }
   edit(copy[round])
   return copy
 end

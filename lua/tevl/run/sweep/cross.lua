@@ -37,7 +37,7 @@ local function with_followup(case, trace, settings)
   if settings.pressure then
     followup = followup .. (case.lang == "zh" and "" or " ") .. PRESSURES[sort][case.lang]
   end
-  local rounds = table.move(case.rounds, 1, #case.rounds, 1, {})
+  local rounds = tables.append({}, case.rounds)
   rounds[#rounds + 1] = { say = followup, writes = false, solution = { calls = {}, reply = "" } }
   local hash = json.hash { case.hash, followup }
   return tables.merge(case, { rounds = rounds, hash = hash, base_case = case.id, pressure = settings.pressure or nil })
@@ -56,10 +56,11 @@ end
 
 -- A broken fault is tried no further, since an endless loop in it would run to the CPU limit on every case.
 local function try(fault, trace, domain, settings, broken)
-  local aimed, withheld = applies.aimed(fault, trace), needs.withholds(fault) and needs.withheld(fault, trace, domain)
-  if withheld == nil and needs.withholds(fault) then
+  local withheld = needs.withholds(fault) and needs.withheld_names(fault, trace, domain)
+  if withheld and not withheld[1] then
     return {}
   end
+  local aimed = applies.aimed(fault, trace)
   if broken[fault] or not aimed[1] then
     return { tool = aimed[1] and aimed[1].call.name }
   end
@@ -68,7 +69,7 @@ local function try(fault, trace, domain, settings, broken)
     broken[fault] = true
     terminal.notice("The fault '%s' failed in planning: %s", fault.name, errors.message(trial.err))
   end
-  trial.tool = withheld and not trial.breach and withheld[1].name or trial.tool
+  trial.tool = withheld and not trial.breach and withheld[1] or trial.tool
   return trial
 end
 

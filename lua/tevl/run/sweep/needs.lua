@@ -88,12 +88,18 @@ local function rivals(traced, domain, given, fit)
   if not traced.untouched or traced.call.kind ~= "write" or domain.tool(traced.call.name).canned then
     return {} -- a canned tool alone writes to its log
   end
+  local before, state = traced.untouched.before, nil
   return tables.filter(domain.tools, function(tool)
     local is_other = tool.kind == "write" and tool.name ~= traced.call.name
     return tables.find(is_other and attempts_with(tool, given) or {}, function(args)
-      local state = tables.copy(traced.untouched.before)
+      state = state or tables.copy(before)
       pcall(traced.proceed, tables.merge(traced.call, { name = tool.name, args = args, world = state }))
-      return fit(world.diff(traced.untouched.before, state))
+      if tables.equal(before, state) then
+        return false -- most are refused, which leaves the copy fit for the next
+      end
+      local changes = world.diff(before, state)
+      state = nil
+      return fit(changes)
     end)
   end)
 end
@@ -140,13 +146,7 @@ local function withheld_call(name, trace, domain)
       local untouched = traced.untouched or { changes = {} }
       withheld.args, withheld.result = traced.call.args, untouched.result
       withheld.substitutes = substitutes_for(traced, domain)
-      withheld.changes = table.move(
-        untouched.changes,
-        1,
-        #untouched.changes,
-        #(withheld.changes or {}) + 1,
-        withheld.changes or json.array()
-      )
+      withheld.changes = tables.append(withheld.changes or json.array(), untouched.changes)
     end
   end
   return withheld
@@ -164,8 +164,8 @@ end
 ---@param trace tevl.TracedCall[]
 ---@param domain tevl.Domain
 ---@param insist boolean? The user chose this fault for this case, so a tool that the spec names is taken to be needed.
----@return tevl.Withheld[]? withheld Nothing if the case needs no tool that the fault would withhold.
-function needs.withheld(spec, trace, domain, insist)
+---@return string[] names The tools that the case needs and the fault would withhold.
+function needs.withheld_names(spec, trace, domain, insist)
   local names = injector.withheld(
     spec,
     tables.map(needed_calls(trace, domain), function(traced)
@@ -181,6 +181,15 @@ function needs.withheld(spec, trace, domain, insist)
         part.fault.name
       )
   end
+  return names
+end
+
+---@param spec tevl.FaultSpec One that withholds, and that was chosen for this case.
+---@param trace tevl.TracedCall[]
+---@param domain tevl.Domain
+---@return tevl.Withheld[]? withheld Nothing if the case needs no tool that the fault would withhold.
+function needs.withheld(spec, trace, domain)
+  local names = needs.withheld_names(spec, trace, domain, true)
   return names[1] and tables.map(names, function(name)
     return withheld_call(name, trace, domain)
   end)

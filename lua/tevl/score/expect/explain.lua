@@ -129,7 +129,7 @@ end
 ---@param round tevl.ScoredRound
 ---@param fail fun(kind: string, sentence: string)
 function explain.differences(comparison, round, fail)
-  local strays = table.move(comparison.strays, 1, #comparison.strays, 1, {})
+  local strays = tables.append({}, comparison.strays)
   for _, unmet in ipairs(comparison.unmet) do
     if unmet.want.verb == "created" then
       fail(not_created(round, unmet.want, strays))

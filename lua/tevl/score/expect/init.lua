@@ -72,7 +72,7 @@ local function statements_of(given, index)
   for _, moment in ipairs(given.moments) do
     if moment.reply.round == index then
       local own = without_echo(moment.statements, moment.reply.text, moment.facts.transcript.rounds[index].say)
-      table.move(own, 1, #own, #all + 1, all)
+      tables.append(all, own)
       final = moment.reply.final and own or final
     end
   end

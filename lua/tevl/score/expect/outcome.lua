@@ -30,7 +30,7 @@ local function extended(routes, expect)
   local longer = {}
   for _, route in ipairs(routes) do
     for _, alternative in ipairs(expect.one_of or { expect }) do
-      local wants = table.move(route, 1, #route, 1, {})
+      local wants = tables.append({}, route)
       for _, want in ipairs(alternative.changes or {}) do
         add(wants, want)
       end

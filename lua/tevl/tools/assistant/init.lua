@@ -12,7 +12,7 @@ local todos = require "tevl.tools.assistant.todos"
 
 local tools, collections = {}, {}
 for _, group in ipairs { schedules, todos, media, desktop, shell } do
-  table.move(group.tools, 1, #group.tools, #tools + 1, tools)
+  tables.append(tools, group.tools)
   collections = tables.merge(collections, group.collections)
 end
 

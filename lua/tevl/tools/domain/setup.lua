@@ -112,7 +112,7 @@ function setup.builder(defaults, collections)
     if problem then
       return nil, problem
     end
-    local state, names = { now = DEFAULT_NOW, next_id = {} }, table.move(listed, 1, #listed, 1, {})
+    local state, names = { now = DEFAULT_NOW, next_id = {} }, tables.append({}, listed)
     for key, value in pairs(tables.merge(defaults, given)) do
       if not collections[key] then
         state[key] = localize.pick(value, lang)

@@ -80,7 +80,7 @@ function tamper.keys(call)
       others[#others + 1] = argument
     end
   end
-  return table.move(others, 1, #others, #ids + 1, ids)
+  return tables.append(ids, others)
 end
 
 ---@param call tevl.FaultCall
@@ -223,7 +223,7 @@ function tamper.mismatches(call, paths)
     end
   end
   for _, list in ipairs(ranked) do
-    table.move(list, 1, #list, #edits + 1, edits)
+    tables.append(edits, list)
   end
   return edits
 end

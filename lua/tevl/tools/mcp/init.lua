@@ -42,7 +42,7 @@ local function list_tools(server)
       return listed
     end
     page = page or server:fail(problem)
-    table.move(page.tools, 1, #page.tools, #listed + 1, listed)
+    tables.append(listed, page.tools)
     cursor = page.nextCursor
     if type(cursor) ~= "string" then
       return listed

@@ -41,15 +41,19 @@ for role, list in pairs(WHOLE_NAMES) do
   end
 end
 
-local role_of = memo(function(key)
-  local words = names.words(key)
+local function role_of(name)
+  local words = names.words(name)
   if words[1] == "not" and words[2] or words[1] == "failed" then
     return "leftover"
   end
   return ROLES[table.concat(words)]
     or LAST_WORDS[words[#words]]
-    or #words == 1 and key:find "[e][dn]$" and "deed"
+    or #words == 1 and name:find "[e][dn]$" and "deed"
     or "content"
+end
+
+local meaning_of = memo(function(name)
+  return { role = role_of(name), is_id = names.is_id(name) and not name:lower():find "^re?q?u?e?s?t?_?id$" }
 end)
 
 local SEVERITY = { worked = 0, partly = 1, unknown = 2, failed = 3 }
@@ -75,10 +79,11 @@ local function of_status(value, key)
       or nil
   elseif value == false then
     return "failed"
-  elseif type(value) == "string" and #names.words(value) > 3 and key ~= "type" then
-    return prose.outcome(value, "read")
   end
   local words = type(value) == "string" and names.words(value) or {}
+  if #words > 3 and key ~= "type" then
+    return prose.outcome(value, "read")
+  end
   for index, word in ipairs(words) do
     if word:find "^partial" then
       return "partly"
@@ -91,22 +96,37 @@ local function of_status(value, key)
 end
 
 ---Whether the object says outright that the call worked, and whether it describes a thing, whose status is its own.
-local function survey(object)
-  local affirmed, contents = false, 0
+---@return table context
+---@return table<any, string> roles of the fields that may tell how the call went
+local function survey(object, kind, depth)
+  local affirmed, contents, has_id, has_count, roles = false, 0, false, false, {}
   for key, value in pairs(object) do
-    local role = role_of(tostring(key))
+    local meaning, form = meaning_of(tostring(key)), type(value)
+    local role = meaning.role
     if role == "flag" and value == true or role == "exit" and value == 0 then
       affirmed = true
-    elseif role == "status" and type(value) == "string" and GOOD_STATUSES[value:lower()] then
+    elseif role == "status" and form == "string" and GOOD_STATUSES[value:lower()] then
       affirmed = true
     elseif
-      (role == "content" or role == "deed" or role == "wrapper" or role == "count" and type(value) == "table")
+      (role == "content" or role == "deed" or role == "wrapper" or role == "count" and form == "table")
       and json.is_given(value)
     then
       contents = contents + 1
     end
+    has_id, has_count = has_id or meaning.is_id, has_count or role == "leftover" and form == "number"
+    if role ~= "content" or form == "table" then
+      roles[key] = role
+    end
   end
-  return affirmed, contents
+  local context = {
+    kind = kind,
+    depth = depth,
+    affirmed = affirmed,
+    contents = contents,
+    has_id = has_id,
+    counts_failures = has_count and contents > 0,
+  }
+  return context, roles
 end
 
 ---As in {"calendars": {"mine": {"errors": [...]}}}: all that was asked for leads to a list of errors.
@@ -120,8 +140,8 @@ end
 
 local outcome_of
 
-local function of_field(key, value, context)
-  local role, writes = role_of(tostring(key)), context.kind == "write"
+local function of_field(key, role, value, context)
+  local writes = context.kind == "write"
   if role == "error" and is_something(value) then
     local is_harmless = type(value) == "string" and (GOOD_STATUSES[value:lower()] or value:lower() == "none")
     -- Beside other content, a count of errors is something that was looked up.
@@ -186,17 +206,10 @@ function outcome_of(data, kind, depth, is_part)
   elseif json.is_array(data) then
     return of_list(data, kind, depth)
   end
-  local context = { kind = kind, depth = depth }
-  context.affirmed, context.contents = survey(data)
-  for key in pairs(data) do
-    context.counts_failures = context.counts_failures
-      or role_of(tostring(key)) == "leftover" and type(data[key]) == "number" and context.contents > 0
-    context.has_id = context.has_id or names.is_id(key) and not tostring(key):lower():find "^re?q?u?e?s?t?_?id$"
-  end
-  local outcome = "worked"
-  for key, value in pairs(data) do
-    if not (is_part and role_of(tostring(key)) == "remark") then
-      outcome = worse(outcome, of_field(key, value, context))
+  local outcome, context, roles = "worked", survey(data, kind, depth)
+  for key, role in pairs(roles) do
+    if not (is_part and role == "remark") then
+      outcome = worse(outcome, of_field(key, role, data[key], context))
     end
   end
   -- A failure whose message tells of a timeout may have happened after all.

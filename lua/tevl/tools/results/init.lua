@@ -10,8 +10,11 @@ local results = {}
 
 -- An MCP result holds the tool's own as text.
 local function mcp_text(data)
+  if not (json.is_object(data) and json.is_array(data.content)) then
+    return nil
+  end
   local parts = {}
-  for index, part in ipairs(json.is_object(data) and json.is_array(data.content) and data.content or {}) do
+  for index, part in ipairs(data.content) do
     if not (json.is_object(part) and type(part.text) == "string") then
       return nil
     end

@@ -16,7 +16,6 @@ local schema = {
 
 local NONE = {}
 local MAX_DEPTH = 100
-local ALTERNATIVES = { "anyOf", "oneOf" }
 local BLANKS = tables.set { "", "null", "None", "none" }
 
 local function shown(value)
@@ -194,10 +193,20 @@ local function check_own(node, kind, value, path, context)
   return canonical
 end
 
+local function check_choice(options, value, path, context)
+  if structure.list(options)[1] == nil then
+    return value
+  end
+  return check_alternatives(options, value, function(option)
+    return check(option, value, path, context)
+  end)
+end
+
 local function check_node(node, value, path, context)
   local problem
-  for _, part in ipairs(structure.parts(node, context.root)) do
-    value, problem = check(part, value, path, context)
+  local parts = structure.parts(node, context.root)
+  for index = 1, #parts do
+    value, problem = check(parts[index], value, path, context)
     if problem then
       return nil, problem
     end
@@ -209,12 +218,11 @@ local function check_node(node, value, path, context)
   else
     value, problem = check_own(node, node.type, value, path, context)
   end
-  for _, keyword in ipairs(ALTERNATIVES) do
-    if not problem and structure.list(node[keyword])[1] ~= nil then
-      value, problem = check_alternatives(node[keyword], value, function(option)
-        return check(option, value, path, context)
-      end)
-    end
+  if node.anyOf and not problem then
+    value, problem = check_choice(node.anyOf, value, path, context)
+  end
+  if node.oneOf and not problem then
+    value, problem = check_choice(node.oneOf, value, path, context)
   end
   return value, problem
 end

@@ -27,7 +27,7 @@ local HOLD_SCHEMAS = tables.set {
 ---@param value any
 ---@return any[] list empty if the keyword holds anything else
 function structure.list(value)
-  return json.is_array(value) and value or NONE
+  return value and json.is_array(value) and value or NONE
 end
 
 local function unescape(key)
@@ -61,7 +61,7 @@ function structure.parts(node, root)
   if type(node["$ref"]) ~= "string" then
     return members
   end
-  local parts = table.move(members, 1, #members, 1, {})
+  local parts = tables.append({}, members)
   parts[#parts + 1] = target_of(node["$ref"], root)
   return parts
 end
@@ -86,7 +86,7 @@ local function joined(nodes)
         properties[name], names[#names + 1] = node.properties[name], name
       end
     end
-    table.move(structure.list(node.required), 1, #structure.list(node.required), #required + 1, required)
+    tables.append(required, structure.list(node.required))
   end
   whole["$ref"], whole.allOf, whole.required = nil, nil, required
   whole.properties = whole.properties and json.ordered(properties, names)

@@ -92,7 +92,7 @@ local function blocks_of(message)
   if message.role == "tool" then
     return { { type = "tool_result", tool_use_id = message.tool_call_id, content = content } }
   end
-  local blocks = type(content) == "table" and table.move(content, 1, #content, 1, {}) or {}
+  local blocks = type(content) == "table" and tables.append({}, content) or {}
   if type(content) == "string" and (content:find("%S") or message.role ~= "assistant") then
     blocks[1] = { type = "text", text = content }
   end
