@@ -3,9 +3,10 @@
 local core = require "tevl.core"
 local fs = require "tevl.base.fs"
 local process = require "tevl.base.process"
+local tables = require "tevl.base.tables"
 local task = require "tevl.base.task"
 
-local PROCESSES = 4
+local PROCESSES, UNIT_SPECS_A_JOB = 4, 8
 local COUNTS = "(%d+) passed, (%d+) failed, (%d+) skipped\n$"
 
 local function run_here(paths)
@@ -15,26 +16,31 @@ local function run_here(paths)
   require "busted.runner" { standalone = false }
 end
 
+local function specs_in(folder)
+  return tables.filter(fs.walk(fs.home(folder)), function(path)
+    return path:find "_spec%.lua$"
+  end)
+end
+
+-- The long jobs come first, so that the short ones fill the time until they end.
 local function deal_specs()
-  local commands, dealt = {}, 0
-  for index = 1, PROCESSES do
-    commands[index] = { core.binary, fs.home "tests/run.lua", "--", "--exclude-tags=slow" }
-  end
-  for _, folder in ipairs { "tests/e2e", "tests/unit" } do
-    for _, path in ipairs(fs.walk(fs.home(folder))) do
-      if path:find "_spec%.lua$" then
-        table.insert(commands[dealt % PROCESSES + 1], path)
-        dealt = dealt + 1
-      end
+  local jobs = tables.map(specs_in "tests/e2e", function(path)
+    return { path }
+  end)
+  for index, path in ipairs(specs_in "tests/unit") do
+    if (index - 1) % UNIT_SPECS_A_JOB == 0 then
+      jobs[#jobs + 1] = {}
     end
+    table.insert(jobs[#jobs], path)
   end
-  return commands
+  return jobs
 end
 
 local function run_side_by_side()
   local totals = { 0, 0, 0 }
-  task.map(deal_specs(), function(command)
-    local child <close> = assert(process.spawn(command))
+  task.map(deal_specs(), function(paths)
+    local command = { core.binary, fs.home "tests/run.lua", "--", "--exclude-tags=slow" }
+    local child <close> = assert(process.spawn(tables.append(command, paths)))
     child:close_input()
     local output = child:read_all()
     local code, signal = child:wait()
@@ -48,7 +54,7 @@ local function run_side_by_side()
     for index = 1, 3 do
       totals[index] = totals[index] + (tonumber(counts[index]) or 0)
     end
-  end)
+  end, PROCESSES)
   print(("%d passed, %d failed, %d skipped"):format(table.unpack(totals)))
   os.exit(totals[2] == 0)
 end

@@ -124,6 +124,9 @@ static int resume(lua_State *L) {
     task = running = thread;
     int status = lua_resume(thread, L, 0, &results);
     running = outer_running;
+    /* The count starts afresh at the next resume, so a tick that is still owed need not be watched for. */
+    if (lua_gethook(thread) == on_return)
+        lua_sethook(thread, NULL, 0, 0);
     task = outer_task;
     bool too_long = overran(), forced = preempted;
     preempted = raised = false;

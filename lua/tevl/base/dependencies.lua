@@ -39,6 +39,10 @@ local function now()
   return seconds + microseconds / 1e6
 end
 
+local function is_own_module(path)
+  return path:sub(1, #OWN_MODULES) == OWN_MODULES
+end
+
 ---A file over the size limit is known by its size and time, which take no reading.
 ---@param path string
 ---@return string
@@ -61,7 +65,7 @@ function dependencies.note(path)
     return
   end
   path = fs.absolute(path)
-  if ignored[path] or path:sub(1, #OWN_MODULES) == OWN_MODULES or fs.dirname(path) == OWN_SUITES then
+  if ignored[path] or is_own_module(path) or fs.dirname(path) == OWN_SUITES then
     return
   end
   local _, size, _, modified = core.system.stat(path)
@@ -127,14 +131,17 @@ local function on_rename(_, target)
 end
 
 local function on_require(name)
-  dependencies.note(package.searchpath(name, package.path) or package.searchpath(name, package.cpath))
+  local path = package.searchpath(name, package.path) or package.searchpath(name, package.cpath)
+  if path and not is_own_module(path) then
+    dependencies.note(path)
+  end
 end
 
 -- Level 2 is the hook, and a tail call leaves no trace of who called it.
 -- What tevl reads for itself is on record as settings.
 local function on_getenv(name)
   local caller = debug.getinfo(3, "S")
-  if not caller or debug.getinfo(2, "t").istailcall or caller.source:sub(2, #OWN_MODULES + 1) ~= OWN_MODULES then
+  if not caller or debug.getinfo(2, "t").istailcall or not is_own_module(caller.source:sub(2)) then
     dependencies.note_variable(name)
   end
 end
@@ -191,7 +198,7 @@ end
 local function hash_own_modules()
   local hashes = {}
   for index, folder in ipairs(SCORING_MODULES) do
-    hashes[index] = tables.map(fs.walk(fs.home(folder)), dependencies.hash_of)
+    hashes[index] = tables.map(fs.walk(fs.home(folder)), core.system.checksum)
   end
   return json.hash(hashes)
 end

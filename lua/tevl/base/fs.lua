@@ -234,13 +234,14 @@ function fs.walk(folder)
   local paths, entered, unreadable = {}, {}, {}
   local function enter(path)
     local kind, cause = core.system.stat(path)
+    local real = kind == "directory" and fs.absolute(path)
     if kind == "file" then
       paths[#paths + 1] = path
     elseif not kind then
       unreadable[path] = select(2, failure(path, cause))
-    elseif kind == "directory" and not entered[fs.absolute(path)] then
+    elseif real and not entered[real] then
       local names, problem = fs.list(path)
-      entered[fs.absolute(path)], unreadable[path] = true, problem
+      entered[real], unreadable[path] = true, problem
       for _, name in ipairs(names) do
         enter(fs.join(path, name))
       end

@@ -17,11 +17,16 @@ local scheduler = {}
 ---@field queued boolean?
 ---@field behind tevl.Task? the next in the queue
 ---@field parked boolean? it yielded in order to wait
+---@field has_waited boolean?
 ---@field nested boolean? it waits without having yielded
 ---@field doomed any the error to end it with, once it can be closed
 
 -- How long ready tasks may keep the loop from reading replies, whose latency that would add to.
 local POLL_INTERVAL = 0.001
+
+-- When hundreds of replies come together, their episodes are judged, written and succeeded this many at a time. All at
+-- once would leave the server idle meanwhile, and one at a time takes a sixth more CPU, since caches go cold.
+local BATCH = 64
 
 local now = core.loop.now
 local tasks, listeners = {}, setmetatable({}, { __mode = "v" })
@@ -36,15 +41,19 @@ scheduler.current = nil
 scheduler.on_interrupt = nil
 
 ---@param task tevl.Task
-function scheduler.wake(task)
+---@param carries_on boolean? It carries on the current task's work, so it waits behind one batch at most.
+function scheduler.wake(task, carries_on)
   if task.queued or task.outcome then
     return
-  elseif last then
-    last.behind = task
-  else
-    first = task
   end
-  task.queued, last = true, task
+  local ahead = carries_on and first or last
+  for _ = 2, carries_on and first and BATCH or 0 do
+    ahead = ahead.behind or ahead
+  end
+  if ahead then
+    task.behind, ahead.behind = ahead.behind, task
+  end
+  task.queued, first, last = true, first or task, task.behind and last or task
 end
 
 ---A ticket whose news goes to `listener:notify_all()`, for as long as someone else holds the listener.
@@ -61,8 +70,9 @@ local function finish(task, outcome)
   if task.ended then
     table.insert(task.ended, task)
   end
+  -- Tasks that never wait must not keep the turn among themselves.
   for _, watcher in ipairs(task.watchers or {}) do
-    scheduler.wake(watcher)
+    scheduler.wake(watcher, task.has_waited and task == scheduler.current)
   end
 end
 
@@ -85,10 +95,11 @@ local function kill_in_place(task, message, line)
   scheduler.kill(task, place and ("%s: %s"):format(place, message) or message)
 end
 
+---A task that first runs when it is woken.
 ---@param fn function
 ---@param ... any
 ---@return tevl.Task
-function scheduler.start(fn, ...)
+function scheduler.create(fn, ...)
   local parent, arguments = scheduler.current or {}, table.pack(...)
   last_ticket = last_ticket + 1
   local task = {
@@ -102,7 +113,6 @@ function scheduler.start(fn, ...)
     finish(task, table.pack(xpcall(fn, errors.locate, table.unpack(arguments, 1, arguments.n))))
   end)
   tasks[task.ticket] = task
-  scheduler.wake(task)
   return task
 end
 
@@ -164,7 +174,7 @@ function scheduler.park()
   local task = scheduler.current
   local _ <close> = task.deadline and core.loop.timer(task.deadline.at - now(), task.ticket)
   if coroutine.running() == task.thread and coroutine.isyieldable() then
-    task.parked = true
+    task.parked, task.has_waited = true, true
     coroutine.yield()
     task.parked = false
     return

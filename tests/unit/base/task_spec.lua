@@ -30,6 +30,45 @@ describe("tasks", function()
     assert.is_true(closed)
   end)
 
+  it("starts the successors of a crowd's first tasks before its last have ended", function()
+    local signal, waiters, ended, ended_at_first_start = task.signal(), 0, 0, nil
+    local _ <close> = task.spawn(function()
+      repeat
+        task.sleep(0)
+      until waiters == 500
+      signal:notify_all()
+    end)
+    task.map(text.split(("x"):rep(499), "x"), function()
+      local waiting = task.spawn_guarded(1, function()
+        waiters = waiters + 1
+        signal:wait()
+        ended = ended + 1
+      end)
+      waiting:join()
+      local successor = task.spawn_guarded(1, function()
+        ended_at_first_start = ended_at_first_start or ended
+      end)
+      successor:join()
+    end)
+    assert.equal(500, ended)
+    assert.is_true(ended_at_first_start < 100)
+  end)
+
+  it("gives others a turn beside many tasks that never wait", function()
+    local slept, rounds = false, 0
+    local _ <close> = task.spawn(function()
+      task.sleep(0.001)
+      slept = true
+    end)
+    task.map(text.split(("x"):rep(199), "x"), function()
+      while not slept and rounds < 200000 do
+        rounds = rounds + 1
+        task.spawn_guarded(1, math.abs, 1):join()
+      end
+    end)
+    assert.is_true(slept)
+  end)
+
   it("may wait inside a user's coroutine and inside a sort", function()
     local next_value = coroutine.wrap(function()
       task.sleep(0.001)
