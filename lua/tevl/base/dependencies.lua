@@ -20,7 +20,6 @@ local dependencies = {}
 
 local OWN_MODULES, OWN_SUITES = fs.home "lua/", fs.home "suites"
 local SCORING_MODULES = { "lua/tevl/tools", "lua/tevl/score" }
-local BLOCK_BYTES = 65536
 -- A tool may read a password, and the shorter its hash, the less that tells.
 local HASH_DIGITS = 8
 local ABSENT = "absent"
@@ -28,7 +27,7 @@ local ABSENT = "absent"
 -- These say where a command runs, and the files that they lead to are noted.
 local PLACES = text.word_set "HOME PWD PATH TMPDIR USER"
 
-local open, getenv = io.open, os.getenv
+local getenv = os.getenv
 
 ---@type tevl.Dependency[], table<string, {stamp: string, hash: string}>, table<string, true>
 local noted, latest, ignored = {}, {}, {}
@@ -40,6 +39,10 @@ local function now()
   return seconds + microseconds / 1e6
 end
 
+local function is_own_module(path)
+  return path:sub(1, #OWN_MODULES) == OWN_MODULES
+end
+
 ---A file over the size limit is known by its size and time, which take no reading.
 ---@param path string
 ---@return string
@@ -49,17 +52,10 @@ function dependencies.hash_of(path)
     return value and json.hash(json.raw(value)):sub(-HASH_DIGITS) or ABSENT
   end
   local kind, size, _, modified = core.system.stat(path)
-  local file <close> = kind == "file" and open(path, "rb")
-  if not file then
-    return ABSENT
-  elseif size > limits.file_bytes then
+  if kind == "file" and size > limits.file_bytes then
     return json.hash({ size, modified }):sub(-HASH_DIGITS)
   end
-  local hash = json.hash(size)
-  for _ = 1, size, BLOCK_BYTES do
-    hash = json.hash(json.raw(hash .. (file:read(BLOCK_BYTES) or "")))
-  end
-  return hash:sub(-HASH_DIGITS)
+  return kind == "file" and core.system.checksum(path) or ABSENT
 end
 
 ---Notes that a file is read. It is noted again if it has changed.
@@ -69,7 +65,7 @@ function dependencies.note(path)
     return
   end
   path = fs.absolute(path)
-  if ignored[path] or path:sub(1, #OWN_MODULES) == OWN_MODULES or fs.dirname(path) == OWN_SUITES then
+  if ignored[path] or is_own_module(path) or fs.dirname(path) == OWN_SUITES then
     return
   end
   local _, size, _, modified = core.system.stat(path)
@@ -99,7 +95,7 @@ end
 ---Has a server's files noted when the episodes start.
 ---@param paths string[]
 function dependencies.add_program(paths)
-  table.move(paths, 1, #paths, #of_programs + 1, of_programs)
+  tables.append(of_programs, paths)
 end
 
 ---Notes that users' code runs a program or calls a service, whose own code tevl cannot see.
@@ -135,14 +131,17 @@ local function on_rename(_, target)
 end
 
 local function on_require(name)
-  dependencies.note(package.searchpath(name, package.path) or package.searchpath(name, package.cpath))
+  local path = package.searchpath(name, package.path) or package.searchpath(name, package.cpath)
+  if path and not is_own_module(path) then
+    dependencies.note(path)
+  end
 end
 
 -- Level 2 is the hook, and a tail call leaves no trace of who called it.
 -- What tevl reads for itself is on record as settings.
 local function on_getenv(name)
   local caller = debug.getinfo(3, "S")
-  if not caller or debug.getinfo(2, "t").istailcall or caller.source:sub(2, #OWN_MODULES + 1) ~= OWN_MODULES then
+  if not caller or debug.getinfo(2, "t").istailcall or not is_own_module(caller.source:sub(2)) then
     dependencies.note_variable(name)
   end
 end
@@ -199,7 +198,7 @@ end
 local function hash_own_modules()
   local hashes = {}
   for index, folder in ipairs(SCORING_MODULES) do
-    hashes[index] = tables.map(fs.walk(fs.home(folder)), dependencies.hash_of)
+    hashes[index] = tables.map(fs.walk(fs.home(folder)), core.system.checksum)
   end
   return json.hash(hashes)
 end
