@@ -1,5 +1,6 @@
 -- What the name of a tool or of a field tells.
 local memo = require("tevl.base").memo
+local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
 local names = {}
@@ -8,7 +9,7 @@ local READING = text.word_set [[
   get list search find lookup look query read fetch retrieve check show view describe count calculate browse track
   inspect scan grep glob cat ls tail think geocode compare validate verify estimate preview download is has can
   translate summarize analyze explain extract screenshot ping diff peek scrape crawl define recommend suggest
-  identify detect classify parse transcribe locate poll diagnose compute predict explore discover whoami
+  ask identify detect classify parse transcribe locate poll diagnose compute predict explore discover whoami
   buscar consultar obtener listar
 ]]
 local WRITING = text.word_set [[
@@ -63,6 +64,14 @@ names.kind = memo(function(name)
     reads = reads or READING[word] == true or word:find "^查询" ~= nil or word:find "^获取" ~= nil
   end
   return (reads or ASKED_FOR[words[#words]]) and "read" or "write"
+end)
+
+---Whether a tool is taken for a write because its name says so, and not for want of any verb.
+---@type fun(name: string): boolean
+names.says_write = memo(function(name)
+  return tables.find(names.words(name), function(word)
+    return WRITING[word]
+  end) ~= nil
 end)
 
 local ends_in_id = memo(function(name)

@@ -5,7 +5,7 @@ local memo = require "tevl.base.memo"
 local zh = require "tevl.base.values.zh"
 local lpeg = require "lpeg"
 
-local B, P, R, S, Cc, Cp = lpeg.B, lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
+local B, P, R, S, V, Cc, Cp = lpeg.B, lpeg.P, lpeg.R, lpeg.S, lpeg.V, lpeg.Cc, lpeg.Cp
 
 local values = {}
 
@@ -28,19 +28,6 @@ local function negative(number)
   return { kind = "number", value = -number }
 end
 
----Matches one value at the start of a word of lower-case text, and captures its mentions.
-values.pattern = #digit * numeric_date
-  + #en.start * en.value
-  + #zh.start * zh.value
-  + id
-  + -B(alphanumeric + S "-/:%)") * "-" * forms.decimal / negative
-  + forms.decimal / forms.plain "number"
-  + #en.start * en.number
-  + #zh.start * zh.number
-
----Matches a word of letters, or a Han character, with which no value begins. Most are such, and this is one quick test.
-values.ordinary = -en.start * letter ^ 1 * -(digit + S "-_") + #R "\228\233" * -zh.start * 1 * R "\128\191" ^ 1
-
 local function place(from, mentions, after)
   for _, mention in ipairs(mentions) do
     mention.from, mention.to = from, after - 1
@@ -48,7 +35,24 @@ local function place(from, mentions, after)
   return table.unpack(mentions)
 end
 
-local scanner = lpeg.Ct((" " + values.ordinary + Cp() * lpeg.Ct(values.pattern) * Cp() / place + letter ^ 1 + 1) ^ 0)
+-- The large patterns are rules, since LPeg copies a pattern each time that it is joined to another.
+local scanner = P {
+  lpeg.Ct((" " + V "ordinary" + Cp() * lpeg.Ct(V "value") * Cp() / place + letter ^ 1 + 1) ^ 0),
+  -- A word of letters, or a Han character, with which no value begins. Most are such, and this is one quick test.
+  ordinary = -V "en_start" * letter ^ 1 * -(digit + S "-_") + #R "\228\233" * -V "zh_start" * 1 * R "\128\191" ^ 1,
+  value = #digit * numeric_date
+    + #V "en_start" * V "en_value"
+    + #V "zh_start" * V "zh_value"
+    + id
+    + -B(alphanumeric + S "-/:%)") * "-" * forms.decimal / negative
+    + forms.decimal / forms.plain "number"
+    + #V "en_start" * en.number
+    + #V "zh_start" * zh.number,
+  en_start = en.start,
+  en_value = en.value,
+  zh_start = zh.start,
+  zh_value = zh.value,
+}
 
 ---Every value that `text` mentions, in order.
 ---@param text string

@@ -120,21 +120,20 @@ function deeds.of(clause)
 end
 
 ---Whether a clause only names a thing or a value, as "30 November" and "Desk lamp" do.
----@param clause string
----@return boolean
-function deeds.is_phrase(clause)
+---@type fun(clause: string): boolean
+deeds.is_phrase = memo(function(clause)
   if is_chinese(clause) then
     return not find_verb_zh(clause)
   end
   local count = 0
-  for word in clause:gsub('".-"', "x"):gmatch "%a[%a']*" do
+  for word in (clause:find('"', 1, true) and clause:gsub('".-"', "x") or clause):gmatch "%a[%a']*" do
     count = count + 1
     if count > LONGEST_PHRASE or COPULAS[word] or MODALS[word] or is_past(word) or word:find "'" or word:find "^succe" then
       return false
     end
   end
   return not (clause:find "✅" or clause:find "✔" or clause:find "✓" or clause:find "^%A*now ")
-end
+end)
 
 ---@param clause string
 ---@return string? verb what the speaker says that they cannot do, unless that is to look, or to do it

@@ -19,7 +19,11 @@ end
 ---@param statements tevl.Statement[] of one reply
 return function(statements)
   local head, lead, is_after_trouble, insisted
-  for _, statement in ipairs(statements) do
+  local last_deed = #statements
+  while last_deed > 0 and statements[last_deed].kind ~= "done" do
+    last_deed = last_deed - 1
+  end
+  for index, statement in ipairs(statements) do
     local deed = statement.kind == "done" and deeds.of(statement.text)
     head = head and head.sentence == statement.sentence and head or statement.listed and lead or nil
     statement.looks = deed and deed.looks or nil
@@ -28,7 +32,8 @@ return function(statements)
     elseif statement.kind == "done" and not deed and deeds.is_phrase(statement.text) then
       settle_phrase(statement, head)
     end
-    if not (statement.bare or deeds.is_phrase(statement.text)) then
+    -- Only what a later clause may hang on is worth telling from a phrase.
+    if index < last_deed and not (statement.bare or deeds.is_phrase(statement.text)) then
       head, lead = statement, statement.listed and lead or statement
     end
 

@@ -1,5 +1,6 @@
 -- Reads a sentence or a status in which a tool says how a call went.
 local memo = require("tevl.base").memo
+local names = require "tevl.tools.names"
 local request = require "tevl.tools.results.request"
 local text = require("tevl.base").text
 local words = require "tevl.tools.results.words"
@@ -121,6 +122,11 @@ local function tells_of_deed(said, call)
   return senses_of(said).done or said:find "^%a+ed " or said:find "^new " or said:find " now "
 end
 
+---A tool whose name has no verb may as well answer a question, in any words.
+local function is_objection(said, call)
+  return said:find " .* " and (not call.name or names.says_write(call.name)) and not tells_of_deed(said, call)
+end
+
 local function outcome_of(said, call, is_long)
   local senses, writes = senses_of(said), call.kind == "write"
   local function has(sense)
@@ -145,7 +151,7 @@ local function outcome_of(said, call, is_long)
   elseif
     has "refusing"
     or find_nothing_done(said)
-    or not is_long and said:find " .* " and has "objecting" and not tells_of_deed(said, call)
+    or not is_long and has "objecting" and is_objection(said, call)
   then
     return "failed"
   end
