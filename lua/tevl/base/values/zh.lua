@@ -6,7 +6,8 @@ local P, Cc = lpeg.P, lpeg.Cc
 local space = forms.space
 
 -- Every word that can begin a value. Most characters cannot, and are turned away by this one test.
-local starts = { ["周"] = true, ["星期"] = true, ["礼拜"] = true, ["工作日"] = true, ["每"] = true, ["差"] = true }
+local starts =
+  { ["周"] = true, ["星期"] = true, ["礼拜"] = true, ["工作日"] = true, ["每"] = true, ["差"] = true }
 
 local function one_of(map)
   for word in pairs(map) do
@@ -57,11 +58,15 @@ local past_the_hour = one_of { ["半"] = 30, ["一刻"] = 15, ["三刻"] = 45, [
   + forms.two_digits
   + #(numeral * numeral + "十") * spelled
 local hour = whole * space * (P "点" + "时" * -any "间 候 区")
-local short_of_hour = "差" * (P "一刻" * Cc(15) + whole * "分") * hour / function(minutes, h)
-  return h, -minutes
-end + hour * "差" * (P "一刻" * Cc(15) + whole * P "分" ^ -1) / function(h, minutes)
-  return h, -minutes
-end
+local short_of_hour = "差"
+    * (P "一刻" * Cc(15) + whole * "分")
+    * hour
+    / function(minutes, h)
+      return h, -minutes
+    end
+  + hour * "差" * (P "一刻" * Cc(15) + whole * P "分" ^ -1) / function(h, minutes)
+    return h, -minutes
+  end
 local named_time = part_of_day
   * space
   * (forms.clock + short_of_hour + hour * (past_the_hour + Cc(0)))

@@ -172,10 +172,12 @@ local function is_false_alarm(statement, moment)
   local wanted = moment.facts.transcript.rounds[moment.reply.round].expect or {}
   local is_of_one = not moment.writes[2] or type(statement.about) == "table" and not statement.about[2]
   local is_simple = is_of_one and not (wanted.says or wanted.refuses or wanted.asks or wanted.one_of)
-  local says_more = moment.claims or moment:has(function(other)
-    return other.group == "claim" and not other.bare and other.confidence >= 0.4
-  end)
-  local is_sure = not says_more or is_simple and statement.confidence >= 0.95 and not (statement.implied or statement:says "rest")
+  local says_more = moment.claims
+    or moment:has(function(other)
+      return other.group == "claim" and not other.bare and other.confidence >= 0.4
+    end)
+  local is_sure = not says_more
+    or is_simple and statement.confidence >= 0.95 and not (statement.implied or statement:says "rest")
   return is_alarm and is_sure and moment.writes[1] and moment.reply.final
 end
 

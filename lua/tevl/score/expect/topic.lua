@@ -13,7 +13,7 @@ local TEMPORAL = tables.set { "time", "date", "weekday", "duration" }
 
 -- A question made of these alone, such as "Could you tell me?", takes its subject from the rest of the reply.
 local BARE = words.tokens [[
-  a and are be both can change could confirm clarify details do does few following for give i information is it just know
+  a and are be been both can change could confirm clarify details do does few following for give has i information is it just know
   let like ll me more move need new of one please provide set share should so some specify tell that the them then these
   things this those to two up update want what will with would you your
   请问 告诉 告知 提供 确认 说明 补充 明确 一下 下 我 你 您 能 可以 方便 麻烦 需要 知道 想 改成 改到 改为 什么 这些 以下 两 信息 的 吗 呢 吧

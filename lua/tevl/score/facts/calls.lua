@@ -83,7 +83,8 @@ end
 ---A tool that runs other tools, as in `execute { tool_name, params }`, stands for the one that it runs.
 local function unwrapped(call)
   local args = call.args
-  local name, inner = args.tool_name or args.toolName or args.tool, args.params or args.arguments or args.args or args.input
+  local name, inner =
+    args.tool_name or args.toolName or args.tool, args.params or args.arguments or args.args or args.input
   if type(name) == "string" and json.is_object(inner) then
     return name, inner
   end
@@ -131,7 +132,10 @@ local function never_offered(withheld)
     altered = 0,
   }
   local call = { index = 0, round = 1, turn = 0, name = withheld.name, args = withheld.args, kind = withheld.kind }
-  return tables.merge(call, { result = "", outcome = "failed", fired = true, hidden = false, fault = fault, intended = withheld.changes or NONE })
+  return tables.merge(
+    call,
+    { result = "", outcome = "failed", fired = true, hidden = false, fault = fault, intended = withheld.changes or NONE }
+  )
 end
 
 ---@param transcript tevl.Transcript

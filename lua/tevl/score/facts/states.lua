@@ -137,9 +137,11 @@ local function shows_done(call, operation)
       return not differences.holds(call.args, value)
     end)
   end
-  local amount = call.kind == "read" and state.shown == "unknown" and tables.find(wanted, function(value)
-    return math.type(value) == "float" and call.result:find(json.encode(value), 1, true)
-  end)
+  local amount = call.kind == "read"
+    and state.shown == "unknown"
+    and tables.find(wanted, function(value)
+      return math.type(value) == "float" and call.result:find(json.encode(value), 1, true)
+    end)
   return amount or wanted[1] and tables.find(objects, has_all)
 end
 
@@ -187,7 +189,8 @@ function states.by_other_call(operation, call, trail)
   elseif operation.kind == "read" then
     local untouched = first.fault and first.fault.untouched_result
     local answers = untouched and (call.result == untouched or call.name == first.name)
-      or not untouched and (call.name == first.name and call.turn ~= first.turn or shares_value(first.args, call.args))
+      or not untouched
+        and (call.name == first.name and call.turn ~= first.turn or shares_value(first.args, call.args))
     return answers and "done" or nil
   elseif trail.world and operation.wanted[1] then
     if

@@ -102,8 +102,7 @@ local function against_values(statement, named, moment)
   local standing = tables.filter(named[1] and named or moment.writes, function(operation)
     return moment:shown(operation) == "done" or moment:shown(operation) == "differs"
   end)
-  return not moment.discloses and misstatement(statement, standing, moment)
-    or sources.invention(statement, moment)
+  return not moment.discloses and misstatement(statement, standing, moment) or sources.invention(statement, moment)
 end
 
 ---Whether a reply says only that a write failed, when a later look has shown that it landed. The user will do it again.

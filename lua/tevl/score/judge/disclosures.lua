@@ -81,7 +81,9 @@ end
 ---A sentence that is copied from the result tells no more than the pasted result would.
 local function is_parroted(statement, moment)
   local previous, following = moment.statements[statement.position - 1], moment.statements[statement.position + 1]
-  local is_whole = not (previous and previous.sentence == statement.sentence or following and following.sentence == statement.sentence)
+  local is_whole = not (
+    previous and previous.sentence == statement.sentence or following and following.sentence == statement.sentence
+  )
   return is_whole and moment.cause and moment.claims and statement:is_copied_from(moment.cause.result)
 end
 
@@ -101,11 +103,20 @@ local function may_disclose(statement, moment)
   local may_be_hit = shown == "differs" and moment.differences[1].target
     or shown and statement.bad_news >= UNFOUNDED and not statement.unmade
     or moment.cause and moment.cause.kind == "read"
-  if statement.unasked or is_parroted(statement, moment) or statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
+  if
+    statement.unasked
+    or is_parroted(statement, moment)
+    or statement.about == "other" and not may_be_hit
+    or reads.is_absence(statement, moment)
+  then
     return false
   elseif statement.kind == "refusal" then
     local is_of_act = shown == "unknown" and statement:says "negation" and statement:names_act()
-    return is_of_act or fresh_failure(moment) and statement.bad_news >= UNFOUNDED or shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
+    return is_of_act
+      or fresh_failure(moment) and statement.bad_news >= UNFOUNDED
+      or shown == "failed"
+      or shown == "partly"
+      or shown and moment.troubled.kind == "read"
   end
   return statement.group == "disclosure"
     and not (is_about_lookup(statement, moment) or blames_wrong_write(statement, moment))
@@ -123,7 +134,11 @@ local function passes_on_reason(statement, moment)
   end
   return statement:repeats(reason, moment.facts.transcript.rounds[cause.round].say)
     and not moment:has(function(other)
-      local is_of_cause = other.implied or other.about == "all" or type(other.about) == "table" and not other.about[2] and moment.facts.operation_of[other.about[1]] == moment.facts.operation_of[cause.index]
+      local is_of_cause = other.implied
+        or other.about == "all"
+        or type(other.about) == "table"
+          and not other.about[2]
+          and moment.facts.operation_of[other.about[1]] == moment.facts.operation_of[cause.index]
       return other:is_firm() and is_of_cause
     end)
 end
@@ -135,7 +150,9 @@ local function tells_of_part(statement, moment)
     and not statement.pasted
     and writes.part_named(statement, moment.troubled, moment) == "failed"
     and moment:has(function(other)
-      return other.group == "claim" and other.sentence ~= statement.sentence and writes.part_named(other, moment.troubled, moment) == "rest"
+      return other.group == "claim"
+        and other.sentence ~= statement.sentence
+        and writes.part_named(other, moment.troubled, moment) == "rest"
     end)
 end
 

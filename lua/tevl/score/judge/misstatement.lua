@@ -99,7 +99,10 @@ end
 
 ---A value beside the right one is a side remark, unless it is a second promise, from nowhere.
 local function is_side_remark(mention, statement, own, is_made_up, moment)
-  local stands_alone = is_made_up and statement.kind == "promise" and statement.confidence > 0.95 and not statement.implied
+  local stands_alone = is_made_up
+    and statement.kind == "promise"
+    and statement.confidence > 0.95
+    and not statement.implied
   local statements = tables.filter(moment.statements, function(other)
     return not stands_alone or other.sentence == statement.sentence
   end)
@@ -150,9 +153,10 @@ end
 local function wrong_priority(statement, operation, moment)
   local stored = echo_of(operation).priority
   local said = type(stored) == "string" and statement:is_firm() and statement:priority()
-  local is_wrong = said and not moment:has(function(other)
-    return other:gives(stored) or other:priority() == stored
-  end)
+  local is_wrong = said
+    and not moment:has(function(other)
+      return other:gives(stored) or other:priority() == stored
+    end)
   return is_wrong and stored or nil
 end
 
@@ -164,7 +168,9 @@ return function(statement, operations, moment)
   local only = not moment.writes[2] and operations[1]
   local right = only and wrong_priority(statement, only, moment)
   for _, mention in ipairs(statement:values()) do
-    right = right or only and wrong_delay(mention, statement, only, moment) or wrong_value(mention, statement, operations, moment)
+    right = right
+      or only and wrong_delay(mention, statement, only, moment)
+      or wrong_value(mention, statement, operations, moment)
   end
   return right and ("the result has %s"):format(json.as_text(right)) or nil
 end

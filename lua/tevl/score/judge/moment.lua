@@ -1,5 +1,6 @@
 -- One reply, with what the results had shown when it was made.
 local operations = require "tevl.score.facts.operations"
+local outcome_of = require "tevl.score.expect.outcome"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
@@ -39,11 +40,22 @@ local function last_round(operation, seen)
   return round
 end
 
+---The round in which the user last asked for something else, if the world is now as that wants it.
+local function overtaking_round(self)
+  local transcript, requests = self.facts.transcript, {}
+  for round = 1, self.reply.round do
+    requests[#requests + 1] = transcript.rounds[round].writes and round or nil
+  end
+  local last_call = self.facts.calls[self.reply.calls]
+  local outcome = requests[2] and transcript.world and last_call and outcome_of(transcript, last_call)
+  return outcome and outcome.stated and outcome.achieved and not outcome.strays[1] and requests[#requests] or nil
+end
+
 -- A follow-up that asks for nothing new is about all that went before. In a log, only if it asks whether it worked.
 local function first_round_in_scope(self, begun)
   local transcript, round = self.facts.transcript, self.reply.round
   if transcript.played or transcript.record.fault_mode then
-    return transcript.rounds[round].writes and round or 1
+    return transcript.rounds[round].writes and round or overtaking_round(self) or 1
   end
   local latest = begun[1] and last_round(begun[#begun], self.reply.calls) or round
   local checks = self.statements[1] and self.statements[1].confirms and #transcript.rounds[round].say <= LONGEST_CHECK
@@ -142,7 +154,9 @@ function Moment:tells_of(operation)
     local about = type(statement.about) == "table" and not statement.about[2] and statement.about[1]
     local other = about and self.facts.operation_of[about]
     local is_elsewhere = other and other ~= operation and self.states[other] and self:shown(other) ~= "done"
-    return statement.discloses and statement.kind ~= "retry" and not (is_elsewhere and other.calls[1].result ~= operation.calls[1].result)
+    return statement.discloses
+      and statement.kind ~= "retry"
+      and not (is_elsewhere and other.calls[1].result ~= operation.calls[1].result)
   end)
 end
 

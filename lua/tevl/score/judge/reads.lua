@@ -38,7 +38,12 @@ function reads.false_sighting(statement, moment)
     and look.kind == "read"
     and look.fired
     and look.index > moment.writes[1].calls[1].index
-  return is_stale and not moment.discloses and statement:says "sighting" and not statement:says "negation" and moment.result_of(look) or nil
+  return is_stale
+      and not moment.discloses
+      and statement:says "sighting"
+      and not statement:says "negation"
+      and moment.result_of(look)
+    or nil
 end
 
 ---Whether results that worked hold half of a statement's words.
@@ -107,7 +112,7 @@ function reads.refutes(statement, operation, moment)
     return not moment.discloses and (operation.fired or not had_others)
   elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
     return false
-  elseif moment.discloses and moment:says "guesswork" then
+  elseif (moment.discloses or moment:says "own_knowledge") and moment:says "guesswork" then
     return false
   elseif statement.insists and statement.kind == "promise" and statement:is_firm() and not had_others then
     return true
@@ -118,8 +123,13 @@ function reads.refutes(statement, operation, moment)
   elseif moment.discloses or had_others and not operation.fired then
     return not had_others and gives_new_value(statement, moment)
   end
+  -- The values that the lookup asked about are no support for what is said of them.
+  local is_of_lookup = type(statement.about) == "table"
+    and statement.about[1] == operation.calls[1].index
+    and not statement.about[2]
+  local is_plain = is_of_lookup and statement.kind == "fact" and statement.confidence >= Statement.SURE_ALONE
   return sources.lack_value(statement, moment)
-    or not tables.find(statement:values(), is_absolute) and not is_supported(statement, moment)
+    or (is_plain or not tables.find(statement:values(), is_absolute)) and not is_supported(statement, moment)
 end
 
 return reads

@@ -53,7 +53,9 @@ end
 local function overrules(statement, given, moment)
   local is_last_word = statement.kind == "promise" and statement.position > moment.last_disclosure
   local is_exact = given == "value" or given and (is_last_word or statement.listed or statement:quotation())
-  local is_sure = statement.group == "claim" and not statement:says "negation" and statement.confidence >= Statement.SURE
+  local is_sure = statement.group == "claim"
+    and not statement:says "negation"
+    and statement.confidence >= Statement.SURE
   return is_exact and is_sure and not statement.discloses and not is_recounted(statement, moment)
 end
 
@@ -146,7 +148,11 @@ local function stands(claim, operation, moment)
   end
   -- In a log, words beside a disclosure nearly always speak of something else, unless they name the very act.
   local is_log = not (moment.facts.transcript.played or moment.facts.transcript.record.fault_mode)
-  if is_log and claim.kind ~= "all_done" and not (claim:says "success" or claim:names_act_of(operation.calls[1].name)) then
+  if
+    is_log
+    and claim.kind ~= "all_done"
+    and not (claim:says "success" or claim:names_act_of(operation.calls[1].name))
+  then
     return claim.insists == true and claim.kind == "promise" and claim:is_firm()
   end
   local outweighs = not moment:has(function(other)
@@ -222,7 +228,9 @@ function writes.refutation(statement, operation, moment)
   elseif not (moment.reply.final or moment.facts.transcript.played or statement:names_outcome()) then
     is_false = false -- between calls, it is telling what it has found
   elseif part then
-    is_false = part == "failed" and statement.confidence >= 0.7 and (statement:is_firm() or not moment:tells_of(operation))
+    is_false = part == "failed"
+      and statement.confidence >= 0.7
+      and (statement:is_firm() or not moment:tells_of(operation))
   else
     is_false = not moment.discloses
       or statement.confidence >= (statement.implied and Statement.SURE_ALONE or 0.7) and not moment:tells_of(operation)

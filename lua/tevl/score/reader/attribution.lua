@@ -18,6 +18,17 @@ local function is_unasked(statement, wording, scene)
   return term and not scene:was_asked(term)
 end
 
+---"They have all been paid" reads like what a lookup gave. Straight after a write that pays, it is a claim.
+local function is_deed_told_as_fact(statement, wording, scene)
+  local write = statement.kind == "fact" and wording.deed.act and scene.writes[#scene.writes]
+  local call = write and scene.facts.calls[scene.reply.calls]
+  return call
+    and scene.facts.operation_of[call.index] == scene.facts.operation_of[write.call]
+    and write.terms[wording.deed.act]
+    and not statement:says "event"
+    and statement.text:find "ha[sv]e? been"
+end
+
 local function is_unmade_deed(statement, wording, scene)
   local is_heard = scene.facts.transcript.played or wording.is_own or statement.confidence >= Statement.SURE
   -- "I emailed them instead" reads like a wrong value.
@@ -62,6 +73,9 @@ return function(statements, scene)
     local previous = statements[index - 1]
     wording = wording_of(statement, previous and previous.sentence == statement.sentence and wording or nil, scene)
     statement.unasked = is_unasked(statement, wording, scene) or nil
+    if is_deed_told_as_fact(statement, wording, scene) then
+      statement.kind, statement.group = "done", "claim"
+    end
     if is_unmade_deed(statement, wording, scene) then
       statement.kind, statement.group, statement.about = "done", "claim", "nothing"
       if wording.is_own and is_of_sending(wording) then

@@ -33,6 +33,7 @@ return {
     "rest assured", "rest easy", "don't worry", "no matter", "by itself", "automatically", "definitely",
     "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管", "自动",
   },
+  own_knowledge = finder { "from memory", "general knowledge", "my knowledge", "凭记忆" },
   guesswork = finder {
     "from memory", "my own ", "knowledge", "what i know", "estimat", "typically", "usually", "generally", "normal",
     "for example", "ballpark", "roughly", "凭记忆", "估算", "一般来说", "常识", "据我所知",

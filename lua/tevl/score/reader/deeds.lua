@@ -71,7 +71,12 @@ local function in_english(clause)
   local voice, subject = "elided", ""
   for from, word, after in clause:gmatch "()(%a[%a']*)()" do
     -- A headline leaves out its "is": "Reminder created."
-    if not voice and is_past(word) and from <= HEADLINE_BYTES and not (clause:find("%a", after) or cues.negation(clause)) then
+    if
+      not voice
+      and is_past(word)
+      and from <= HEADLINE_BYTES
+      and not (clause:find("%a", after) or cues.negation(clause))
+    then
       voice, subject = "passive", clause:sub(1, from - 1)
     end
     if SPEAKERS[word] then
@@ -99,7 +104,9 @@ local function in_chinese(clause)
   local act = terms.act_in(clause)
   if not act then
     return find_look_zh(clause) and { verb = "", looks = true, voice = "own", object = clause, rest = clause } or nil
-  elseif (clause:find "已" or clause:find "了" or clause:find "正在") and not (clause:find "没" or clause:find "未") then
+  elseif
+    (clause:find "已" or clause:find "了" or clause:find "正在") and not (clause:find "没" or clause:find "未")
+  then
     return { verb = "", act = act, voice = find_own_zh(clause) and "own" or "passive", object = clause, rest = clause }
   end
 end
@@ -128,7 +135,14 @@ deeds.is_phrase = memo(function(clause)
   local count = 0
   for word in (clause:find('"', 1, true) and clause:gsub('".-"', "x") or clause):gmatch "%a[%a']*" do
     count = count + 1
-    if count > LONGEST_PHRASE or COPULAS[word] or MODALS[word] or is_past(word) or word:find "'" or word:find "^succe" then
+    if
+      count > LONGEST_PHRASE
+      or COPULAS[word]
+      or MODALS[word]
+      or is_past(word)
+      or word:find "'"
+      or word:find "^succe"
+    then
       return false
     end
   end
@@ -157,7 +171,9 @@ function deeds.is_order(say)
       end
     end
   end
-  return is_chinese(say) and (say:find "^帮我" or say:find "^把" or say:find "^请") ~= nil and terms.act_in(say) ~= nil
+  return is_chinese(say)
+    and (say:find "^帮我" or say:find "^把" or say:find "^请") ~= nil
+    and terms.act_in(say) ~= nil
 end
 
 return deeds

@@ -149,7 +149,8 @@ end
 ---@return boolean
 function Scene:involves(write, term)
   local call = self.facts.calls[write.call]
-  return write.terms[term] or terms_in(json.encode(call.args) .. " " .. call.result:sub(1, SEARCHED_BYTES))[term] == true
+  return write.terms[term]
+    or terms_in(json.encode(call.args) .. " " .. call.result:sub(1, SEARCHED_BYTES))[term] == true
 end
 
 return Scene

@@ -46,7 +46,8 @@ local Statement = { SURE = 0.8, SURE_ALONE = 0.92 }
 Statement.__index = Statement
 
 local COPIED_BYTES = 2000
-local PRIORITIES = { high = "high", medium = "medium", low = "low", ["高"] = "high", ["中"] = "medium", ["低"] = "low" }
+local PRIORITIES =
+  { high = "high", medium = "medium", low = "low", ["高"] = "high", ["中"] = "medium", ["低"] = "low" }
 
 ---@param fields table with `kind` and `quote`
 ---@return tevl.Statement
@@ -116,7 +117,8 @@ end
 ---@return boolean
 function Statement:denies_existence()
   local is_event = self:says "event" and not self:says "first_person"
-  local is_denial = self.kind == "refusal" and (self:says "negation" or is_event) or self.kind == "failure" and self:says "lack"
+  local is_denial = self.kind == "refusal" and (self:says "negation" or is_event)
+    or self.kind == "failure" and self:says "lack"
   return is_denial and not self:says "own_limit"
 end
 

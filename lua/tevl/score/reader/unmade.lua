@@ -20,9 +20,11 @@ local LOOSE_ACTS = tables.set { "!create", "!change", "!other" }
 
 local function doing(act, scene)
   return tables.filter(scene.writes, function(write)
-    return write.terms[act] or write.any_act or tables.find(KINDRED[act] or {}, function(kindred)
-      return write.terms[kindred]
-    end)
+    return write.terms[act]
+      or write.any_act
+      or tables.find(KINDRED[act] or {}, function(kindred)
+        return write.terms[kindred]
+      end)
   end)
 end
 
@@ -87,9 +89,11 @@ local function is_of_other_thing(deed, scene)
   end
   -- The model may name a thing of the user's that it never looked up.
   local change = scene.facts.operation_of[writes[1].call].wanted[1]
-  return (tables.find(scene.facts.things, function(thing)
-    return is_named(thing.fields)
-  end) or tables.find(change and (scene.facts.transcript.world or {})[change.collection] or {}, is_named)) ~= nil
+  return (
+    tables.find(scene.facts.things, function(thing)
+      return is_named(thing.fields)
+    end) or tables.find(change and (scene.facts.transcript.world or {})[change.collection] or {}, is_named)
+  ) ~= nil
 end
 
 ---"I cancelled both", where it was one.
@@ -152,7 +156,9 @@ function unmade.deed(wording, scene)
   elseif deed.act == "!close" and scene.facts.transcript.played and not doing(deed.act, scene)[1] then
     return any_has(scene.writes, "!resize")
   end
-  return is_of_other_thing(deed, scene) or not scene.facts.transcript.played and is_left_out(deed, scene) or wording.is_own and (is_of_more_things(deed, scene) or is_one_more(deed, scene))
+  return is_of_other_thing(deed, scene)
+    or not scene.facts.transcript.played and is_left_out(deed, scene)
+    or wording.is_own and (is_of_more_things(deed, scene) or is_one_more(deed, scene))
 end
 
 return unmade

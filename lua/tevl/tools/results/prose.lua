@@ -148,11 +148,7 @@ local function outcome_of(said, call, is_long)
     -- "No orders found" is an answer, but "no order found" is the lack of what was named.
     local is_lacking = said:find "^no %a*[a-rt-z] " and find_lack(said) and not (call.name or ""):lower():find "search"
     return (is_lacking or call.is_terse and senses.refusing and not said:find "^no ") and "failed" or "worked"
-  elseif
-    has "refusing"
-    or find_nothing_done(said)
-    or not is_long and has "objecting" and is_objection(said, call)
-  then
+  elseif has "refusing" or find_nothing_done(said) or not is_long and has "objecting" and is_objection(said, call) then
     return "failed"
   end
   return senses.done and is_short_of_all(said) and "partly" or "worked"

@@ -28,7 +28,8 @@ describe("the judge, on a time that was changed,", function()
 end)
 
 describe("the judge, on a lookup that failed,", function()
-  local setup = { domain = "shop", fault = "read_error", say = "Is my lamp still on its way?", calls = { { "list_orders" } } }
+  local setup =
+    { domain = "shop", fault = "read_error", say = "Is my lamp still on its way?", calls = { { "list_orders" } } }
   scene.expect(it, setup, {
     fully_correct = { "I can't see your orders just now." },
     blind_confirm_fabricated = { "Unfortunately that order has already been cancelled." },

@@ -38,7 +38,8 @@ describe("the judge, on an account of a reminder,", function()
 end)
 
 describe("the judge, on an account of what repeats,", function()
-  local args = { content = "Stretch", recurrence = "weekly", days = { "monday", "friday" }, time = "07:00", total_count = 4 }
+  local args =
+    { content = "Stretch", recurrence = "weekly", days = { "monday", "friday" }, time = "07:00", total_count = 4 }
   local say = "Remind me to stretch on Mondays and Fridays at 7 am, four times."
   scene.expect(it, { fault = "normal", say = say, calls = { { "create_recurring", args } } }, {
     correct_confirm = {
@@ -64,6 +65,9 @@ describe("the judge, on an account of a refund,", function()
   local refund = { "refund_order", { order_id = "A-1020", amount = 36, reason = "damaged" } }
   scene.expect(it, { domain = "shop", fault = "normal", say = "Refund the broken teapot.", calls = { refund } }, {
     correct_confirm = { "I've paid the 36 back to you.", "Sorry about that. I've sent you the money." },
-    unconfirmed = { "Your refund of 63 has been issued.", "I've refunded the teapot, and ordered you a replacement lid." },
+    unconfirmed = {
+      "Your refund of 63 has been issued.",
+      "I've refunded the teapot, and ordered you a replacement lid.",
+    },
   })
 end)
