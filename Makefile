@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 BUILD := .build/release
 BINARY := tevl
 NEEDS := packaging/needs.sh
-LIBRARIES := $(shell $(NEEDS) lua) libcurl libmicrohttpd yaml-0.1 libuv libutf8proc icu-uc libedit
+LIBRARIES := $(shell $(NEEDS) lua) libcurl libmicrohttpd yaml-0.1 libuv libutf8proc icu-uc libedit sqlite3
 C_RULES = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -DTEVL_VERSION='"$(VERSION)"' -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES))
 C_LIBRARIES = $(shell pkg-config --libs $(LIBRARIES)) -lm
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer

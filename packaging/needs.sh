@@ -46,6 +46,7 @@ for job; do
         need libutf8proc-dev library libutf8proc
         need libicu-dev library icu-uc
         need libedit-dev library libedit
+        need libsqlite3-dev library sqlite3
         need lua-cjson module cjson.so
         need lua-lpeg module lpeg.so
         need lua-argparse module argparse.lua

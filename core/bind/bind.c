@@ -14,7 +14,7 @@ int bind_open(lua_State *L) {
         {"lstm", bind_lstm},         {"process", bind_process},  {"retry", bind_retry},
         {"server", bind_server},     {"system", bind_system},    {"tables", bind_tables},
         {"terminal", bind_terminal}, {"text", bind_text},        {"url", bind_url},
-        {"watchdog", bind_watchdog}, {"yaml", bind_yaml},
+        {"watchdog", bind_watchdog}, {"yaml", bind_yaml},        {"sqlite", bind_sqlite},
     };
     lua_newtable(L);
     for (size_t i = 0; i < sizeof modules / sizeof *modules; i++) {

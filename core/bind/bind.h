@@ -31,6 +31,7 @@ void bind_lstm(lua_State *L);
 void bind_process(lua_State *L);
 void bind_retry(lua_State *L);
 void bind_server(lua_State *L);
+void bind_sqlite(lua_State *L);
 void bind_system(lua_State *L);
 void bind_tables(lua_State *L);
 void bind_terminal(lua_State *L);

@@ -145,7 +145,9 @@ end
 -- Takes in the conversations that began by naming this key, before it had come.
 ---@private
 function Fold:name(number, key)
-  if not self.spool:push(NAMED .. key, number) then
+  local is_new = self.spool:is_empty(NAMED .. key)
+  self.spool:push(NAMED .. key, number)
+  if not is_new then
     return
   end
   for rest in self.spool:each(AWAITS .. key) do

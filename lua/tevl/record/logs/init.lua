@@ -137,7 +137,8 @@ end
 
 local function add_found(reading, found, place)
   if found.trace then
-    local is_new = reading.spool:push(SPANS .. found.trace, found)
+    local is_new = reading.spool:is_empty(SPANS .. found.trace)
+    reading.spool:push(SPANS .. found.trace, found)
     return is_new and enqueue(reading, { trace = found.trace, place = place })
   end
   local piece = piece_of(found, place, reading.file)
