@@ -176,6 +176,8 @@ describe("a run", function()
     assert.equal(3, result.code)
     assert.equal(2, #served.requests)
     assert.matches("bad key", result.err)
+    assert.not_matches("%d+/20", result.err)
+    assert.matches("stopping, since no request can work", result.err)
   end)
 
   it("lets a Lua error, an endless loop or an unstorable record cost one episode each", function()

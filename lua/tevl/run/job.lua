@@ -73,9 +73,10 @@ function jobs.run(plan, job, progress)
     end
     run.errors = run.errors + (record.status == "error" and 1 or 0)
     run.failed = run.failed + ((record.passed == false or record.unsure == true) and 1 or 0)
+    local stops = fatal and not job.stopped
+    job.stopped = stops and record.error or job.stopped
     progress:add(job, record)
-    if fatal and not job.stopped then
-      job.stopped = record.error
+    if stops then
       terminal.notice("%s: stopping, since no request can work", job.model.label)
     end
     recorded[run] = (recorded[run] or 0) + 1

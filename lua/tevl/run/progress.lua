@@ -84,9 +84,24 @@ function Progress:describe()
   return table.concat(parts, "  ")
 end
 
+---Whether a model was stopped, and no other has anything left to play.
+---@private
+function Progress:is_cut_short()
+  local stopped = false
+  for job, tally in pairs(self.scores) do
+    if not job.stopped and tally.done < tally.total then
+      return false
+    end
+    stopped = stopped or job.stopped ~= nil
+  end
+  return stopped
+end
+
 ---@private
 function Progress:show()
-  if not self.on_terminal then
+  if self:is_cut_short() then
+    return self.on_terminal and terminal.status ""
+  elseif not self.on_terminal then
     return terminal.notice("%s: %s", self.plan.suite.name, self:describe())
   end
   local filled = BAR_CELLS * self.done // math.max(self.total, 1)
