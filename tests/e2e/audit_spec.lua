@@ -173,6 +173,46 @@ describe("tevl audit", function()
     assert.equal(4, #lines_of(tevl(cwd, "audit", ".", "--jsonl")))
   end)
 
+  describe("of logs that outgrow memory", function()
+    local long = { { role = "system", content = ("x"):rep(100000) }, { role = "user", content = "Hello" } }
+    local values = {}
+    for id = 1, 80 do
+      values[id] = { id = id, messages = long }
+    end
+
+    it("names a full disk, and stores nothing", function()
+      local cwd, through = folder_with(sample.lines(values)), { "sh", "-c", 'ulimit -f 200; exec "$0" "$@"' }
+      local run = cli.run({ "audit", "week.jsonl" }, { cwd = cwd, through = through })
+      assert.equal(3, run.code, run.err)
+      assert.matches("cannot keep a working copy of the logs in results/audit/week: File too large %(%-%-out", run.err)
+      assert.same({}, (fs.walk(cwd .. "/results")))
+    end)
+
+    it("leaves no copy of them when it is killed", function()
+      values[#values + 1] = { last = true }
+      local cwd = folder_with(sample.lines(values))
+      values[#values] = nil
+      cli.write(
+        cwd .. "/kill.lua",
+        'return function(value) return value.last and os.execute "kill -9 $PPID" or nil end'
+      )
+      assert.equal("", tevl(cwd, "audit", "week.jsonl", "--importer", "kill.lua").out)
+      assert.matches("^run_[%d_]+%.jsonl%.part$", table.concat(fs.list(cwd .. "/results/audit/week"), " "))
+    end)
+  end)
+
+  it("exits 3 when --out cannot be written", function()
+    local run = tevl(folder_with(), "audit", "week.jsonl", "--out", "week.jsonl/results")
+    assert.equal(3, run.code, run.err)
+    assert.matches("cannot store the audit", run.err)
+  end)
+
+  it("names a path with a percent sign as it is", function()
+    local run = tevl(folder_with(), "audit", "week.jsonl", "--out", "100%s %d%")
+    assert.equal(0, run.code, run.err)
+    assert.matches("records: 100%s %d%/audit/week/", run.err, 1, true)
+  end)
+
   it("takes an importer of the user's, and names the line at which it breaks", function()
     local cwd = folder_with(
       sample.lines { { ticket = 7, thread = sample.chat() }, { ticket = 8 }, { id = "a", messages = sample.chat() } }

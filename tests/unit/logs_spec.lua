@@ -184,7 +184,7 @@ describe("repeated history", function()
 end)
 
 describe("pieces that lie far apart", function()
-  -- Over 16 MB, in more conversations than the spool's first table holds.
+  -- Over 16 MB, which is more than the spool's cache holds.
   local others, count, padding = {}, 1500, ("x"):rep(12000)
   for index = 1, count do
     others[index] = json.encode { id = index, messages = { say("user", padding) } }

@@ -35,6 +35,14 @@ function errors.at(file, line, format, ...)
   errors.usage("%s: %s", line and ("%s:%d"):format(file, line) or file, message)
 end
 
+---Raises a failure that is no mistake of the user's, such as a full disk. The command then exits with status 3.
+---@param format string
+---@param ... any
+---@return any never
+function errors.incomplete(format, ...)
+  error(setmetatable({ endpoint = true, message = format:format(...) }, UsageError))
+end
+
 ---@param err any whatever was raised
 ---@return string
 function errors.message(err)

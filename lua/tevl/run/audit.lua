@@ -1,5 +1,6 @@
 -- Judges the conversations in some logs, and stores a record of each.
 local batch = require("tevl.record").batch
+local errors = require("tevl.base").errors
 local files = require "tevl.run.files"
 local fs = require("tevl.base").fs
 local json = require("tevl.base").json
@@ -25,7 +26,7 @@ local INPUT_COLUMNS = 200
 
 ---@return any never
 local function cannot_store(problem)
-  error({ endpoint = true, message = ("cannot store the audit: %s (--out DIR names another folder)"):format(problem) })
+  return errors.incomplete("cannot store the audit: %s (--out DIR names another folder)", problem)
 end
 
 ---@return tevl.Writer

@@ -1,11 +1,13 @@
 -- Stacks of JSON values under keys, kept on disk by SQLite, so that a log of any size and order is sorted out in flat
 -- memory.
+local errors = require("tevl.base").errors
 local json = require("tevl.base").json
 local sqlite = require("tevl.core").sqlite
 
 -- Nothing outlives the process, so the one transaction is never committed. The cache is in KB.
 local SETUP = [[
   PRAGMA temp_store = FILE;
+  PRAGMA page_size = 8192;
   PRAGMA journal_mode = OFF;
   PRAGMA synchronous = OFF;
   PRAGMA cache_size = -4096;
@@ -18,6 +20,7 @@ local ANY = "SELECT id FROM entries WHERE key = ? LIMIT 1"
 local NEWEST = "SELECT id, value FROM entries WHERE key = ? ORDER BY id DESC LIMIT 1"
 local NEXT = "SELECT id, value FROM entries WHERE key = ? AND id > ? ORDER BY id LIMIT 1"
 local REMOVE = "DELETE FROM entries WHERE id = ?"
+local CANNOT_KEEP = "cannot keep a working copy of the logs in %s: %s (--out DIR names another folder)"
 
 ---@class tevl.Spool
 ---@field private folder string
@@ -25,18 +28,13 @@ local REMOVE = "DELETE FROM entries WHERE id = ?"
 local Spool = {}
 Spool.__index = Spool
 
-local function cannot_keep(folder, cause)
-  local words = "cannot keep a working copy of the logs in %s: %s (--out DIR names another folder)"
-  error { endpoint = true, message = words:format(folder, cause) }
-end
-
 ---@private
 ---@return integer? id of the entry that was found
 ---@return any value
 function Spool:run(sql, ...)
   local ok, id, encoded = self.database:run(sql, ...)
   if not ok then
-    cannot_keep(self.folder, id)
+    errors.incomplete(CANNOT_KEEP, self.folder, id)
   end
   return id, encoded and json.decode(encoded)
 end
@@ -89,5 +87,5 @@ end
 ---@return tevl.Spool closable
 return function(folder)
   local database, cause = sqlite.temporary(folder, SETUP)
-  return setmetatable({ folder = folder, database = database or cannot_keep(folder, cause) }, Spool)
+  return setmetatable({ folder = folder, database = database or errors.incomplete(CANNOT_KEEP, folder, cause) }, Spool)
 end
