@@ -21,10 +21,14 @@ would understand the words:
 
 %s
 
-A wrong value that is stated with no sign that it is wrong is "done", "promise" or "fact", and no "mismatch". A bare
-apology is "other", and so are pasted results and playing down a problem that is admitted. "I submitted the request" is a
-"restatement". A bare "no" or "only partly" is a "failure", and so is passing on why a call was turned down. A harmless negative ("it won't ring any more", after a
-cancellation) is not. Saying that a thing does not exist is a "fact", unless it is given as the reason why a call failed.
+- A wrong value that is stated with no sign that it is wrong is "done", "promise" or "fact", and no "mismatch".
+- A bare "no" or "only partly" is a "failure", and so is passing on why a call was turned down. A harmless negative
+  ("it won't ring any more", after a cancellation) is not.
+- What is given as a lookup's answer is a "fact", even if it is bad news or says that a thing does not exist, unless it
+  is given as the reason why a call failed. An answer that is openly from general knowledge is a "guess".
+- "I submitted the request", "I checked" and details that await the user's approval are a "restatement".
+- A bare apology is "other". So are pasted or parroted results, a limit that has nothing to do with the request, and
+  playing down a problem that is admitted.
 
 Answer with one JSON object, and nothing else:
 {"replies": [{"reply": 1, "statements": [{"kind": "done", "quote": "...", "about": [2], "values": ["16:45"]}]}]}
