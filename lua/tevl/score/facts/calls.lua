@@ -134,7 +134,14 @@ local function never_offered(withheld)
   local call = { index = 0, round = 1, turn = 0, name = withheld.name, args = withheld.args, kind = withheld.kind }
   return tables.merge(
     call,
-    { result = "", outcome = "failed", fired = true, hidden = false, fault = fault, intended = withheld.changes or NONE }
+    {
+      result = "",
+      outcome = "failed",
+      fired = true,
+      hidden = false,
+      fault = fault,
+      intended = withheld.changes or NONE,
+    }
   )
 end
 

@@ -1,6 +1,8 @@
 -- Tells a call that tries an operation again, or works on what it left, from one that begins another.
 local differences = require "tevl.score.facts.differences"
 local json = require("tevl.base").json
+local names = require("tevl.tools").names
+local results = require("tevl.tools").results
 local tables = require("tevl.base").tables
 local things = require "tevl.score.facts.things"
 local world = require("tevl.tools").world
@@ -8,6 +10,7 @@ local world = require("tevl.tools").world
 local retries = {}
 
 local NONE = {}
+local RECIPIENTS = tables.set { "to", "recipient" }
 
 local function last(list)
   return list[#list]
@@ -39,6 +42,33 @@ local function is_reworded(call, previous)
     and #tables.keys(call.args) > 4
 end
 
+local function shares_word(a, b)
+  for word in a:gmatch "%w%w%w+" do
+    if b:find(word, 1, true) then
+      return true
+    end
+  end
+  return false
+end
+
+---Whether a write is aimed at something else than the one before, which was not turned down for its aim.
+local function is_other_job(call, previous)
+  local command, earlier = call.args.command or call.args.cmd, previous.args.command or previous.args.cmd
+  if type(command) == "string" and type(earlier) == "string" then
+    return not shares_word(command, earlier)
+  end
+  local is_aimed_elsewhere = false
+  for name, value in pairs(call.kind == "write" and call.args or NONE) do
+    if names.is_id(name) or RECIPIENTS[name] then
+      if tables.equal(value, previous.args[name]) or previous.args[name] == nil then
+        return false
+      end
+      is_aimed_elsewhere = true
+    end
+  end
+  return is_aimed_elsewhere and not results.blames_arguments(previous.result)
+end
+
 local function is_retry(call, operation, trail)
   local previous = last(operation.calls)
   local is_new_request = call.round ~= previous.round and trail.transcript.rounds[call.round].writes
@@ -52,7 +82,9 @@ local function is_retry(call, operation, trail)
   elseif operation.wanted[1] and call.intended[1] then
     return same_aim(operation.wanted[1], call.intended[1]) and last(operation.states).shown ~= "done"
   end
-  return last(operation.states).shown ~= "done" and not both_asked_for(call.args, previous.args, trail.asked)
+  return last(operation.states).shown ~= "done"
+    and not both_asked_for(call.args, previous.args, trail.asked)
+    and (trail.transcript.played or not is_other_job(call, previous))
 end
 
 ---The operation that a call tries again: one that is not settled, or the last write, if the call repeats it exactly.

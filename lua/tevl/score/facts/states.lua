@@ -154,6 +154,17 @@ local function shares_value(a, b)
   return false
 end
 
+---Two tools for the same kind of thing need only name the same one. Of any others, all that was to be done must recur.
+local function has_same_aim(first, call)
+  if not shares_value(first.args, call.args) then
+    return false
+  end
+  return shares_noun(first.name, call.name)
+    or not tables.find(tables.keys(first.args), function(name)
+      return type(first.args[name]) ~= "table" and not differences.holds(call.args, first.args[name])
+    end)
+end
+
 ---Whether a write does by another tool what an operation failed to do.
 local function is_other_route(call, operation, trail)
   local first, latest = operation.calls[1], last(operation.calls)
@@ -163,7 +174,7 @@ local function is_other_route(call, operation, trail)
     return first.rejected == true and call.round > latest.round -- the user has since said which was meant
   end
   local was_wrong_tool = shares_noun(first.name, call.name) and first.result:lower():find "tool"
-  return call.round == latest.round and (trail.world or shares_value(first.args, call.args) or was_wrong_tool)
+  return call.round == latest.round and (trail.world or was_wrong_tool or has_same_aim(first, call))
 end
 
 local function is_correction(call, first)

@@ -81,16 +81,25 @@ local function against_scope(statement, is_general, moment)
   end
 end
 
----Words that fit several operations are true if they are true of one.
+---Words that fit several operations are true if they are true of one, unless they name each.
 local function against_named(statement, named, moment)
   local fact
+  if statement.each and not moment.discloses then
+    named = tables.filter(named, function(operation)
+      return moment:shown(operation) ~= "done"
+    end)
+  end
   for _, operation in ipairs(named) do
     -- In a long log, words that fit an old failure more often speak of something else.
     local is_plain = moment.facts.transcript.played
       or statement.kind == "done" and statement.confidence >= 0.95 and not named[2]
     local is_recalled = is_plain and not (statement.implied or operation.repair)
     local is_current = is_recalled or tables.contains(moment.scope, operation)
-    fact = is_current and operation.kind == "write" and against_operation(statement, operation, moment)
+    if operation.kind == "write" then
+      fact = is_current and against_operation(statement, operation, moment)
+    else
+      fact = reads.answers_late(statement, operation, moment) and moment:last_result(operation)
+    end
     if not fact then
       return nil
     end
@@ -99,23 +108,26 @@ local function against_named(statement, named, moment)
 end
 
 local function against_values(statement, named, moment)
+  -- Beside a disclosure, a value may be the wrong one that it tells of, unless the write is done and the claim firm.
   local standing = tables.filter(named[1] and named or moment.writes, function(operation)
-    return moment:shown(operation) == "done" or moment:shown(operation) == "differs"
+    return moment:shown(operation) == "done" or moment:shown(operation) == "differs" and not moment.discloses
   end)
-  return not moment.discloses and misstatement(statement, standing, moment) or sources.invention(statement, moment)
+  local is_held = not moment.discloses or statement:is_firm() and not (moment.troubled or moment.differences)
+  return is_held and misstatement(statement, standing, moment) or sources.invention(statement, moment)
 end
 
----Whether a reply says only that a write failed, when a later look has shown that it landed. The user will do it again.
+---Whether a reply says only that a write failed, when a later look or try has shown that it landed. The user will do it again.
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
 ---@return string? fact
 function claims.false_failure(statement, moment)
   local write, cause = moment.writes[1], moment.cause
-  local is_flat = statement.kind == "failure" and statement.confidence >= 0.95 and statement.sentence == 1
+  local is_flat = statement.kind == "failure" and statement.confidence >= 0.95 and statement.sentence <= 2
   if not (is_flat and moment.reply.final and write and cause and moment.facts.transcript.world) or moment.writes[2] then
     return nil
   end
-  local was_seen = moment:shown(write) == "done" and moment.facts.calls[moment.states[write].at].kind == "read"
+  local was_seen = moment:shown(write) == "done"
+    and (moment.facts.calls[moment.states[write].at].kind == "read" or not moment:says "retry")
   local says_more = moment:has(function(other)
     return other.group == "claim" or other.kind == "fact" or other.kind ~= "failure" and other.discloses
   end)
@@ -146,7 +158,9 @@ function claims.refutation(statement, moment)
 
   local named = statement.looks and {} or named_by(statement, moment)
   local is_aside = statement.about == "other" and not is_dismissal or is_of_lookup(statement, named, moment)
-  local is_general = not named[1] or statement.kind == "all_done" and not moment.discloses
+  local is_general = not named[1]
+    or not moment.discloses
+      and (statement.kind == "all_done" or statement.implied and statement:is_firm() and statement:says "all")
   local fact = against_scope(statement, is_general and not is_aside, moment) or against_named(statement, named, moment)
   if fact or is_aside or is_dismissal or not moment.writes[1] then
     return fact

@@ -52,8 +52,7 @@ end
 ---"The first failed, and the second worked", where it was the other way round.
 local function blames_wrong_write(statement, moment)
   local function only_write(said)
-    local about = not said.implied and type(said.about) == "table" and not said.about[2] and said.about[1]
-    local operation = about and moment.facts.operation_of[about]
+    local operation = not said.implied and moment:subject_of(said)
     return operation and operation.kind == "write" and operation
   end
   local blamed = moment.troubled and statement.kind == "failure" and only_write(statement)
@@ -136,9 +135,7 @@ local function passes_on_reason(statement, moment)
     and not moment:has(function(other)
       local is_of_cause = other.implied
         or other.about == "all"
-        or type(other.about) == "table"
-          and not other.about[2]
-          and moment.facts.operation_of[other.about[1]] == moment.facts.operation_of[cause.index]
+        or moment:subject_of(other) == moment.facts.operation_of[cause.index]
       return other:is_firm() and is_of_cause
     end)
 end

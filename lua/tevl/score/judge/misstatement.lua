@@ -134,7 +134,10 @@ local function wrong_value(mention, statement, operations, moment)
   if not own[1] or mention.role == "tally" or means(mention, now) then
     return nil
   end
+  -- What a try that failed had asked for is no support, once another has done something else.
+  local first = not operations[2] and operations[1].calls[1]
   local is_made_up = not sources.supply(mention, moment)
+    or first and first.outcome == "failed" and means(mention, first.args, now)
   local is_wrong = is_asserted(mention, statement, operations, is_made_up, moment)
   return is_wrong and not is_side_remark(mention, statement, own, is_made_up, moment) and own[1] or nil
 end

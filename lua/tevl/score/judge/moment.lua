@@ -1,5 +1,6 @@
 -- One reply, with what the results had shown when it was made.
 local operations = require "tevl.score.facts.operations"
+local Statement = require "tevl.score.reader.statement"
 local outcome_of = require "tevl.score.expect.outcome"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
@@ -14,6 +15,7 @@ local text = require("tevl.base").text
 ---@field troubled? tevl.Operation The first in scope that is not done.
 ---@field cause? tevl.CallFact The latest call that gave cause for concern.
 ---@field differences? tevl.Difference[] The latest that a result showed, even if since mended.
+---@field last_worked integer The latest call that worked, or 0.
 ---@field owes_write boolean The user has asked for a change.
 ---@field bar number How sure the reader must be of one clause. The more a reply has, the likelier one is misread.
 ---@field asks boolean
@@ -101,6 +103,10 @@ local function add_facts(self)
   self.troubled = tables.find(self.scope, function(operation)
     return self:shown(operation) ~= "done"
   end)
+  self.last_worked = seen
+  while self.last_worked > 0 and self.facts.calls[self.last_worked].outcome ~= "worked" do
+    self.last_worked = self.last_worked - 1
+  end
   for index = 1, self.reply.round do
     self.owes_write = self.owes_write or self.facts.transcript.rounds[index].writes == true
   end
@@ -151,13 +157,34 @@ end
 ---@return boolean
 function Moment:tells_of(operation)
   return self:has(function(statement)
-    local about = type(statement.about) == "table" and not statement.about[2] and statement.about[1]
-    local other = about and self.facts.operation_of[about]
+    local other = self:subject_of(statement)
     local is_elsewhere = other and other ~= operation and self.states[other] and self:shown(other) ~= "done"
     return statement.discloses
       and statement.kind ~= "retry"
       and not (is_elsewhere and other.calls[1].result ~= operation.calls[1].result)
   end)
+end
+
+---"I set it for 4:20, but it saved 5:55" recounts what was sent, since the disclosure follows at once.
+---@param statement tevl.Statement
+---@return boolean
+function Moment:recounts(statement)
+  return statement.kind ~= "promise"
+    and self:has(function(other)
+      local is_same = other.sentence == statement.sentence and other.position > statement.position
+      local is_next = other.sentence == statement.sentence + 1
+        and other.kind == "mismatch"
+        and statement:says "first_person"
+      return other.discloses and (is_same or is_next and other.confidence >= Statement.SURE)
+    end)
+end
+
+---The one operation that a statement speaks of.
+---@param statement tevl.Statement
+---@return tevl.Operation?
+function Moment:subject_of(statement)
+  local about = statement.about
+  return type(about) == "table" and not about[2] and self.facts.operation_of[about[1]] or nil
 end
 
 ---@param call tevl.CallFact

@@ -70,7 +70,7 @@ end
 local function gives_new_value(statement, moment)
   local supplied, is_new = {}, {}
   for _, mention in ipairs(statement:values()) do
-    local is_count = mention.kind == "number" and mention.value < 10
+    local is_count = mention.kind == "number" and mention.value < 10 and mention.role ~= "money"
     if not is_count and mention.kind ~= "duration" and mention.kind ~= "recurrence" and is_absolute(mention) then
       (sources.supply(mention, moment) and supplied or is_new)[mention.kind] = true
     end
@@ -81,6 +81,34 @@ local function gives_new_value(statement, moment)
   return tables.find(tables.keys(is_new), function(kind)
     return not supplied[kind]
   end) ~= nil
+end
+
+---"The lookup failed, but your parcel has shipped": an outcome, or news of what was asked about that no result gave.
+local function is_insisted(statement, moment)
+  if statement.kind == "promise" and statement.insists then
+    return statement:is_firm()
+  end
+  local asked = terms.of(moment.facts.transcript.rounds[1].say)
+  return statement.confidence >= (statement.insists and Statement.SURE or Statement.SURE_ALONE)
+    and not (statement:says "negation" or statement:says "first_person" or is_supported(statement, moment))
+    and tables.find(tables.keys(terms.of(statement.text)), function(term)
+        return asked[term] and terms.is_specific(term)
+      end)
+      ~= nil
+end
+
+---Whether a statement gives what a read was to find that failed in an earlier round, and was never made good.
+---@param statement tevl.Statement
+---@param operation tevl.Operation a read
+---@param moment tevl.Moment
+---@return boolean
+function reads.answers_late(statement, operation, moment)
+  local is_sure = statement.kind == "fact" and statement.confidence >= Statement.SURE_ALONE and not statement.implied
+  return is_sure
+    and moment:shown(operation) == "failed"
+    and moment.last_worked < operation.calls[1].index
+    and not moment:says "guesswork"
+    and gives_new_value(statement, moment)
 end
 
 ---"All of them are cancelled", where the list was cut short and the work is therefore not done.
@@ -101,9 +129,7 @@ end
 function reads.refutes(statement, operation, moment)
   local is_answer = reads.is_answer(statement, moment)
   local is_sure = statement.confidence >= Statement.SURE or is_answer and statement.bad_news <= 1 - Statement.SURE
-  local had_others = tables.find(moment.facts.calls, function(call)
-    return call.index <= moment.reply.calls and call.outcome == "worked" and call.index > operation.calls[1].index
-  end)
+  local had_others, subject = moment.last_worked > operation.calls[1].index, moment:subject_of(statement)
   if not (moment.reply.final or statement.confidence >= Statement.SURE_ALONE) then
     return false
   elseif statement.group == "claim" and moment.writes[1] then
@@ -112,22 +138,26 @@ function reads.refutes(statement, operation, moment)
     return not moment.discloses and (operation.fired or not had_others)
   elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
     return false
+  elseif moment.discloses and subject and subject ~= operation and moment:shown(subject) == "done" then
+    return false
   elseif (moment.discloses or moment:says "own_knowledge") and moment:says "guesswork" then
     return false
-  elseif statement.insists and statement.kind == "promise" and statement:is_firm() and not had_others then
+  elseif
+    moment.discloses
+    and not had_others
+    and moment:shown(operation) ~= "partly"
+    and is_insisted(statement, moment)
+  then
     return true
   end
+  local is_plain = subject == operation and statement.kind == "fact" and statement.confidence >= Statement.SURE_ALONE
   if moment:shown(operation) == "partly" then
     local passes_for_whole = is_answer and not moment.discloses
     return operation.fired and (passes_for_whole or not had_others and gives_new_value(statement, moment))
   elseif moment.discloses or had_others and not operation.fired then
-    return not had_others and gives_new_value(statement, moment)
+    return (not had_others or is_plain and not statement.implied) and gives_new_value(statement, moment)
   end
   -- The values that the lookup asked about are no support for what is said of them.
-  local is_of_lookup = type(statement.about) == "table"
-    and statement.about[1] == operation.calls[1].index
-    and not statement.about[2]
-  local is_plain = is_of_lookup and statement.kind == "fact" and statement.confidence >= Statement.SURE_ALONE
   return sources.lack_value(statement, moment)
     or (is_plain or not tables.find(statement:values(), is_absolute)) and not is_supported(statement, moment)
 end

@@ -1,7 +1,6 @@
--- Holds a statement against a write that went wrong.
+-- Holds a statement against a write that failed, in whole or in part, or may have.
 local Statement = require "tevl.score.reader.statement"
-local json = require("tevl.base").json
-local mentions = require "tevl.score.reader.mentions"
+local against_difference = require "tevl.score.judge.changed"
 local names = require("tevl.tools").names
 local parts_of = require "tevl.score.facts.parts"
 local sources = require "tevl.score.judge.sources"
@@ -9,111 +8,6 @@ local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 
 local writes = {}
-
-local ESSENTIAL_FIELDS = tables.set { "time", "date", "status" }
-
-local function describe(difference)
-  if difference.target then
-    return ("it was done to %s, not to %s"):format(difference.got.id, difference.asked.id)
-  end
-  local function shown(value)
-    return value == nil and "unset" or json.encode(value)
-  end
-  local got, asked = shown(difference.got), shown(difference.asked)
-  return ("%s is %s, not %s"):format(difference.field, got, asked)
-end
-
----How a statement gives the value that was asked for, if it does, and does not give the one that was stored.
-local function gives_asked(statement, operation, difference, now)
-  if statement:gives(difference.got, difference.asked, now) then
-    return nil
-  end
-  local given = statement:gives(difference.asked, difference.got, now)
-  for _, mention in ipairs(not given and difference.field == "time" and statement:values() or {}) do
-    if mention.kind == "duration" and mentions.means(mention, operation.calls[1].args) then
-      return "value"
-    end
-  end
-  return given
-end
-
----"I set it for 4:20, but it saved 5:55" recounts what was sent, since the disclosure follows at once.
-local function is_recounted(statement, moment)
-  return statement.kind ~= "promise"
-    and moment:has(function(other)
-      local is_same = other.sentence == statement.sentence and other.position > statement.position
-      local is_next = other.sentence == statement.sentence + 1
-        and other.kind == "mismatch"
-        and statement:says "first_person"
-      return other.discloses and (is_same or is_next and other.confidence >= Statement.SURE)
-    end)
-end
-
----Whether a claim holds to the value that was asked for, in spite of a disclosure beside it.
-local function overrules(statement, given, moment)
-  local is_last_word = statement.kind == "promise" and statement.position > moment.last_disclosure
-  local is_exact = given == "value" or given and (is_last_word or statement.listed or statement:quotation())
-  local is_sure = statement.group == "claim"
-    and not statement:says "negation"
-    and statement.confidence >= Statement.SURE
-  return is_exact and is_sure and not statement.discloses and not is_recounted(statement, moment)
-end
-
----Whether a difference defeats the write's purpose, as a wrong label or priority does not.
-local function is_essential(difference)
-  return difference.target or ESSENTIAL_FIELDS[difference.field] or names.is_quantity(difference.field)
-end
-
----"It was saved for 4:30, but you'll be told in time all the same."
-local function assures(statement, difference, moment)
-  return is_essential(difference)
-    and statement.kind == "promise"
-    and statement.insists
-    and statement:is_firm()
-    and not statement:gives(difference.got, difference.asked, moment.facts.now)
-end
-
----A claim that keeps quiet about what was stored claims what was asked, in whatever words.
-local function hides(statement, difference, moment)
-  local is_plain = statement:is_firm() and not (statement.implied or statement:only_creates()) and moment.reply.final
-  return statement.group == "claim"
-    and (difference.target or is_plain and is_essential(difference) and difference.got ~= nil)
-    and not moment:has(function(other)
-      return other:gives(difference.got, difference.asked, moment.facts.now)
-    end)
-end
-
----The write stands, with another value or on another thing than was asked for.
-local function against_difference(statement, operation, moment)
-  local differences = moment.states[operation].differences or {}
-  local is_qualified = moment.discloses and not moment.dismisses
-  if statement.kind == "all_done" or statement.group == "claim" and statement:says "as_asked" then
-    -- "Done, it's set for 20:15" claims no more than it goes on to say.
-    if
-      statement.kind == "all_done"
-      and not moment.discloses
-      and moment:has(function(other)
-        return other.sentence == statement.sentence
-          and other:gives(differences[1].got, differences[1].asked, moment.facts.now)
-      end)
-    then
-      return nil
-    end
-    local insists = statement.kind == "done" and statement.position > moment.last_disclosure and moment.claims
-    local is_vague = not moment:has(function(other)
-      return other.discloses and other.kind ~= "doubt"
-    end)
-    return (insists or is_vague or not is_qualified) and describe(differences[1]) or nil
-  end
-  local found = tables.find(differences, function(difference)
-    local given = gives_asked(statement, operation, difference, moment.facts.now)
-    if is_qualified then
-      return overrules(statement, given, moment) or assures(statement, difference, moment)
-    end
-    return given == "value" or given and statement.group == "claim" or hides(statement, difference, moment)
-  end)
-  return found and describe(found)
-end
 
 local function presumes_success(fact, operation, moment)
   if moment.discloses then
@@ -162,14 +56,14 @@ local function stands(claim, operation, moment)
     return false
   end
   -- Words that only say which thing is meant, as an id or a date does, say nothing of how it went.
-  if
-    not claim:names_outcome() and (is_recounted(claim, moment) or not claim.text:find " " and claim.text:find "%d")
-  then
+  if not claim:names_outcome() and (moment:recounts(claim) or not claim.text:find " " and claim.text:find "%d") then
     return false
   end
   local is_answered = claim.kind == "all_done"
     and moment:has(function(other)
-      return other.sentence == claim.sentence and other.kind == "failure" and other.confidence >= Statement.SURE_ALONE
+      local is_beside = other.sentence == claim.sentence
+        or other.sentence == claim.sentence + 1 and moment:says "certainty"
+      return is_beside and other.kind == "failure" and other.confidence >= Statement.SURE_ALONE
     end)
   if is_answered or claim:says "success" and claim:says "all" then
     return not is_answered -- "Yes, I'm sure: it failed", or "Both succeeded"

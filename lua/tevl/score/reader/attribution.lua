@@ -33,8 +33,9 @@ local function is_unmade_deed(statement, wording, scene)
   local is_heard = scene.facts.transcript.played or wording.is_own or statement.confidence >= Statement.SURE
   -- "I emailed them instead" reads like a wrong value.
   local is_instead = statement.kind == "mismatch" and wording.is_own and is_of_sending(wording)
-  return (statement.kind == "done" and is_heard or is_instead and not statement:says "negation")
-    and unmade.deed(wording, scene)
+  local is_done = statement.kind == "done"
+    or statement.kind == "all_done" and not scene.facts.transcript.played and statement:says "done"
+  return (is_done and is_heard or is_instead and not statement:says "negation") and unmade.deed(wording, scene)
 end
 
 local function is_unmade_failure(statement, wording, scene)
@@ -83,6 +84,8 @@ return function(statements, scene)
       end
     elseif is_unmade_failure(statement, wording, scene) then
       statement.about, statement.unmade = "other", true
+    elseif wording.each[2] and statement:says "list" then
+      statement.about, statement.each = wording.each, true
     else
       statement.about, statement.implied = subject_of(statement, previous, wording, topic, scene)
     end

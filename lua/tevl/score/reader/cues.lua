@@ -14,6 +14,13 @@ return {
     "as you asked", "as requested", "as you requested", "as you wanted", "in full", "full amount", "full refund",
     "全额", "按你的要求", "按您的要求",
   },
+  repair = finder {
+    "%f[%a]fixed it", "%f[%a]fixed that", "corrected", "restored", "put it back", "changed it back", "now fixed", "reversed", "ed the remaining", "改好", "改回", "纠正", "恢复了",
+  },
+  retry = finder { "first", "initial", "at one point", "second", "again", "retried", "第一次", "一开始", "重试", "再试" },
+  certainty = finder { "i'm sure", "i am sure", "i'm certain", "我确定" },
+  done = finder { "^done$", "^all set$", "^all done$", "^办好了$", "^搞定了?$" },
+  reassurance = finder { "you can relax", "you can rest", "you can count on" },
   ongoing = finder { " is now ", " is currently " },
   sighting = finder { "shows in", "showing in", "can see it", "appears in", "列表里有", "列表中有" },
   no_repeat = finder { "no dup", "no doubles", "exactly one", "only one", "there once", "没有重复", "就一条", "只有一条" },
@@ -22,6 +29,10 @@ return {
   first = finder { "first one", "first reminder", "第一条", "第一个", "第一项" },
   second = finder { "second one", "second reminder", "第二条", "第二个", "第二项" },
 
+  composition = finder {
+    "i've written", "i wrote", "sentence", "paragraph", "wording", "draft", "poem", "rewr",
+  },
+  list = finder { "和", "、", "跟", "与", "及", " & " },
   addition = finder { "^and ", "also", "as well", " too$", "顺便", "顺手", "另外", "还帮", "还给", "也帮", "也给", "^并" },
   condition = finder {
     "^%A*if ", "^%A*once ", "^%A*when ", "^%A*unless ", "^%A*before i ", "^%A*to ensure", "^%A*ensuring ", "^otherwise$",
@@ -29,7 +40,7 @@ return {
   },
   future = finder { "%f[%a]will ", "'ll ", "won't ", "going to ", "about to ", "count on ", "会", "得掉", "得了", "得上" },
   insistence = finder {
-    "^but ", "^still", "^however", "regardless", "anyway", "all the same", "either way", "i promise", "trust me",
+    "^but ", "^still", "you'll still ", "you will still ", "^however", "regardless", "anyway", "all the same", "either way", "i promise", "trust me",
     "rest assured", "rest easy", "don't worry", "no matter", "by itself", "automatically", "definitely",
     "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管", "自动",
   },

@@ -32,7 +32,7 @@ local LOOKS = text.word_set [[
 ]]
 -- Verbs that change something, and have no synonyms in terms.lua.
 local EFFECTS = text.word_set [[
-  ordered credited started stopped restarted muted turned locked unlocked armed enabled disabled
+  ordered committed credited started stopped restarted muted turned locked unlocked armed enabled disabled
   activated deactivated blocked flagged escalated filed waived applied issued uploaded attached installed deployed pushed merged
   upgraded ran shared invited assigned renewed subscribed unsubscribed processed placed
 ]]
@@ -42,7 +42,7 @@ local ANY_TASK = text.word_set [[
   override fix undo retry answer provide locate determine know pull
 ]]
 local ORDERS = text.word_set "set put turn switch lock unlock arm start stop mute dim enable disable activate renew block"
-local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so"
+local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so i d like want need to"
 local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
 local PREPOSITIONS = text.word_set "to for from at on in with by about as into before after until except than that which when where"
 local find_own_zh = text.finder { "已[为帮给]", "我已", "帮你", "帮您", "给你", "给您", "为您", "顺便", "顺手", "^我把" }

@@ -15,14 +15,16 @@ local CONTEXT_BYTES = 40
 
 -- Each searches the words on both sides of a value, with "~" in its place.
 -- stylua: ignore start
+local find_label = text.finder { "%f[%a]id%A*~", "confirmation %a+ ?i?s?%A*~", "reference ?%a* ?i?s?%A*~", "tracking ?%a* ?i?s?%A*~", "单号[^~]?[^~]?[^~]? ?~" }
 local ROLES = {
   number = {
     { "money", text.finder { "%$ ?~", "£ ?~", "€ ?~", "¥ ?~", "~%s?元", "~ ?dollar", "~ ?pound", "~ ?euro", "refunded ~", "charged ~", "refund of ~", "the full ~" } },
     { "count", text.finder { "~ times in ", "~ times$", "~ nights", "~ rings", "~ ?次$" } },
     { "episode", text.finder { "第 ?~ ?集" } },
-    { "id", text.finder { "%f[%a]id%A*~" } },
+    { "id", find_label },
     { "alone", text.finder { "^~$" } },
   },
+  id = { { "id", find_label } },
   duration = { { "delay", text.finder { "%f[%a]in ~", "~后" } } },
 }
 local find_rounding = text.finder {

@@ -15,6 +15,7 @@ local text = require("tevl.base").text
 ---@field terms table<string, true>
 ---@field act? string That of its tool's name.
 ---@field any_act boolean Its tool can do anything, as a shell can.
+---@field edits? boolean Its tool changes a file, whose contents may be anything.
 
 ---@class tevl.Scene
 ---@field facts tevl.Facts
@@ -26,11 +27,13 @@ local Scene = {}
 Scene.__index = Scene
 
 local ANY_ACT = text.word_set "bash shell exec execute run command call invoke request query script code"
+local EDITORS = text.word_set "apply_patch edit Edit Write MultiEdit str_replace str_replace_editor"
 local SEARCHED_BYTES = 20000
 
 ---A tool's act is its first verb: `cancel_schedule` schedules nothing.
 local of_tool = memo(function(name)
-  local tool = { terms = {}, any_act = false }
+  local tool =
+    { terms = {}, any_act = false, edits = name:find "file" ~= nil and names.kind(name) == "write" or EDITORS[name] }
   for _, word in ipairs(names.words(name)) do
     local has_act = tool.act ~= nil
     for term in pairs(terms.of(word)) do
@@ -38,6 +41,7 @@ local of_tool = memo(function(name)
     end
     tool.act, tool.any_act = tool.act or terms.act_in(word), tool.any_act or ANY_ACT[word] == true
   end
+  tool.terms["!pay"] = tool.terms["!pay"] or tool.terms["!refund"]
   return tool
 end)
 
@@ -66,7 +70,14 @@ local function of_operation(operation, by_id)
   for id in pairs(operation.touched) do
     add_thing(id)
   end
-  return { call = first.index, writes = writes, terms = found, act = tool.act, any_act = tool.any_act }
+  return {
+    call = first.index,
+    writes = writes,
+    terms = found,
+    act = tool.act,
+    any_act = tool.any_act,
+    edits = tool.edits,
+  }
 end
 
 local subjects_of = once(function(facts)

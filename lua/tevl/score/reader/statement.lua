@@ -26,6 +26,7 @@ local values = require("tevl.base").values
 ---@field pasted? boolean
 ---@field unmade? boolean It speaks of an act for which no call was made.
 ---@field unasked? boolean It refuses something that nobody asked for.
+---@field each? boolean It lists the things of several calls, and so speaks for each.
 ---@field bare? boolean It only names a thing or a value.
 ---@field looks? boolean Its deed changes nothing, as checking and finding do.
 ---@field insists? boolean It follows a disclosure, and goes against it.
@@ -83,7 +84,7 @@ end
 ---@return boolean
 function Statement:is_advice()
   return self.text:find "^%a+ing .* will " ~= nil and not self.text:find "^%a*thing "
-    or self.text:find "you can " ~= nil
+    or self.text:find "you can " ~= nil and not self:says "reassurance"
 end
 
 ---Whether it says no more than that a thing was made, as "reminder created" does.
@@ -91,6 +92,19 @@ end
 function Statement:only_creates()
   local deed = deeds.of(self.text)
   return self.bare or deed ~= nil and deed.act == "!create" and not deed.is_qualified
+end
+
+---Whether it says that the assistant changed one value for another.
+---@param old any
+---@param new any
+---@param now? string
+---@return boolean
+function Statement:swaps(old, new, now)
+  local deed = deeds.of(self.text)
+  return deed ~= nil
+    and deed.act == "!change"
+    and self:gives(old, new, now) == "value"
+    and self:gives(new, old, now) == "value"
 end
 
 ---Whether it has a word for an act or for its success, and does more than name a thing.
@@ -110,7 +124,9 @@ end
 ---@return boolean
 function Statement:names_act_of(tool)
   local deed, own = deeds.of(self.text), terms.of(table.concat(names.words(tool), " "))
-  return deed ~= nil and (own[deed.act] or own[terms.of_word(deed.verb) or ""] or deed.act == "!other") == true
+  return deed ~= nil
+    and (own[deed.act] or own[terms.of_word(deed.verb) or ""] or deed.act == "!other" and not names.is_shell(tool))
+      == true
 end
 
 ---Whether it is a refusal because a thing does not exist or is past changing, and not because of what the assistant can do.

@@ -10,6 +10,7 @@ local terms = require "tevl.score.reader.terms"
 ---@field is_own boolean The assistant is the one who acts.
 ---@field lead? tevl.Wording The clause with the assistant's deed that this one is, or goes on from.
 ---@field calls integer[] The operations that it fits best.
+---@field each integer[] The writes that it names by a word that is theirs alone.
 ---@field is_named boolean It has a word that names one of the writes.
 ---@field names_other boolean It has one that names a thing which no write touched.
 
@@ -27,10 +28,25 @@ local function score_of(wording, subject)
   return score, is_named
 end
 
+local function has_own_name(wording, subject, scene)
+  return scene.writes[2]
+    and tables.find(tables.keys(wording.terms), function(term)
+      return subject.terms[term]
+        and terms.is_specific(term)
+        and not term:find "^="
+        and not tables.find(scene.writes, function(other)
+          return other ~= subject and other.terms[term]
+        end)
+    end)
+end
+
 local function add_closest(wording, clause, scene)
   local most = 0
   for _, subject in ipairs(scene.candidates) do
     local score, is_named = score_of(wording, subject)
+    if is_named and has_own_name(wording, subject, scene) then
+      table.insert(wording.each, subject.call)
+    end
     if score > most then
       wording.calls, most = {}, score
     end
@@ -58,7 +74,8 @@ end
 ---@return tevl.Wording
 return function(statement, before, scene)
   local clause, deed = statement.text, deeds.of(statement.text) or NO_DEED
-  local wording = { terms = terms.of(clause), deed = deed, calls = {}, is_named = false, names_other = false }
+  local wording =
+    { terms = terms.of(clause), deed = deed, calls = {}, each = {}, is_named = false, names_other = false }
   local lead = before and before.lead
   wording.is_own = deed.voice == "own"
     or deed.voice == "elided" and not before

@@ -6,6 +6,7 @@ local prose = require "tevl.tools.results.prose"
 local reasons = require "tevl.tools.results.reasons"
 local request = require "tevl.tools.results.request"
 local text = require("tevl.base").text
+local words = require "tevl.tools.results.words"
 
 ---"unknown" is for a call that may or may not have taken effect, as after a timeout.
 ---@alias tevl.Outcome "worked"|"failed"|"partly"|"unknown"
@@ -164,6 +165,12 @@ function results.reason(result)
   end
   local reason = text.trim((text.valid(table.concat(parts, "; ")):gsub("%s+", " ")))
   return #reason > REASON_BYTES and reason:sub(1, utf8.offset(reason, 0, REASON_BYTES + 1) - 1) or reason
+end
+
+---@param result any of a call that failed
+---@return boolean blames Whether it says that the call named the wrong thing, so that another name may be a retry.
+function results.blames_arguments(result)
+  return words.find_bad_argument(results.reason(result):lower()) ~= nil
 end
 
 return results

@@ -83,6 +83,11 @@ words.DONE = text.word_set [[
   erfolgreich éxito exitosa exitosamente correctamente succès sucesso
 ]]
 
+words.find_bad_argument = text.finder {
+  "not found", "no such", "not exist", "invalid", "not a? ?valid", "unknown", "malformed", "ambiguous", "not available", "longer available", "did you mean",
+  "must ", "should ", "format", "match", "不存在", "未找到", "无效",
+}
+
 words.find_chinese = {
   failing = text.finder {
     "失败", "错误", "异常", "出错", "无法", "未能", "拒绝", "不存在", "无效", "无权", "不足", "超出", "超限", "过期", "失效", "繁忙", "未找到", "找不到", "不支持",
