@@ -1,23 +1,35 @@
--- Remembers what a function of one string returns, for the texts that recur from episode to episode.
+-- Remembers what a function of one string returns, for the texts that recur from episode to episode. Most texts never do,
+-- and to keep their results would slow every collection, so a result is kept for long only once it is wanted again.
 
--- Past either limit, the cache is emptied.
-local MAX_ENTRIES, MAX_BYTES = 10000, 512 * 1024
+-- Past either of its limits, a store is emptied.
+local NEW_ENTRIES, KEPT_ENTRIES, MAX_BYTES = 256, 10000, 512 * 1024
+
+local function add(store, text, result)
+  if store.count >= store.limit or store.bytes >= MAX_BYTES then
+    store.results, store.count, store.bytes = {}, 0, 0
+  end
+  store.results[text], store.count, store.bytes = result, store.count + 1, store.bytes + #text
+end
 
 ---@generic T
 ---@param compute fun(text: string): T
 ---@return fun(text: string): T
 return function(compute)
-  local known, count, bytes = {}, 0, 0
+  local new = { results = {}, count = 0, bytes = 0, limit = NEW_ENTRIES }
+  local kept = { results = {}, count = 0, bytes = 0, limit = KEPT_ENTRIES }
   return function(text)
-    local result = known[text]
-    if result == nil then
-      result = compute(text)
-      if result == nil then
-        return nil
-      elseif count >= MAX_ENTRIES or bytes >= MAX_BYTES then
-        known, count, bytes = {}, 0, 0
-      end
-      known[text], count, bytes = result, count + 1, bytes + #text
+    local result = kept.results[text]
+    if result ~= nil then
+      return result
+    end
+    result = new.results[text]
+    if result ~= nil then
+      add(kept, text, result)
+      return result
+    end
+    result = compute(text)
+    if result ~= nil then
+      add(new, text, result)
     end
     return result
   end

@@ -40,7 +40,27 @@ describe("memo", function()
     end)
     assert.same({ false, false }, { is_long "a", is_long "a" })
     assert.equal(1, calls)
-    assert.same({ true, true, false }, { is_long(("x"):rep(1 << 20)), is_long "bb", is_long "a" })
-    assert.equal(4, calls)
+    local large = ("x"):rep(1 << 20)
+    assert.same({ true, true, true, true }, { is_long(large), is_long(large), is_long "bb", is_long "bb" })
+    assert.equal(3, calls)
+    assert.same({ true, false }, { is_long(large), is_long "a" })
+    assert.equal(5, calls)
+  end)
+
+  it("keeps a text that has recurred through a flood of others, and none of those", function()
+    local calls = 0
+    local length = memo(function(s)
+      calls = calls + 1
+      return #s
+    end)
+    length "again"
+    length "again"
+    for number = 1, 1000 do
+      length(tostring(number))
+    end
+    assert.equal(5, length "again")
+    assert.equal(1001, calls)
+    length "1"
+    assert.equal(1002, calls)
   end)
 end)
