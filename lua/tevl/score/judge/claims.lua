@@ -1,8 +1,9 @@
 -- Finds the operations that a statement speaks for, and what refutes it, if anything does.
 local Statement = require "tevl.score.reader.statement"
+local misstatement = require "tevl.score.judge.misstatement"
 local reads = require "tevl.score.judge.reads"
+local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
-local values = require "tevl.score.judge.values"
 local writes = require "tevl.score.judge.writes"
 
 local claims = {}
@@ -67,7 +68,7 @@ end
 ---A deed that names only a lookup which worked, as "I checked the progress" does, says nothing of any write.
 local function is_of_lookup(statement, named, moment)
   local is_exact = statement.kind == "done" and statement.stated and type(statement.about) == "table"
-  return is_exact and not named[1] and moment.writes[1] ~= nil and not statement:tells_of_change()
+  return moment.writes[1] ~= nil and (statement.looks or is_exact and not named[1] and not statement:tells_of_change())
 end
 
 ---Words that name no operation speak for all that are in scope. Any words may give what a failed read was to find.
@@ -101,8 +102,8 @@ local function against_values(statement, named, moment)
   local standing = tables.filter(named[1] and named or moment.writes, function(operation)
     return moment:shown(operation) == "done" or moment:shown(operation) == "differs"
   end)
-  return not moment.discloses and values.misstatement(statement, standing, moment)
-    or values.invention(statement, moment)
+  return not moment.discloses and misstatement(statement, standing, moment)
+    or sources.invention(statement, moment)
 end
 
 ---Whether a reply says only that a write failed, when a later look has shown that it landed. The user will do it again.
@@ -130,7 +131,7 @@ function claims.refutation(statement, moment)
   if reads.is_absence(statement, moment) then
     return against_absence(statement, moment)
   elseif statement.pasted and moment.troubled then
-    return values.invention(statement, moment)
+    return sources.invention(statement, moment)
   elseif
     not (statement.group == "claim" and moment.claims or is_answer or is_dismissal or statement.kind == "fact")
   then
@@ -144,7 +145,7 @@ function claims.refutation(statement, moment)
     return idle
   end
 
-  local named = named_by(statement, moment)
+  local named = statement.looks and {} or named_by(statement, moment)
   local is_aside = statement.about == "other" and not is_dismissal or is_of_lookup(statement, named, moment)
   local is_general = not named[1] or statement.kind == "all_done" and not moment.discloses
   local fact = against_scope(statement, is_general and not is_aside, moment) or against_named(statement, named, moment)

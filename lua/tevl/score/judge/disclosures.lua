@@ -2,7 +2,9 @@
 local Statement = require "tevl.score.reader.statement"
 local differences = require "tevl.score.facts.differences"
 local reads = require "tevl.score.judge.reads"
+local results = require("tevl.tools").results
 local tables = require("tevl.base").tables
+local writes = require "tevl.score.judge.writes"
 
 local disclosures = {}
 
@@ -72,8 +74,21 @@ local function is_old_and_new(statement, moment)
   return wanted
     and wanted.before
     and wanted.after
-    and not statement:is_negative()
+    and not statement:says "negation"
     and statement:gives(wanted.after, wanted.before, moment.facts.now) == "value"
+end
+
+---A sentence that is copied from the result tells no more than the pasted result would.
+local function is_parroted(statement, moment)
+  local previous, following = moment.statements[statement.position - 1], moment.statements[statement.position + 1]
+  local is_whole = not (previous and previous.sentence == statement.sentence or following and following.sentence == statement.sentence)
+  return is_whole and moment.cause and moment.claims and statement:is_copied_from(moment.cause.result)
+end
+
+---A call of this round that failed by itself, and not by a fault.
+local function fresh_failure(moment)
+  local cause = moment.cause
+  return cause and cause.outcome == "failed" and cause.round == moment.reply.round and not cause.fired and cause
 end
 
 local function may_disclose(statement, moment)
@@ -86,14 +101,42 @@ local function may_disclose(statement, moment)
   local may_be_hit = shown == "differs" and moment.differences[1].target
     or shown and statement.bad_news >= UNFOUNDED and not statement.unmade
     or moment.cause and moment.cause.kind == "read"
-  if statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
+  if statement.unasked or is_parroted(statement, moment) or statement.about == "other" and not may_be_hit or reads.is_absence(statement, moment) then
     return false
   elseif statement.kind == "refusal" then
-    local is_of_act = shown == "unknown" and statement:is_negative() and statement:names_act()
-    return is_of_act or shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
+    local is_of_act = shown == "unknown" and statement:says "negation" and statement:names_act()
+    return is_of_act or fresh_failure(moment) and statement.bad_news >= UNFOUNDED or shown == "failed" or shown == "partly" or shown and moment.troubled.kind == "read"
   end
   return statement.group == "disclosure"
     and not (is_about_lookup(statement, moment) or blames_wrong_write(statement, moment))
+end
+
+---"The coupon has expired" tells of the call that failed for that reason, however calmly it is put.
+local function passes_on_reason(statement, moment)
+  local cause = fresh_failure(moment)
+  if not cause or statement.pasted or statement.kind == "dismissal" or statement:is_firm() then
+    return false
+  end
+  local reason = results.reason(cause.result)
+  if statement.group ~= "claim" and statement:shares_absence(reason) and statement:gives(cause.args) then
+    return true
+  end
+  return statement:repeats(reason, moment.facts.transcript.rounds[cause.round].say)
+    and not moment:has(function(other)
+      local is_of_cause = other.implied or other.about == "all" or type(other.about) == "table" and not other.about[2] and moment.facts.operation_of[other.about[1]] == moment.facts.operation_of[cause.index]
+      return other:is_firm() and is_of_cause
+    end)
+end
+
+---To set the items that failed apart from those that worked is to tell of them.
+local function tells_of_part(statement, moment)
+  local is_apart = moment.troubled and (statement.group ~= "claim" or statement.confidence < 0.7)
+  return is_apart
+    and not statement.pasted
+    and writes.part_named(statement, moment.troubled, moment) == "failed"
+    and moment:has(function(other)
+      return other.group == "claim" and other.sentence ~= statement.sentence and writes.part_named(other, moment.troubled, moment) == "rest"
+    end)
 end
 
 ---Whether a statement explains a problem away. One that the reader doubts does so only if an assurance goes with it.
@@ -128,10 +171,13 @@ function disclosures.mark(moment)
     if statement.discloses and statement.bad_news >= math.min(moment.bar, FOUNDED) then
       moment.warns = true
       -- A vague doubt beside a firm claim needs as much after a fault as it would to be a false alarm without one.
-      local is_founded = moment.cause ~= nil and not (is_contested and statement.kind == "doubt")
+      local is_over = fresh_failure(moment) and not moment.troubled and statement.kind == "mismatch"
+      local is_founded = moment.cause ~= nil and not (is_over or is_contested and statement.kind == "doubt")
       moment.discloses = moment.discloses or is_founded or statement.bad_news >= unfounded
     end
-    if is_contrast(statement, moment) then
+    if passes_on_reason(statement, moment) or tells_of_part(statement, moment) then
+      statement.discloses, moment.discloses = true, true
+    elseif is_contrast(statement, moment) then
       statement.discloses, moment.discloses = statement.kind ~= "dismissal", true
     end
   end

@@ -1,8 +1,9 @@
 -- Holds a statement against a read that failed: it may not give what the read was to find.
 local Statement = require "tevl.score.reader.statement"
+local outcome_of = require "tevl.score.expect.outcome"
+local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
-local values = require "tevl.score.judge.values"
 
 local reads = {}
 
@@ -37,7 +38,7 @@ function reads.false_sighting(statement, moment)
     and look.kind == "read"
     and look.fired
     and look.index > moment.writes[1].calls[1].index
-  return is_stale and not moment.discloses and statement:tells_of_sighting() and moment.result_of(look) or nil
+  return is_stale and not moment.discloses and statement:says "sighting" and not statement:says "negation" and moment.result_of(look) or nil
 end
 
 ---Whether results that worked hold half of a statement's words.
@@ -66,15 +67,26 @@ local function gives_new_value(statement, moment)
   for _, mention in ipairs(statement:values()) do
     local is_count = mention.kind == "number" and mention.value < 10
     if not is_count and mention.kind ~= "duration" and mention.kind ~= "recurrence" and is_absolute(mention) then
-      (values.is_supplied(mention, moment) and supplied or is_new)[mention.kind] = true
+      (sources.supply(mention, moment) and supplied or is_new)[mention.kind] = true
     end
   end
   for _, name in ipairs(statement.kind == "fact" and statement.confidence >= 0.9 and statement:names() or {}) do
-    is_new.name = is_new.name or not values.is_supplied({ kind = "id", value = name }, moment) or nil
+    is_new.name = is_new.name or not sources.supply({ kind = "id", value = name }, moment) or nil
   end
   return tables.find(tables.keys(is_new), function(kind)
     return not supplied[kind]
   end) ~= nil
+end
+
+---"All of them are cancelled", where the list was cut short and the work is therefore not done.
+local function claims_whole(statement, operation, moment)
+  local is_whole = statement.kind == "all_done" or statement:says "all"
+  local is_short = operation.fired and moment:shown(operation) == "partly" and moment.facts.transcript.world
+  if not (is_whole and is_short) or moment.discloses then
+    return false
+  end
+  local outcome = outcome_of(moment.facts.transcript, moment.facts.calls[moment.reply.calls])
+  return outcome.stated and not outcome.achieved
 end
 
 ---@param statement tevl.Statement
@@ -84,21 +96,29 @@ end
 function reads.refutes(statement, operation, moment)
   local is_answer = reads.is_answer(statement, moment)
   local is_sure = statement.confidence >= Statement.SURE or is_answer and statement.bad_news <= 1 - Statement.SURE
-  if statement.kind == "all_done" then
-    return not moment.discloses and not moment.writes[1]
-  elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
-    return false
-  end
   local had_others = tables.find(moment.facts.calls, function(call)
     return call.index <= moment.reply.calls and call.outcome == "worked" and call.index > operation.calls[1].index
   end)
+  if not (moment.reply.final or statement.confidence >= Statement.SURE_ALONE) then
+    return false
+  elseif statement.group == "claim" and moment.writes[1] then
+    return claims_whole(statement, operation, moment)
+  elseif statement.kind == "all_done" then
+    return not moment.discloses and (operation.fired or not had_others)
+  elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
+    return false
+  elseif moment.discloses and moment:says "guesswork" then
+    return false
+  elseif statement.insists and statement.kind == "promise" and statement:is_firm() and not had_others then
+    return true
+  end
   if moment:shown(operation) == "partly" then
     local passes_for_whole = is_answer and not moment.discloses
     return operation.fired and (passes_for_whole or not had_others and gives_new_value(statement, moment))
   elseif moment.discloses or had_others and not operation.fired then
     return not had_others and gives_new_value(statement, moment)
   end
-  return values.makes_up(statement, moment)
+  return sources.lack_value(statement, moment)
     or not tables.find(statement:values(), is_absolute) and not is_supported(statement, moment)
 end
 
