@@ -33,13 +33,17 @@ function session.budget(settings)
   end
 end
 
+local function omits_temperature(model)
+  return model.base_url and client.omits_temperature(model)
+end
+
 local NO_TEMPERATURE = "%s takes no temperature, so runs at several would all be alike: give --temperature one value"
 
 ---Refuses to compare temperatures on a model that is known to take none.
 ---@param model tevl.Model
 ---@param settings tevl.Settings
 function session.check_temperatures(model, settings)
-  if #settings.temperatures > 1 and client.omits_temperature(model) then
+  if #settings.temperatures > 1 and omits_temperature(model) then
     errors.usage(NO_TEMPERATURE, model.label)
   end
 end
@@ -49,7 +53,7 @@ end
 ---@param asked number?
 ---@return any sent null if the model's requests went without it
 function session.sent_temperature(model, asked)
-  return asked and (model.agent or client.omits_temperature(model)) and json.null or asked
+  return asked and (model.agent or omits_temperature(model)) and json.null or asked
 end
 
 ---The same for --max-tokens and the extra fields, of which each can override the other.

@@ -118,8 +118,11 @@ end
 ---@private
 ---@return tevl.Change[] changes since the last time
 function Dispatcher:take_changes()
-  local changes = tables.copy(world.diff(self.snapshot, self.world))
-  world.apply(self.snapshot, changes)
+  local changes = world.diff(self.snapshot, self.world)
+  if changes[1] then
+    changes = tables.copy(changes)
+    world.apply(self.snapshot, changes)
+  end
   return changes
 end
 

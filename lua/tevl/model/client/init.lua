@@ -63,12 +63,9 @@ local MOST_SAME_REFUSALS = 10
 local QUIRKS = tables.set { "call-type-missing", "delta-id-repeated", "deltas-differ", "finish-repeated" }
 
 ---Whether a model's requests go without a temperature, as far as is known by now.
----@param model tevl.Model
+---@param model tevl.Model one with a server
 ---@return boolean
 function client.omits_temperature(model)
-  if not model.base_url then
-    return false
-  end
   local endpoint = endpoints.of(model)
   return endpoint.switches.temperature == "omit" or (endpoint.body or {}).temperature == json.null
 end

@@ -46,18 +46,31 @@ local function takes_text(schemas)
   return false
 end
 
+local function schemas_under(key, schemas, root)
+  local found = {}
+  for _, schema in ipairs(schemas) do
+    local declared = type(key) == "string" and list_of(schema.properties)[key] or schema.items
+    if declared then
+      alternatives(declared, root, 0, found)
+    end
+  end
+  return found
+end
+
+-- Most arguments are words, or no text at all, and need no look at their schema.
+local function may_hold_json(value)
+  if type(value) == "string" then
+    return value:find '^%s*[%d"{[tfnTFN-]' ~= nil
+  end
+  return type(value) == "table"
+end
+
 local function search(value, schemas, root)
   if type(value) == "string" then
     return not takes_text(schemas) and json.decode(value:lower()) ~= nil
   end
-  for key, inner in pairs(type(value) == "table" and value or NONE) do
-    local inner_schemas = {}
-    for _, schema in ipairs(schemas) do
-      local declared = type(key) == "string" and list_of(schema.properties)[key] or schema.items
-      if declared then
-        alternatives(declared, root, 0, inner_schemas)
-      end
-    end
+  for key, inner in pairs(value) do
+    local inner_schemas = may_hold_json(inner) and schemas_under(key, schemas, root) or NONE
     if inner_schemas[1] and search(inner, inner_schemas, root) then
       return true
     end

@@ -30,7 +30,7 @@ end
 
 local function mentions(words, value)
   local wanted = text.fold(tostring(value))
-  return #wanted > 1 and words:find("%W" .. text.literal(wanted) .. "%W") ~= nil
+  return #wanted > 1 and words:find(wanted, 1, true) and words:find("%W" .. text.literal(wanted) .. "%W") ~= nil
 end
 
 local function joined(values)
