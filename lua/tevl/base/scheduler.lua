@@ -17,21 +17,21 @@ local scheduler = {}
 ---@field queued boolean?
 ---@field behind tevl.Task? the next in the queue
 ---@field parked boolean? it yielded in order to wait
----@field has_waited boolean?
 ---@field nested boolean? it waits without having yielded
 ---@field doomed any the error to end it with, once it can be closed
 
 -- How long ready tasks may keep the loop from reading replies, whose latency that would add to.
 local POLL_INTERVAL = 0.001
 
--- When hundreds of replies come together, their episodes are judged, written and succeeded this many at a time. All at
--- once would leave the server idle meanwhile, and one at a time takes a sixth more CPU, since caches go cold.
-local BATCH = 64
+-- Tasks that give way go on this many at a time, since one at a time takes a sixth more CPU: the caches go cold. Others
+-- that are always ready hold a batch up for only so many seconds.
+local BATCH, MOST_GIVING_WAY = 64, 0.25
 
 local now = core.loop.now
 local tasks, listeners = {}, setmetatable({}, { __mode = "v" })
 local first, last ---@type tevl.Task?, tevl.Task? the ends of the queue of tasks that are ready
 local tickets, last_ticket, polled_at = {}, 0, 0
+local giving_way, giving_way_since = {}, 0
 
 ---@type tevl.Task
 scheduler.current = nil
@@ -41,19 +41,15 @@ scheduler.current = nil
 scheduler.on_interrupt = nil
 
 ---@param task tevl.Task
----@param carries_on boolean? It carries on the current task's work, so it waits behind one batch at most.
-function scheduler.wake(task, carries_on)
+function scheduler.wake(task)
   if task.queued or task.outcome then
     return
+  elseif last then
+    last.behind = task
+  else
+    first = task
   end
-  local ahead = carries_on and first or last
-  for _ = 2, carries_on and first and BATCH or 0 do
-    ahead = ahead.behind or ahead
-  end
-  if ahead then
-    task.behind, ahead.behind = ahead.behind, task
-  end
-  task.queued, first, last = true, first or task, task.behind and last or task
+  task.queued, last = true, task
 end
 
 ---A ticket whose news goes to `listener:notify_all()`, for as long as someone else holds the listener.
@@ -70,9 +66,8 @@ local function finish(task, outcome)
   if task.ended then
     table.insert(task.ended, task)
   end
-  -- Tasks that never wait must not keep the turn among themselves.
   for _, watcher in ipairs(task.watchers or {}) do
-    scheduler.wake(watcher, task.has_waited and task == scheduler.current)
+    scheduler.wake(watcher)
   end
 end
 
@@ -95,11 +90,10 @@ local function kill_in_place(task, message, line)
   scheduler.kill(task, place and ("%s: %s"):format(place, message) or message)
 end
 
----A task that first runs when it is woken.
 ---@param fn function
 ---@param ... any
 ---@return tevl.Task
-function scheduler.create(fn, ...)
+function scheduler.start(fn, ...)
   local parent, arguments = scheduler.current or {}, table.pack(...)
   last_ticket = last_ticket + 1
   local task = {
@@ -113,6 +107,7 @@ function scheduler.create(fn, ...)
     finish(task, table.pack(xpcall(fn, errors.locate, table.unpack(arguments, 1, arguments.n))))
   end)
   tasks[task.ticket] = task
+  scheduler.wake(task)
   return task
 end
 
@@ -155,7 +150,13 @@ end
 
 local function step()
   if not first or now() - polled_at > POLL_INTERVAL then
-    poll(not first)
+    poll(not (first or giving_way[1]))
+    if giving_way[1] and (not first or polled_at - giving_way_since > MOST_GIVING_WAY) then
+      for _ = 1, math.min(#giving_way, BATCH) do
+        scheduler.wake(table.remove(giving_way, 1))
+      end
+      giving_way_since = polled_at
+    end
   end
   local task = first
   if task then
@@ -174,7 +175,7 @@ function scheduler.park()
   local task = scheduler.current
   local _ <close> = task.deadline and core.loop.timer(task.deadline.at - now(), task.ticket)
   if coroutine.running() == task.thread and coroutine.isyieldable() then
-    task.parked, task.has_waited = true, true
+    task.parked = true
     coroutine.yield()
     task.parked = false
     return
@@ -189,6 +190,13 @@ function scheduler.park()
   elseif task.deadline and now() >= task.deadline.at then
     error(task.deadline.message, 0)
   end
+end
+
+---Lets other tasks run until none is ready. It goes before long work that no server is waiting for.
+function scheduler.give_way()
+  giving_way_since = giving_way[1] and giving_way_since or now()
+  table.insert(giving_way, scheduler.current)
+  scheduler.park()
 end
 
 ---Runs the loop until the task has ended.

@@ -55,9 +55,7 @@ Task.__close = Task.cancel
 ---@param ... any
 ---@return tevl.Task
 function task.spawn(fn, ...)
-  local started = setmetatable(scheduler.create(fn, ...), Task)
-  scheduler.wake(started)
-  return started
+  return setmetatable(scheduler.start(fn, ...), Task)
 end
 
 ---This task's own table. A new task starts with a copy of its parent's.
@@ -171,16 +169,15 @@ function task.map(list, fn, limit)
   return results
 end
 
----As `spawn`, for a task that this one is about to wait for. It, and any that it starts, is ended if users' code in it
----uses `seconds` of CPU time without waiting. Time in tevl's own modules does not count.
+---As `spawn`, but the task, and any that it starts, is ended if users' code in it uses `seconds` of CPU time without
+---waiting. Time in tevl's own modules does not count.
 ---@param seconds number
 ---@param fn function
 ---@param ... any
 ---@return tevl.Task
 function task.spawn_guarded(seconds, fn, ...)
-  local started = setmetatable(scheduler.create(fn, ...), Task)
+  local started = task.spawn(fn, ...)
   started.busy_limit = seconds
-  scheduler.wake(started, true)
   return started
 end
 

@@ -1,4 +1,5 @@
 local errors = require "tevl.base.errors"
+local scheduler = require "tevl.base.scheduler"
 local task = require "tevl.base.task"
 local text = require "tevl.base.text"
 
@@ -30,43 +31,38 @@ describe("tasks", function()
     assert.is_true(closed)
   end)
 
-  it("starts the successors of a crowd's first tasks before its last have ended", function()
-    local signal, waiters, ended, ended_at_first_start = task.signal(), 0, 0, nil
-    local _ <close> = task.spawn(function()
-      repeat
-        task.sleep(0)
-      until waiters == 500
-      signal:notify_all()
-    end)
-    task.map(text.split(("x"):rep(499), "x"), function()
-      local waiting = task.spawn_guarded(1, function()
-        waiters = waiters + 1
-        signal:wait()
-        ended = ended + 1
-      end)
-      waiting:join()
-      local successor = task.spawn_guarded(1, function()
-        ended_at_first_start = ended_at_first_start or ended
-      end)
-      successor:join()
-    end)
-    assert.equal(500, ended)
-    assert.is_true(ended_at_first_start < 100)
-  end)
-
-  it("gives others a turn beside many tasks that never wait", function()
-    local slept, rounds = false, 0
-    local _ <close> = task.spawn(function()
-      task.sleep(0.001)
-      slept = true
-    end)
-    task.map(text.split(("x"):rep(199), "x"), function()
-      while not slept and rounds < 200000 do
-        rounds = rounds + 1
-        task.spawn_guarded(1, math.abs, 1):join()
+  it("that give way go on in order, after the others, and a batch at a time", function()
+    local order, ended_before_successor = {}, nil
+    task.map(text.split(("x"):rep(499), "x"), function(_, index)
+      if index < 500 then
+        scheduler.give_way()
+      end
+      order[#order + 1] = index
+      if index == 1 then
+        task.spawn(function()
+          ended_before_successor = #order
+        end)
       end
     end)
-    assert.is_true(slept)
+    assert.same({ 500, 1, 2 }, { order[1], order[2], order[3] })
+    assert.equal(499, order[500])
+    assert.is_true(ended_before_successor < 100)
+  end)
+
+  it("that give way get their turn beside one that is always ready", function()
+    local has_gone_on, until_time = false, task.now() + 30
+    local _ <close> = task.spawn(function()
+      scheduler.give_way()
+      has_gone_on = true
+    end)
+    task
+      .spawn(function()
+        repeat
+          coroutine.yield()
+        until has_gone_on or task.now() > until_time
+      end)
+      :join()
+    assert.is_true(has_gone_on)
   end)
 
   it("may wait inside a user's coroutine and inside a sort", function()

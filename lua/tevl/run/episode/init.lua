@@ -10,6 +10,7 @@ local json = require("tevl.base").json
 local judging = require "tevl.run.judging"
 local meter = require "tevl.run.meter"
 local real = require "tevl.run.real"
+local scheduler = require("tevl.base").scheduler
 local session = require "tevl.run.session"
 local tables = require("tevl.base").tables
 local task = require("tevl.base").task
@@ -194,7 +195,12 @@ end
 function episode.run(options)
   local record = play(options)
   local will_be_scored = record.status == "ok" and (options.fault or tables.find(options.case.rounds, has_expect))
-  return will_be_scored and tables.assign(record, judging.of_run(options.settings):read(record)) or record
+  if not will_be_scored then
+    return record
+  end
+  -- When hundreds of episodes end together, the others' next requests must not wait until all are judged.
+  scheduler.give_way()
+  return tables.assign(record, judging.of_run(options.settings):read(record))
 end
 
 return episode
