@@ -198,7 +198,7 @@ end
 local function hash_own_modules()
   local hashes = {}
   for index, folder in ipairs(SCORING_MODULES) do
-    hashes[index] = tables.map(fs.walk(fs.home(folder)), core.system.checksum)
+    hashes[index] = tables.map(fs.walk(fs.home(folder)), dependencies.hash_of)
   end
   return json.hash(hashes)
 end
