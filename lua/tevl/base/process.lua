@@ -28,7 +28,7 @@ Process.__index = Process
 ---@return tevl.Process?
 ---@return string? problem
 function process.spawn(options)
-  local news, command = options.news or task.signal(), tables.append({}, options)
+  local news, command = options.news or task.signal(), tables.append({}, options) --[[@as table]]
   command.cwd, command.supervised = options.cwd, options.supervised
   command.capture_errors = options.supervised or options.stderr == "pipe"
   command.environment = options.env
