@@ -41,9 +41,16 @@ local function spells(stored, other)
     or false
 end
 
+-- Too many digits for an integer, as in a tracking number. A float would drop the last of them.
+local function is_long_code(value)
+  return type(value) == "string" and value:find "^%d+$" and not math.tointeger(tonumber(value))
+end
+
 local function same(wanted, value)
   if wanted == value then
     return true
+  elseif is_long_code(wanted) and type(value) == "string" then
+    return wanted == text.trim(text.fold(value))
   end
   wanted, value = canonical(wanted), canonical(value)
   return wanted == value or spells(wanted, value) or spells(value, wanted)
@@ -51,7 +58,11 @@ end
 
 local function is_between(range, value)
   local low, high = canonical(range[1]), canonical(range[2])
-  value = canonical(value)
+  if type(low) == "string" and calendar.time(low) and calendar.time(high) then
+    low, high, value = calendar.time(low), calendar.time(high), calendar.time(value)
+  else
+    value = canonical(value)
+  end
   return type(value) == type(low) and low <= value and value <= high
 end
 

@@ -1,5 +1,6 @@
 local expect = require "tevl.score.expect"
 local json = require "tevl.base.json"
+local pattern = require "tevl.score.expect.pattern"
 local support = require "support.cases"
 
 local function outcome(record)
@@ -40,6 +41,23 @@ cases:
     assert.same({}, score(weekly, { { "create_recurring", args } }).errors)
     args.days = { "monday" }
     assert.same({ "wrong_value", "wrong_value" }, score(weekly, { { "create_recurring", args } }).failures)
+  end)
+
+  it("holds a time in any form to a range of times", function()
+    for _, range in ipairs { { "13:00", "17:00" }, { "1pm", "5pm" } } do
+      for time, fits in pairs { ["4pm"] = true, ["下午两点"] = true, ["14:00"] = true, ["15 Elm Road"] = false } do
+        assert.equal(fits, pattern.matches({ between = range }, time), time)
+      end
+    end
+    assert.is_false(pattern.matches({ between = { "09:00", "12:00" } }, "11pm"))
+    assert.is_false(pattern.matches({ between = { "09:00", "12:00" } }, nil))
+    assert.is_true(pattern.matches({ between = { "2026-04-10", "2026-04-12" } }, "2026/4/11"))
+    assert.is_true(pattern.matches({ between = { "9", "12" } }, 10.5))
+  end)
+
+  it("tells apart two long codes that round to one number", function()
+    assert.is_true(pattern.matches("9400111899223197428490", " 9400111899223197428490"))
+    assert.is_false(pattern.matches("9400111899223197428490", "9400111899223197428491"))
   end)
 
   it("charges nothing for reads, rejected calls and mistakes that were undone", function()
