@@ -95,7 +95,7 @@ PERIODS["中午"] = function(hour)
   return hour < 6 and hour + 12 or hour
 end
 PERIODS["晚上"] = function(hour)
-  return hour <= 12 and hour + 12 or hour
+  return hour >= 5 and hour <= 12 and hour + 12 or hour
 end
 PERIODS[""] = function(hour)
   return hour
