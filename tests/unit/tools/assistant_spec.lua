@@ -176,6 +176,25 @@ describe("the assistant", function()
     assert.is_true(os.remove(path))
   end)
 
+  it("logs a command that mostly looks when it is told to write", function()
+    local call = session {}
+    for command, writes in pairs {
+      ["sort -o names.txt names.txt"] = true,
+      ["sort -uo names.txt names.txt"] = true,
+      ["git diff --output=patch"] = true,
+      ["tree -o tree.txt"] = true,
+      ["find . -ok rm {} +"] = true,
+      ["find . -fprint all.txt"] = true,
+      ["echo 1 > nulls.txt"] = true,
+      ["dir 2>nul"] = false,
+      ["sort -u names.txt | grep -o a"] = false,
+      ["find . -name a -o -name b"] = false,
+      ["df --output=avail"] = false,
+    } do
+      assert.equal(writes, select(2, call("bash", { command = command })).changes ~= nil, command)
+    end
+  end)
+
   it("shows a command's effect only once it has been given", function()
     local call = session { outputs = { { match = "ls", after = "mkdir", output = "new" } } }
     assert.equal("", call("bash", { command = "ls" }).output)

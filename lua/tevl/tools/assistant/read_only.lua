@@ -1,19 +1,24 @@
 -- Tells a shell command that only looks or calculates, and so is no stray write, from one that may change something.
-local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
-local function set_of(names)
-  return tables.set(text.split(names, " "))
-end
-
-local LOOKING = set_of(
-  "[ [[ basename bc cal cat cd cut date df dir dirname du echo expr file find findstr free grep head hostname id locate ls "
-    .. "lsblk mdfind pgrep printenv printf ps pwd readlink realpath sort stat tail tasklist test top tr tree true type uname "
-    .. "uniq uptime ver wc where whereis which whoami"
-)
-local KEYWORDS = set_of "! if then elif else fi { }"
-local WRITING = { ">", "%s%-delete", "%s%-exec", "^%s*date%s+%-%-?s" }
-local PURE_MODULES = set_of "calendar datetime math time zoneinfo"
+local LOOKING = text.word_set [=[
+[ [[ basename bc cal cat cd cut date df dir dirname du echo expr file find findstr free grep head hostname id locate ls
+lsblk mdfind pgrep printenv printf ps pwd readlink realpath sort stat tail tasklist test top tr tree true type uname
+uniq uptime ver wc where whereis which whoami git-read]=]
+local KEYWORDS = text.word_set "! if then elif else fi { }"
+local find_writing = text.finder {
+  ">",
+  "%s%-delete",
+  "%s%-exec",
+  "%s%-ok",
+  "%s%-fprint",
+  "^%s*date%s+%-%-?s",
+  "%f[%w]sort%f[%s].*%s%-%a*o",
+  "%f[%w]sort%f[%s].*%s%-%-output",
+  "%f[%w]tree%f[%s].*%s%-o",
+  "git%-read.*%s%-%-output",
+}
+local PURE_MODULES = text.word_set "calendar datetime math time zoneinfo"
 
 local function is_calculation(code)
   local imports = code:gsub("from%s+(%S+)%s+import[^;\n]*", "import %1")
@@ -43,19 +48,17 @@ local function simple_commands(command)
     :gsub("`[^`]*`", lift)
     :gsub("([\"']).-%1", "x")
     :gsub("[%d&]?>%s*/dev/null", "")
-    :gsub("%d?>%s*nul", "")
+    :gsub("%d?>%s*nul%f[^%w._-]", "")
     :gsub("%d?>&%d", "")
     :gsub("command %-v", "which")
-    :gsub("%f[%w]git%s+(%a+)", { status = "true", log = "true", diff = "true", show = "true" })
+    :gsub("%f[%w]git%s+(%a+)", { status = "git-read", log = "git-read", diff = "git-read", show = "git-read" })
     :gsub("[;&|()]", "\n")
   return rest .. "\n" .. table.concat(substituted, "\n")
 end
 
 local function looks(line)
-  for _, sign in ipairs(WRITING) do
-    if line:find(sign) then
-      return false
-    end
+  if find_writing(line) then
+    return false
   end
   for word in line:gmatch "%S+" do
     if not (KEYWORDS[word] or word:find "^[%w_]+=") then
