@@ -2,8 +2,8 @@
 
 local core = require "tevl.core"
 local json = require "tevl.base.json"
+local finder = require("tevl.base.text").finder
 local literal = require("tevl.base.text").literal
-local tables = require "tevl.base.tables"
 
 local secrets = {}
 
@@ -18,9 +18,18 @@ local SHORTEST_KEY = 6
 -- Of a value that only may be a key. A shorter one, such as a team's name, could be a word of an answer too.
 local SHORTEST_POSSIBLE_KEY = 16
 
-local KEY_NAMES =
-  { "key%f[%A]", "token%f[%A]", "auth%f[%A]", "authoriz", "authentic", "cookie", "credential", "passw", "secret" }
-local OTHER_NAMES = { "cache.?key", "[be]os.?token", "pad.?token", "stop.?token" }
+local find_key_name = finder {
+  "key%f[%A]",
+  "token%f[%A]",
+  "auth%f[%A]",
+  "authoriz",
+  "authentic",
+  "cookie",
+  "credential",
+  "passw",
+  "secret",
+}
+local find_other_name = finder { "cache.?key", "[be]os.?token", "pad.?token", "stop.?token" }
 
 ---@type string[], string[]
 local keys, placeholders = {}, {}
@@ -65,18 +74,31 @@ function secrets.add_possible(value)
   return value
 end
 
-local function matches_any(text, patterns)
-  return tables.find(patterns, function(pattern)
-    return text:find(pattern)
-  end) ~= nil
-end
-
 ---Does the name of a header, a field or a variable say that it holds a credential?
 ---@param name any
 ---@return boolean
 function secrets.is_key_name(name)
   name = tostring(name):lower()
-  return matches_any(name, KEY_NAMES) and not matches_any(name, OTHER_NAMES)
+  return find_key_name(name) ~= nil and not find_other_name(name)
+end
+
+---The pattern of `${NAME}`, which captures the name.
+secrets.VARIABLE = "%${([%a_][%w_]*)}"
+
+---Fills in each `${NAME}`, and registers the values of those that are named as keys are.
+---@param template string
+---@param value_of fun(name: string): string
+---@return string
+function secrets.expand(template, value_of)
+  return (
+    template:gsub(secrets.VARIABLE, function(name)
+      local value = value_of(name)
+      if secrets.is_key_name(name) then
+        secrets.add(value)
+      end
+      return value
+    end)
+  )
 end
 
 ---Is this word made as keys are? A long run of letters and digits is no name that a person chose.

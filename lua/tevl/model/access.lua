@@ -7,8 +7,6 @@ local url = require("tevl.base").url
 
 local access = {}
 
-local VARIABLE = "%${([%a_][%w_]*)}"
-
 ---@class tevl.Access
 ---@field url tevl.Url
 ---@field key string?
@@ -27,16 +25,9 @@ function access.first_set(loaded, variables)
 end
 
 local function expand(loaded, template, label)
-  return (
-    template:gsub(VARIABLE, function(variable)
-      local value = loaded.env(variable)
-        or errors.usage("%s needs %s: set it in the environment or in .env", label, variable)
-      if secrets.is_key_name(variable) then
-        secrets.add(value)
-      end
-      return value
-    end)
-  )
+  return secrets.expand(template, function(variable)
+    return loaded.env(variable) or errors.usage("%s needs %s: set it in the environment or in .env", label, variable)
+  end)
 end
 
 local function check_header(value, source)
@@ -65,7 +56,7 @@ local function read_headers(loaded, entry, label)
     if secrets.is_key_name(name) or secrets.looks_like_key(value) then
       secrets.add(value:match("%S*$"))
     end
-    for variable in entry.headers[name]:gmatch(VARIABLE) do
+    for variable in entry.headers[name]:gmatch(secrets.VARIABLE) do
       secrets.add_possible(loaded.env(variable))
     end
     headers[name:lower()] = value
@@ -80,7 +71,7 @@ local function hidden_in_url(loaded, template, key)
     hidden[1] = { value = key, shown = secrets.MASK }
   end
   local after_host = template:gsub("^%a+://", ""):match("[/?].*") or ""
-  for variable in template:gmatch(VARIABLE) do
+  for variable in template:gmatch(secrets.VARIABLE) do
     local value = loaded.env(variable) --[[@as string]]
     if secrets.is_key_name(variable) then
       table.insert(hidden, 1, { value = value, shown = secrets.MASK })

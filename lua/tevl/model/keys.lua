@@ -1,6 +1,7 @@
 -- Names the variables from which any model, in this run or not, may take a credential.
 local builtin = require "tevl.model.providers"
 local json = require("tevl.base").json
+local secrets = require("tevl.base").secrets
 
 ---@param settings { config: tevl.Config, api_key_env: string? }
 ---@return string[]
@@ -14,9 +15,8 @@ return function(settings)
   for _, entries in ipairs { builtin.providers, settings.config.providers, settings.config.models } do
     for _, entry in pairs(entries) do
       add(entry.api_key_env)
-      for name in
-        json.encode({ entry.base_url or "", entry.headers or {}, entry.body or {} }):gmatch "%${([%a_][%w_]*)}"
-      do
+      local templates = json.encode { entry.base_url or "", entry.headers or {}, entry.body or {} }
+      for name in templates:gmatch(secrets.VARIABLE) do
         add(name)
       end
     end

@@ -206,4 +206,12 @@ describe("an MCP server over HTTP", function()
     local problem = failure(connect, { url = endpoint.url, headers = { Authorization = "Bearer mcp-0123456789" } })
     assert.matches("gave HTTP 401 (bad Bearer [key hidden])", problem, 1, true)
   end)
+
+  it("has a credential hidden, and an author's name left", function()
+    local endpoint <close> = server.start(function(request, response)
+      response:send(401, nil, request.headers["x-author"] .. " " .. request.headers["x-credential"])
+    end)
+    local headers = { ["X-Author"] = "Okonkwo", ["X-Credential"] = "mcp-9876543210" }
+    assert.matches("(Okonkwo [key hidden])", failure(connect, { url = endpoint.url, headers = headers }), 1, true)
+  end)
 end)

@@ -4,7 +4,6 @@ local config = require("tevl.base").config
 local environment = require "tevl.tools.mcp.environment"
 local fs = require("tevl.base").fs
 local secrets = require("tevl.base").secrets
-local text = require("tevl.base").text
 local url = require("tevl.base").url
 
 ---@class tevl.McpAddress
@@ -28,20 +27,10 @@ address.SHAPE = {
   timeout = check.POSITIVE,
 }
 
-local function is_key_name(name)
-  return text.first_capture(name:lower(), { "key", "token", "auth", "secret", "passw", "cookie" }) ~= nil
-end
-
 local function expand(template, here, loaded)
-  return (
-    template:gsub("%${([%a_][%w_]*)}", function(name)
-      local value = loaded.env(name) or here:fail("%s is not set, in the environment or in .env", name)
-      if is_key_name(name) then
-        secrets.add(value)
-      end
-      return value
-    end)
-  )
+  return secrets.expand(template, function(name)
+    return loaded.env(name) or here:fail("%s is not set, in the environment or in .env", name)
+  end)
 end
 
 local function read_url(written, here, loaded)
@@ -63,7 +52,7 @@ local function read_headers(written, here, loaded)
     local value = expand(template, here:child(name), loaded)
     if not name:find "^[%w_-]+$" or value:find "[^ -~]" then
       here:child(name):fail("the header '%s' must be one line of ASCII", name)
-    elseif is_key_name(name) then
+    elseif secrets.is_key_name(name) then
       secrets.add(value:match "%S*$")
     end
     headers[name:lower()] = value
