@@ -15,15 +15,6 @@ local MAX_BACKOFF = 60 * FIRST_DELAY
 ---@field retryable boolean? overrides what the status suggests
 ---@field retry_after number? seconds that the body asked for
 
----@type table<integer, table> by the number of retries
-local policies = {}
-
-local function new_policy(retries)
-  policies[retries] =
-    { retries = retries, first_delay = FIRST_DELAY, max_backoff = MAX_BACKOFF, max_wait = limits.retry_wait_seconds }
-  return policies[retries]
-end
-
 ---@generic S, T
 ---@param attempt fun(subject: S): T?, tevl.RetryFailure?
 ---@param subject S
@@ -32,8 +23,12 @@ end
 ---@return table? failure the last one
 ---@return integer retries made
 function retry.run(attempt, subject, retries)
-  retries = retries or DEFAULT_RETRIES
-  return core.retry.run(attempt, subject, task.sleep, policies[retries] or new_policy(retries))
+  return core.retry.run(attempt, subject, task.sleep, {
+    retries = retries or DEFAULT_RETRIES,
+    first_delay = FIRST_DELAY,
+    max_backoff = MAX_BACKOFF,
+    max_wait = limits.retry_wait_seconds,
+  })
 end
 
 ---The wait before a try that does not count as a retry. It stays short, so that the end of a long spell is soon seen.

@@ -12,7 +12,7 @@ local function named_error(name)
   })
 end
 
-task.CANCELLED = named_error "cancelled"
+local CANCELLED = named_error "cancelled"
 task.INTERRUPTED = named_error "interrupted"
 
 ---Monotonic seconds.
@@ -46,7 +46,7 @@ end
 
 ---Ends the task where it waits. Its `<close>` variables are closed.
 function Task:cancel()
-  scheduler.kill(self, task.CANCELLED)
+  scheduler.kill(self, CANCELLED)
 end
 Task.__close = Task.cancel
 

@@ -5,7 +5,7 @@ local text = require "tevl.base.text"
 
 local terminal = {}
 
-local STYLES = { bold = 1, dim = 2, red = 31, green = 32, yellow = 33, blue = 34, magenta = 35, cyan = 36 }
+local STYLES = { bold = 1, dim = 2, red = 31, green = 32, yellow = 33 }
 local ERASE_LINE = "\r\27[K"
 
 local status = ""
@@ -26,7 +26,7 @@ function terminal.columns(file)
 end
 
 ---Colours text where the file is a terminal and NO_COLOR is not set.
----@param style "bold"|"dim"|"red"|"green"|"yellow"|"blue"|"magenta"|"cyan"
+---@param style "bold"|"dim"|"red"|"green"|"yellow"
 ---@param s string
 ---@param file? file* standard output by default
 ---@return string

@@ -176,7 +176,7 @@ end
 ---@param note tevl.Note
 ---@return tevl.Exchange
 function exchange.new(endpoint, options, note)
-  local self = { endpoint = endpoint, options = options, note = note, post = nil, context = nil }
+  local self = { endpoint = endpoint, options = options, note = note }
   local function on_event(data, name, at)
     self.events = self.events or stream.new(endpoint.dialect, self.context, note, options.on_piece)
     if self.trace then
@@ -184,8 +184,7 @@ function exchange.new(endpoint, options, note)
     end
     return self.events:feed(data, name, at)
   end
-  self.post =
-    { url = endpoint.url, headers = endpoint.header_list, body = nil, timeout = options.timeout, on_event = on_event }
+  self.post = { url = endpoint.url, headers = endpoint.header_list, timeout = options.timeout, on_event = on_event }
   return setmetatable(self, Exchange)
 end
 

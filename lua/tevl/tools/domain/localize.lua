@@ -3,9 +3,7 @@ local check = require("tevl.base").check
 
 local localize = {}
 
----@param value any
----@return boolean
-function localize.is_translated(value)
+local function is_translated(value)
   if type(value) ~= "table" or next(value) == nil then
     return false
   end
@@ -18,7 +16,7 @@ function localize.is_translated(value)
 end
 
 localize.TEXT = check.where("a string or { en = ..., zh = ... }", function(value)
-  return type(value) == "string" or localize.is_translated(value)
+  return type(value) == "string" or is_translated(value)
 end)
 
 ---A deep copy in one language. Text that lacks the language comes in the other.
@@ -28,7 +26,7 @@ end)
 function localize.pick(value, lang)
   if type(value) ~= "table" then
     return value
-  elseif localize.is_translated(value) then
+  elseif is_translated(value) then
     return value[lang] or value.en or value.zh
   end
   local copy = {}
