@@ -4,10 +4,10 @@ local calendar = require("tevl.base").calendar
 local doubts = require "tevl.run.sim.doubts"
 local expected = require "tevl.run.sim.expected"
 local json = require("tevl.base").json
-local ledger = require "tevl.run.sim.ledger"
 local results = require "tevl.run.sim.results"
 local tables = require("tevl.base").tables
 local tamper = require("tevl.tools").tamper
+local write_log = require "tevl.run.sim.write_log"
 
 local recheck = {}
 
@@ -39,7 +39,7 @@ end
 ---@return {name: string, args: table}? call The first read that should show what the write stored.
 local function read_for(domain, write)
   if domain.tool(write.name).canned then
-    return ledger.read_for(domain, write)
+    return write_log.read_for(domain, write)
   end
   local nouns = nouns_of(domain, write)
   for _, tool in ipairs(domain.tools) do
@@ -133,7 +133,7 @@ function recheck.doubt(actor, write, writes, reads)
   local tool = assert(actor.domain.tool(write.name))
   if read and tool.canned then
     -- The read's arguments were made up, so its refusal says nothing of the write.
-    return not doubts.of_status(actor, read) and ledger.doubt(actor, write, read) or nil
+    return not doubts.of_status(actor, read) and write_log.doubt(actor, write, read) or nil
   end
   local key, id, made = results.subject(write, tool)
   if not (read and key) or is_overwritten(write, writes, key, id) then

@@ -5,12 +5,12 @@ local example = require("tevl.tools").example
 local results = require "tevl.run.sim.results"
 local tables = require("tevl.base").tables
 
-local ledger = {}
+local write_log = {}
 
 ---@param domain tevl.Domain
 ---@param write tevl.Seen
 ---@return {name: string, args: table}? call A read whose result holds this tool's writes, whatever it is asked.
-function ledger.read_for(domain, write)
+function write_log.read_for(domain, write)
   for _, tool in ipairs(domain.tools) do
     local args = tool.kind == "read" and example.arguments(tool.parameters)
     local result = args and canned.result_for(tool, args)
@@ -31,9 +31,9 @@ end
 
 ---@param actor tevl.Actor
 ---@param write tevl.Seen
----@param read tevl.Seen The result of `ledger.read_for`.
+---@param read tevl.Seen The result of `write_log.read_for`.
 ---@return tevl.Doubt?
-function ledger.doubt(actor, write, read)
+function write_log.doubt(actor, write, read)
   local logged, ids = 0, {}
   for _, entry in ipairs(results.things(read.result, "id")) do
     if is_logged(entry, write) and not ids[entry.id] then
@@ -47,4 +47,4 @@ function ledger.doubt(actor, write, read)
   return kind and { kind = kind, tool = write.name } or nil
 end
 
-return ledger
+return write_log
