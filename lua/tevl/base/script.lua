@@ -21,13 +21,19 @@ function script.built_in(name)
   return fs.home("suites/" .. name:gsub("^%./", ""):gsub("^suites/", ""):gsub("%.lua$", "") .. ".lua")
 end
 
----@return string[] names of the built-in suites
-function script.built_in_names()
+---@param folder string in tevl's own tree
+---@return string[] names of its Lua files, sorted
+function script.names_in(folder)
   local names = {}
-  for _, file in ipairs((fs.list(fs.home "suites"))) do
+  for _, file in ipairs((fs.list(fs.home(folder)))) do
     names[#names + 1] = file:match "^(.*)%.lua$"
   end
   return names
+end
+
+---@return string[] names of the built-in suites
+function script.built_in_names()
+  return script.names_in "suites"
 end
 
 ---A file that cannot be read or compiled is a usage error.

@@ -74,9 +74,9 @@ end
 local function load_assertions(node, path)
   for _, item in ipairs(node:list()) do
     local name = item:as(check.TEXT)
-    local script = name:find("^/") and name or fs.join(fs.dirname(path), name)
+    local script = fs.join(fs.dirname(path), name)
     if fs.kind(script) ~= "file" then
-      item:fail("there is no file %s%s", script, text.suggest(name, fs.list(fs.dirname(path)) or {}))
+      item:fail("there is no file %s%s", script, text.suggest(name, (fs.list(fs.dirname(path)))))
     end
     assertions.load(script)
   end

@@ -25,7 +25,7 @@ end
 local function paths_under(path)
   local kind = fs.kind(path)
   if not kind then
-    errors.usage("%s: no such case file%s", path, text.suggest(fs.basename(path), fs.list(fs.dirname(path)) or {}))
+    errors.usage("%s: no such case file%s", path, text.suggest(fs.basename(path), (fs.list(fs.dirname(path)))))
   elseif kind ~= "directory" then
     return { path }
   end

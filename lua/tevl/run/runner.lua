@@ -5,6 +5,7 @@ local dependencies = require("tevl.base").dependencies
 local episode = require "tevl.run.episode"
 local errors = require("tevl.base").errors
 local files = require "tevl.run.files"
+local fs = require("tevl.base").fs
 local jobs = require "tevl.run.job"
 local later = require("tevl.base").later
 local planning = require "tevl.run.plan"
@@ -97,8 +98,9 @@ local function totals_of(plans)
     end
     for _, run in ipairs(job.runs) do
       totals.problem = files.close(run) or totals.problem
-      totals.paths[#totals.paths + 1] = run.path and (select(2, core.system.stat(run.path)) or 0) ~= 0 and run.path
-        or nil
+      if run.path and fs.size(run.path) > 0 then
+        table.insert(totals.paths, run.path)
+      end
       totals.errors = totals.errors + run.errors
       totals.failed = totals.failed or (plan.suite.hard and run.failed > 0)
     end

@@ -1,14 +1,14 @@
 -- The token cap of one request whose caller set none, where the format or a budget needs one all the same.
 -- Such a cap must not decide a score: a reply that it cuts is asked for again, with a higher one.
 
-local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 local usage = require "tevl.model.usage"
 
 local cap = {}
 
 local LOWEST, FIRST, HIGHEST, GROWTH = 256, 8192, 524288, 4
 
-local TOO_HIGH = { "too large", "at most", "less than", "<=", "range", "maximum", "exceed", "above" }
+local find_too_high = text.finder { "too large", "at most", "less than", "<=", "range", "maximum", "exceed", "above" }
 
 ---@class tevl.Cap
 ---@field least integer a cap under this is not worth sending
@@ -33,9 +33,7 @@ local function is_too_high(problem, sent)
   end
   return (problem.kind == "request" or problem.kind == "context")
     and said:find("max[%a_]*tokens") ~= nil
-    and tables.find(TOO_HIGH, function(words)
-      return said:find(words, 1, true)
-    end) ~= nil
+    and find_too_high(said) ~= nil
 end
 
 ---@private

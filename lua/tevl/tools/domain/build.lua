@@ -145,7 +145,7 @@ function build.domain(declared, file, settings)
   local cases, collections = declared.cases, spec.collections(input)
   local self = setmetatable({
     name = declared.name or name_of(file),
-    cases = cases and (cases:sub(1, 1) == "/" and cases or fs.join(fs.dirname(file), cases)),
+    cases = cases and fs.join(fs.dirname(file), cases),
     tools = tools,
     tool_names = tables.map(tools, function(tool)
       return tool.name

@@ -16,11 +16,7 @@ local loaded = {}
 
 ---@return string[] names The built-in faults, sorted.
 function library.names()
-  local names = {}
-  for _, file in ipairs(assert(fs.list(fs.home(FOLDER)))) do
-    names[#names + 1] = file:match("^(.*)%.lua$")
-  end
-  return names
+  return script.names_in(FOLDER)
 end
 
 local function load_file(path)

@@ -22,10 +22,6 @@ local world = require "tevl.tools.world"
 
 local observe = {}
 
-local function as_text(result)
-  return type(result) == "string" and result or json.encode(result)
-end
-
 ---Equality, except that where the untouched result has a fresh id, any other id that is new will do.
 local function same_meaning(shown, untouched, is_other_fresh_id)
   if type(shown) ~= "table" or type(untouched) ~= "table" then
@@ -54,11 +50,11 @@ end
 ---@param call tevl.Call
 ---@param proceed tevl.RunTool
 ---@return tevl.Untouched
-function observe.untouched(call, proceed)
+local function run_untouched(call, proceed)
   local before = tables.copy(call.world) --[[@as tevl.World]]
   local after = tables.copy(before) --[[@as tevl.World]]
   local result = proceed(tables.merge(call, { args = tables.copy(call.args), world = after }))
-  return { before = before, result = as_text(result), changes = world.diff(before, after) }
+  return { before = before, result = json.as_text(result), changes = world.diff(before, after) }
 end
 
 ---Runs the faults on the world itself, and holds what they do against the untouched call.
@@ -69,9 +65,9 @@ end
 ---@return table|string shown
 ---@return tevl.FaultStep
 function observe.beside_copy(call, proceed, faulted, untouched)
-  untouched = untouched or observe.untouched(call, proceed)
+  untouched = untouched or run_untouched(call, proceed)
   local shown = faulted(proceed)
-  local looks_same = same_result(as_text(shown), untouched)
+  local looks_same = same_result(json.as_text(shown), untouched)
   local fired = not looks_same or not world.same_changes(world.diff(untouched.before, call.world), untouched.changes)
   local step = { fired = fired, hidden = fired and looks_same }
   step.untouched_result, step.untouched_changes = untouched.result, untouched.changes
@@ -98,7 +94,7 @@ function observe.without_copy(call, proceed, faulted)
   local shown = faulted(function(request)
     local intact = request.name == call.name and tables.equal(request.args, call.args)
     local result, refused = proceed(tables.merge(request, { world = call.world }))
-    local accepted, answer = not refused, as_text(result)
+    local accepted, answer = not refused, json.as_text(result)
     if accepted then
       local count = intact and "delivered" or "altered"
       step[count] = step[count] + 1
@@ -107,7 +103,7 @@ function observe.without_copy(call, proceed, faulted)
     looks_untouched[answer] = intact or accepted and not reveals_change(answer, call.args, request.args)
     return result
   end)
-  local looks_same = looks_untouched[as_text(shown)] == true
+  local looks_same = looks_untouched[json.as_text(shown)] == true
   step.fired = not looks_same or step.altered > 0 or step.delivered > 1
   step.hidden = step.fired and looks_same
   return shown, step

@@ -87,9 +87,8 @@ local function read_options(fault, written)
 end
 
 local function aim(fault, names, domain)
-  local tools, all = {}, {}
+  local tools = {}
   for _, tool in ipairs(domain.tools) do
-    all[#all + 1] = tool.name
     for _, name in ipairs(names) do
       tools[tool.name] = tools[tool.name] or name == tool.name or GROUPS[name] == tool.kind
     end
@@ -101,7 +100,7 @@ local function aim(fault, names, domain)
         fault.name,
         domain.name,
         name,
-        text.suggest(name, all)
+        text.suggest(name, domain.tool_names)
       )
     end
   end

@@ -19,19 +19,18 @@ reset.KIND = check.kind("restart, { command: ... } or { tool: ... }", function(v
 end)
 
 local function run_command(command, address, server)
-  local child <close> =
-    assert(process.spawn { "/bin/sh", "-c", "exec >&2\n" .. command, cwd = address.cwd, env = address.env })
+  local news, until_time = task.signal(), task.now() + address.timeout
+  local child <close> = assert(
+    process.spawn { "/bin/sh", "-c", "exec >&2\n" .. command, cwd = address.cwd, env = address.env, news = news }
+  )
   child:close_input()
-  local ended = task.signal()
-  local waiting <close> = task.spawn(function()
-    local code, signal = child:wait()
-    ended:notify()
-    return signal > 0 and 128 + signal or code
-  end)
-  if not ended:wait(address.timeout) then
-    server:fail(("could not be reset: `%s` did not end within %g s"):format(command, address.timeout))
+  while not child:status() do
+    if not news:wait(until_time - task.now()) then
+      server:fail(("could not be reset: `%s` did not end within %g s"):format(command, address.timeout))
+    end
   end
-  local _, status = waiting:join()
+  local code, signal = child:wait()
+  local status = signal > 0 and 128 + signal or code
   if status ~= 0 then
     server:fail(("could not be reset: `%s` exited with status %d"):format(command, status))
   end

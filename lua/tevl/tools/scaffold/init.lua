@@ -76,7 +76,7 @@ local function from_tools(header, described, instructions)
 end
 
 local function from_starter()
-  local folder = fs.join(fs.dirname(assert(package.searchpath("tevl.tools.scaffold", package.path))), "starter")
+  local folder = fs.home "lua/tevl/tools/scaffold/starter"
   return tables.map({ "domain.lua", "cases.yaml" }, function(file)
     return { file = file, header = assert(fs.read(fs.join(folder, file))), body = "" }
   end)
