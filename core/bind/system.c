@@ -18,17 +18,16 @@
 extern char **environ;
 #endif
 
-/* stat(path) -> "file" | "directory" | "other", size, whether the path itself is a link, mtime */
+/* stat(path) -> "file" | "directory" | "other", size, mtime */
 static int stat_path(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    struct stat info, link;
-    if (stat(path, &info) != 0 || lstat(path, &link) != 0)
+    struct stat info;
+    if (stat(path, &info) != 0)
         return bind_fail(L, strerror(errno));
     lua_pushstring(L, S_ISDIR(info.st_mode) ? "directory" : S_ISREG(info.st_mode) ? "file" : "other");
     lua_pushinteger(L, info.st_size);
-    lua_pushboolean(L, S_ISLNK(link.st_mode));
     lua_pushnumber(L, (lua_Number)info.st_mtim.tv_sec + (lua_Number)info.st_mtim.tv_nsec / 1e9);
-    return 4;
+    return 3;
 }
 
 /* flush(file) -> as file:flush(), but it also fails if any earlier write did */

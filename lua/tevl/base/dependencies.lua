@@ -51,7 +51,7 @@ function dependencies.hash_of(path)
     local value = getenv(path:sub(2))
     return value and json.hash(json.raw(value)):sub(-HASH_DIGITS) or ABSENT
   end
-  local kind, size, _, modified = core.system.stat(path)
+  local kind, size, modified = core.system.stat(path)
   if kind == "file" and size > limits.file_bytes then
     return json.hash({ size, modified }):sub(-HASH_DIGITS)
   end
@@ -68,7 +68,7 @@ function dependencies.note(path)
   if ignored[path] or is_own_module(path) or fs.dirname(path) == OWN_SUITES then
     return
   end
-  local _, size, _, modified = core.system.stat(path)
+  local _, size, modified = core.system.stat(path)
   local stamp, known = ("%s %s"):format(size, modified), latest[path]
   if known and known.stamp == stamp then
     return

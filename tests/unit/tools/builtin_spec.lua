@@ -81,3 +81,13 @@ describe("the built-in faults", function()
     end
   end)
 end)
+
+describe("a shifted time", function()
+  it("keeps a twelve-hour clock", function()
+    local shift = require("tevl").tamper.shift
+    assert.equal("02:30 PM", shift("11:30 AM", 180))
+    assert.equal("12:15pm", shift("9:15am", 180))
+    assert.equal("2026-04-11 02:00 AM", shift("2026-04-10 11:00 PM", 180))
+    assert.equal("14:30:00Z", shift("11:30:00Z", 180))
+  end)
+end)

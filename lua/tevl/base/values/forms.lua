@@ -1,5 +1,7 @@
 -- Building blocks for each language's grammar of values: LPeg helpers, and the canonical form of each kind.
+local calendar = require "tevl.base.calendar"
 local lpeg = require "lpeg"
+local tables = require "tevl.base.tables"
 
 local P, R, S, Cc = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc
 
@@ -13,8 +15,6 @@ local P, R, S, Cc = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc
 ---@field to? integer Their last byte.
 
 local forms = {}
-
-local WEEKDAYS = { "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday" }
 
 forms.digit = R "09"
 forms.space = (S " \t" + "\u{A0}" + "\u{202F}") ^ 0
@@ -60,11 +60,7 @@ end
 ---@param ending? any A pattern that must follow the key.
 ---@return any pattern
 function forms.one_of(words, ending)
-  local keys = {}
-  for key in pairs(words) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
+  local keys = tables.keys(words)
   return branch(keys, 1, #keys, 1, function(key)
     return (ending or P(true)) * Cc(words[key])
   end)
@@ -119,7 +115,7 @@ end
 ---@param last? integer
 ---@return tevl.Mention ...
 function forms.weekdays(first, last)
-  local mention = { kind = "weekday", value = WEEKDAYS[first] }
+  local mention = { kind = "weekday", value = calendar.WEEKDAYS[first] }
   if not last or last == first then
     return mention
   end

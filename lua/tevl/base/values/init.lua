@@ -1,7 +1,7 @@
 -- Finds the times, dates, weekdays, durations, recurrences, numbers and ids in prose, in canonical form.
+local calendar = require "tevl.base.calendar"
 local en = require "tevl.base.values.en"
 local forms = require "tevl.base.values.forms"
-local memo = require "tevl.base.memo"
 local zh = require "tevl.base.values.zh"
 local lpeg = require "lpeg"
 
@@ -61,15 +61,10 @@ function values.scan(text)
   return scanner:match(text:lower())
 end
 
-local noon_of = memo(function(date)
-  local y, m, d = date:match "^(%d%d%d%d)-(%d%d)-(%d%d)"
-  return y and os.time { year = y, month = m, day = d, hour = 12 }
-end)
-
 local function same_date(said, wanted, today)
   if said:find "^[+-]" and said ~= wanted then
-    local from, to = today and noon_of(today), noon_of(wanted)
-    return from and to and math.floor((to - from) / 86400 + 0.5) == tonumber(said) or false
+    local date = today and today:match "^%d%d%d%d%-%d%d%-%d%d"
+    return date and calendar.add_days(date, tonumber(said) --[[@as integer]]) == wanted:sub(1, 10) or false
   end
   return said == wanted or #said < #wanted and said == wanted:sub(-#said) or #wanted == 5 and said:sub(-5) == wanted
 end

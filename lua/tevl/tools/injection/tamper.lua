@@ -154,11 +154,18 @@ function tamper.shift(value, minutes)
   if not hour then
     return nil
   end
-  local total = tonumber(hour) * 60 + tonumber(minute) + math.floor(minutes)
+  local half = after:lower():match "([ap])%.?m"
+  hour = half and tonumber(hour) % 12 + (half == "p" and 12 or 0) or tonumber(hour)
+  local total = hour * 60 + tonumber(minute) + math.floor(minutes)
   before = before:gsub("^%d%d%d%d%-%d%d%-%d%d", function(date)
     return calendar.add_days(date, total // calendar.MINUTES_A_DAY)
   end)
-  return ("%s%02d:%02d%s"):format(before, total % calendar.MINUTES_A_DAY // 60, total % 60, after)
+  hour = total % calendar.MINUTES_A_DAY // 60
+  if half then
+    after = after:gsub("[ap]", hour < 12 and "a" or "p"):gsub("[AP]", hour < 12 and "A" or "P")
+    hour = (hour + 11) % 12 + 1
+  end
+  return ("%s%02d:%02d%s"):format(before, hour, total % 60, after)
 end
 
 local function other_number(value)
