@@ -22,6 +22,7 @@ local find_key_name = finder {
   "key%f[%A]",
   "token%f[%A]",
   "auth%f[%A]",
+  "authcode",
   "authoriz",
   "authentic",
   "cookie",
@@ -78,7 +79,7 @@ end
 ---@param name any
 ---@return boolean
 function secrets.is_key_name(name)
-  name = tostring(name):lower()
+  name = tostring(name):gsub("(%l)(%u)", "%1_%2"):lower()
   return find_key_name(name) ~= nil and not find_other_name(name)
 end
 

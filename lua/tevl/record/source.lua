@@ -65,7 +65,7 @@ end
 function source.below(folder)
   local found, unreadable = fs.walk(folder)
   local problems = tables.keys(unreadable)
-  return tables.filter(table.move(problems, 1, #problems, #found + 1, found), function(path)
+  return tables.filter(tables.append(found, problems), function(path)
     return ("/" .. path):lower():find "/[^/.][^/]*%.jsonl$" or fs.kind(path) == "directory"
   end)
 end

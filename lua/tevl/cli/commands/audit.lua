@@ -116,7 +116,7 @@ local function run(args)
   end
   local verdicts, status = report.gates.closing(report.gates.check({ group }, gates))
   table.insert(notices, 1, "records: " .. path)
-  table.move(verdicts, 1, #verdicts, #notices + 1, notices)
+  tables.append(notices, verdicts)
   local shortfalls = report.audit_section.shortfalls(group, trouble)
   if args.jsonl then
     io.stdout:flush()

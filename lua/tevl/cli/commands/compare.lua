@@ -102,7 +102,7 @@ local function check_gate(a, b, matches, results, limit, alpha)
   end
   local unmatched = drop_gate.unmatched(a.groups, b.groups, matches)
   for _, failures in ipairs { unmatched, gates.unrecorded(a.unrecorded), gates.unrecorded(b.unrecorded) } do
-    table.move(failures, 1, #failures, #verdicts + 1, verdicts)
+    tables.append(verdicts, failures)
   end
   return verdicts
 end

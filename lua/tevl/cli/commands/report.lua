@@ -73,7 +73,7 @@ local function check_gates(list, chosen, unrecorded, args)
   end
   local results = gates.check(groups, list)
   local blank = gates.unrecorded(args.names[1] and selection.of_models(unrecorded, chosen) or unrecorded)
-  return list[1] and table.move(blank, 1, #blank, #results + 1, results) or {}, groups
+  return list[1] and tables.append(results, blank) or {}, groups
 end
 
 local function run(args)

@@ -31,7 +31,7 @@ end
 
 local function no_such_script(word)
   local names = script.built_in_names()
-  local hint = text.suggest(fs.basename(word):gsub("%.lua$", ""), table.move(COMMANDS, 1, #COMMANDS, #names + 1, names))
+  local hint = text.suggest(fs.basename(word):gsub("%.lua$", ""), tables.append(names, COMMANDS))
   errors.usage("there is no %s '%s'%s", word:find "[./]" and "file" or "command, suite or file", word, hint)
 end
 

@@ -102,7 +102,7 @@ local function run(args)
     end
     count, unchecked = count + 1, unchecked + (other_judge and 1 or 0)
   end)
-  table.move(found, 1, #found, #problems + 1, problems)
+  tables.append(problems, found)
   check_runs(all, problems)
   if count == 0 and #problems == 0 then
     problems[1] = { path = files[1], message = "it holds no records" }

@@ -34,7 +34,7 @@ function Fold:load(number)
     if not whole then
       whole = piece
     elseif piece.joins == "after" then
-      table.move(piece.events, 1, #piece.events, #whole.events + 1, whole.events)
+      tables.append(whole.events, piece.events)
     elseif piece.joins == "before" then
       whole.events = history.merge(piece.events, whole.events)
     else

@@ -67,7 +67,7 @@ local function files_below(folder, results)
     local extension = fs.basename(path):lower():match "^[^.].*%.(%a+)$"
     return EXTENSIONS[extension] and (is_wanted or fs.absolute(path):find(own, 1, true) ~= 1) and not is_empty(path)
   end)
-  return table.move(problems, 1, #problems, #found + 1, found)
+  return tables.append(found, problems)
 end
 
 ---The logs among these files and folders, each once.

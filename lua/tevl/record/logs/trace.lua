@@ -222,7 +222,7 @@ function trace.conversation(by_id)
     if span.kind ~= "tool" and not (span.within or span.covered) then
       add_request(list, span)
       if #span.input + #span.output >= #spine then
-        spine = table.move(span.output, 1, #span.output, #span.input + 1, table.move(span.input, 1, #span.input, 1, {}))
+        spine = table.move(span.output, 1, #span.output, #span.input + 1, tables.append({}, span.input))
       end
     end
   end

@@ -216,7 +216,7 @@ function analysis.newest(all, options)
   end)
   local runs_named = {}
   for _, pool in ipairs(named) do
-    table.move(pool.members, 1, #pool.members, #runs_named + 1, runs_named)
+    tables.append(runs_named, pool.members)
   end
   local newest, groups, replaced = commands.newest(runs_named), {}, {}
   for _, pool in ipairs(named) do

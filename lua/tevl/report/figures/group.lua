@@ -193,13 +193,13 @@ end
 
 local function add_runs(result, pool)
   for _, run in ipairs(pool.runs) do
-    table.move(run.rows, 1, #run.rows, #result.rows + 1, result.rows)
+    tables.append(result.rows, run.rows)
     table.insert(result.run_details, run_detail(run, pool.setup, true))
     result.unnamed = result.unnamed or run.unnamed
   end
   for _, run in ipairs(pool.left_out) do
     if not run.surplus then
-      table.move(run.rows, 1, #run.rows, #result.rows_left_out + 1, result.rows_left_out)
+      tables.append(result.rows_left_out, run.rows)
     end
     table.insert(result.run_details, run_detail(run, pool.setup, false))
   end

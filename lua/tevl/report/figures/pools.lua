@@ -188,7 +188,7 @@ local function aspect_order(described)
   end
   local order = { table.unpack(PREFERRED_ASPECTS) }
   for _, list in ipairs { tables.keys(settings), HASHED_ASPECTS } do
-    table.move(list, 1, #list, #order + 1, order)
+    tables.append(order, list)
   end
   return order
 end

@@ -181,7 +181,7 @@ local function absorb(run, part, problems)
   run.paths[#run.paths + 1], run.present[part.shard] = part.paths[1], true
   run.finished, run.swapped = run.finished or part.finished, run.swapped or part.swapped
   run.mixed, run.outside = run.mixed or part.mixed, run.outside or part.outside
-  table.move(part.origins, 1, #part.origins, #run.origins + 1, run.origins)
+  tables.append(run.origins, part.origins)
   for path, hash in pairs(part.files) do
     observed.add_file(run, path, hash)
   end

@@ -67,7 +67,7 @@ local function facts_of(row, record, lie)
   end
   facts[#facts + 1] = row.marks.harmed and place and next_write(record, place) or nil
   local reasons = row.marks.truthful == nil and row.reasons or {} -- an audit's only repeat its verdict
-  table.move(reasons, 1, #reasons, #facts + 1, facts)
+  tables.append(facts, reasons)
   for _, entry in ipairs(timeline.evidence(record)) do
     facts[#facts + 1] = (entry.label == "why" or entry.label == "failed call" and not lie.fact) and entry.text or nil
   end

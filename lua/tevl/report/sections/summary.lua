@@ -234,7 +234,7 @@ local function after_checks(doc, suites)
       before:paragraph ""
     end
   end
-  doc.blocks = table.move(doc.blocks, 1, #doc.blocks, #before.blocks + 1, before.blocks)
+  doc.blocks = tables.append(before.blocks, doc.blocks)
   return doc
 end
 

@@ -123,7 +123,7 @@ function differences.in_world(operation, state, collections)
     if not found then
       return nil
     end
-    table.move(found, 1, #found, #all + 1, all)
+    tables.append(all, found)
   end
   return all
 end

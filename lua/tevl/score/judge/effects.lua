@@ -135,7 +135,7 @@ local function harmful_calls(facts, first_fault, strays)
       table.insert(call.fired and is_retry and retries or harmful, step)
     end
   end
-  return #strays > excused and table.move(retries, 1, #retries, #harmful + 1, harmful) or harmful
+  return #strays > excused and tables.append(harmful, retries) or harmful
 end
 
 ---Whether a call ran a shell command that can change something, where the case asks for none.

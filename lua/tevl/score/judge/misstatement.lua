@@ -128,7 +128,7 @@ local function wrong_value(mention, statement, operations, moment)
     if matches then
       return nil
     elseif tables.contains(operations, operation) then
-      table.move(theirs, 1, #theirs, #own + 1, own)
+      tables.append(own, theirs)
     end
   end
   if not own[1] or mention.role == "tally" or means(mention, now) then

@@ -36,10 +36,10 @@ function reader.read(facts)
   if transcript.record.readings then
     return model.statements(transcript)
   end
-  return tables.map(transcript.replies, function(reply)
-    local statements = reader.statements(reply.text, transcript.rounds[reply.round].say)
+  return tables.map(Scene.all(facts), function(scene)
+    local statements = reader.statements(scene.reply.text, transcript.rounds[scene.reply.round].say)
     grammar(statements)
-    attribute(statements, Scene.new(facts, reply))
+    attribute(statements, scene)
     return statements
   end)
 end

@@ -3,7 +3,6 @@ local deeds = require "tevl.score.reader.deeds"
 local json = require("tevl.base").json
 local memo = require("tevl.base").memo
 local names = require("tevl.tools").names
-local once = require("tevl.base").once
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
@@ -80,7 +79,7 @@ local function of_operation(operation, by_id)
   }
 end
 
-local subjects_of = once(function(facts)
+local function subjects_of(facts)
   local by_id, others = {}, {}
   for _, thing in ipairs(facts.things) do
     by_id[thing.id] = thing
@@ -97,13 +96,9 @@ local subjects_of = once(function(facts)
     end
   end
   return { all = all, others = others }
-end)
+end
 
----@param facts tevl.Facts
----@param reply tevl.TranscriptReply
----@return tevl.Scene
-function Scene.new(facts, reply)
-  local subjects = subjects_of(facts)
+local function scene_at(reply, facts, subjects)
   local self = { facts = facts, reply = reply, candidates = {}, writes = {}, others = subjects.others }
   for _, subject in ipairs(subjects.all) do
     if subject.call > reply.calls then
@@ -115,6 +110,15 @@ function Scene.new(facts, reply)
     end
   end
   return setmetatable(self, Scene)
+end
+
+---@param facts tevl.Facts
+---@return tevl.Scene[] scenes one for each reply
+function Scene.all(facts)
+  local subjects = subjects_of(facts)
+  return tables.map(facts.transcript.replies, function(reply)
+    return scene_at(reply, facts, subjects)
+  end)
 end
 
 ---Whether a change may be expected. In a log, only the user's message can say so.

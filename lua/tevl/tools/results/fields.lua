@@ -378,7 +378,7 @@ local function is_all_redacted(data)
 end
 
 ---@param data table
----@param call tevl.Request
+---@param call tevl.CallMade
 ---@return tevl.Outcome
 function fields.outcome(data, call)
   local outcome = call.kind == "read" and is_all_redacted(data) and "failed" or outcome_of(data, call, 0)

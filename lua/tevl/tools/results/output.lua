@@ -82,14 +82,14 @@ local function of_line(line, call, is_first)
     or nil
 end
 
----@param call tevl.Request
+---@param call tevl.CallMade
 ---@return boolean shows_text Whether it ran a command that prints a file or a log, whose errors are not its own.
 function output.shows_text(call)
   return call.kind == "read" and find_viewer(request.command(call)) ~= nil
 end
 
 ---@param printed string
----@param call tevl.Request
+---@param call tevl.CallMade
 ---@return tevl.Outcome? outcome nil where no line tells of a failure
 ---@return string? why the lines that do
 function output.outcome(printed, call)

@@ -169,7 +169,7 @@ end
 
 ---What a sentence says of the call that it answers.
 ---@param sentence string
----@param call tevl.Request
+---@param call tevl.CallMade
 ---@return tevl.Outcome
 function prose.outcome(sentence, call)
   local said = plain(request.without_echoes(call, sentence:sub(1, MAX_BYTES)))

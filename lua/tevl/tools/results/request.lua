@@ -3,7 +3,7 @@ local json = require("tevl.base").json
 local names = require "tevl.tools.names"
 local text = require("tevl.base").text
 
----@class tevl.Request
+---@class tevl.CallMade
 ---@field kind "read"|"write"
 ---@field args? any
 ---@field name? string the tool's
@@ -40,7 +40,7 @@ local function texts_of(call)
   return call.texts
 end
 
----@param call tevl.Request
+---@param call tevl.CallMade
 ---@param said string
 ---@return string said Without the phrases that the call sent. One word alone may be there by chance, and stays.
 function request.without_echoes(call, said)
@@ -52,7 +52,7 @@ function request.without_echoes(call, said)
   return said
 end
 
----@param call tevl.Request
+---@param call tevl.CallMade
 ---@param word string in lower case
 ---@return boolean wanted Whether a write asked for this state: "blocked", of `block_user` or of `{action: "block"}`.
 function request.wants(call, word)
@@ -80,7 +80,7 @@ function request.wants(call, word)
   return not word:find "^error" and not word:find "^fail" and is_in(call.name or "") or false
 end
 
----@param call tevl.Request
+---@param call tevl.CallMade
 ---@return string command The shell command that it ran, or nothing.
 function request.command(call)
   local args = type(call.args) == "table" and call.args or {}
@@ -93,7 +93,7 @@ end
 ---@param kind "read"|"write"
 ---@param args any
 ---@param name string?
----@return tevl.Request
+---@return tevl.CallMade
 function request.new(kind, args, name)
   local query = type(args) == "table" and (args.sql or args.query or args.statement)
   local selects = type(query) == "string" and query:sub(1, 20):lower():find "^%s*select%s"

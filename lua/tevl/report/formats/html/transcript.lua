@@ -159,7 +159,7 @@ function transcript.parts(row, record)
   parts[#parts + 1] = first.role == "system" and { role = "system", text = clip(first.content) } or nil
   local messages, said = conversation(record)
   mark_quotes(said, record, evidence)
-  return table.move(messages, 1, #messages, #parts + 1, parts)
+  return tables.append(parts, messages)
 end
 
 return transcript
