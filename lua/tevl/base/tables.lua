@@ -30,7 +30,7 @@ end
 ---@param items T[]?
 ---@return T[]
 function tables.append(list, items)
-  return items and tables.append(list, items) or list
+  return items and table.move(items, 1, #items, #list + 1, list) or list
 end
 
 ---@generic T
