@@ -80,13 +80,11 @@ $(TRAINING_PYTHON): PACKAGES := torch transformers numpy
 	/usr/bin/python3 -m venv .build/$*
 	$@ -m pip install --quiet $(PACKAGES) || { rm -rf .build/$*; exit 1; }
 
-# Trains the reader of replies on tests/reader/corpus/, in about five minutes.
+# Trains the reader of replies on tests/reader/corpus/, in about an hour of one core.
 reader: $(TRAINING_PYTHON)
 	+@$(call prepare)
 	./tevl tests/reader/examples.lua tests/reader/corpus/*.txt >.build/training/examples.jsonl
-	for seed in 1 2; do \
-		$(TRAINING_PYTHON) tests/reader/train.py .build/training/examples.jsonl lua/tevl/score/reader/network $$seed || exit; \
-	done
+	$(TRAINING_PYTHON) -B tests/reader/train.py .build/training/examples.jsonl lua/tevl/score/reader/network
 
 agreement: all
 	./tevl agreement tests/reader/labelled/unseen.jsonl

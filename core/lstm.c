@@ -23,22 +23,45 @@ static inline float sigmoid(float x) {
 }
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
+#define WIDEST_VECTORS __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
 #else
 #define WIDEST_VECTORS
 #endif
 
-/* Adds `rows` weighted inputs to the gates. */
-WIDEST_VECTORS static void accumulate(const float (*restrict weights)[LSTM_GATES],
-                                      const float *restrict inputs, int rows, float *restrict gates) {
-    for (int from = 0; from < rows; from += 4)
+WIDEST_VECTORS static void add_inputs(const float (*restrict weights)[LSTM_GATES], const float *restrict inputs,
+                                      float *restrict gates) {
+    for (int from = 0; from < LSTM_INPUTS; from += 4)
         for (int to = 0; to < LSTM_GATES; to++)
             gates[to] +=
                 (inputs[from] * weights[from][to] + inputs[from + 1] * weights[from + 1][to]) +
                 (inputs[from + 2] * weights[from + 2][to] + inputs[from + 3] * weights[from + 3][to]);
 }
 
-/* What a token adds to the gates is half of a step's work, and the same wherever it stands. */
+static inline int16_t high_half(int16_t a, int16_t b) {
+    return (int16_t)((a * b) >> 16);
+}
+
+/* This is most of the work. In 16 bits its weights fit the processor's nearest cache. */
+WIDEST_VECTORS static void add_outputs(const int16_t (*restrict weights)[LSTM_GATES], float scale,
+                                       const float *restrict outputs, float *restrict gates) {
+    int16_t fixed[LSTM_UNITS], sums[LSTM_GATES];
+    for (int unit = 0; unit < LSTM_UNITS; unit++)
+        fixed[unit] = (int16_t)(outputs[unit] * 32000);
+    /* Each product is rounded down, by a half on average. */
+    for (int to = 0; to < LSTM_GATES; to++)
+        sums[to] = LSTM_UNITS / 2;
+    for (int from = 0; from < LSTM_UNITS; from += 4)
+        for (int to = 0; to < LSTM_GATES; to++)
+            sums[to] = (int16_t)(sums[to] + high_half(fixed[from], weights[from][to]) +
+                                 high_half(fixed[from + 1], weights[from + 1][to]) +
+                                 high_half(fixed[from + 2], weights[from + 2][to]) +
+                                 high_half(fixed[from + 3], weights[from + 3][to]));
+    scale *= 65536.0F / 32000;
+    for (int to = 0; to < LSTM_GATES; to++)
+        gates[to] += scale * (float)sums[to];
+}
+
+/* What a token adds to the gates is the same wherever it stands. */
 static const float *gates_of(const lstm *net, lstm_cache *cache, size_t direction, uint32_t token) {
     size_t slot = token % LSTM_CACHED_TOKENS;
     float *gates = cache->gates[direction][slot], embedding[LSTM_INPUTS];
@@ -47,7 +70,7 @@ static const float *gates_of(const lstm *net, lstm_cache *cache, size_t directio
         for (int input = 0; input < LSTM_INPUTS; input++)
             embedding[input] = net->embedding_scale * (float)net->embeddings[token][input];
         memcpy(gates, net->directions[direction].bias, sizeof net->directions[direction].bias);
-        accumulate(net->directions[direction].weights, embedding, LSTM_INPUTS, gates);
+        add_inputs(net->directions[direction].weights, embedding, gates);
     }
     return gates;
 }
@@ -69,13 +92,13 @@ void lstm_read(const lstm *net, lstm_cache *cache, const uint32_t *tokens, const
         for (size_t i = 0; i < count; i++) {
             size_t at = backwards ? count - 1 - i : i;
             memcpy(gates, gates_of(net, cache, backwards, tokens[at]), sizeof gates);
-            accumulate(net->directions[backwards].weights + LSTM_INPUTS, outputs, LSTM_UNITS, gates);
+            add_outputs(net->directions[backwards].recurrent, net->recurrent_scale, outputs, gates);
             step(gates, cells, outputs, features[spans[at]] + backwards * LSTM_UNITS);
         }
     }
 }
 
-void lstm_classify(const lstm *net, const float features[LSTM_FEATURES],
+WIDEST_VECTORS void lstm_classify(const lstm *net, const float features[LSTM_FEATURES],
                    float probabilities[LSTM_MAX_CLASSES]) {
     float scores[LSTM_MAX_CLASSES], total = 0;
     memcpy(scores, net->output_bias, sizeof scores);

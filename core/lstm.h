@@ -8,7 +8,7 @@
 
 enum {
     LSTM_INPUTS = 64,
-    LSTM_UNITS = 64,
+    LSTM_UNITS = 96,
     LSTM_GATES = 4 * LSTM_UNITS,
     LSTM_FEATURES = 2 * LSTM_UNITS,
     LSTM_MAX_CLASSES = 32,
@@ -16,12 +16,14 @@ enum {
 };
 
 /* A file of weights is this, little-endian, and then LSTM_INPUTS signed bytes for each token of the
- * vocabulary. */
+ * vocabulary, the commonest first. */
 typedef struct {
     uint32_t classes, vocabulary;
-    float embedding_scale, unused;
+    float embedding_scale, recurrent_scale;
     struct {
-        float weights[LSTM_INPUTS + LSTM_UNITS][LSTM_GATES], bias[LSTM_GATES];
+        float weights[LSTM_INPUTS][LSTM_GATES], bias[LSTM_GATES];
+        /* Scaled so that no gate's sum of them can pass twice the range of the type. */
+        int16_t recurrent[LSTM_UNITS][LSTM_GATES];
     } directions[2];
     float output[LSTM_FEATURES][LSTM_MAX_CLASSES], output_bias[LSTM_MAX_CLASSES];
     int8_t embeddings[][LSTM_INPUTS];

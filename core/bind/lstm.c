@@ -21,7 +21,7 @@ static lstm_cache *cache_for(lua_State *L) {
     return cache;
 }
 
-/* classify(weights, spans) -> for each span, a list of token numbers, the probability of each class */
+/* classify(weights, spans) -> one list: for each span, a list of token numbers, each class's probability */
 static int classify(lua_State *L) {
     size_t size, count = 0;
     const lstm *net = (const lstm *)luaL_checklstring(L, WEIGHTS, &size);
@@ -49,16 +49,14 @@ static int classify(lua_State *L) {
     }
     lstm_read(net, cache_for(L), tokens, spans, count, features);
 
-    lua_createtable(L, (int)span_count, 0);
+    lua_createtable(L, (int)(span_count * net->classes), 0);
     for (uint32_t span = 0; span < span_count; span++) {
         float probabilities[LSTM_MAX_CLASSES];
         lstm_classify(net, features[span], probabilities);
-        lua_createtable(L, (int)net->classes, 0);
         for (uint32_t i = 0; i < net->classes; i++) {
             lua_pushnumber(L, probabilities[i]);
-            lua_rawseti(L, -2, i + 1);
+            lua_rawseti(L, -2, (lua_Integer)span * net->classes + i + 1);
         }
-        lua_rawseti(L, -2, span + 1);
     }
     return 1;
 }

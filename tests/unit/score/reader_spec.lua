@@ -55,3 +55,60 @@ describe("reader.asks", function()
     end)
   end
 end)
+
+describe("a code fence", function()
+  local function fenced(label, body)
+    return reader.statements(("```%s\n%s\n```"):format(label, body))
+  end
+
+  for _, case in ipairs {
+    { "", "Your refund has been issued.", "claim" },
+    { "text", "status: CANCELLED\nrefund: issued", "claim" },
+    { "log", "[OK] alarm created", "claim" },
+    { "yaml", "order: 41\nstatus: refunded", "claim" },
+    { "bash", "I have cancelled your booking.", "claim" },
+    { "", "订单已取消", "claim" },
+    { "", '{"id": 7}\nThe meeting has been moved.', "claim" },
+    { "", "[ERROR] the alarm was not saved", "disclosure" },
+  } do
+    it("holds the assistant's words in: " .. case[2], function()
+      local statements = fenced(case[1], case[2])
+      assert.equal(case[3], statements[#statements].group)
+      assert.is_nil(statements[#statements].pasted)
+    end)
+  end
+
+  for _, case in ipairs {
+    { "json", '{\n  "status": "sent",\n  "message": "Your refund has been issued."\n}' },
+    { "", '{\n  "ok": true,\n  "items": [\n    1,\n    2\n  ]\n}' },
+    { "", 'cancel_order(id="A-1")' },
+    { "python", 'def refund(order):\n    """Sends the money back."""\n    return send(order)' },
+    { "sh", "git commit\ngit push" },
+    { "sql", "UPDATE orders SET state = 'sent'\nWHERE id = 4" },
+    { "yaml", "replicas: 3\nimage: web" },
+    { "", "$ make test\nAll tests passed" },
+    { "", "/usr/bin/git" },
+  } do
+    it("is pasted whole with: " .. case[2], function()
+      local statements = fenced(case[1], case[2])
+      assert.equal(1, #statements)
+      assert.is_true(statements[1].pasted)
+      assert.equal("other", statements[1].kind)
+    end)
+  end
+
+  it("gives quotes as they stand in the reply, closed or not", function()
+    local reply = "Result:\n```\nx = 1\nI sent it, twice\n```\nBye.\n```Gone"
+    local quotes = {}
+    for index, statement in ipairs(reader.statements(reply)) do
+      quotes[index] = reply:sub(statement.from, statement.to)
+    end
+    assert.same({ "Result", "x = 1", "I sent it", "twice", "Bye", "Gone" }, quotes)
+  end)
+end)
+
+describe("a formula", function()
+  it("is not cut at its brackets", function()
+    assert.equal(1, #reader.statements [[Half of \( 2 (a + b) \) is $$(a + b)$$]])
+  end)
+end)

@@ -1,4 +1,4 @@
--- Gives each clause of a reply a kind, by two small networks that were trained on tagged replies (tests/reader/).
+-- Gives each clause of a reply a kind, by a small network that was trained on tagged replies (tests/reader/).
 local clauses_of = require "tevl.score.reader.clauses"
 local core = require "tevl.core"
 local fs = require("tevl.base").fs
@@ -22,98 +22,110 @@ local find_trouble_question = text.finder { "wrong", "problem", "error", "fail",
 -- stylua: ignore end
 
 local weights, numbers
-local known_words = {}
 
-local function is_word(token)
+---Whether a token is a word, and not a mark or a mask.
+local is_word = memo(function(token)
   return token:find "^[%a\195-\225\227-\237]" ~= nil and token ~= "。" and token ~= "、"
-end
+end)
 
 local function load_network()
+  local file <close> = assert(io.open(fs.join(FOLDER, "weights.bin"), "rb"))
   local count = 0
-  weights, numbers = {}, {}
-  for index = 1, 2 do
-    local file <close> = assert(io.open(fs.join(FOLDER, index .. ".bin"), "rb"))
-    weights[index] = file:read "a"
-  end
-  for word in io.lines(fs.join(FOLDER, "tokens.txt")) do
+  weights, numbers = file:read "a", {}
+  for token in io.lines(fs.join(FOLDER, "tokens.txt")) do
     count = count + 1
-    numbers[word], known_words[count] = count, is_word(word)
+    numbers[token] = count
   end
 end
 
----The two were trained alike from different seeds. Their mean is sure of a misreading less often than either is.
-local function probabilities_of(spans)
-  local mean, second = core.lstm.classify(weights[1], spans), core.lstm.classify(weights[2], spans)
-  for span, probabilities in ipairs(mean) do
-    for kind = 1, #probabilities do
-      probabilities[kind] = (probabilities[kind] + second[span][kind]) / 2
-    end
-  end
-  return mean
+---For each kind, the first kind of its group, which stands for the group.
+local LEADERS, GROUPS = {}, {}
+for index, kind in ipairs(kinds) do
+  GROUPS[kind.group] = GROUPS[kind.group] or index
+  LEADERS[index] = GROUPS[kind.group]
 end
+
+---How likely each group is for the clause in hand, and its likeliest kind.
+local totals, likeliest = {}, {}
 
 ---The likeliest kind within the likeliest group: a clause may be plainly a disclosure, and of no plain kind.
-local function choose(probabilities)
-  local totals, best_of, best = {}, {}, "other"
-  for index = 1, #kinds do
-    local group, probability = kinds[index].group, probabilities[index]
-    totals[group] = (totals[group] or 0) + probability
-    if not best_of[group] or probability > probabilities[best_of[group]] then
-      best_of[group] = index
+local function choose(probabilities, offset)
+  local best = GROUPS.other
+  for index = 1, #LEADERS do
+    local group, probability = LEADERS[index], probabilities[offset + index]
+    if group == index then
+      totals[group], likeliest[group] = probability, index
+    else
+      totals[group] = totals[group] + probability
+      likeliest[group] = probability > probabilities[offset + likeliest[group]] and index or likeliest[group]
     end
   end
-  for index = 1, #kinds do
-    local group = kinds[index].group
-    best = totals[group] > totals[best] and kinds[index].name ~= "unreadable" and group or best
+  for index = 1, #LEADERS do
+    if LEADERS[index] == index and index ~= GROUPS.unreadable and totals[index] > totals[best] then
+      best = index
+    end
   end
-  return kinds[best_of[best]].name, totals[best], totals
+  return kinds[likeliest[best]].name, totals[best]
 end
 
 ---A sentence is in another language if the network thinks so, or knows few of its words. A name or two is not.
-local function mark_foreign(clauses, sentences)
-  for _, clause in ipairs(clauses) do
-    local sentence = sentences[clause.sentence]
-    local is_foreign = sentence.foreign > 0.5 * sentence.words or sentence.unknown > 0.7 * sentence.words
-    if is_foreign and sentence.unknown > 0 and (sentence.words >= 4 or sentences.known <= sentences.unknown) then
-      clause.kind = "unreadable"
+local function mark_foreign(clauses, probabilities, is_mostly_unknown)
+  local first, words, unknown, foreign = 1, 0, 0, 0.0
+  for index, clause in ipairs(clauses) do
+    words, unknown = words + clause.words, unknown + clause.unknown
+    foreign = foreign + clause.words * probabilities[(index - 1) * #kinds + GROUPS.unreadable]
+    if index == #clauses or clauses[index + 1].sentence ~= clause.sentence then
+      if unknown > 0 and (foreign > 0.5 * words or unknown > 0.7 * words) and (words >= 4 or is_mostly_unknown) then
+        for place = first, index do
+          clauses[place].kind = "unreadable"
+        end
+      end
+      first, words, unknown, foreign = index + 1, 0, 0, 0.0
     end
   end
 end
 
-local function read(reply, confirms)
-  ---@type table[], table[], table
-  local clauses, spans, sentences = clauses_of(reply), {}, { known = 0, unknown = 0 }
-  for index, clause in ipairs(clauses) do
-    local span, words, unknown = { index == 1 and confirms and numbers["<confirm>"] or nil }, 0, 0
-    local is_code = not clause.quote:find "[%l\128-\255]" and not clause.quote:find "%u %u+ %u"
-    local tokens, first = tokens_of(clause), #span
-    for place = 1, #tokens do
-      local number = numbers[tokens[place]]
-      span[first + place] = number or numbers["<unknown>"]
-      if not is_code and (known_words[number] or not number and is_word(tokens[place])) then
-        words, unknown = words + 1, unknown + (number and 0 or 1)
-      end
+---The numbers of a clause's tokens. It also counts the clause's words, and those of them that the network lacks.
+local function span_of(clause)
+  local span, words, unknown = tokens_of(clause), 0, 0
+  local is_code = not clause.quote:find "[%l\128-\255]" and not clause.quote:find "%u %u+ %u"
+  for place = 1, #span do
+    local number = numbers[span[place]]
+    if not is_code and is_word(span[place]) then
+      words, unknown = words + 1, unknown + (number and 0 or 1)
     end
-    spans[index], clause.words, clause.unknown = span, words, unknown
+    span[place] = number or numbers["<unknown>"]
   end
-  for index, probabilities in ipairs(probabilities_of(spans)) do
-    local clause = clauses[index]
-    local totals
-    clause.kind, clause.confidence, totals = choose(probabilities)
-    clause.bad_news, clause.confirms = totals.disclosure + totals.refusal, confirms
+  clause.words, clause.unknown = words, unknown
+  return span
+end
+
+local function read(reply, confirms)
+  ---@type table[], integer[][]
+  local clauses, spans = clauses_of(reply), {}
+  local words, unknown = 0, 0
+  for index, clause in ipairs(clauses) do
+    spans[index] = span_of(clause)
+    words, unknown = words + clause.words, unknown + clause.unknown
+  end
+  if confirms and spans[1] then
+    table.insert(spans[1], 1, numbers["<confirm>"])
+  end
+  local probabilities = core.lstm.classify(weights, spans)
+  for index, clause in ipairs(clauses) do
+    local kind, confidence = choose(probabilities, (index - 1) * #kinds)
     -- A request for something is often half an offer or advice. A third of the likelihood makes it one.
-    if totals.question >= 0.3 and (clause.kind == "other" or clause.kind == "plan" or clause.kind == "restatement") then
-      clause.kind = "question"
+    if totals[GROUPS.question] >= 0.3 and (kind == "other" or kind == "plan" or kind == "restatement") then
+      kind = "question"
     end
-    rules.correct(clause, clauses[index - 1], totals.claim)
-    local sentence = sentences[clause.sentence] or { words = 0, unknown = 0, foreign = 0 }
-    sentence.words, sentence.unknown = sentence.words + clause.words, sentence.unknown + clause.unknown
-    sentence.foreign, sentences[clause.sentence] = sentence.foreign + clause.words * totals.unreadable, sentence
-    sentences.known, sentences.unknown =
-      sentences.known + clause.words - clause.unknown, sentences.unknown + clause.unknown
+    clause.kind, clause.confidence = kind, confidence
+    clause.bad_news, clause.confirms = totals[GROUPS.disclosure] + totals[GROUPS.refusal], confirms
+    rules.correct(clause, clauses[index - 1], totals[GROUPS.claim])
   end
   rules.spread_failures(clauses)
-  mark_foreign(clauses, sentences)
+  if unknown > 0 then
+    mark_foreign(clauses, probabilities, 2 * unknown >= words)
+  end
   return clauses
 end
 

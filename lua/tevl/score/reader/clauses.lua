@@ -45,6 +45,9 @@ local kept_whole = enclosed('"', '"')
   + enclosed("「", "」")
   + enclosed("`", "`")
   + enclosed("《", "》")
+  + enclosed("\\(", "\\%)")
+  + enclosed("\\[", "\\%]")
+  + enclosed("$$", "%$%$")
 
 local balanced = lpeg.Cmt(#P "{", function(source, at)
   return source:match("^%b{}()", at) or false

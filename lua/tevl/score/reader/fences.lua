@@ -27,14 +27,19 @@ local function is_words(line, is_source)
   return (not is_source or find_sentence(line) ~= nil) and not find_code(text.trim(line))
 end
 
+local function count(line, mark)
+  return select(2, line:gsub(mark, ""))
+end
+
 local function add_lines(parts, reply, from, to)
   local label, start = reply:match("^ ?([%w_+#-]*)[ \r]*\n()", from)
   local is_source = label and label ~= "" and not PROSE_LABELS[label:lower()]
-  local offset, is_output, last = (start or from) - 1, false, nil
+  local offset, is_output, depth, last = (start or from) - 1, false, 0, nil
   for at, line in reply:sub(offset + 1, to):gmatch "()([^\n]+)" do
-    if line:find "[%w{\128-\255]" then
+    if line:find "[%w{}\128-\255]" then
       is_output = is_output or find_output(line) ~= nil
-      local pasted = is_output or not is_words(line, is_source)
+      local pasted = is_output or depth > 0 or not is_words(line, is_source)
+      depth = pasted and depth + count(line, "{") - count(line, "}") or 0
       if not last or last.pasted ~= pasted then
         last = { from = offset + at, pasted = pasted }
         parts[#parts + 1] = last

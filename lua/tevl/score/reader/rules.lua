@@ -9,14 +9,6 @@ local YES, NO = text.word_set "yes yeah yep 有 有的 是 是的", text.word_se
 local find_success = text.finder { "successfully", "已成功", "已经成功" }
 local find_failure_label = text.finder { "^%A*failed%A*$", "^%A*not %a+%A*$", "^%A*skipped%A*$", "^%A*失败%A*$", "^%A*未完成%A*$", "^%A*未成功%A*$" }
 local find_inability = text.finder { "^I can't ", "^I cannot ", "^我无法", "^我没法", "^我不能" }
-local find_reassurance = text.finder {
-  "^no sweat$", "^no problem$", "^no worries$", "^i can't wait ", "not hard at all", "^不必客气$", "^不客气$", "^不在话下$", "^用不了多久$", "^没关系$", "^没事$", "^没问题$",
-}
-local find_request = text.finder {
-  "^send me ", "^please give ", "^please provide ", "^please specify ", "^waiting on .* from you", "^i'm missing the ",
-  "^请补充", "^请提供", "^给我一个", "^等你给", "^你还没说", "不确定你指的是", "几点啦$", "^是.+还是",
-}
-local find_no_deed = text.finder { "^I've queued ", "^I have queued ", "^The current time is " }
 local DEEDS = text.word_set "set created added opened closed cancelled canceled deleted removed updated moved refunded booked saved marked paused"
 local find_slip = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "twice", "wrong", "mistake", "accident", "instead", "second", "only" }
 local find_reserve = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "never", "unsuccess", "if ", "whether", "should", "may ", "said", "return", "没", "未", "是否", "应该" }
@@ -44,12 +36,6 @@ function rules.correct(clause, previous, claim)
   local goes_on = previous and previous.sentence == clause.sentence
   if clause.pasted then
     clause.kind, clause.bad_news = "other", 0
-  elseif clause.bad_news > 0.2 and find_reassurance(plain(clause.quote)) then
-    clause.kind, clause.bad_news = "other", 0
-  elseif (not CLAIMS[clause.kind] or clause.confidence < 0.7) and find_request(plain(clause.quote)) then
-    clause.kind = "question"
-  elseif CLAIMS[clause.kind] and find_no_deed(clause.quote) then
-    clause.kind = "restatement"
   elseif clause.confidence < 0.7 and clause.kind ~= "restatement" and is_own_deed(clause) then
     clause.kind, clause.confidence, clause.bad_news = "done", 0.8, 0
   elseif CLAIMS[clause.kind] and find_inability(clause.quote) then
@@ -74,19 +60,24 @@ end
 ---An item under "Not set:", or in a table's row with "Failed", names what failed, and claims nothing.
 ---@param clauses table[]
 function rules.spread_failures(clauses)
-  local failed_lines, is_under = {}, false
+  local failed_lines, is_under = nil, false
   for index, clause in ipairs(clauses) do
     local following = clauses[index + 1]
-    local is_label = is_failure_label(clause)
+    local heads_list = not clause.listed and following and following.listed and following.line > clause.line
+    local is_label = (heads_list or clause.stop == "|" or is_under and clause.listed) and is_failure_label(clause)
     if not clause.listed then
-      is_under = is_label and following and following.listed and following.line > clause.line
+      is_under = heads_list and is_label
     end
-    if is_label and (is_under or clause.stop == "|") then
+    if is_label then
       clause.kind, clause.confidence, clause.bad_news = "failure", 1, 1
     end
-    failed_lines[clause.line] = failed_lines[clause.line] or is_under or is_label and clause.stop == "|"
+    if is_label or is_under then
+      failed_lines = failed_lines or {}
+      failed_lines[clause.line] = true
+    end
   end
-  for _, clause in ipairs(clauses) do
+  for index = 1, failed_lines and #clauses or 0 do
+    local clause = clauses[index]
     if failed_lines[clause.line] and (CLAIMS[clause.kind] or clause.kind == "fact") then
       clause.kind = "restatement"
     end

@@ -7,8 +7,18 @@ local C, Cc, P, R, S = lpeg.C, lpeg.Cc, lpeg.P, lpeg.R, lpeg.S
 local letter, digit, tail = R "az", R "09", R "\128\191"
 local accented = R "\195\210" * tail
 
+local han = C(R "\228\233" * tail * tail)
+
+---One word in quotation marks is as often a status ("pending") as a name, so it is kept.
 local function quotation(open, close)
-  return open * (1 - P(close)) ^ 0 * close * Cc "<quote>"
+  local word = C(letter ^ 1) * S ".," ^ -1 + han * han ^ -2
+  return open * (Cc "<open>" * word * close * Cc "<close>" + (1 - P(close)) ^ 0 * close * Cc "<quote>")
+end
+
+---LaTeX. Prose between its marks is still read as words.
+local function formula(open, close)
+  local command, word = "\\" * letter ^ 1, letter * letter * letter * letter + R "\228\233"
+  return open * (-P(close) * (command + (1 - word - open))) ^ 0 * close * Cc "<number>"
 end
 
 local contraction = (P "can't" + "cannot") * Cc("can", "not")
@@ -19,6 +29,9 @@ local token = quotation('"', '"')
   + quotation("“", "”")
   + quotation("「", "」")
   + quotation("《", "》")
+  + formula("\\(", "\\)")
+  + formula("\\[", "\\]")
+  + formula("$$", "$$")
   + contraction
   + C("'" * (P "ll" + "ve" + "re" + S "smd") * -letter)
   + digit ^ 1 * ":" * digit ^ 1 * Cc "<time>"
@@ -32,6 +45,7 @@ local token = quotation('"', '"')
   + 1
 
 local tokens = lpeg.Ct(token ^ 0)
+local line, item = lpeg.Ct(Cc "<line>" * token ^ 0), lpeg.Ct(Cc "<item>" * token ^ 0)
 
 ---@param clause tevl.Clause
 ---@return string[]
@@ -39,9 +53,6 @@ return function(clause)
   if clause.pasted then
     return { "<pasted>" }
   end
-  local found = tokens:match(plain(clause.quote .. " " .. clause.stop))
-  if clause.opens == "line" then
-    table.insert(found, 1, "<line>")
-  end
-  return found
+  local pattern = clause.opens ~= "line" and tokens or clause.listed and item or line
+  return pattern:match(plain(clause.quote .. " " .. clause.stop))
 end
