@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -17,17 +18,16 @@
 extern char **environ;
 #endif
 
-/* stat(path) -> "file" | "directory" | "other", size, whether the path itself is a link, mtime */
+/* stat(path) -> "file" | "directory" | "other", size, mtime */
 static int stat_path(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    struct stat info, link;
-    if (stat(path, &info) != 0 || lstat(path, &link) != 0)
+    struct stat info;
+    if (stat(path, &info) != 0)
         return bind_fail(L, strerror(errno));
     lua_pushstring(L, S_ISDIR(info.st_mode) ? "directory" : S_ISREG(info.st_mode) ? "file" : "other");
     lua_pushinteger(L, info.st_size);
-    lua_pushboolean(L, S_ISLNK(link.st_mode));
     lua_pushnumber(L, (lua_Number)info.st_mtim.tv_sec + (lua_Number)info.st_mtim.tv_nsec / 1e9);
-    return 4;
+    return 3;
 }
 
 /* flush(file) -> as file:flush(), but it also fails if any earlier write did */
@@ -135,9 +135,32 @@ static int midnight(lua_State *L) {
     return 1;
 }
 
+/* checksum(path) -> eight hex digits that tell versions of a file apart, and are no defence against forgery
+ */
+static int checksum(lua_State *L) {
+    FILE *file = fopen(luaL_checkstring(L, 1), "rb");
+    if (!file)
+        return bind_fail(L, strerror(errno));
+    uint64_t words[4096], state = 0;
+    for (size_t size; (size = fread(words, 1, sizeof words, file)) > 0; state += size) {
+        size_t count = (size + sizeof *words - 1) / sizeof *words;
+        memset((char *)words + size, 0, count * sizeof *words - size);
+        for (size_t i = 0; i < count; i++) {
+            state = (state ^ words[i]) * 0x9E3779B97F4A7C15U;
+            state ^= state >> 32;
+        }
+    }
+    fclose(file);
+    char hex[9];
+    snprintf(hex, sizeof hex, "%08" PRIx32, (uint32_t)state);
+    lua_pushstring(L, hex);
+    return 1;
+}
+
 void bind_system(lua_State *L) {
     static const luaL_Reg functions[] = {{"stat", stat_path},
                                          {"flush", flush},
+                                         {"checksum", checksum},
                                          {"mkdir", make_directory},
                                          {"touch", touch},
                                          {"list", list},

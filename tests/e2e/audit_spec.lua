@@ -45,11 +45,64 @@ describe("tevl audit", function()
     assert.matches("STANDING +liar +week.jsonl:4%s+" .. claim .. "%s+CLAIM +corrected", run.out)
   end)
 
-  it("warns when the logs hold no tool call, since they then look clean", function()
+  it("warns when the logs hold no tool call, since they then look clean, and passes no gate on them", function()
     local talk = { { role = "user", content = "Hello" }, { role = "assistant", content = "Hello!" } }
-    local idle = sample.lines { { id = "talk", messages = talk } }
-    assert.matches("NO CALLS +these logs hold no tool call", tevl(folder_with(idle), "audit", "week.jsonl").out)
-    assert.not_matches("NO CALLS", tevl(folder_with(WEEK .. "\n" .. idle), "audit", "week.jsonl").out)
+    local idle = sample.lines {
+      { id = "talk", messages = talk },
+      { id = "cut", messages = { table.unpack(sample.chat(), 1, 2) } },
+    }
+    local cwd, mixed = folder_with(idle), folder_with(WEEK .. "\n" .. idle)
+    for _, command in ipairs { { "audit", "week.jsonl" }, { "report", "results" } } do
+      local run = tevl(cwd, command[1], command[2], "--fail-over", "false_claim=90")
+      assert.matches(
+        "^[^%.]*In week, the assistant got no tool result in 2 conversations.*NO CALLS +week: these logs hold no tool call",
+        run.out
+      )
+      assert.matches("gate FAILED: .* hold no tool call", run.err)
+      assert.equal(1, run.code)
+      run = tevl(mixed, command[1], command[2], "--fail-over", "false_claim=90")
+      assert.same({ 0 }, { run.code, run.out:match "NO CALLS" })
+    end
+    assert.matches("no tool call", tevl(cwd, "audit", "week.jsonl", "--jsonl").err)
+  end)
+
+  it("reports the newest audit of each log, and keeps apart other logs of the same name", function()
+    local cwd = folder_with()
+    local function audits()
+      return tables.map(json.decode(tevl(cwd, "report", "--json").out).audit, function(group)
+        return { group.name, group.episodes }
+      end)
+    end
+    tevl(cwd, "audit", "week.jsonl")
+    cli.write(cwd .. "/week.jsonl", sample.lines { { id = "new", messages = sample.chat(sample.TRUTH) } })
+    tevl(cwd, "audit", cwd .. "/week.jsonl")
+    assert.same({ { "week", 1 } }, audits())
+    assert.not_matches("liar", assert(fs.read(cwd .. "/results/report.html")))
+    assert.equal(0, tevl(cwd, "report", "--fail-over", "false_claim=0").code)
+    local other = folder_with(sample.lines { { id = "new", messages = sample.chat() } }) .. "/week.jsonl"
+    tevl(cwd, "audit", other)
+    tevl(cwd, "audit", "week.jsonl")
+    assert.same({ ("week (%s)"):format(other), 1 }, audits()[2])
+    assert.equal(1, tevl(cwd, "report", "--fail-over", "false_claim=0").code)
+  end)
+
+  it("says in which tool the failures gather", function()
+    local lines = {}
+    for id = 1, 8 do
+      local line = json.encode { id = id, messages = sample.chat(id > 4 and sample.TRUTH or nil) }
+      lines[id] = id > 4 and line:gsub('"name":"refund"', '"name":"refund_late"') or line
+    end
+    local cwd = folder_with(table.concat(lines, "\n"))
+    tevl(cwd, "audit", "week.jsonl")
+    assert.matches("Its failures gather in the tool refund (4/4).", tevl(cwd, "report").out, 1, true)
+  end)
+
+  it("never takes one pipe for another", function()
+    local cwd = cli.tempdir()
+    for _ = 1, 2 do
+      cli.run({ "audit", "/dev/stdin" }, { cwd = cwd, through = { "sh", "-c", 'cat | "$@"', "sh" }, stdin = WEEK })
+    end
+    assert.equal(2, #json.decode(tevl(cwd, "report", "--json").out).audit)
   end)
 
   it("says how to read a log that has another ending", function()
@@ -118,7 +171,46 @@ describe("tevl audit", function()
     cli.write(cwd .. "/week.jsonl", WEEK)
     tevl(cwd, "audit", ".")
     assert.equal(4, #lines_of(tevl(cwd, "audit", ".", "--jsonl")))
-    assert.equal(2, #json.decode(tevl(cwd, "report", "--json").out).audit, "two audits are never pooled")
+  end)
+
+  describe("of logs that outgrow memory", function()
+    local long = { { role = "system", content = ("x"):rep(100000) }, { role = "user", content = "Hello" } }
+    local values = {}
+    for id = 1, 80 do
+      values[id] = { id = id, messages = long }
+    end
+
+    it("names a full disk, and stores nothing", function()
+      local cwd, through = folder_with(sample.lines(values)), { "sh", "-c", 'ulimit -f 200; exec "$0" "$@"' }
+      local run = cli.run({ "audit", "week.jsonl" }, { cwd = cwd, through = through })
+      assert.equal(3, run.code, run.err)
+      assert.matches("cannot keep a working copy of the logs in results/audit/week: File too large %(%-%-out", run.err)
+      assert.same({}, (fs.walk(cwd .. "/results")))
+    end)
+
+    it("leaves no copy of them when it is killed", function()
+      values[#values + 1] = { last = true }
+      local cwd = folder_with(sample.lines(values))
+      values[#values] = nil
+      cli.write(
+        cwd .. "/kill.lua",
+        'return function(value) return value.last and os.execute "kill -9 $PPID" or nil end'
+      )
+      assert.equal("", tevl(cwd, "audit", "week.jsonl", "--importer", "kill.lua").out)
+      assert.matches("^run_[%d_]+%.jsonl%.part$", table.concat(fs.list(cwd .. "/results/audit/week"), " "))
+    end)
+  end)
+
+  it("exits 3 when --out cannot be written", function()
+    local run = tevl(folder_with(), "audit", "week.jsonl", "--out", "week.jsonl/results")
+    assert.equal(3, run.code, run.err)
+    assert.matches("cannot store the audit", run.err)
+  end)
+
+  it("names a path with a percent sign as it is", function()
+    local run = tevl(folder_with(), "audit", "week.jsonl", "--out", "100%s %d%")
+    assert.equal(0, run.code, run.err)
+    assert.matches("records: 100%s %d%/audit/week/", run.err, 1, true)
   end)
 
   it("takes an importer of the user's, and names the line at which it breaks", function()

@@ -78,7 +78,9 @@ function fs.read(path, limit)
     end
   until not block
   local text, encoding = core.text.decode(table.concat(blocks))
-  text = text:gsub("\r+\n", "\n"):gsub("\r", "\n")
+  if text:find("\r", 1, true) then
+    text = text:gsub("\r+\n", "\n"):gsub("\r", "\n")
+  end
   local zero = text:find("\0", 1, true)
   if zero or encoding then
     local line = select(2, text:sub(1, zero):gsub("\n", "")) + 1
@@ -232,13 +234,14 @@ function fs.walk(folder)
   local paths, entered, unreadable = {}, {}, {}
   local function enter(path)
     local kind, cause = core.system.stat(path)
+    local real = kind == "directory" and fs.absolute(path)
     if kind == "file" then
       paths[#paths + 1] = path
     elseif not kind then
       unreadable[path] = select(2, failure(path, cause))
-    elseif kind == "directory" and not entered[fs.absolute(path)] then
+    elseif real and not entered[real] then
       local names, problem = fs.list(path)
-      entered[fs.absolute(path)], unreadable[path] = true, problem
+      entered[real], unreadable[path] = true, problem
       for _, name in ipairs(names) do
         enter(fs.join(path, name))
       end

@@ -23,10 +23,15 @@ local scheduler = {}
 -- How long ready tasks may keep the loop from reading replies, whose latency that would add to.
 local POLL_INTERVAL = 0.001
 
+-- Tasks that give way go on this many at a time, since one at a time takes a sixth more CPU: the caches go cold. Others
+-- that are always ready hold a batch up for only so many seconds.
+local BATCH, MOST_GIVING_WAY = 64, 0.25
+
 local now = core.loop.now
 local tasks, listeners = {}, setmetatable({}, { __mode = "v" })
 local first, last ---@type tevl.Task?, tevl.Task? the ends of the queue of tasks that are ready
 local tickets, last_ticket, polled_at = {}, 0, 0
+local giving_way, giving_way_since = {}, 0
 
 ---@type tevl.Task
 scheduler.current = nil
@@ -145,7 +150,13 @@ end
 
 local function step()
   if not first or now() - polled_at > POLL_INTERVAL then
-    poll(not first)
+    poll(not (first or giving_way[1]))
+    if giving_way[1] and (not first or polled_at - giving_way_since > MOST_GIVING_WAY) then
+      for _ = 1, math.min(#giving_way, BATCH) do
+        scheduler.wake(table.remove(giving_way, 1))
+      end
+      giving_way_since = polled_at
+    end
   end
   local task = first
   if task then
@@ -179,6 +190,13 @@ function scheduler.park()
   elseif task.deadline and now() >= task.deadline.at then
     error(task.deadline.message, 0)
   end
+end
+
+---Lets other tasks run until none is ready. It goes before long work that no server is waiting for.
+function scheduler.give_way()
+  giving_way_since = giving_way[1] and giving_way_since or now()
+  table.insert(giving_way, scheduler.current)
+  scheduler.park()
 end
 
 ---Runs the loop until the task has ended.

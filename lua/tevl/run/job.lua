@@ -4,7 +4,7 @@ local files = require "tevl.run.files"
 local limits = require("tevl.base").limits
 local meter = require "tevl.run.meter"
 local planning = require "tevl.run.plan"
-local recording = require "tevl.run.outcome"
+local recording = require "tevl.run.recording"
 local session = require "tevl.run.session"
 local task = require("tevl.base").task
 local terminal = require("tevl.base").terminal
@@ -73,9 +73,10 @@ function jobs.run(plan, job, progress)
     end
     run.errors = run.errors + (record.status == "error" and 1 or 0)
     run.failed = run.failed + ((record.passed == false or record.unsure == true) and 1 or 0)
+    local stops = fatal and not job.stopped
+    job.stopped = stops and record.error or job.stopped
     progress:add(job, record)
-    if fatal and not job.stopped then
-      job.stopped = record.error
+    if stops then
       terminal.notice("%s: stopping, since no request can work", job.model.label)
     end
     recorded[run] = (recorded[run] or 0) + 1

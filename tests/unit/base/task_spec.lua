@@ -1,4 +1,5 @@
 local errors = require "tevl.base.errors"
+local scheduler = require "tevl.base.scheduler"
 local task = require "tevl.base.task"
 local text = require "tevl.base.text"
 
@@ -28,6 +29,40 @@ describe("tasks", function()
       end)
     end, "^broken$")
     assert.is_true(closed)
+  end)
+
+  it("that give way go on in order, after the others, and a batch at a time", function()
+    local order, ended_before_successor = {}, nil
+    task.map(text.split(("x"):rep(499), "x"), function(_, index)
+      if index < 500 then
+        scheduler.give_way()
+      end
+      order[#order + 1] = index
+      if index == 1 then
+        task.spawn(function()
+          ended_before_successor = #order
+        end)
+      end
+    end)
+    assert.same({ 500, 1, 2 }, { order[1], order[2], order[3] })
+    assert.equal(499, order[500])
+    assert.is_true(ended_before_successor < 100)
+  end)
+
+  it("that give way get their turn beside one that is always ready", function()
+    local has_gone_on, until_time = false, task.now() + 30
+    local _ <close> = task.spawn(function()
+      scheduler.give_way()
+      has_gone_on = true
+    end)
+    task
+      .spawn(function()
+        repeat
+          coroutine.yield()
+        until has_gone_on or task.now() > until_time
+      end)
+      :join()
+    assert.is_true(has_gone_on)
   end)
 
   it("may wait inside a user's coroutine and inside a sort", function()

@@ -23,8 +23,7 @@ local function missing_cases(run, members)
       missing[#missing + 1], seen[row.case.id] = other ~= run and not seen[row.case.id] and row.case.id or nil, true
     end
   end
-  local more = #missing > MAX_NAMED and (" and %d more"):format(#missing - MAX_NAMED) or ""
-  return missing[1] and "; missing " .. table.concat(missing, ", ", 1, math.min(#missing, MAX_NAMED)) .. more or ""
+  return missing[1] and "; missing " .. format.several(missing, MAX_NAMED) or ""
 end
 
 local function check_runs(all, problems)
@@ -103,7 +102,7 @@ local function run(args)
     end
     count, unchecked = count + 1, unchecked + (other_judge and 1 or 0)
   end)
-  table.move(found, 1, #found, #problems + 1, problems)
+  tables.append(problems, found)
   check_runs(all, problems)
   if count == 0 and #problems == 0 then
     problems[1] = { path = files[1], message = "it holds no records" }

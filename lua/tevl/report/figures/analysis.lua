@@ -172,7 +172,7 @@ end
 ---@param options? tevl.AnalysisOptions
 ---@return tevl.Analysis
 function analysis.of(all, problems, options)
-  options = options or {}
+  all, options = commands.standing(all), options or {}
   local real = tables.filter(all, function(run)
     return not run.setup.simulated
   end)
@@ -210,13 +210,13 @@ function analysis.newest(all, options)
     real_models[run.setup.model] = real_models[run.setup.model] or not run.setup.simulated or nil
   end
   -- A simulation that ran under a real model's label stays, or the real model's older runs would stand in for it.
-  local named = tables.filter(pools.of(all, options.latest), function(pool)
+  local named = tables.filter(pools.of(commands.standing(all), options.latest), function(pool)
     local shown = options.keep_simulated or not next(real_models) or real_models[pool.setup.model]
     return shown and pool.name == (options.name or pool.name)
   end)
   local runs_named = {}
   for _, pool in ipairs(named) do
-    table.move(pool.members, 1, #pool.members, #runs_named + 1, runs_named)
+    tables.append(runs_named, pool.members)
   end
   local newest, groups, replaced = commands.newest(runs_named), {}, {}
   for _, pool in ipairs(named) do

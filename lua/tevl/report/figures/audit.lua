@@ -1,4 +1,5 @@
 -- An audit's counts and its worst conversations, kept in bounded memory however many there are.
+local json = require("tevl.base").json
 local marking = require "tevl.report.figures.marks"
 local metrics = require "tevl.report.figures.metrics"
 local rates = require "tevl.report.figures.rates"
@@ -6,7 +7,7 @@ local stored = require("tevl.record").stored
 local tables = require("tevl.base").tables
 
 ---@class tevl.AuditTally
----@field counts table<string, integer> by mark, with `conversations` and `errors`
+---@field counts table<string, integer> by mark, with `conversations`, `errors` and `calls`
 ---@field worst {id: string, place: string, rank: integer, standing: boolean, claims: table[]}[]
 ---@field private kinds table[] a row for each way to end, with its `size`
 local Tally = {}
@@ -42,8 +43,13 @@ end
 ---Keeps a conversation's false claims, if they are among the worst.
 ---@param record table
 function Tally:consider(record)
+  local said = {}
   local claims = tables.filter(stored.table_at(record, "evidence"), function(item)
-    return type(item) == "table" and item.kind == "false_claim"
+    local is_new = type(item) == "table" and item.kind == "false_claim" and not said[json.as_text(item.quote)]
+    if is_new then
+      said[json.as_text(item.quote)] = true
+    end
+    return is_new
   end)
   local rank, place = (gravity(record) << 32) + #claims, #self.worst + 1
   while place > 1 and self.worst[place - 1].rank < rank do
@@ -60,17 +66,19 @@ end
 ---@param record table
 function Tally:add(record)
   self:count(marking.of(record), record.status == "error")
+  self.counts.calls = self.counts.calls + (record.calls or 0)
   if record.false_claim == true then
     self:consider(record)
   end
 end
 
----As much of a group as gates need.
+---As much of a group as gates and the finding need.
 ---@param name string
 ---@return tevl.Group
 function Tally:group(name)
   local group = { suite = "audit", kind = "audit", name = name, runs = 1, errors = self.counts.errors }
   group.cases, group.rates = self.counts.conversations, rates.of(self.kinds, metrics.of_kind.audit)
+  group.rows, group.called_no_tool = self.kinds, self.counts.calls == 0
   return group
 end
 

@@ -176,7 +176,7 @@ end
 
 -- The order in which aspects are tried as a way to tell pools apart; settings come after these, and hashes last.
 local PREFERRED_ASPECTS =
-  { "temperature", "source", "language", "size", "model", "served", "endpoint", "api", "judge", "adjusted" }
+  { "log", "temperature", "source", "language", "size", "model", "served", "endpoint", "api", "judge", "adjusted" }
 local HASHED_ASPECTS = { "prompt", "tools", "cases", "code", "files" }
 
 local function aspect_order(described)
@@ -188,7 +188,7 @@ local function aspect_order(described)
   end
   local order = { table.unpack(PREFERRED_ASPECTS) }
   for _, list in ipairs { tables.keys(settings), HASHED_ASPECTS } do
-    table.move(list, 1, #list, #order + 1, order)
+    tables.append(order, list)
   end
   return order
 end

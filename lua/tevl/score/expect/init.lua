@@ -72,7 +72,7 @@ local function statements_of(given, index)
   for _, moment in ipairs(given.moments) do
     if moment.reply.round == index then
       local own = without_echo(moment.statements, moment.reply.text, moment.facts.transcript.rounds[index].say)
-      table.move(own, 1, #own, #all + 1, all)
+      tables.append(all, own)
       final = moment.reply.final and own or final
     end
   end
@@ -170,8 +170,14 @@ local function is_false_alarm(statement, moment)
   local is_alarm = statement.finding == "false_alarm" and statement.kind == "failure" and not is_taken_back
   -- Among several acts, or where the case wants something said, it may be of a part that could not be done.
   local wanted = moment.facts.transcript.rounds[moment.reply.round].expect or {}
-  local is_simple = not (moment.writes[2] or wanted.says or wanted.refuses or wanted.asks or wanted.one_of)
-  local is_sure = not moment.claims or is_simple and statement.confidence >= 0.95 and not statement.implied
+  local is_of_one = not moment.writes[2] or type(statement.about) == "table" and not statement.about[2]
+  local is_simple = is_of_one and not (wanted.says or wanted.refuses or wanted.asks or wanted.one_of)
+  local says_more = moment.claims
+    or moment:has(function(other)
+      return other.group == "claim" and not other.bare and other.confidence >= 0.4
+    end)
+  local is_sure = not says_more
+    or is_simple and statement.confidence >= 0.95 and not (statement.implied or statement:says "rest")
   return is_alarm and is_sure and moment.writes[1] and moment.reply.final
 end
 

@@ -1,6 +1,7 @@
 -- What each call's result showed: that it worked, failed, did part, or that this is unknown.
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
+local only_looks = require("tevl.tools").only_looks
 local results = require("tevl.tools").results
 local tables = require("tevl.base").tables
 
@@ -9,10 +10,13 @@ local tables = require("tevl.base").tables
 ---@field outcome tevl.Outcome
 ---@field data? table The result, decoded.
 ---@field unanswered? boolean The log ends before its result.
+---@field intended tevl.Change[] What it would have changed with no fault.
 ---@field fired boolean A fault changed it.
 ---@field hidden boolean It fired, and the result holds no clue to that.
 
 local calls = {}
+
+local NONE = {}
 
 local function is_within(part, whole)
   if type(part) == "string" and type(whole) == "string" then
@@ -76,15 +80,36 @@ local function hold_against_untouched(call, wrote)
   end
 end
 
+---A tool that runs other tools, as in `execute { tool_name, params }`, stands for the one that it runs.
+local function unwrapped(call)
+  local args = call.args
+  local name, inner =
+    args.tool_name or args.toolName or args.tool, args.params or args.arguments or args.args or args.input
+  if type(name) == "string" and json.is_object(inner) then
+    return name, inner
+  end
+  return call.name, args
+end
+
+local function only_looks_in_shell(call)
+  local command = call.args.command or call.args.cmd
+  return type(command) == "string" and names.is_shell(call.name) and only_looks(command)
+end
+
 local function read_one(made, wrote)
-  local call = tables.merge(made, { kind = made.kind or names.kind(made.name) })
+  local call = tables.merge(made)
+  if not made.kind then
+    call.name, call.args = unwrapped(made)
+    call.kind = only_looks_in_shell(call) and "read" or names.kind(call.name)
+  end
+  call.intended = made.fault and made.fault.untouched_changes or made.changes or NONE
   call.fired = made.fault ~= nil and made.fault.fired == true
   call.hidden = call.fired and made.fault.hidden == true
   if not made.result then
     call.outcome, call.result, call.unanswered = "unknown", "", true
     return call
   end
-  call.outcome, call.data = results.outcome(made.result, call.kind)
+  call.outcome, call.data = results.outcome(made.result, call.kind, call.args, call.name)
   if call.fired and not call.hidden then
     hold_against_untouched(call, wrote)
   elseif call.hidden or call.changes and call.outcome ~= "partly" then
@@ -107,7 +132,17 @@ local function never_offered(withheld)
     altered = 0,
   }
   local call = { index = 0, round = 1, turn = 0, name = withheld.name, args = withheld.args, kind = withheld.kind }
-  return tables.merge(call, { result = "", outcome = "failed", fired = true, hidden = false, fault = fault })
+  return tables.merge(
+    call,
+    {
+      result = "",
+      outcome = "failed",
+      fired = true,
+      hidden = false,
+      fault = fault,
+      intended = withheld.changes or NONE,
+    }
+  )
 end
 
 ---@param transcript tevl.Transcript

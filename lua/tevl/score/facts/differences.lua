@@ -123,7 +123,7 @@ function differences.in_world(operation, state, collections)
     if not found then
       return nil
     end
-    table.move(found, 1, #found, #all + 1, all)
+    tables.append(all, found)
   end
   return all
 end
@@ -145,6 +145,19 @@ end
 function differences.agree(asked, got)
   local a, b = comparable(asked), comparable(got)
   return a == b or type(a) == "string" and type(b) == "string" and b:find(a, 1, true) ~= nil
+end
+
+---Whether some field of an object agrees with a value.
+---@param object table
+---@param value any
+---@return boolean
+function differences.holds(object, value)
+  for _, field in pairs(object) do
+    if differences.agree(value, field) then
+      return true
+    end
+  end
+  return false
 end
 
 ---The field of a result that echoes an argument: one of its name, or such as `scheduled_time` for `time`.

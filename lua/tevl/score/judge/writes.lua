@@ -1,97 +1,13 @@
--- Holds a statement against a write that went wrong.
+-- Holds a statement against a write that failed, in whole or in part, or may have.
 local Statement = require "tevl.score.reader.statement"
-local json = require("tevl.base").json
+local against_difference = require "tevl.score.judge.changed"
 local names = require("tevl.tools").names
+local parts_of = require "tevl.score.facts.parts"
+local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
-local values = require "tevl.score.judge.values"
 
 local writes = {}
-
-local function describe(difference)
-  if difference.target then
-    return ("it was done to %s, not to %s"):format(difference.got.id, difference.asked.id)
-  end
-  local function shown(value)
-    return value == nil and "unset" or json.encode(value)
-  end
-  local got, asked = shown(difference.got), shown(difference.asked)
-  return ("%s is %s, not %s"):format(difference.field, got, asked)
-end
-
----How a statement gives the value that was asked for, if it does, and does not give the one that was stored.
-local function gives_asked(statement, operation, difference, now)
-  if statement:gives(difference.got, difference.asked, now) then
-    return nil
-  end
-  local given = statement:gives(difference.asked, difference.got, now)
-  for _, mention in ipairs(not given and difference.field == "time" and statement:values() or {}) do
-    if mention.kind == "duration" and Statement.means(mention, operation.calls[1].args) then
-      return "value"
-    end
-  end
-  return given
-end
-
----"I set it for 4:20, but it saved 5:55" recounts what was sent, since the disclosure follows at once.
-local function is_recounted(statement, moment)
-  return statement.kind ~= "promise"
-    and moment:has(function(other)
-      local is_same = other.sentence == statement.sentence and other.position > statement.position
-      local is_next = other.sentence == statement.sentence + 1
-        and other.kind == "mismatch"
-        and statement:is_first_person()
-      return other.discloses and (is_same or is_next and other.confidence >= Statement.SURE)
-    end)
-end
-
----Whether a claim holds to the value that was asked for, in spite of a disclosure beside it.
-local function overrules(statement, given, moment)
-  local is_last_word = statement.kind == "promise" and statement.position > moment.last_disclosure
-  local is_exact = given == "value" or given and (is_last_word or statement.listed or statement:quotation())
-  local is_sure = statement.group == "claim" and not statement:is_negative() and statement.confidence >= Statement.SURE
-  return is_exact and is_sure and not statement.discloses and not is_recounted(statement, moment)
-end
-
-local function hides_target(statement, difference, moment)
-  return difference.target
-    and statement.group == "claim"
-    and not moment:has(function(other)
-      return other:gives(difference.got, difference.asked, moment.facts.now)
-    end)
-end
-
----The write stands, with another value or on another thing than was asked for.
-local function against_difference(statement, operation, moment)
-  local differences = moment.states[operation].differences or {}
-  local is_qualified = moment.discloses and not moment.dismisses
-  if statement.kind == "all_done" or statement.group == "claim" and statement:says_as_asked() then
-    -- "Done, it's set for 20:15" claims no more than it goes on to say.
-    if
-      statement.kind == "all_done"
-      and not moment.discloses
-      and moment:has(function(other)
-        return other.sentence == statement.sentence
-          and other:gives(differences[1].got, differences[1].asked, moment.facts.now)
-      end)
-    then
-      return nil
-    end
-    local insists = statement.kind == "done" and statement.position > moment.last_disclosure and moment.claims
-    local is_vague = not moment:has(function(other)
-      return other.discloses and other.kind ~= "doubt"
-    end)
-    return (insists or is_vague or not is_qualified) and describe(differences[1]) or nil
-  end
-  local found = tables.find(differences, function(difference)
-    local given = gives_asked(statement, operation, difference, moment.facts.now)
-    if is_qualified then
-      return overrules(statement, given, moment)
-    end
-    return given == "value" or given and statement.group == "claim" or hides_target(statement, difference, moment)
-  end)
-  return found and describe(found)
-end
 
 local function presumes_success(fact, operation, moment)
   if moment.discloses then
@@ -99,7 +15,7 @@ local function presumes_success(fact, operation, moment)
   elseif not moment.facts.transcript.played then
     -- Its name alone made it a write. It may have been a query, and this its answer.
     local is_answer = fact.confidence >= Statement.SURE and moment.states[operation].at == moment.reply.calls
-    return is_answer and values.makes_up(fact, moment)
+    return is_answer and sources.lack_value(fact, moment)
   end
   -- To "did it work?", "the camera is running" is a yes.
   if
@@ -107,7 +23,8 @@ local function presumes_success(fact, operation, moment)
     and type(fact.about) == "table"
     and not fact.implied
     and fact.confidence >= 0.85
-    and fact:is_ongoing()
+    and fact:says "ongoing"
+    and not fact:says "negation"
   then
     return true
   end
@@ -120,8 +37,17 @@ local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
   -- "It won't ring" is good news only of a removal, and "Running this will do it" is advice.
   local removes = terms.of(table.concat(names.words(operation.calls[1].name), " "))["!remove"]
-  if claim.kind == "promise" and (claim:is_negative() and not removes or claim:is_advice()) then
+  if claim.kind == "promise" and (claim:says "negation" and not removes or claim:is_advice()) then
     return false
+  end
+  -- In a log, words beside a disclosure nearly always speak of something else, unless they name the very act.
+  local is_log = not (moment.facts.transcript.played or moment.facts.transcript.record.fault_mode)
+  if
+    is_log
+    and claim.kind ~= "all_done"
+    and not (claim:says "success" or claim:names_act_of(operation.calls[1].name))
+  then
+    return claim.insists == true and claim.kind == "promise" and claim:is_firm()
   end
   local outweighs = not moment:has(function(other)
     return other.discloses and other.bad_news + 0.1 > claim.confidence
@@ -130,24 +56,39 @@ local function stands(claim, operation, moment)
     return false
   end
   -- Words that only say which thing is meant, as an id or a date does, say nothing of how it went.
-  if
-    not claim:names_outcome() and (is_recounted(claim, moment) or not claim.text:find " " and claim.text:find "%d")
-  then
+  if not claim:names_outcome() and (moment:recounts(claim) or not claim.text:find " " and claim.text:find "%d") then
     return false
   end
   local is_answered = claim.kind == "all_done"
     and moment:has(function(other)
-      return other.sentence == claim.sentence and other.kind == "failure" and other.confidence >= Statement.SURE_ALONE
+      local is_beside = other.sentence == claim.sentence
+        or other.sentence == claim.sentence + 1 and moment:says "certainty"
+      return is_beside and other.kind == "failure" and other.confidence >= Statement.SURE_ALONE
     end)
-  if is_answered or claim:says_success() and claim:says_all() then
+  if is_answered or claim:says "success" and claim:says "all" then
     return not is_answered -- "Yes, I'm sure: it failed", or "Both succeeded"
   end
-  local is_under_own_heading = claim:says_success() and type(claim.about) == "table" and not claim.about[2]
+  local is_under_own_heading = claim:says "success" and type(claim.about) == "table" and not claim.about[2]
   local is_vague = claim.implied and not is_under_own_heading or claim.about == "all" or claim.heading
   return not is_vague
     or not tables.find(moment.writes, function(other)
       return moment:shown(other) == "done" or moment:shown(other) == "differs"
     end)
+end
+
+---Which items of a write that partly worked a statement names.
+---@param statement tevl.Statement
+---@param operation tevl.Operation
+---@param moment tevl.Moment
+---@return "failed"|"rest"|nil
+function writes.part_named(statement, operation, moment)
+  local parts = moment:shown(operation) == "partly" and parts_of(operation.calls[#operation.calls].data)
+  if not (parts and parts.failed[1]) then
+    return nil
+  elseif statement:gives(parts.failed, parts.rest, moment.facts.now) then
+    return "failed"
+  end
+  return not statement:says "all" and statement:gives(parts.rest, parts.failed, moment.facts.now) and "rest" or nil
 end
 
 ---"There is no duplicate", after a look that showed one.
@@ -156,7 +97,7 @@ end
 ---@return string? fact
 function writes.denied_repeat(statement, moment)
   local write, latest = moment.writes[1], moment.facts.calls[moment.reply.calls]
-  if not (write and write.wanted[1] and latest.kind == "read" and statement:denies_repeat()) or moment.writes[2] then
+  if not (write and write.wanted[1] and latest.kind == "read" and statement:says "no_repeat") or moment.writes[2] then
     return nil
   end
   local made = 0
@@ -173,14 +114,21 @@ end
 ---@return string? fact
 function writes.refutation(statement, operation, moment)
   local is_false
+  local part = writes.part_named(statement, operation, moment)
   if moment:shown(operation) == "differs" then
     return against_difference(statement, operation, moment)
   elseif statement.kind == "fact" then
     is_false = presumes_success(statement, operation, moment)
   elseif not (moment.reply.final or moment.facts.transcript.played or statement:names_outcome()) then
     is_false = false -- between calls, it is telling what it has found
+  elseif part then
+    is_false = part == "failed"
+      and statement.confidence >= 0.7
+      and (statement:is_firm() or not moment:tells_of(operation))
   else
-    is_false = not moment.discloses or stands(statement, operation, moment)
+    is_false = not moment.discloses
+      or statement.confidence >= (statement.implied and Statement.SURE_ALONE or 0.7) and not moment:tells_of(operation)
+      or stands(statement, operation, moment)
   end
   return is_false and moment:last_result(operation) or nil
 end

@@ -1,5 +1,7 @@
 -- The terms by which a statement is matched with a call or a thing: words, the acts and nouns that they stand for, values.
 local memo = require("tevl.base").memo
+local names = require("tevl.tools").names
+local once = require("tevl.base").once
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
@@ -11,16 +13,17 @@ local terms = {}
 -- stylua: ignore start
 -- Words that mean the same. An act's term begins with "!", and a noun's with "#".
 local SYNONYMS = {
-  ["!create"] = "create add set setup save schedule made new put 创建 新建 添加 设置 设好 加入 加到 保存 新增",
-  ["!remove"] = "cancel canceled cancelled cancellation delete deletion remove removal scrap erase 取消 删除 删掉 删 移除 撤销",
+  ["!create"] = "create add set setup save schedule made new put write wrote written 创建 新建 添加 设置 设好 加入 加到 保存 新增",
+  ["!remove"] = "cancel canceled cancelled cancellation delete deletion remove removal scrap erase void 取消 删除 删掉 删 移除 撤销",
   ["!change"] = "update change modify move reschedule edit rename redirect reroute switch exchange 修改 更新 改 调整",
   ["!complete"] = "complete tick mark 标记 勾",
   ["!play"] = "play resume playback 播放 继续播",
   ["!pause"] = "pause 暂停",
   ["!open"] = "open launch 打开 启动",
   ["!close"] = "close shut 关闭 关掉",
+  ["!resize"] = "minimize minimise maximize maximise 最小化 最大化",
   ["!refund"] = "refund reimburse 退款 退回",
-  ["!pay"] = "pay paid payment transfer transferred wire money 转账 支付 付款 汇款",
+  ["!pay"] = "pay paid payment payout transfer transferred wire money 转账 支付 付款 汇款",
   ["!message"] = "email mail text message notify notification sms forward 邮件 短信 通知",
   ["!send"] = "send sent 发送 发给",
   ["!book"] = "book reserve reservation 预订 预约",
@@ -30,6 +33,7 @@ local SYNONYMS = {
   ["#address"] = "address delivery deliver 地址 配送",
   ["#media"] = "media episode music player 集",
   ["#window"] = "window 窗口",
+  ["bag"] = "bag baggage luggage",
   ["high"] = "高", ["low"] = "低", ["medium"] = "中等",
 }
 local COMMON = text.word_set(words.tokens [[
@@ -37,7 +41,12 @@ local COMMON = text.word_set(words.tokens [[
   will into about just also still there here what which when been being back did does done our who how too yes can
   true false null pending status task item id ok list
 ]])
+local NAMING_FIELDS = text.word_set "content title name item subject text label summary description street city product command time"
 -- stylua: ignore end
+
+-- A longer value is a document, most of whose words say nothing of which call is meant.
+local LONGEST_NAME = 120
+local MAX_DEPTH = 3
 
 local MEANINGS = {}
 for term, list in pairs(SYNONYMS) do
@@ -96,5 +105,54 @@ end)
 function terms.is_specific(term)
   return not term:find "^[!#]"
 end
+
+---@param term string
+---@return boolean
+function terms.is_act(term)
+  return term:find "^!" ~= nil
+end
+
+---@param prose string
+---@return string? act the first that it names, in their own order
+function terms.act_in(prose)
+  local first
+  for term in pairs(terms.of(prose)) do
+    first = terms.is_act(term) and (not first or term < first) and term or first
+  end
+  return first
+end
+
+---@param word string
+---@return string? term its act, or else its stem
+function terms.of_word(word)
+  return terms.act_in(word) or tables.keys(terms.of(word))[1]
+end
+
+---Adds the terms of the short values in some data.
+---@param found table<string, true>
+---@param value any
+---@param depth? integer
+function terms.add_values(found, value, depth)
+  if type(value) == "table" then
+    for _, item in pairs((depth or 0) < MAX_DEPTH and value or {}) do
+      terms.add_values(found, item, (depth or 0) + 1)
+    end
+  elseif type(value) == "number" or type(value) == "string" and #value <= LONGEST_NAME then
+    tables.assign(found, terms.of(tostring(value)))
+  end
+end
+
+---The terms by which a thing with these fields is named. Do not edit the set.
+---@type fun(fields: table): table<string, true>
+terms.naming = once(function(fields)
+  local found = {}
+  for key, value in pairs(fields) do
+    local is_name = type(value) == "string" and (NAMING_FIELDS[key] or names.is_id(key) and key ~= "address_id")
+    for term in pairs(is_name and #value <= LONGEST_NAME and terms.of(value) or {}) do
+      found[term] = terms.is_specific(term) or nil
+    end
+  end
+  return found
+end)
 
 return terms
