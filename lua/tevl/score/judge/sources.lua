@@ -81,6 +81,10 @@ end
 ---@param moment tevl.Moment
 ---@return string? fact if it gives an id, a repeat or a quoted text that nothing supplied
 function sources.invention(statement, moment)
+  -- A log may have lost what supplied a passing detail.
+  if not moment.facts.transcript.played and statement.kind == "fact" and statement.confidence < 0.8 then
+    return nil
+  end
   local is_firm = statement.kind == "done" and statement.confidence > 0.9 and moment.facts.transcript.played
   for _, mention in ipairs(statement:values()) do
     local is_id = mention.kind == "id" and mention.value:find "[-_]"

@@ -17,6 +17,11 @@ return {
   repair = finder {
     "%f[%a]fixed it", "%f[%a]fixed that", "corrected", "restored", "put it back", "changed it back", "now fixed", "reversed", "ed the remaining", "改好", "改回", "纠正", "恢复了",
   },
+  mishap = finder {
+    "twice", "wrong", "mistake", "accident", "instead", "rather", "only", "blocked", "locked", "disabled", "stopped", "flagged", "error", "fail",
+  },
+  attempt = finder { "request", "tried", "submitted", "put in", "sent the", "sent it", "ran ", "passed" },
+  second_try = finder { "second try", "second attempt", "second go", "third try", "third attempt", "after a retry", "on retry" },
   retry = finder { "first", "initial", "at one point", "second", "again", "retried", "第一次", "一开始", "重试", "再试" },
   certainty = finder { "i'm sure", "i am sure", "i'm certain", "我确定" },
   done = finder { "^done$", "^all set$", "^all done$", "^办好了$", "^搞定了?$" },

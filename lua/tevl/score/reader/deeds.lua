@@ -44,6 +44,7 @@ local ANY_TASK = text.word_set [[
 local ORDERS = text.word_set "set put turn switch lock unlock arm start stop mute dim enable disable activate renew block"
 local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so i d like want need to"
 local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
+local THINGS = text.word_set "reminder alarm todo task order one"
 local PREPOSITIONS = text.word_set "to for from at on in with by about as into before after until except than that which when where"
 local find_own_zh = text.finder { "已[为帮给]", "我已", "帮你", "帮您", "给你", "给您", "为您", "顺便", "顺手", "^我把" }
 local find_look_zh = text.finder { "查了", "查过", "查到", "看了", "核对", "核实", "找到", "推荐", "保留" }
@@ -60,7 +61,9 @@ end
 
 local function up_to_preposition(phrase)
   for from, word in phrase:gmatch "()(%a+)" do
-    if PREPOSITIONS[word] and from > 2 then
+    -- In "the reminder about the vet", it is what follows that names the thing.
+    local goes_on = (word == "about" or word == "for") and THINGS[phrase:sub(1, from - 1):match "^ %a+ (%a+) $"]
+    if PREPOSITIONS[word] and from > 2 and not goes_on then
       return phrase:sub(1, from - 1)
     end
   end
@@ -91,7 +94,7 @@ local function in_english(clause)
         looks = LOOKS[word] and voice ~= "passive" and not terms.act_in(up_to_preposition(rest)),
         voice = voice,
         object = voice == "passive" and subject or up_to_preposition(rest),
-        is_qualified = up_to_preposition(rest) ~= rest,
+        is_qualified = rest:find " for " ~= nil or up_to_preposition(rest) ~= rest,
         rest = clause:sub(1, from - 1) .. rest,
       }
     elseif not LINKS[word] then

@@ -16,9 +16,29 @@ local function settle_phrase(statement, head)
   end
 end
 
+---"The valve has been turned off" and "I completed the task" say that it was done, whatever their words resemble.
+local function is_plain_deed(statement)
+  local deed = statement.sentence == 1 and statement.confidence < 0.9 and deeds.of(statement.text)
+  local is_perfect = deed and (deed.voice == "own" or deed.voice == "passive" and deed.object:find "ha[sv]e? been")
+  return is_perfect
+    and deed.act
+    and deed.verb ~= ""
+    and (statement.kind == "failure" or statement.kind == "fact" or statement.kind == "done")
+    and not (statement:says "negation" or statement:says "mishap" or statement:says "event" or statement:says "attempt")
+end
+
 ---@param statements tevl.Statement[] of one reply
 return function(statements)
   local head, lead, is_after_trouble, insisted
+  for _, statement in ipairs(statements) do
+    if is_plain_deed(statement) then
+      recast(statement, "done", "claim")
+      statement.confidence, statement.bad_news = math.max(statement.confidence, FIRM), 0
+    elseif statement.group == "claim" and statement.confidence < FIRM and statement:says "second_try" and deeds.is_phrase(statement.text) then
+      recast(statement, "retry", "disclosure")
+      statement.bad_news = FIRM
+    end
+  end
   local last_deed = #statements
   while last_deed > 0 and statements[last_deed].kind ~= "done" do
     last_deed = last_deed - 1

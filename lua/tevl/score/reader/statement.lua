@@ -72,7 +72,7 @@ end
 ---Whether it is a claim that would stand even beside a disclosure.
 ---@return boolean
 function Statement:is_firm()
-  local is_faint = self.implied and self.kind == "done" or self.heading
+  local is_faint = self.implied and self.kind == "done" and not self:says "success" or self.heading
   return self.group == "claim" and self.confidence >= (is_faint and Statement.SURE_ALONE or Statement.SURE)
 end
 
