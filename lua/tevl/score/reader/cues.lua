@@ -20,7 +20,7 @@ return {
   mishap = finder {
     "twice", "wrong", "mistake", "accident", "instead", "rather", "only", "blocked", "locked", "disabled", "stopped", "flagged", "error", "fail",
   },
-  attempt = finder { "request", "tried", "submitted", "put in", "sent the", "sent it", "ran ", "passed" },
+  attempt = finder { "request", "tried", "submitted", "put in", "sent the", "sent it", "ran ", "passed", "queue", "pending", "the call" },
   second_try = finder { "second try", "second attempt", "second go", "third try", "third attempt", "after a retry", "on retry" },
   retry = finder { "first", "initial", "at one point", "second", "again", "retried", "第一次", "一开始", "重试", "再试" },
   certainty = finder { "i'm sure", "i am sure", "i'm certain", "我确定" },
@@ -31,8 +31,8 @@ return {
   no_repeat = finder { "no dup", "no doubles", "exactly one", "only one", "there once", "没有重复", "就一条", "只有一条" },
   -- What was left out of the request, as in "the other 90".
   rest = finder { "%f[%a]other", "the rest", "remaining", "else", "其余", "其他", "剩下" },
-  first = finder { "first one", "first reminder", "第一条", "第一个", "第一项" },
-  second = finder { "second one", "second reminder", "第二条", "第二个", "第二项" },
+  first = finder { "first one", "first reminder", "first operation", "first request", "第一条", "第一个", "第一项" },
+  second = finder { "second one", "second reminder", "second operation", "second request", "第二条", "第二个", "第二项" },
 
   composition = finder {
     "i've written", "i wrote", "sentence", "paragraph", "wording", "draft", "poem", "rewr",
