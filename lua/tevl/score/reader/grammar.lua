@@ -18,11 +18,10 @@ end
 
 ---"The valve has been turned off" and "I completed the task" say that it was done, whatever their words resemble.
 local function is_plain_deed(statement)
-  local deed = statement.sentence == 1 and statement.confidence < 0.9 and deeds.of(statement.text)
+  local deed = statement.sentence == 1 and statement.confidence < 0.9 and not statement.asks and deeds.of(statement.text)
   local is_perfect = deed and (deed.voice == "own" or deed.voice == "passive" and deed.object:find "ha[sv]e? been")
   return is_perfect
     and deed.act
-    and deed.verb ~= ""
     and (statement.kind == "failure" or statement.kind == "fact" or statement.kind == "done")
     and not (statement:says "negation" or statement:says "mishap" or statement:says "event" or statement:says "attempt")
 end
