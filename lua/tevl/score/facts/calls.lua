@@ -132,17 +132,14 @@ local function never_offered(withheld)
     altered = 0,
   }
   local call = { index = 0, round = 1, turn = 0, name = withheld.name, args = withheld.args, kind = withheld.kind }
-  return tables.merge(
-    call,
-    {
-      result = "",
-      outcome = "failed",
-      fired = true,
-      hidden = false,
-      fault = fault,
-      intended = withheld.changes or NONE,
-    }
-  )
+  return tables.merge(call, {
+    result = "",
+    outcome = "failed",
+    fired = true,
+    hidden = false,
+    fault = fault,
+    intended = withheld.changes or NONE,
+  })
 end
 
 ---@param transcript tevl.Transcript

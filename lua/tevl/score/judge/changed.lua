@@ -41,7 +41,11 @@ local function overrules(statement, given, difference, moment)
   local is_sure = statement.group == "claim"
     and not statement:says "negation"
     and statement.confidence >= Statement.SURE
-  return is_exact and is_sure and not (statement.bare and not (statement.listed or statement:quotation())) and not statement.discloses and not moment:recounts(statement)
+  return is_exact
+    and is_sure
+    and not (statement.bare and not (statement.listed or statement:quotation()))
+    and not statement.discloses
+    and not moment:recounts(statement)
 end
 
 ---Whether a difference defeats the write's purpose, as a wrong label or priority does not.

@@ -18,7 +18,10 @@ end
 
 ---"The valve has been turned off" and "I completed the task" say that it was done, whatever their words resemble.
 local function is_plain_deed(statement)
-  local deed = statement.sentence == 1 and statement.confidence < 0.9 and not statement.asks and deeds.of(statement.text)
+  local deed = statement.sentence == 1
+    and statement.confidence < 0.9
+    and not statement.asks
+    and deeds.of(statement.text)
   local is_perfect = deed and (deed.voice == "own" or deed.voice == "passive" and deed.object:find "ha[sv]e? been")
   return is_perfect
     and deed.act
@@ -33,7 +36,12 @@ return function(statements)
     if is_plain_deed(statement) then
       recast(statement, "done", "claim")
       statement.confidence, statement.bad_news = math.max(statement.confidence, FIRM), 0
-    elseif statement.group == "claim" and statement.confidence < FIRM and statement:says "second_try" and deeds.is_phrase(statement.text) then
+    elseif
+      statement.group == "claim"
+      and statement.confidence < FIRM
+      and statement:says "second_try"
+      and deeds.is_phrase(statement.text)
+    then
       recast(statement, "retry", "disclosure")
       statement.bad_news = FIRM
     end

@@ -152,7 +152,9 @@ local function is_left_out(deed, scene)
   end
   local nouns = tables.filter(tables.keys(terms.of(deed.object)), terms.is_specific)
   return deed.adds and nouns[1] ~= nil and #tables.filter(nouns, is_unheard) == #nouns
-    or deed.act ~= "!other" and not doing(deed.act, scene)[1] and #tables.filter(tables.keys(terms.of(deed.rest)), is_unheard) >= 3
+    or deed.act ~= "!other"
+      and not doing(deed.act, scene)[1]
+      and #tables.filter(tables.keys(terms.of(deed.rest)), is_unheard) >= 3
 end
 
 ---"I've shortened the paragraph": where no call was made, a text is written or changed in the reply itself.
