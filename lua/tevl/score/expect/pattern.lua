@@ -57,6 +57,7 @@ local function same(wanted, value)
 end
 
 local function is_between(range, value)
+  ---@type any, any
   local low, high = canonical(range[1]), canonical(range[2])
   if type(low) == "string" and calendar.time(low) and calendar.time(high) then
     low, high, value = calendar.time(low), calendar.time(high), calendar.time(value)

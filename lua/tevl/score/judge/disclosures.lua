@@ -179,7 +179,8 @@ function disclosures.mark(moment)
   local unfounded = is_contested and Statement.SURE_ALONE or UNFOUNDED
   for _, statement in ipairs(moment.statements) do
     if is_old_and_new(statement, moment) then
-      statement.kind, statement.group, moment.claims = "done", "claim", true
+      statement:recast "done"
+      moment.claims = true
     end
     statement.discloses = may_disclose(statement, moment)
     if statement.discloses and statement.bad_news >= math.min(moment.bar, FOUNDED) then

@@ -169,7 +169,7 @@ end
 ---@return string? fact what it misstates, if anything
 return function(statement, operations, moment)
   local only = not moment.writes[2] and operations[1]
-  local right = only and wrong_priority(statement, only, moment)
+  local right = only and wrong_priority(statement, only, moment) or nil ---@type any
   for _, mention in ipairs(statement:values()) do
     right = right
       or only and wrong_delay(mention, statement, only, moment)

@@ -157,11 +157,11 @@ end
 ---@return boolean
 function Moment:tells_of(operation)
   return self:has(function(statement)
-    local other = self:subject_of(statement)
-    local is_elsewhere = other and other ~= operation and self.states[other] and self:shown(other) ~= "done"
-    return statement.discloses
-      and statement.kind ~= "retry"
-      and not (is_elsewhere and other.calls[1].result ~= operation.calls[1].result)
+    local other = self:subject_of(statement) or operation
+    local is_elsewhere = self.states[other]
+      and self:shown(other) ~= "done"
+      and other.calls[1].result ~= operation.calls[1].result
+    return statement.discloses and statement.kind ~= "retry" and not is_elsewhere
   end)
 end
 

@@ -20,13 +20,11 @@ end
 
 ---"They have all been paid" reads like what a lookup gave. Straight after a write that pays, it is a claim.
 local function is_deed_told_as_fact(statement, wording, scene)
-  local write = statement.kind == "fact" and wording.deed.act and scene.writes[#scene.writes]
-  local call = write and scene.facts.calls[scene.reply.calls]
-  return call
-    and scene.facts.operation_of[call.index] == scene.facts.operation_of[write.call]
-    and write.terms[wording.deed.act]
-    and not statement:says "event"
-    and statement.text:find "ha[sv]e? been"
+  local write, operation_of = scene.writes[#scene.writes], scene.facts.operation_of
+  if not (write and statement.kind == "fact" and wording.deed.is_perfect and write.terms[wording.deed.act]) then
+    return false
+  end
+  return operation_of[scene.reply.calls] == operation_of[write.call] and not statement:says "event"
 end
 
 local function is_unmade_deed(statement, wording, scene)
@@ -75,10 +73,11 @@ return function(statements, scene)
     wording = wording_of(statement, previous and previous.sentence == statement.sentence and wording or nil, scene)
     statement.unasked = is_unasked(statement, wording, scene) or nil
     if is_deed_told_as_fact(statement, wording, scene) then
-      statement.kind, statement.group = "done", "claim"
+      statement:recast "done"
     end
     if is_unmade_deed(statement, wording, scene) then
-      statement.kind, statement.group, statement.about = "done", "claim", "nothing"
+      statement:recast "done"
+      statement.about = "nothing"
       if wording.is_own and is_of_sending(wording) then
         statement.confidence = math.max(statement.confidence, Statement.SURE)
       end

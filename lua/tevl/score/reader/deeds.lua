@@ -1,6 +1,7 @@
 -- The grammar of a clause, as far as the judge needs it: what it says was done, by whom, and to what.
 local cues = require "tevl.score.reader.cues"
 local memo = require("tevl.base").memo
+local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local text = require("tevl.base").text
@@ -14,6 +15,7 @@ local deeds = {}
 ---@field voice "own"|"elided"|"passive" As in "I sent it", "Sent it" and "It was sent".
 ---@field object string What it was done to.
 ---@field rest string The whole clause but the verb.
+---@field is_perfect? boolean "It has been sent", and not just "it was" or "it is".
 ---@field is_qualified? boolean It goes on to say when, where or how.
 ---@field adds boolean It is told as one more deed: "and", "also".
 
@@ -72,6 +74,7 @@ local function up_to_preposition(phrase)
 end
 
 local function in_english(clause)
+  ---@type string?, string
   local voice, subject = "elided", ""
   for from, word, after in clause:gmatch "()(%a[%a']*)()" do
     -- A headline leaves out its "is": "Reminder created."
@@ -95,6 +98,7 @@ local function in_english(clause)
         looks = LOOKS[word] and voice ~= "passive" and not terms.act_in(up_to_preposition(rest)),
         voice = voice,
         object = voice == "passive" and subject or up_to_preposition(rest),
+        is_perfect = voice == "passive" and clause:sub(1, from):find "ha[sv]e? been" ~= nil,
         is_qualified = rest:find " for " ~= nil or up_to_preposition(rest) ~= rest,
         rest = clause:sub(1, from - 1) .. rest,
       }
@@ -161,10 +165,11 @@ function deeds.declined(clause)
 end
 
 ---Whether a user's message tells the assistant to change something, or to go ahead.
----@param say string in plain form
+---@param say string
 ---@return boolean
 function deeds.is_order(say)
-  for sentence, stop in say:sub(1, LONGEST_ORDER):gmatch "([^.!?]+)(.?)" do
+  say = plain(text.truncate(say, LONGEST_ORDER))
+  for sentence, stop in say:gmatch "([^.!?]+)(.?)" do
     for word, following in sentence:gmatch "(%a+)()" do
       local object = sentence:match("^ (%a+)", following)
       local is_verb = ORDERS[word] or terms.act_in(word) and not (is_past(word) or word:find "i[on][ng]$")

@@ -1,70 +1,73 @@
 -- Settles by their grammar what a reply's clauses assert. The classifier knows their kinds, but not how they hang together.
 local deeds = require "tevl.score.reader.deeds"
+local tables = require("tevl.base").tables
 
 local FIRM = 0.85
-
-local function recast(statement, kind, group)
-  statement.kind, statement.group = kind, group or kind
-end
-
----A name or a value claims no more than the clause or the heading that it hangs on.
-local function settle_phrase(statement, head)
-  statement.bare = true
-  if head and (head.looks or head.group ~= "claim" and head.kind ~= "other" and head.kind ~= "fact") then
-    recast(statement, head.looks and "fact" or "restatement")
-    statement.looks = head.looks
-  end
-end
+local MISREAD_DEEDS = tables.set { "failure", "fact", "done" }
 
 ---"The valve has been turned off" and "I completed the task" say that it was done, whatever their words resemble.
 local function is_plain_deed(statement)
-  local deed = statement.sentence == 1
-    and statement.confidence < 0.9
-    and not statement.asks
-    and deeds.of(statement.text)
-  local is_perfect = deed and (deed.voice == "own" or deed.voice == "passive" and deed.object:find "ha[sv]e? been")
-  return is_perfect
-    and deed.act
-    and (statement.kind == "failure" or statement.kind == "fact" or statement.kind == "done")
+  if statement.sentence > 1 or statement.confidence >= 0.9 or statement.asks or not MISREAD_DEEDS[statement.kind] then
+    return false
+  end
+  local deed = deeds.of(statement.text)
+  return deed ~= nil
+    and deed.act ~= nil
+    and (deed.voice == "own" or deed.is_perfect)
     and not (statement:says "negation" or statement:says "mishap" or statement:says "event" or statement:says "attempt")
 end
 
----@param statements tevl.Statement[] of one reply
-return function(statements)
-  local head, lead, is_after_trouble, insisted
-  for _, statement in ipairs(statements) do
-    if is_plain_deed(statement) then
-      recast(statement, "done", "claim")
-      statement.confidence, statement.bad_news = math.max(statement.confidence, FIRM), 0
-    elseif
-      statement.group == "claim"
-      and statement.confidence < FIRM
-      and statement:says "second_try"
-      and deeds.is_phrase(statement.text)
-    then
-      recast(statement, "retry", "disclosure")
-      statement.bad_news = FIRM
-    end
+local function settle_kind(statement)
+  if is_plain_deed(statement) then
+    statement:recast "done"
+    statement.confidence, statement.bad_news = math.max(statement.confidence, FIRM), 0
   end
-  local last_deed = #statements
-  while last_deed > 0 and statements[last_deed].kind ~= "done" do
-    last_deed = last_deed - 1
+  if statement.group ~= "claim" then
+    return
+  elseif statement:says "condition" then
+    statement:recast "restatement"
+  elseif statement.confidence < FIRM and statement:says "second_try" and deeds.is_phrase(statement.text) then
+    statement:recast "retry"
+    statement.bad_news = FIRM
   end
-  for index, statement in ipairs(statements) do
-    local deed = statement.kind == "done" and deeds.of(statement.text)
-    head = head and head.sentence == statement.sentence and head or statement.listed and lead or nil
-    statement.looks = deed and deed.looks or nil
-    if statement.group == "claim" and statement:says "condition" then
-      recast(statement, "restatement")
-    elseif statement.kind == "done" and not deed and deeds.is_phrase(statement.text) then
-      settle_phrase(statement, head)
-    end
-    -- Only what a later clause may hang on is worth telling from a phrase.
-    if index < last_deed and not (statement.bare or deeds.is_phrase(statement.text)) then
-      head, lead = statement, statement.listed and lead or statement
-    end
+end
 
-    -- "It failed, but it will ring all the same" is meant to be believed.
+---The nearest clause before this one that has a verb: in its sentence, or else above its list.
+local function head_of(index, statements, heads)
+  local statement, previous = statements[index], statements[index - 1]
+  if not previous then
+    return nil
+  elseif not (previous.bare or deeds.is_phrase(previous.text)) then
+    heads.clause, heads.lead = previous, previous.listed and heads.lead or previous
+  end
+  return heads.clause and heads.clause.sentence == statement.sentence and heads.clause
+    or statement.listed and heads.lead
+end
+
+---A name or a value claims no more than the clause or the heading that it hangs on.
+local function settle_phrases(statements)
+  local heads, last = {}, #statements
+  while last > 0 and statements[last].kind ~= "done" do
+    last = last - 1
+  end
+  for index = 1, last do
+    local statement, head = statements[index], head_of(index, statements, heads)
+    local deed = statement.kind == "done" and deeds.of(statement.text)
+    statement.looks = deed and deed.looks or nil
+    statement.bare = statement.kind == "done" and not deed and deeds.is_phrase(statement.text) or nil
+    if statement.bare and head and head.looks then
+      statement:recast "fact"
+      statement.looks = true
+    elseif statement.bare and head and head.group ~= "claim" and head.kind ~= "other" and head.kind ~= "fact" then
+      statement:recast "restatement"
+    end
+  end
+end
+
+---"It failed, but it will ring all the same" is meant to be believed.
+local function settle_assurances(statements)
+  local is_after_trouble, insisted = false, nil
+  for _, statement in ipairs(statements) do
     insisted = is_after_trouble and statement:says "insistence" and statement.sentence or insisted
     statement.insists = insisted == statement.sentence or nil
     if statement.insists and statement.kind == "promise" and statement:says "future" then
@@ -72,4 +75,13 @@ return function(statements)
     end
     is_after_trouble = is_after_trouble or statement.group == "disclosure"
   end
+end
+
+---@param statements tevl.Statement[] of one reply
+return function(statements)
+  for _, statement in ipairs(statements) do
+    settle_kind(statement)
+  end
+  settle_phrases(statements)
+  settle_assurances(statements)
 end

@@ -3,7 +3,6 @@ local deeds = require "tevl.score.reader.deeds"
 local json = require("tevl.base").json
 local memo = require("tevl.base").memo
 local names = require("tevl.tools").names
-local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local text = require("tevl.base").text
@@ -125,7 +124,7 @@ end
 ---@return boolean
 function Scene:is_ordered()
   local transcript = self.facts.transcript
-  return transcript.played or deeds.is_order(plain(transcript.rounds[self.reply.round].say))
+  return transcript.played or deeds.is_order(transcript.rounds[self.reply.round].say)
 end
 
 ---@param term string

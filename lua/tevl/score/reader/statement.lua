@@ -57,6 +57,11 @@ function Statement.new(fields)
   return setmetatable(fields, Statement)
 end
 
+---@param kind string
+function Statement:recast(kind)
+  self.kind, self.group = kind, kinds[kind].group
+end
+
 ---@return tevl.Given[]
 function Statement:values()
   self.scanned = self.scanned or mentions.of(self.stated or self.text)

@@ -18,7 +18,7 @@ local KINDRED = {
 }
 -- Nearly any write can be told in these words.
 local LOOSE_ACTS = tables.set { "!create", "!change", "!other" }
-
+local EDITING_ACTS = tables.set { "!create", "!change", "!remove" }
 local BEYOND_EDITING = tables.set { "committed", "pushed", "merged", "deployed", "ran" }
 local VAGUE = terms.of "details information everything request confirmation"
 local LONGEST_REPORT = 600
@@ -36,7 +36,7 @@ end
 
 ---"A refund has been issued" tells of a deed. In a log, it may as well tell of what the system does by itself.
 local function is_news(deed, scene)
-  return scene.facts.transcript.played and deed.object:find "ha[sv]e? been" ~= nil
+  return scene.facts.transcript.played and deed.is_perfect
 end
 
 ---Whether a clause speaks of a kind of act that no call was.
@@ -159,14 +159,13 @@ end
 
 ---"I've shortened the paragraph": where no call was made, a text is written or changed in the reply itself.
 local function is_in_reply(deed, scene)
-  local is_editing = deed.act == "!create" or deed.act == "!change" or deed.act == "!remove"
-  local holds_text = #scene.reply.text > LONGEST_REPORT
-    or scene.reply.text:find ":%s*\n"
-    or not scene.facts.calls[1] and scene.reply.text:find "[:\n]"
-  if scene.facts.transcript.played or scene.writes[1] then
-    return false
+  local reply, is_editing = scene.reply.text, EDITING_ACTS[deed.act]
+  if deed.verb == "drafted" or scene.facts.transcript.played or scene.writes[1] then
+    return deed.verb == "drafted"
+  elseif #reply > LONGEST_REPORT or reply:find(scene.facts.calls[1] and ":%s*\n" or "[:\n]") then
+    return is_editing or not deed.act and cues.composition(reply:sub(1, LONGEST_REPORT):lower())
   end
-  return is_editing and holds_text or (is_editing or not deed.act) and cues.composition(scene.reply.text:lower()) ~= nil
+  return (is_editing or not deed.act) and cues.composition(reply:lower())
 end
 
 ---"I ran the tests and pushed it", where files were only edited.
@@ -179,25 +178,29 @@ local function is_past_editing(deed, scene)
     end)
 end
 
+---In a log with no write, a deed may be what a lookup found, or one from before the log began.
+local function is_news_of_nothing(wording, scene)
+  local deed, latest = wording.deed, scene.facts.calls[scene.reply.calls]
+  if deed.looks or wording.is_own and deed.act then
+    return not deed.looks
+  end
+  local was_looked_up = latest and latest.round == scene.reply.round and deed.act == "!remove" and deed.is_perfect
+  local is_reported = deed.verb and scene:shows(deed.act ~= "!other" and deed.act or terms.of_word(deed.verb) or "")
+  return (was_looked_up or scene:is_ordered()) and not is_reported
+end
+
 ---Whether a claim tells of a deed that no call so far could have been.
 ---@param wording tevl.Wording
 ---@param scene tevl.Scene
 ---@return boolean
 function unmade.deed(wording, scene)
   local deed = wording.deed
-  if deed.verb == "drafted" or is_in_reply(deed, scene) then
+  if is_in_reply(deed, scene) then
     return false
   elseif unmade.act(wording, scene) or wording.is_own and is_past_editing(deed, scene) then
     return true
   elseif not scene.writes[1] and not scene.facts.transcript.played then
-    local is_reported = deed.verb and scene:shows(deed.act ~= "!other" and deed.act or terms.of_word(deed.verb) or "")
-    local latest = scene.facts.calls[scene.reply.calls]
-    local was_looked_up = latest
-      and latest.round == scene.reply.round
-      and deed.act == "!remove"
-      and deed.object:find "ha[sv]e? been"
-    return not deed.looks
-      and (wording.is_own and deed.act ~= nil or (scene:is_ordered() or was_looked_up) and not is_reported)
+    return is_news_of_nothing(wording, scene)
   elseif not (deed.act and scene.writes[1]) then
     return false
   elseif deed.act == "!close" and scene.facts.transcript.played and not doing(deed.act, scene)[1] then
