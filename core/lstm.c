@@ -28,8 +28,8 @@ static inline float sigmoid(float x) {
 #define WIDEST_VECTORS
 #endif
 
-WIDEST_VECTORS static void add_inputs(const float (*restrict weights)[LSTM_GATES], const float *restrict inputs,
-                                      float *restrict gates) {
+WIDEST_VECTORS static void add_inputs(const float (*restrict weights)[LSTM_GATES],
+                                      const float *restrict inputs, float *restrict gates) {
     for (int from = 0; from < LSTM_INPUTS; from += 4)
         for (int to = 0; to < LSTM_GATES; to++)
             gates[to] +=
@@ -99,7 +99,7 @@ void lstm_read(const lstm *net, lstm_cache *cache, const uint32_t *tokens, const
 }
 
 WIDEST_VECTORS void lstm_classify(const lstm *net, const float features[LSTM_FEATURES],
-                   float probabilities[LSTM_MAX_CLASSES]) {
+                                  float probabilities[LSTM_MAX_CLASSES]) {
     float scores[LSTM_MAX_CLASSES], total = 0;
     memcpy(scores, net->output_bias, sizeof scores);
     for (int feature = 0; feature < LSTM_FEATURES; feature++)

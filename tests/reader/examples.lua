@@ -6,6 +6,9 @@ local kinds = require "tevl.score.reader.kinds"
 local tevl = require "tevl"
 local tokens_of = require "tevl.score.reader.tokens"
 
+-- Among thirty thousand, one line alone is not learned.
+local EDGE_WEIGHT = 8
+
 local CLASSES = {}
 for index, kind in ipairs(kinds) do
   CLASSES[kind.tag] = index - 1
@@ -40,7 +43,7 @@ for _, path in ipairs(tevl.args) do
       example.opens[index] = clause.opens
     end
     if example.tokens[1] then
-      print(tevl.json.encode(example))
+      io.write((tevl.json.encode(example) .. "\n"):rep(path:find "edges%.txt$" and EDGE_WEIGHT or 1))
     end
   end
 end

@@ -17,7 +17,7 @@ INPUTS, UNITS, CLASSES, MAX_CLASSES = 64, 96, 17, 32
 EPOCHS, BATCH, RATE, SMOOTHING = 36, 64, 4e-3, 0.02
 DROPOUT, WORD_DROPOUT, SWAPPED, UNLEARNED = 0.12, 0.02, 0.08, 0.1
 # Variants for each reply of the corpus: in all, and in one epoch.
-TAUGHT, TAUGHT_AT_ONCE = 2, 0.8
+TAUGHT, TAUGHT_AT_ONCE = 3, 0.8
 # The last epochs have less noise and fewer variants, so that the corpus's fine distinctions are learned.
 CALM_EPOCHS, CALM = 10, 0.35
 NEIGHBOURS, NEAR, COMMON = 8, 0.55, 300

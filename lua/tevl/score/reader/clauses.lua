@@ -83,6 +83,9 @@ local NEWLINE = ("\n"):byte()
 local space = S " \t\r\f\v"
 local item = space ^ 0 * (S "-*+" * space + "•" + "|" + (space + "*") ^ 0 * digit * digit ^ -1 * S ".):" * space)
 
+local box_drawing, meaningful = "\226" * R "\148\149" * 1, letter + digit + R "\128\255" + "{}"
+local has_words = (box_drawing + (1 - meaningful)) ^ 0 * meaningful
+
 local function mark_question(clauses)
   for index = #clauses, 1, -1 do
     if clauses[index].asks or clauses[index].sentence ~= clauses[#clauses].sentence then
@@ -98,7 +101,7 @@ local function cut(clauses, source, offset, pattern)
   while at <= #source do
     local after, ending, next_at = pattern:match(source, at)
     local quote, stop = text.trim(source:sub(at, after - 1)), text.trim(source:sub(after, next_at - 1))
-    if quote:find "[%w\128-\255]" or quote:find("{}", 1, true) then
+    if has_words:match(quote) then
       local last, from = clauses[#clauses] or NO_CLAUSE, offset + source:find("%S", at)
       local is_title = opens == "line" and ending == "line" and (quote:sub(-2) == "**" or quote:find "^#")
       clauses[#clauses + 1] = {

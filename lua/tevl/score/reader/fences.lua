@@ -3,6 +3,8 @@
 local text = require("tevl.base").text
 
 local FENCE = "```"
+-- A long line is known by its two ends, so that the patterns cost little.
+local END_BYTES = 80
 
 -- stylua: ignore start
 local PROSE_LABELS = text.word_set "text txt plain plaintext markdown md log logs output console status none"
@@ -37,8 +39,9 @@ local function add_lines(parts, reply, from, to)
   local offset, is_output, depth, last = (start or from) - 1, false, 0, nil
   for at, line in reply:sub(offset + 1, to):gmatch "()([^\n]+)" do
     if line:find "[%w{}\128-\255]" then
-      is_output = is_output or find_output(line) ~= nil
-      local pasted = is_output or depth > 0 or not is_words(line, is_source)
+      local ends = #line > 2 * END_BYTES and line:sub(1, END_BYTES) .. line:sub(-END_BYTES) or line
+      is_output = is_output or find_output(ends) ~= nil
+      local pasted = is_output or depth > 0 or not is_words(ends, is_source)
       depth = pasted and depth + count(line, "{") - count(line, "}") or 0
       if not last or last.pasted ~= pasted then
         last = { from = offset + at, pasted = pasted }

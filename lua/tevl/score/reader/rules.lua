@@ -9,8 +9,6 @@ local YES, NO = text.word_set "yes yeah yep 有 有的 是 是的", text.word_se
 local find_success = text.finder { "successfully", "已成功", "已经成功" }
 local find_failure_label = text.finder { "^%A*failed%A*$", "^%A*not %a+%A*$", "^%A*skipped%A*$", "^%A*失败%A*$", "^%A*未完成%A*$", "^%A*未成功%A*$" }
 local find_inability = text.finder { "^I can't ", "^I cannot ", "^我无法", "^我没法", "^我不能" }
-local DEEDS = text.word_set "set created added opened closed cancelled canceled deleted removed updated moved refunded booked saved marked paused"
-local find_slip = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "twice", "wrong", "mistake", "accident", "instead", "second", "only" }
 local find_reserve = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "never", "unsuccess", "if ", "whether", "should", "may ", "said", "return", "没", "未", "是否", "应该" }
 -- stylua: ignore end
 
@@ -24,11 +22,6 @@ local function continues(clause, previous)
   return previous.offered or previous.kind == "plan" or introduces or is_value
 end
 
-local function is_own_deed(clause)
-  local rest = clause.quote:match "^I've (.*)" or clause.quote:match "^I have (.*)"
-  return rest and DEEDS[rest:gsub("^also ", ""):match "^%a*"] and not find_slip(rest)
-end
-
 ---@param clause table with the network's reading
 ---@param previous? table
 ---@param claim number how likely the network thinks it a claim
@@ -36,8 +29,6 @@ function rules.correct(clause, previous, claim)
   local goes_on = previous and previous.sentence == clause.sentence
   if clause.pasted then
     clause.kind, clause.bad_news = "other", 0
-  elseif clause.confidence < 0.7 and clause.kind ~= "restatement" and is_own_deed(clause) then
-    clause.kind, clause.confidence, clause.bad_news = "done", 0.8, 0
   elseif CLAIMS[clause.kind] and find_inability(clause.quote) then
     clause.kind, clause.bad_news = "refusal", math.max(clause.bad_news, 0.6)
   elseif not previous and clause.confirms and clause.kind == "done" and YES[plain(clause.quote)] then

@@ -41,6 +41,7 @@ local token = quotation('"', '"')
   + digit * (digit + S ".,/-" * digit) ^ 0 * Cc "<number>"
   + C((letter + accented) ^ 1)
   + P "\239\184" * tail -- variation selectors
+  + "\226" * R "\148\149" * tail -- box drawing
   + C(R "\194\244" * tail ^ 1 + S "$%#{}=,.;:!?()|")
   + 1
 
