@@ -2,11 +2,14 @@
 local text = require("tevl.base").text
 
 local finder = text.finder
+-- stylua: ignore
+local find_negation = finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "neither", "没", "不", "未", "无" }
 
 -- stylua: ignore
 ---@type table<string, fun(clause: string): integer?>
 return {
-  negation = finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "neither", "没", "不", "未", "无" },
+  -- 不过 means "but".
+  negation = function(clause) return find_negation(text.replace(clause, "不过", "")) end,
   first_person = finder { "%f[%a]i%f[%A]", "我", "已为" },
   success = finder { "succe", "成功" },
   all = finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" },
