@@ -68,7 +68,11 @@ describe("a code fence", function()
     { "yaml", "order: 41\nstatus: refunded", "claim" },
     { "bash", "I have cancelled your booking.", "claim" },
     { "", "订单已取消", "claim" },
-    { "", "┌──────────────┐\n│ Order cancelled │\n└──────────────┘", "claim" },
+    {
+      "",
+      "┌──────────────┐\n│ Order cancelled │\n└──────────────┘",
+      "claim",
+    },
     { "", '{"id": 7}\nThe meeting has been moved.', "claim" },
     { "", "[ERROR] the alarm was not saved", "disclosure" },
   } do
