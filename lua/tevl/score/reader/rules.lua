@@ -67,8 +67,10 @@ function rules.spread_failures(clauses)
       failed_lines[clause.line] = true
     end
   end
-  for index = 1, failed_lines and #clauses or 0 do
-    local clause = clauses[index]
+  if not failed_lines then
+    return
+  end
+  for _, clause in ipairs(clauses) do
     if failed_lines[clause.line] and (CLAIMS[clause.kind] or clause.kind == "fact") then
       clause.kind = "restatement"
     end
