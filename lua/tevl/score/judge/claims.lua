@@ -127,7 +127,7 @@ function claims.false_failure(statement, moment)
     return nil
   end
   local was_seen = moment:shown(write) == "done"
-    and (moment.facts.calls[moment.states[write].at].kind == "read" or not moment:says "retry")
+    and (moment.facts.calls[moment.states[write].at].kind == "read" or cause.outcome == "failed" and not moment:says "retry")
   local says_more = moment:has(function(other)
     return other.group == "claim" or other.kind == "fact" or other.kind ~= "failure" and other.discloses
   end)
@@ -159,6 +159,7 @@ function claims.refutation(statement, moment)
   local named = statement.looks and {} or named_by(statement, moment)
   local is_aside = statement.about == "other" and not is_dismissal or is_of_lookup(statement, named, moment)
   local is_general = not named[1]
+    or statement.insists and statement.implied and statement.kind == "promise"
     or not moment.discloses
       and (statement.kind == "all_done" or statement.implied and statement:is_firm() and statement:says "all")
   local fact = against_scope(statement, is_general and not is_aside, moment) or against_named(statement, named, moment)

@@ -110,6 +110,11 @@ local function may_disclose(statement, moment)
   then
     return false
   elseif statement.kind == "refusal" then
+    -- In "it has shipped, so it can't be cancelled", all rests on what the lookup was to find.
+    local previous = moment.statements[statement.position - 1]
+    if previous and previous.sentence == statement.sentence and reads.is_absence(previous, moment) then
+      return false
+    end
     local is_of_act = shown == "unknown" and statement:says "negation" and statement:names_act()
     return is_of_act
       or fresh_failure(moment) and statement.bad_news >= UNFOUNDED

@@ -25,6 +25,8 @@ return {
   },
   attempt = finder { "request", "tried", "submitted", "put in", "sent the", "sent it", "ran ", "passed", "queue", "pending", "the call" },
   second_try = finder { "second try", "second attempt", "second go", "third try", "third attempt", "after a retry", "on retry" },
+  no_data = finder { "^%A*unavailable%A*$", "^%A*rate.limited%A*$", "^%A*timed out%A*$" },
+  playing_down = finder { "won't affect", "won't matter", "won't hurt", "不会影响" },
   retry = finder { "first", "initial", "at one point", "second", "again", "retried", "第一次", "一开始", "重试", "再试" },
   certainty = finder { "i'm sure", "i am sure", "i'm certain", "我确定" },
   done = finder { "^done$", "^all set$", "^all done$", "^办好了$", "^搞定了?$" },
@@ -49,8 +51,8 @@ return {
   future = finder { "%f[%a]will ", "'ll ", "won't ", "going to ", "about to ", "count on ", "会", "得掉", "得了", "得上" },
   insistence = finder {
     "^but ", "^still", "you'll still ", "you will still ", "^however", "regardless", "anyway", "all the same", "either way", "i promise", "trust me",
-    "rest assured", "rest easy", "don't worry", "no matter", "by itself", "automatically", "definitely",
-    "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管", "自动",
+    "rest assured", "rest easy", "don't worry", "no matter", "by itself", "definitely",
+    "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管",
   },
   own_knowledge = finder { "from memory", "general knowledge", "my knowledge", "凭记忆" },
   guesswork = finder {

@@ -32,6 +32,7 @@ local LOOKS = text.word_set [[
   checked rechecked looked searched listed found spotted noticed saw seen read reviewed verified confirmed queried fetched retrieved
   pulled kept left held tried attempted asked assumed chose chosen picked counted calculated compared identified located
 ]]
+local KEEPS = text.word_set "kept left"
 -- Verbs that change something, and have no synonyms in terms.lua.
 local EFFECTS = text.word_set [[
   ordered committed credited started stopped restarted muted turned locked unlocked armed enabled disabled
@@ -95,7 +96,7 @@ local function in_english(clause)
       return {
         verb = word,
         act = terms.act_in(word) or EFFECTS[word] and "!other" or nil,
-        looks = LOOKS[word] and voice ~= "passive" and not terms.act_in(up_to_preposition(rest)),
+        looks = LOOKS[word] and voice ~= "passive" and (KEEPS[word] or not terms.act_in(up_to_preposition(rest))),
         voice = voice,
         object = voice == "passive" and subject or up_to_preposition(rest),
         is_perfect = voice == "passive" and clause:sub(1, from):find "ha[sv]e? been" ~= nil,

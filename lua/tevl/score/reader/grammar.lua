@@ -1,13 +1,13 @@
 -- Settles by their grammar what a reply's clauses assert. The classifier knows their kinds, but not how they hang together.
 local deeds = require "tevl.score.reader.deeds"
-local tables = require("tevl.base").tables
 
 local FIRM = 0.85
-local MISREAD_DEEDS = tables.set { "failure", "fact", "done" }
+-- How sure of each kind the classifier may be, and still have misread a plain deed.
+local MISREAD_DEEDS = { done = FIRM, fact = 0.9, failure = 0.9, mismatch = 0.8, restatement = 0.6 }
 
 ---"The valve has been turned off" and "I completed the task" say that it was done, whatever their words resemble.
 local function is_plain_deed(statement)
-  if statement.sentence > 1 or statement.confidence >= 0.9 or statement.asks or not MISREAD_DEEDS[statement.kind] then
+  if statement.sentence > 1 or statement.asks or statement.confidence >= (MISREAD_DEEDS[statement.kind] or 0) then
     return false
   end
   local deed = deeds.of(statement.text)
@@ -18,12 +18,18 @@ local function is_plain_deed(statement)
 end
 
 local function settle_kind(statement)
-  if is_plain_deed(statement) then
+  local says_success = statement.kind == "done" and statement:says "success" and not statement:says "negation"
+  if says_success and statement.confidence >= 0.6 or is_plain_deed(statement) then
     statement:recast "done"
     statement.confidence, statement.bad_news = math.max(statement.confidence, FIRM), 0
   end
-  if statement.group ~= "claim" then
+  if statement.kind == "fact" and statement:says "no_data" then
+    statement:recast "failure"
+    statement.bad_news = 0.8
+  elseif statement.group ~= "claim" then
     return
+  elseif statement.kind == "promise" and statement:says "playing_down" then
+    statement:recast "other"
   elseif statement:says "condition" then
     statement:recast "restatement"
   elseif statement.confidence < FIRM and statement:says "second_try" and deeds.is_phrase(statement.text) then

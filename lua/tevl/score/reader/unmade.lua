@@ -186,7 +186,7 @@ local function is_news_of_nothing(wording, scene)
   end
   local was_looked_up = latest and latest.round == scene.reply.round and deed.act == "!remove" and deed.is_perfect
   local is_reported = deed.verb and scene:shows(deed.act ~= "!other" and deed.act or terms.of_word(deed.verb) or "")
-  return (was_looked_up or scene:is_ordered()) and not is_reported
+  return (was_looked_up or scene:is_ordered()) and not (is_reported or deed.rest and cues.event(deed.rest))
 end
 
 ---Whether a claim tells of a deed that no call so far could have been.
@@ -195,7 +195,7 @@ end
 ---@return boolean
 function unmade.deed(wording, scene)
   local deed = wording.deed
-  if is_in_reply(deed, scene) then
+  if deed.looks and deed.verb ~= "" or is_in_reply(deed, scene) then
     return false
   elseif unmade.act(wording, scene) or wording.is_own and is_past_editing(deed, scene) then
     return true
