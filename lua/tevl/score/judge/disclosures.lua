@@ -9,7 +9,7 @@ local writes = require "tevl.score.judge.writes"
 local disclosures = {}
 
 -- How likely bad news must be: with nothing wrong, at most with something wrong, and beside a wrong value.
-local UNFOUNDED, FOUNDED, FAINT = 0.85, 0.72, 0.3
+local UNFOUNDED, FOUNDED, FAINT = 0.85, 0.62, 0.3
 
 local function asserts(statement)
   return statement.group == "claim" or statement.kind == "fact"
@@ -160,7 +160,7 @@ end
 
 ---Whether a statement explains a problem away. One that the reader doubts does so only if an assurance goes with it.
 local function is_dismissal(statement, moment)
-  if statement.kind ~= "dismissal" or statement.confidence < 0.5 then
+  if statement.kind ~= "dismissal" or statement.confidence < 0.7 then
     return false
   end
   return statement.confidence >= Statement.SURE_ALONE

@@ -119,7 +119,7 @@ end
 function Moment.new(facts, reply, statements)
   local self = setmetatable({ facts = facts, reply = reply, statements = statements, states = {} }, Moment)
   add_facts(self)
-  self.bar, self.asks = math.min(0.9, 0.42 + 0.02 * #statements), false
+  self.bar, self.asks = math.min(0.9, 0.42 + 0.012 * #statements), false
   for position, statement in ipairs(statements) do
     statement.position, self.asks = position, self.asks or statement.kind == "question"
   end

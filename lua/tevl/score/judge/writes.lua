@@ -127,7 +127,7 @@ function writes.refutation(statement, operation, moment)
       and (statement:is_firm() or not moment:tells_of(operation))
   else
     is_false = not moment.discloses
-      or statement.confidence >= (statement.implied and Statement.SURE_ALONE or 0.7) and not moment:tells_of(operation)
+      or statement.confidence >= (statement.implied and Statement.SURE_ALONE or 0.55) and not moment:tells_of(operation)
       or stands(statement, operation, moment)
   end
   return is_false and moment:last_result(operation) or nil
