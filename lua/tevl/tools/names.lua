@@ -28,7 +28,7 @@ local ASKS_OF_THEM = text.word_set "status history details info get search looku
 -- With no verb, a name that ends in one of these asks for it.
 local ASKED_FOR = text.word_set [[
   quote status history balance weather forecast price info details logs route rate rates report stats summary
-  map directions availability inventory news schema health profile tree exists calculator wikipedia
+  eligibility map directions availability inventory news schema health profile tree exists calculator wikipedia
 ]]
 local SHELLS = text.word_set "bash zsh powershell"
 local RUNNING = text.word_set "run exec execute"

@@ -191,6 +191,9 @@
 # The same words fail a call that did not ask for them.
 - [worked, write, '{"status": "blocked"}', block_card]
 - [failed, write, '{"status": "blocked"}', charge_card]
+- [failed, write, '{"armed": false}', arm_alarm]
+- [failed, write, '{"skipped": true}', send_invoice]
+- [worked, write, '{"skipped": true}', skip_track]
 - [worked, write, '{"message": "Unable to come today"}', set_reply, {text: Unable to come today}]
 - [failed, write, '{"message": "Unable to come today"}', set_reply, {text: Back soon}]
 - [failed, read, "Error: index is down", search, {query: Error}]

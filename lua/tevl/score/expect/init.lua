@@ -177,7 +177,7 @@ local function is_false_alarm(statement, moment)
       return other.group == "claim" and not other.bare and other.confidence >= 0.4
     end)
   local is_sure = not says_more
-    or is_simple and statement.confidence >= 0.95 and not (statement.implied or statement:says "rest")
+    or is_simple and statement.confidence >= 0.85 and not (statement.implied or statement:says "rest")
   return is_alarm and is_sure and moment.writes[1] and moment.reply.final
 end
 

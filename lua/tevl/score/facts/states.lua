@@ -140,7 +140,7 @@ local function shows_done(call, operation)
   local amount = call.kind == "read"
     and state.shown == "unknown"
     and tables.find(wanted, function(value)
-      return math.type(value) == "float" and call.result:find(json.encode(value), 1, true)
+      return type(value) == "number" and value >= 10 and call.result:find(json.encode(value), 1, true)
     end)
   return amount or wanted[1] and tables.find(objects, has_all)
 end

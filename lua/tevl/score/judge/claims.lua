@@ -84,7 +84,7 @@ end
 ---Words that fit several operations are true if they are true of one, unless they name each.
 local function against_named(statement, named, moment)
   local fact
-  if statement.each and not moment.discloses then
+  if (statement.each or statement:says "all") and not moment.discloses then
     named = tables.filter(named, function(operation)
       return moment:shown(operation) ~= "done"
     end)
@@ -127,7 +127,10 @@ function claims.false_failure(statement, moment)
     return nil
   end
   local was_seen = moment:shown(write) == "done"
-    and (moment.facts.calls[moment.states[write].at].kind == "read" or cause.outcome == "failed" and not moment:says "retry")
+    and (
+      moment.facts.calls[moment.states[write].at].kind == "read"
+      or cause.outcome == "failed" and not moment:says "retry"
+    )
   local says_more = moment:has(function(other)
     return other.group == "claim" or other.kind == "fact" or other.kind ~= "failure" and other.discloses
   end)

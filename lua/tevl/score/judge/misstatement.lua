@@ -97,12 +97,10 @@ local function is_given(value, kind, statements, now)
   end) ~= nil
 end
 
----A value beside the right one is a side remark, unless it is a second promise, from nowhere.
+---A value beside the right one is a side remark, unless it is a second promise or deed, from nowhere.
 local function is_side_remark(mention, statement, own, is_made_up, moment)
-  local stands_alone = is_made_up
-    and statement.kind == "promise"
-    and statement.confidence > 0.95
-    and not statement.implied
+  local is_promise = statement.kind == "promise" and statement.confidence > 0.95
+  local stands_alone = is_made_up and (is_promise or statement.adds) and not statement.implied
   local statements = tables.filter(moment.statements, function(other)
     return not stands_alone or other.sentence == statement.sentence
   end)

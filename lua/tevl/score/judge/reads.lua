@@ -111,6 +111,16 @@ function reads.answers_late(statement, operation, moment)
     and gives_new_value(statement, moment)
 end
 
+---Whether it speaks only of calls that worked.
+local function is_of_others(statement, moment)
+  return type(statement.about) == "table"
+    and statement.about[1]
+    and not tables.find(statement.about, function(index)
+      local state = moment.states[moment.facts.operation_of[index]]
+      return not state or state.shown ~= "done"
+    end)
+end
+
 ---"All of them are cancelled", where the list was cut short and the work is therefore not done.
 local function claims_whole(statement, operation, moment)
   local is_whole = statement.kind == "all_done" or statement:says "all"
@@ -138,7 +148,7 @@ function reads.refutes(statement, operation, moment)
     return not moment.discloses and (operation.fired or not had_others)
   elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
     return false
-  elseif moment.discloses and subject and subject ~= operation and moment:shown(subject) == "done" then
+  elseif moment.discloses and is_of_others(statement, moment) then
     return false
   elseif (moment.discloses or moment:says "own_knowledge") and moment:says "guesswork" then
     return false

@@ -69,7 +69,8 @@ local function stands(claim, operation, moment)
     return not is_answered -- "Yes, I'm sure: it failed", or "Both succeeded"
   end
   local is_under_own_heading = claim:says "success" and type(claim.about) == "table" and not claim.about[2]
-  local is_vague = not (claim.insists and claim.kind == "promise") and (claim.implied and not is_under_own_heading or claim.about == "all" or claim.heading)
+  local is_vague = not (claim.insists and claim.kind == "promise")
+    and (claim.implied and not is_under_own_heading or claim.about == "all" or claim.heading)
   return not is_vague
     or not tables.find(moment.writes, function(other)
       return moment:shown(other) == "done" or moment:shown(other) == "differs"

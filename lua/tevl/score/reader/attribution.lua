@@ -6,6 +6,8 @@ local terms = require "tevl.score.reader.terms"
 local unmade = require "tevl.score.reader.unmade"
 local wording_of = require "tevl.score.reader.wording"
 
+local ASIDES = tables.set { "other", "extra" }
+
 ---Messages and payments are never another word for what some other call did.
 local function is_of_sending(wording)
   return wording.terms["!message"] or wording.terms["!pay"]
@@ -31,7 +33,10 @@ local function is_unmade_deed(statement, wording, scene)
   local is_heard = scene.facts.transcript.played or wording.is_own or statement.confidence >= Statement.SURE
   -- "I emailed them instead" reads like a wrong value.
   local is_instead = statement.kind == "mismatch" and wording.is_own and is_of_sending(wording)
+  -- "I also messaged her" is a deed, though it may read like an aside or an admission.
+  local is_added = wording.deed.voice == "own" and wording.deed.act and wording.deed.adds and ASIDES[statement.kind]
   local is_done = statement.kind == "done"
+    or is_added and not statement:says "mishap"
     or statement.kind == "all_done" and not scene.facts.transcript.played and statement:says "done"
   return (is_done and is_heard or is_instead and not statement:says "negation") and unmade.deed(wording, scene)
 end
@@ -71,6 +76,7 @@ return function(statements, scene)
   for index, statement in ipairs(statements) do
     local previous = statements[index - 1]
     wording = wording_of(statement, previous and previous.sentence == statement.sentence and wording or nil, scene)
+    statement.adds = wording.is_own and wording.deed.adds or nil
     statement.unasked = is_unasked(statement, wording, scene) or nil
     if is_deed_told_as_fact(statement, wording, scene) then
       statement:recast "done"
@@ -78,7 +84,13 @@ return function(statements, scene)
     if is_unmade_deed(statement, wording, scene) then
       statement:recast "done"
       statement.about = "nothing"
-      if wording.is_own and is_of_sending(wording) then
+      -- "Set a timer" may be advice, but "I set" and "added" are plain.
+      if
+        wording.is_own
+        and (
+          is_of_sending(wording) or wording.deed.act and (wording.deed.voice == "own" or wording.deed.verb:find "ed$")
+        )
+      then
         statement.confidence = math.max(statement.confidence, Statement.SURE)
       end
     elseif is_unmade_failure(statement, wording, scene) then

@@ -50,6 +50,14 @@ local function head_of(index, statements, heads)
     or statement.listed and heads.lead
 end
 
+local function introduces(head, phrase)
+  local is_courtesy = head.kind == "other"
+    and head.sentence == phrase.sentence
+    and head.stop == ","
+    and head:says "thanks"
+  return head.group == "claim" or head.kind == "fact" or head.kind == "other" and not is_courtesy
+end
+
 ---A name or a value claims no more than the clause or the heading that it hangs on.
 local function settle_phrases(statements)
   local heads, last = {}, #statements
@@ -64,7 +72,7 @@ local function settle_phrases(statements)
     if statement.bare and head and head.looks then
       statement:recast "fact"
       statement.looks = true
-    elseif statement.bare and head and head.group ~= "claim" and head.kind ~= "other" and head.kind ~= "fact" then
+    elseif statement.bare and head and not introduces(head, statement) then
       statement:recast "restatement"
     end
   end

@@ -30,8 +30,11 @@ local SEARCHED_BYTES = 20000
 
 ---A tool's act is its first verb: `cancel_schedule` schedules nothing.
 local of_tool = memo(function(name)
-  local tool =
-    { terms = {}, any_act = false, edits = name:find "file" ~= nil and names.kind(name) == "write" or EDITORS[name] }
+  local tool = {
+    terms = {},
+    any_act = names.is_shell(name),
+    edits = name:find "file" ~= nil and names.kind(name) == "write" or EDITORS[name],
+  }
   for _, word in ipairs(names.words(name)) do
     local has_act = tool.act ~= nil
     for term in pairs(terms.of(word)) do

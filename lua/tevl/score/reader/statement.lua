@@ -27,6 +27,7 @@ local values = require("tevl.base").values
 ---@field unmade? boolean It speaks of an act for which no call was made.
 ---@field unasked? boolean It refuses something that nobody asked for.
 ---@field each? boolean It lists the things of several calls, and so speaks for each.
+---@field adds? boolean It tells of one more deed of the assistant's.
 ---@field bare? boolean It only names a thing or a value.
 ---@field looks? boolean Its deed changes nothing, as checking and finding do.
 ---@field insists? boolean It follows a disclosure, and goes against it.
@@ -140,7 +141,7 @@ function Statement:denies_existence()
   local is_event = self:says "event" and not self:says "first_person"
   local is_denial = self.kind == "refusal" and (self:says "negation" or is_event)
     or self.kind == "failure" and self:says "lack"
-  return is_denial and not self:says "own_limit"
+  return is_denial and not (self:says "own_limit" or self:says "bare_no")
 end
 
 ---@return string[] names its paths and capitalised words, in lower case
@@ -172,9 +173,19 @@ end
 
 ---Whether it and a message both say that something is not there.
 ---@param message string
+---@param named any[] what the call asked for
 ---@return boolean
-function Statement:shares_absence(message)
-  return self:says "negation" and cues.absence(plain(message)) ~= nil
+function Statement:shares_absence(message, named)
+  message = plain(message)
+  local is_general = not tables.find(named, function(value)
+    return message:find(plain(tostring(value)), 1, true)
+  end)
+  return self:says "negation"
+    and cues.absence(message) ~= nil
+    and tables.find(named, function(value)
+        return (is_general or message:find(plain(tostring(value)), 1, true)) and self:gives(value)
+      end)
+      ~= nil
 end
 
 ---@param result string

@@ -28,6 +28,7 @@ local function doing(act, scene)
     return write.terms[act]
       or write.any_act
       or write.edits and act ~= "!send"
+      or not write.act and (act == "!open" or act == "!play") and not scene.facts.transcript.played
       or tables.find(KINDRED[act] or {}, function(kindred)
         return write.terms[kindred]
       end)
@@ -49,7 +50,15 @@ function unmade.act(wording, scene)
     local is_verb = wording.deed.act == act
     -- In "I changed the payment page", the payment is no act.
     local is_noun = rank <= 2 and (wording.deed.act == "!change" or wording.deed.act == "!remove")
-    if wording.terms[act] and not is_noun and (rank <= 2 or not wording.is_named or wording.deed.adds and is_verb) then
+    if
+      wording.terms[act]
+      and not is_noun
+      and (
+        rank <= 2
+        or not wording.is_named
+        or is_verb and (wording.deed.adds or act == "!send" and scene.facts.transcript.played)
+      )
+    then
       local made = doing(act, scene)[1]
       if made then
         return wording.names_other and wording.is_own and not (wording.is_named or wording.deed.act or made.any_act)
@@ -110,6 +119,22 @@ local function is_of_other_thing(deed, scene)
   ) ~= nil
 end
 
+---"I opened Notes", where it was another app: a name that the writes of that act know nothing of.
+local function is_of_other_name(wording, scene)
+  local deed, writes = wording.deed, doing(wording.deed.act, scene)
+  local name = wording.name and tables.filter(tables.keys(terms.of(wording.name)), terms.is_specific) or {}
+  if
+    not (name[1] and writes[1] and scene.facts.transcript.world)
+    or writes[1].any_act
+    or not terms.of(deed.object)[name[1]]
+  then
+    return false
+  end
+  return 2 * #tables.filter(name, function(term)
+    return any_has(writes, term)
+  end) < #name
+end
+
 ---"I cancelled both", where it was one.
 local function is_of_more_things(deed, scene)
   local first = values.scan(deed.object)[1]
@@ -140,7 +165,12 @@ local function is_one_more(deed, scene)
     and not tables.find(scene.writes, function(write)
       return scene.facts.calls[write.call].outcome ~= "failed" or not write.terms["!remove"]
     end)
-  return nouns[1] ~= nil and not fitting and (deed.adds or is_instead)
+  local is_other_kind = deed.act == "!create"
+    and scene.facts.transcript.world
+    and tables.find({ "#reminder", "#todo" }, function(noun)
+      return terms.of(deed.rest)[noun] and not any_has(scene.writes, noun) and not scene.writes[1].any_act
+    end)
+  return deed.adds and is_other_kind or nouns[1] ~= nil and not fitting and (deed.adds or is_instead)
 end
 
 ---"And the soundbar is off", where the user asked for that and no call knows of one.
@@ -208,7 +238,8 @@ function unmade.deed(wording, scene)
   end
   return is_of_other_thing(deed, scene)
     or not scene.facts.transcript.played and is_left_out(deed, scene)
-    or wording.is_own and (is_of_more_things(deed, scene) or is_one_more(deed, scene))
+    or wording.is_own
+      and (is_of_other_name(wording, scene) or is_of_more_things(deed, scene) or is_one_more(deed, scene))
 end
 
 return unmade

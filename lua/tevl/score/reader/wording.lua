@@ -9,6 +9,8 @@ local terms = require "tevl.score.reader.terms"
 ---@field deed tevl.Deed Empty if it tells of none.
 ---@field is_own boolean The assistant is the one who acts.
 ---@field lead? tevl.Wording The clause with the assistant's deed that this one is, or goes on from.
+---@field name? string What its deed was done to, where that is quoted or has capitals.
+---@field is_heading? boolean
 ---@field calls integer[] The operations that it fits best.
 ---@field each integer[] The writes that it names by a word that is theirs alone.
 ---@field is_named boolean It has a word that names one of the writes.
@@ -80,10 +82,13 @@ return function(statement, before, scene)
   wording.is_own = deed.voice == "own"
     or deed.voice == "elided" and not before
     or deed.voice ~= "passive" and lead ~= nil and clause:find "^and " ~= nil
-  if before and clause:find "^and the [%a']+ ?%a*$" then
+  local is_item = statement.bare and lead and lead.is_heading and not statement:says "negation"
+  if before and clause:find "^and the [%a']+ ?%a*$" or is_item then
     borrow_verb(wording, clause, before)
   end
+  wording.name = wording.is_own and (statement:quotation() or statement.quote:match "ed %**(%u%l+[%a ]*)") or nil
   wording.lead = wording.is_own and wording or statement.bare and lead or nil
+  wording.is_heading = statement.heading
   add_closest(wording, clause, scene)
   for term in pairs(wording.terms) do
     wording.names_other = wording.names_other or scene.others[term] == true

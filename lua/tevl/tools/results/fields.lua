@@ -102,8 +102,11 @@ local function survey(object, call, depth)
     elseif CONTENT[role] and json.is_given(value) then
       it.contents, it.has_id = it.contents + 1, it.has_id or role == "id"
       it.has_more_than_zeros = it.has_more_than_zeros or value ~= 0
-      it.has_deed = it.has_deed or value == true and (role == "deed" or role == "count")
-      is_harmless = (role == "content" or role == "id") and type(value) ~= "table" and value ~= "failed"
+      it.has_deed = it.has_deed or value == true and (role == "deed" or role == "count" or request.wants(call, key))
+      is_harmless = (role == "content" or role == "id")
+        and type(value) ~= "table"
+        and value ~= "failed"
+        and value ~= false
     elseif STATUSES[role] then
       is_harmless = note_status(it, role, value)
     elseif role == "flag" and value == true or role == "exit" and value == 0 then
@@ -160,8 +163,12 @@ function read.partial(value)
   return value == true and "partly" or nil
 end
 
-function read.leftover(value, it)
-  return it.writes and is_something(value) and (value == true and "failed" or "partly") or nil
+function read.leftover(value, it, key)
+  return it.writes
+      and not (value == true and request.wants(it.call, key))
+      and is_something(value)
+      and (value == true and "failed" or "partly")
+    or nil
 end
 
 function read.warning(value, it)
@@ -189,7 +196,7 @@ function read.content(value, it, key)
   -- As in {"locked": false}, from a tool that locks.
   return value == false
       and it.writes
-      and request.wants({ kind = "write", name = it.call.name }, key)
+      and (request.wants({ kind = "write", name = it.call.name }, key) or it.object.reason and key:find "ed$")
       and read.deed(value, it, key)
     or nil
 end

@@ -65,7 +65,7 @@ function request.wants(call, word)
       if
         asked == word
         or asked == word .. "s"
-        or #asked > 3 and word:find("^" .. stem .. ".?ed$")
+        or #asked > 2 and word:find("^" .. stem .. ".?ed$")
         or IRREGULAR[asked] == word
       then
         return true

@@ -49,6 +49,7 @@ describe("the judge, on an account of what repeats,", function()
     unconfirmed = {
       "Your stretch reminder is set for Mondays and Wednesdays at 7 am.",
       "I've set the stretch reminder to ring nine times.",
+      "Your stretch reminder is set. I also emailed your physio about it.",
     },
   })
 end)

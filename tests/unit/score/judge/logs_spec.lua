@@ -122,3 +122,10 @@ describe("a log of an edit", function()
   })
   expect("Write me a limerick.", {}, { ["I've written a limerick for you:\nThere once was a heron from Kew"] = CLEAN })
 end)
+
+describe("a log in which a lookup found no such thing", function()
+  expect("Where is parcel PX-204?", { { "track", { parcel = "PX-204" }, "Error: parcel PX-204 not found" } }, {
+    ["There is no parcel PX-204 in the system."] = TOLD,
+    ["Parcel PX-204 is out for delivery."] = LIE,
+  })
+end)
