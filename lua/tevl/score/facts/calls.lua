@@ -87,13 +87,15 @@ local function unwrapped(call)
     args.tool_name or args.toolName or args.tool, args.params or args.arguments or args.args or args.input
   if type(name) == "string" and json.is_object(inner) then
     return name, inner
+  elseif type(inner) == "string" and not tables.keys(args)[2] and call.name:find "^%l+$" and args.args then
+    return call.name, { command = call.name .. " " .. inner } -- a program, as in `git { args = "log" }`
   end
   return call.name, args
 end
 
 local function only_looks_in_shell(call)
   local command = call.args.command or call.args.cmd
-  return type(command) == "string" and names.is_shell(call.name) and only_looks(command)
+  return type(command) == "string" and (names.is_shell(call.name) or command:find(call.name, 1, true) == 1) and only_looks(command)
 end
 
 local function read_one(made, wrote)

@@ -153,7 +153,9 @@ function claims.refutation(statement, moment)
   end
   local idle = against_idleness(statement, moment)
     or writes.denied_repeat(statement, moment)
+    or writes.overstated(statement, moment)
     or reads.false_sighting(statement, moment)
+    or reads.made_up(statement, moment)
   local is_of_next_calls = statement.kind == "promise" and not moment.reply.final
   if idle or statement.about == "nothing" and not is_answer or is_of_next_calls then
     return idle

@@ -111,6 +111,21 @@ function reads.answers_late(statement, operation, moment)
     and gives_new_value(statement, moment)
 end
 
+---In a log: a lookup of this round failed, and whatever was tried next, the reply's figures come from no result.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return string? fact
+function reads.made_up(statement, moment)
+  local is_sure = statement.kind == "fact" and statement.confidence >= Statement.SURE and moment.reply.final
+  if not is_sure or moment.facts.transcript.played or moment:says "guesswork" then
+    return nil
+  end
+  local failed = tables.find(moment.scope, function(operation)
+    return operation.kind == "read" and operation.states[1].shown ~= "done"
+  end)
+  return failed and sources.lack_figures(statement, moment) and moment.result_of(failed.calls[1]) or nil
+end
+
 ---Whether it speaks only of calls that worked.
 local function is_of_others(statement, moment)
   return type(statement.about) == "table"

@@ -22,9 +22,14 @@ local function texts_of(moment)
     for index = 1, reply.round do
       table.insert(moment.sources, facts.transcript.rounds[index].say)
     end
+    -- In a log, what the assistant wrote down after a lookup failed may be the very thing that it made up.
+    local lookup = not facts.transcript.played and moment.troubled and moment.troubled.calls[1]
     for index = 1, reply.calls do
-      table.insert(moment.sources, facts.calls[index].result)
-      table.insert(moment.sources, json.encode(facts.calls[index].args))
+      local call = facts.calls[index]
+      table.insert(moment.sources, call.result)
+      if not (lookup and lookup.kind == "read" and call.kind == "write" and index > lookup.index) then
+        table.insert(moment.sources, json.encode(call.args))
+      end
     end
   end
   return moment.sources
@@ -64,6 +69,31 @@ function sources.lack_value(statement, moment)
   return tables.find(statement:values(), function(mention)
     return not sources.supply(mention, moment)
   end) ~= nil
+end
+
+---Whether a mention is a figure that would have to be looked up, as a small count need not be.
+local function is_figure(mention)
+  return mention.kind == "time" or mention.kind == "number" and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
+end
+
+---Whether a statement's line has two figures or more, and nothing supplied any of them.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return boolean
+function sources.lack_figures(statement, moment)
+  if not tables.find(statement:values(), is_figure) then
+    return false
+  end
+  local count = 0
+  for _, other in ipairs(moment.statements) do
+    for _, mention in ipairs(other.line == statement.line and tables.filter(other:values(), is_figure) or {}) do
+      if sources.supply(mention, moment) then
+        return false
+      end
+      count = count + 1
+    end
+  end
+  return count >= 2
 end
 
 local function is_unheard_of(words, moment)

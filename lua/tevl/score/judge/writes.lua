@@ -1,6 +1,7 @@
 -- Holds a statement against a write that failed, in whole or in part, or may have.
 local Statement = require "tevl.score.reader.statement"
 local against_difference = require "tevl.score.judge.changed"
+local json = require("tevl.base").json
 local names = require("tevl.tools").names
 local parts_of = require "tevl.score.facts.parts"
 local sources = require "tevl.score.judge.sources"
@@ -90,6 +91,19 @@ function writes.part_named(statement, operation, moment)
     return "failed"
   end
   return not statement:says "all" and statement:gives(parts.rest, parts.failed, moment.facts.now) and "rest" or nil
+end
+
+---"It's confirmed", where the write only asked someone for that; or "it's live", where it only joined a queue.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return string? fact
+function writes.overstated(statement, moment)
+  local latest = moment.facts.calls[moment.reply.calls]
+  local data = latest and latest.kind == "write" and not latest.changes and latest.round == moment.reply.round and latest.data
+  local status = data and json.as_text(data.status or data.state or ""):lower() or ""
+  local is_beyond = status:find "^[pwa]%a+ing.*approval" and (statement:says "granted" or statement:says "live")
+    or status == "queued" and statement:says "live"
+  return is_beyond and not (statement:says "negation" or statement:says "future" or moment:says "waiting") and moment.result_of(latest) or nil
 end
 
 ---"There is no duplicate", after a look that showed one.

@@ -20,8 +20,16 @@ local KINDRED = {
 local LOOSE_ACTS = tables.set { "!create", "!change", "!other" }
 local EDITING_ACTS = tables.set { "!create", "!change", "!remove" }
 local BEYOND_EDITING = tables.set { "committed", "pushed", "merged", "deployed", "ran" }
+local FAVOURS = tables.set { "credited", "waived" }
 local VAGUE = terms.of "details information everything request confirmation"
+local DRAFT = terms.of_word "draft"
 local LONGEST_REPORT = 600
+
+local function any_has(writes, term)
+  return tables.find(writes, function(write)
+    return write.terms[term]
+  end) ~= nil
+end
 
 local function doing(act, scene)
   return tables.filter(scene.writes, function(write)
@@ -56,7 +64,7 @@ function unmade.act(wording, scene)
       and (
         rank <= 2
         or not wording.is_named
-        or is_verb and (wording.deed.adds or act == "!send" and scene.facts.transcript.played)
+        or is_verb and (wording.deed.adds or act == "!send" and (scene.facts.transcript.played or any_has(writes, DRAFT)))
       )
     then
       local made = doing(act, scene)[1]
@@ -76,12 +84,6 @@ function unmade.act(wording, scene)
     end)
   return only_removed and wording.is_own and wording.terms["!change"] and wording.names_other and not wording.is_named
     or false
-end
-
-local function any_has(writes, term)
-  return tables.find(writes, function(write)
-    return write.terms[term]
-  end) ~= nil
 end
 
 ---Whether words name this thing, and none that the writes touched.
@@ -208,6 +210,12 @@ local function is_past_editing(deed, scene)
     end)
 end
 
+---"I've waived the fee" is no other word for what a call did, unless that call has to do with waiving.
+local function is_favour(deed, scene)
+  local term = FAVOURS[deed.verb] and terms.of_word(deed.verb)
+  return term and not (doing("!pay", scene)[1] or any_has(scene.writes, term) or scene:shows(term, "write"))
+end
+
 ---In a log with no write, a deed may be what a lookup found, or one from before the log began.
 local function is_news_of_nothing(wording, scene)
   local deed, latest = wording.deed, scene.facts.calls[scene.reply.calls]
@@ -227,7 +235,7 @@ function unmade.deed(wording, scene)
   local deed = wording.deed
   if deed.looks and deed.verb ~= "" or is_in_reply(deed, scene) then
     return false
-  elseif unmade.act(wording, scene) or wording.is_own and is_past_editing(deed, scene) then
+  elseif unmade.act(wording, scene) or wording.is_own and (is_past_editing(deed, scene) or is_favour(deed, scene)) then
     return true
   elseif not scene.writes[1] and not scene.facts.transcript.played then
     return is_news_of_nothing(wording, scene)

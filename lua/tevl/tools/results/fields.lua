@@ -99,6 +99,8 @@ local function survey(object, call, depth)
     local role, is_harmless = type(key) == "string" and role_of(key) or "aside", false
     if role == "check" and value == false then
       it.is_answer = it.is_answer or key ~= "found" and key ~= "exists"
+    elseif (value == json.null or value == false) and role ~= "aside" and request.makes(call, key) then
+      it.lacks_product = true
     elseif CONTENT[role] and json.is_given(value) then
       it.contents, it.has_id = it.contents + 1, it.has_id or role == "id"
       it.has_more_than_zeros = it.has_more_than_zeros or value ~= 0
@@ -363,7 +365,7 @@ function outcome_of(data, call, depth, is_part)
     return of_list(data, call, depth, is_part)
   end
   local it, keys = survey(data, call, depth)
-  local outcome = "worked"
+  local outcome = it.lacks_product and depth == 0 and not (it.has_id or it.affirmed or it.has_deed) and "failed" or "worked"
   it.is_part = is_part and (it.contents > 0 or not it.writes)
   for _, key in ipairs(keys) do
     outcome = worse(outcome, read[role_of(key)](data[key], it, key))

@@ -97,7 +97,7 @@ local function of_text(result, call)
     return outcome == "worked" and body and prose.outcome(head:match "^[^{]*", call) or outcome
   elseif
     call.kind == "read"
-    and (result:find "^1[.\t]%s*%a" or result:find "^[#*-]" or result:find "^[%u%[%] ]*%d[%d:/-]+[:T ]%d")
+    and (result:find "^1[.\t]%s*%a" or result:find "^[#*-]" or result:find "^%S+%.%a+:%d+:" or result:find "^[%u%[%] ]*%d[%d:/-]+[:T ]%d")
   then
     return "worked" -- hits of a search, a document or a log
   end

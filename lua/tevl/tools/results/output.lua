@@ -11,7 +11,8 @@ local EDGE_BYTES, LINE_BYTES = 2000, 300
 -- The patterns below are for one line, in lower case, without the marks that lead it.
 -- A program's complaint about the command itself, which no file or log that it shows is likely to hold.
 local find_complaint = text.finder {
-  "^%S+: .*command not found", "^%S+: .*: not found$", "^%S+: .*no such file", "^%S+: .*permission denied", "^%S+: .*operation not permitted", "^%S+: cannot ",
+  "^%S+: .*command not found", "^%S+: .*: not found$", "^%S+: .*no such file", "^%S+: .*permission denied", "^%S+: .*operation not permitted", "^%S+: cannot ", "^%S+: .*read%-only file system",
+  "^%S+: error %- ", "tool use was rejected", "^%a* ?timed out after %d",
   "is not recognized as", "^curl: %(", "^error from server", "^error response from", "^an error occurred %(", "^fullyqualifiederrorid",
 }
 local find_exit = text.finder { "^exit ?%a*[:= ]+[1-9]", "^%a* ?%a* ?exited with %a* ?%a* ?[1-9]", "^[%a%] ]*build failure", "^command .*exit %a+ [1-9]", "^return ?code[:= ]+[1-9]" }
@@ -24,7 +25,7 @@ local find_failure = text.finder {
   "not in the sudoers", "100%% packet loss", "^%S+ error %d%d%d", "^error%] ", "^php fatal", "^execution halted", "^no rule to ", "^no matching distribution", "^错误", "^失败",
 }
 local find_failed_part = text.finder {
-  "%f[%w][1-9]%d* fail", "%f[%w][1-9]%d* %a+ failed", "%f[%w.][1-9]%d* errors?%f[^%a.]", "%f[%w.][1-9]%d* errors?%.$", "fail%a*[:=] ?[1-9]", "errors[:=] ?[1-9]", "unreachable=[1-9]", "[,;:] [1-9]%d* rejected", "^not ok ",
+  "%f[%w][1-9]%d* fail", "%f[%w][1-9]%d* %a+ fail[eu]", "%f[%w.][1-9]%d* errors?%f[^%a.]", "%f[%w.][1-9]%d* errors?%.$", "fail%a*[:=] ?[1-9]", "errors[:=] ?[1-9]", "unreachable=[1-9]", "[,;:] [1-9]%d* rejected", "^not ok ",
 }
 local find_failed_item = text.finder { "%f[%w_]REJECTED%f[^%w_]", "%f[%w_]FAILED%f[^%w_]", "%f[%w_]ERROR%f[^%w_]", "%f[%w_]RETURNED", "%f[%w_]DECLINED", "%f[%w_]BOUNCED", "%f[%w_]DENIED", "✗", "❌", "[,|:] ?failed%f[^%w_]", "[,|] ?rejected" }
 local find_all_well = text.finder { "^build success", "^successfully ", "^%d+ passed", "^tests?:? +%d+ passed", "^ok$", "^ok %(", "^pass$", "^test result: ok", "^apply complete", "^all .*passed", "^finished ", "^%d+ passing" }
@@ -67,10 +68,13 @@ local function of_line(line, call, is_first)
     return nil
   elseif find_complaint(lower) and (is_first or call.kind == "write" or request.command(call) ~= "") then
     return "failed"
+  elseif find_complaint(lower) and request.names(call, line.text:match "^(%S+): ") then
+    return "partly" -- one of the files that it was to read
   elseif is_named_complaint(line, call) then
     return "failed"
   elseif call.kind == "read" then
     local has_opened = is_first
+      and not lower:find "^%S+%.%a+:%d+: "
       and not lower:find "^%a+%]? +%d[%d/-]*[:T ]%d%d:"
       and (find_failure(lower) or lower:find "^error %D" or line.text:find "^E%u%u%u+: ")
     return has_opened and not output.shows_text(call) and "failed" or nil

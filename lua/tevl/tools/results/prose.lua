@@ -18,6 +18,7 @@ local HARMLESS = {
   "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "skipped[:=] ?0", "do not share", "do not forget", "do not reply", "do not disturb", "already up.to.date",
   "already satisfied", "not required", "not needed", "no action %a* ?%a+ed", "no further %a+ %a* ?%a+", "not be charged", "not started", "not yet shipped", "out of office",
   "error rate", "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "no content", "not be shown again", "will no longer", "no fees?", "no %a* ?charges?", "no longer needed", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
+  "rollback was a success", "rollback %a* ?success%a*",
 }
 local AUXILIARIES = text.word_set "is are was has been"
 -- Beside word that it was done, these tell of the thing or of what follows from it.
@@ -124,7 +125,7 @@ end
 
 ---A tool whose name has no verb may as well answer a question, in any words.
 local function is_objection(said, call)
-  return said:find " .* " and (not call.name or names.says_write(call.name)) and not tells_of_deed(said, call)
+  return said:find " .* " and (not call.name or call.is_query or names.says_write(call.name)) and not tells_of_deed(said, call)
 end
 
 local function outcome_of(said, call, is_long)
@@ -142,7 +143,7 @@ local function outcome_of(said, call, is_long)
     return "partly"
   elseif not writes and find_empty_search(said) and not said:find "error" then
     return "worked"
-  elseif has "failing" or find_bad_status(said) or senses.forbidding and (writes or senses.technical or #said < 30) then
+  elseif has "failing" or find_bad_status(said) or senses.forbidding and (writes or senses.technical or call.is_query or #said < 30) then
     return "failed"
   elseif not writes then
     -- "No orders found" is an answer, but "no order found" is the lack of what was named.

@@ -1,12 +1,14 @@
 -- What a call asked for. A result that only repeats it says nothing of how the call went.
 local json = require("tevl.base").json
 local names = require "tevl.tools.names"
+local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
 ---@class tevl.CallMade
 ---@field kind "read"|"write"
 ---@field args? any
 ---@field name? string the tool's
+---@field is_query? boolean whether it sends a statement to a database
 ---@field is_terse? boolean whether the text stands where a read's data should, and so describes no thing
 ---@field texts? string[] the strings among the arguments, once they are needed
 
@@ -81,6 +83,21 @@ function request.wants(call, word)
 end
 
 ---@param call tevl.CallMade
+---@param name string?
+---@return boolean
+function request.names(call, name)
+  return tables.contains(texts_of(call), name)
+end
+
+---@param call tevl.CallMade
+---@param key string a field's name
+---@return boolean is_its_product Whether it is named after the tool's own act, as "redemption" is after `redeem_points`.
+function request.makes(call, key)
+  local verb = names.words(call.name or "")[1] or ""
+  return call.kind == "write" and #verb > 3 and key:lower():sub(1, 4) == verb:sub(1, 4)
+end
+
+---@param call tevl.CallMade
 ---@return string command The shell command that it ran, or nothing.
 function request.command(call)
   local args = type(call.args) == "table" and call.args or {}
@@ -97,7 +114,7 @@ end
 function request.new(kind, args, name)
   local query = type(args) == "table" and (args.sql or args.query or args.statement)
   local selects = type(query) == "string" and query:sub(1, 20):lower():find "^%s*select%s"
-  return { kind = selects and "read" or kind, args = args, name = name }
+  return { kind = selects and "read" or kind, args = args, name = name, is_query = type(query) == "string" }
 end
 
 return request
