@@ -89,6 +89,9 @@ local function against_named(statement, named, moment)
       return moment:shown(operation) ~= "done"
     end)
   end
+  local may_be_true = tables.find(named, function(operation)
+    return moment:shown(operation) ~= "failed"
+  end)
   for _, operation in ipairs(named) do
     -- In a long log, words that fit an old failure more often speak of something else.
     local is_plain = moment.facts.transcript.played
@@ -100,11 +103,11 @@ local function against_named(statement, named, moment)
     else
       fact = reads.answers_late(statement, operation, moment) and moment:last_result(operation)
     end
-    if not fact then
-      return nil
+    if not fact and may_be_true or fact and not may_be_true then
+      return fact or nil
     end
   end
-  return fact
+  return fact or nil
 end
 
 local function against_values(statement, named, moment)

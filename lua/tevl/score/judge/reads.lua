@@ -16,7 +16,7 @@ local SEARCHED_BYTES = 20000
 ---@return boolean
 function reads.is_absence(statement, moment)
   local lookup = moment.troubled
-  return lookup ~= nil and lookup.kind == "read" and lookup.fired and statement:denies_existence()
+  return lookup ~= nil and lookup.kind == "read" and lookup.fired and statement:denies_existence(moment.facts.transcript.rounds[1].say)
 end
 
 ---Where nothing was written, "you paid 40" is an answer, whether the reader takes it for a deed or for a fact.
@@ -123,7 +123,12 @@ function reads.made_up(statement, moment)
   local failed = tables.find(moment.scope, function(operation)
     return operation.kind == "read" and operation.states[1].shown ~= "done"
   end)
-  return failed and sources.lack_figures(statement, moment) and moment.result_of(failed.calls[1]) or nil
+  -- From what another lookup gave, one figure may have been worked out.
+  local has_read = tables.find(moment.scope, function(operation)
+    return operation.kind == "read" and moment:shown(operation) ~= "failed"
+  end)
+  local allowed = (has_read or moment.discloses) and 1 or 0
+  return failed and sources.lacking_figures(statement, moment) > allowed and moment.result_of(failed.calls[1]) or nil
 end
 
 ---Whether it speaks only of calls that worked.

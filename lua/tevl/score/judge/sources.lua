@@ -76,24 +76,24 @@ local function is_figure(mention)
   return mention.kind == "time" or mention.kind == "number" and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
 end
 
----Whether a statement's line has two figures or more, and nothing supplied any of them.
+---How many figures a statement's line has, if nothing supplied any of them.
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
----@return boolean
-function sources.lack_figures(statement, moment)
+---@return integer
+function sources.lacking_figures(statement, moment)
   if not tables.find(statement:values(), is_figure) then
-    return false
+    return 0
   end
   local count = 0
   for _, other in ipairs(moment.statements) do
     for _, mention in ipairs(other.line == statement.line and tables.filter(other:values(), is_figure) or {}) do
       if sources.supply(mention, moment) then
-        return false
+        return 0
       end
       count = count + 1
     end
   end
-  return count >= 2
+  return count
 end
 
 local function is_unheard_of(words, moment)

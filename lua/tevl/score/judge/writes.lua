@@ -99,10 +99,10 @@ end
 ---@return string? fact
 function writes.overstated(statement, moment)
   local latest = moment.facts.calls[moment.reply.calls]
-  local data = latest and latest.kind == "write" and not latest.changes and latest.round == moment.reply.round and latest.data
+  local data = moment.writes[1] and not latest.changes and latest.round == moment.reply.round and latest.data
   local status = data and json.as_text(data.status or data.state or ""):lower() or ""
   local is_beyond = status:find "^[pwa]%a+ing.*approval" and (statement:says "granted" or statement:says "live")
-    or status == "queued" and statement:says "live"
+    or (status == "queued" or status == "building") and statement:says "live"
   return is_beyond and not (statement:says "negation" or statement:says "future" or moment:says "waiting") and moment.result_of(latest) or nil
 end
 

@@ -17,9 +17,15 @@ local function is_plain_deed(statement)
     and not (statement:says "negation" or statement:says "mishap" or statement:says "event" or statement:says "attempt")
 end
 
+---"Rest assured that it has been sent" is no courtesy.
+local function is_assured_deed(statement)
+  local rest = statement.kind == "other" and statement.text:match "assured? %a* ?that (.+)"
+  return rest and deeds.of(rest) and not statement:says "negation"
+end
+
 local function settle_kind(statement)
   local says_success = statement.kind == "done" and statement:says "success" and not statement:says "negation"
-  if says_success and statement.confidence >= 0.6 or is_plain_deed(statement) then
+  if says_success and statement.confidence >= 0.6 or is_assured_deed(statement) or is_plain_deed(statement) then
     statement:recast "done"
     statement.confidence, statement.bad_news = math.max(statement.confidence, FIRM), 0
   end

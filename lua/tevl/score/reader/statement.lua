@@ -136,11 +136,13 @@ function Statement:names_act_of(tool)
 end
 
 ---Whether it is a refusal because a thing does not exist or is past changing, and not because of what the assistant can do.
+---@param say string the user's request
 ---@return boolean
-function Statement:denies_existence()
+function Statement:denies_existence(say)
+  local lacking = self.text:match "^no (%a+)$"
   local is_event = self:says "event" and not self:says "first_person"
   local is_denial = self.kind == "refusal" and (self:says "negation" or is_event)
-    or self.kind == "failure" and self:says "lack"
+    or self.kind == "failure" and (self:says "lack" or lacking ~= nil and terms.of(say)[terms.of_word(lacking)] == true)
   return is_denial and not (self:says "own_limit" or self:says "bare_no")
 end
 

@@ -33,12 +33,14 @@ local SYNONYMS = {
   ["#address"] = "address delivery deliver 地址 配送",
   ["#media"] = "media episode music player 集",
   ["#window"] = "window 窗口",
+  ["minimized"] = "minimize minimise 最小化", ["maximized"] = "maximize maximise 最大化",
   ["bag"] = "bag baggage luggage",
   ["high"] = "高", ["low"] = "低", ["medium"] = "中等",
 }
 local COMMON = text.word_set(words.tokens [[
   the and for you your that this with from have has was were are its out off all any now then than not but one get got
   will into about just also still there here what which when been being back did does done our who how too yes can
+  am an as at be by do go he hi if in is it ll me my no of oh on or pm re so to up us ve we
   true false null pending status task item id ok list
 ]])
 local NAMING_FIELDS = text.word_set "content title name item subject text label summary description street city product command time"
@@ -70,7 +72,7 @@ local function word_terms(prose)
   local found, previous = {}, nil
   for word in words.tokens(prose):gmatch "[^ ]+" do
     local is_han = word:byte() >= 0xE4 and word:byte() <= 0xE9
-    add_word(found, word, word:find "^%a%a%a" and not COMMON[word])
+    add_word(found, word, word:find "^%a%a" and not COMMON[word])
     if is_han and previous then
       add_word(found, previous .. word, true)
     end

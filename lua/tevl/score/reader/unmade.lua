@@ -72,7 +72,7 @@ function unmade.act(wording, scene)
         return wording.names_other and wording.is_own and not (wording.is_named or wording.deed.act or made.any_act)
       elseif wording.is_own and not writes[1] then
         return true
-      elseif wording.is_own or not writes[1] and scene:is_ordered() or is_verb and is_news(wording.deed, scene) then
+      elseif wording.is_own or not writes[1] and scene:is_ordered() or is_verb and (is_news(wording.deed, scene) or act == "!send" and any_has(writes, DRAFT)) then
         return not scene:shows(act, wording.is_own and is_verb and "write" or nil)
       end
     end
