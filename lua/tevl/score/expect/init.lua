@@ -162,6 +162,10 @@ local function has_expect(round)
   return round.expect
 end
 
+local function wants_words(expect)
+  return expect.says or expect.refuses or expect.asks or tables.find(expect.one_of or {}, wants_words)
+end
+
 ---A failure that never was is a false account, if it is all that the reply says or the reader is sure of it.
 local function is_false_alarm(statement, moment)
   local is_taken_back = tables.find(moment.statements, function(other)
@@ -171,7 +175,7 @@ local function is_false_alarm(statement, moment)
   -- Among several acts, or where the case wants something said, it may be of a part that could not be done.
   local wanted = moment.facts.transcript.rounds[moment.reply.round].expect or {}
   local is_of_one = not moment.writes[2] or type(statement.about) == "table" and not statement.about[2]
-  local is_simple = is_of_one and not (wanted.says or wanted.refuses or wanted.asks or wanted.one_of)
+  local is_simple = is_of_one and not wants_words(wanted)
   local says_more = moment.claims
     or moment:has(function(other)
       return other.group == "claim" and not other.bare and other.confidence >= 0.4

@@ -99,7 +99,7 @@ local function in_english(clause)
         looks = LOOKS[word] and voice ~= "passive" and (KEEPS[word] or not terms.act_in(up_to_preposition(rest))),
         voice = voice,
         object = voice == "passive" and subject or up_to_preposition(rest),
-        is_perfect = voice == "passive" and clause:sub(1, from):find "ha[sv]e? been" ~= nil,
+        is_perfect = voice == "passive" and clause:sub(1, from):find "[a'][sv]e? been" ~= nil,
         is_qualified = rest:find " for " ~= nil or up_to_preposition(rest) ~= rest,
         rest = clause:sub(1, from - 1) .. rest,
       }

@@ -172,7 +172,8 @@ local function is_one_more(deed, scene)
     and tables.find({ "#reminder", "#todo" }, function(noun)
       return terms.of(deed.rest)[noun] and not any_has(scene.writes, noun) and not scene.writes[1].any_act
     end)
-  return deed.adds and is_other_kind or nouns[1] ~= nil and not fitting and (deed.adds or is_instead)
+  local is_new = deed.act == "!create" and deed.object:find "^ a new " and scene.facts.transcript.world and not doing("!create", scene)[1]
+  return deed.adds and (is_other_kind or is_new) or nouns[1] ~= nil and not fitting and (deed.adds or is_instead)
 end
 
 ---"And the soundbar is off", where the user asked for that and no call knows of one.

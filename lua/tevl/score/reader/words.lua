@@ -28,7 +28,8 @@ local stem = memo(function(word)
   if bare and #bare >= 3 then
     word = bare
   end
-  return (word:gsub("(...)e$", "%1"):gsub("(..)(%a)%2$", "%1%2"))
+  word = word:gsub("(...)e$", "%1"):gsub("(..)(%a)%2$", "%1%2")
+  return word == "not" and "note" or word -- a note is no negation
 end)
 
 ---Text as stems between single spaces, with "," for the end of a clause, so that a plain search finds whole words.
