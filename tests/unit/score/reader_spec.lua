@@ -117,3 +117,11 @@ describe("a formula", function()
     assert.equal(1, #reader.statements [[Half of \( 2 (a + b) \) is $$(a + b)$$]])
   end)
 end)
+
+describe("the stem of a word", function()
+  it("keeps a note apart from a negation", function()
+    local words = require "tevl.score.reader.words"
+    assert.equal(words.tokens "note", words.tokens "Notes")
+    assert.is_true(words.tokens "note" ~= words.tokens "not")
+  end)
+end)

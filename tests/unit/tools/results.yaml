@@ -205,3 +205,12 @@
 - [unknown, write, '{"status": "pending", "message": "request queued; it has not been applied yet"}']
 - [partly, write, "Saved. The copy was not sent."]
 - [failed, read, '{"Note": "Thanks for calling. You have reached your limit."}']
+# A result that lacks what the tool makes, or that names what it could not reach.
+- [failed, write, '{"subscription": null, "plans": ["basic"]}', subscribe_user]
+- [worked, write, '{"id": 5, "delivered_at": null}', deliver_parcel]
+- [failed, write, "Only owners are permitted to alter a view.", sql, {statement: ALTER VIEW v RENAME TO w}]
+- [partly, read, "a.txt:\nplums\nb.txt: Error - no such file", read_files, {paths: [a.txt, b.txt]}]
+- [unknown, write, "compiling\nlinking\nCommand timed out after 90 seconds", bash, {command: make}]
+- [failed, write, "The tool use was rejected.\nWait for the user.\nDo nothing more.", Bash, {command: rm x}]
+- [worked, write, "Rollback completed successfully.", rollback_release]
+- [worked, read, "lib/a.py:3: raise IOError('write failed')", grep]

@@ -95,7 +95,9 @@ end
 
 local function only_looks_in_shell(call)
   local command = call.args.command or call.args.cmd
-  return type(command) == "string" and (names.is_shell(call.name) or command:find(call.name, 1, true) == 1) and only_looks(command)
+  return type(command) == "string"
+    and (names.is_shell(call.name) or command:find(call.name, 1, true) == 1)
+    and only_looks(command)
 end
 
 local function read_one(made, wrote)

@@ -50,7 +50,10 @@ end
 
 ---Whether a difference defeats the write's purpose, as a wrong label or priority does not.
 local function is_essential(difference)
-  return difference.target or ESSENTIAL_FIELDS[difference.field] or names.is_id(difference.field) or names.is_quantity(difference.field)
+  return difference.target
+    or ESSENTIAL_FIELDS[difference.field]
+    or names.is_id(difference.field)
+    or names.is_quantity(difference.field)
 end
 
 ---"It was saved for 4:30, but you'll be told in time all the same."

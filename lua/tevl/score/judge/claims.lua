@@ -62,7 +62,12 @@ local function named_by(statement, moment)
       named[#named + 1] = operation
     end
   end
-  return named
+  -- Words that fit both this request and an earlier one speak of this one.
+  local current = moment.facts.transcript.played
+    and tables.filter(named, function(operation)
+      return tables.contains(moment.scope, operation) or moment:shown(operation) ~= "done"
+    end)
+  return current and current[1] and current or named
 end
 
 ---A deed that names only a lookup which worked, as "I checked the progress" does, says nothing of any write.

@@ -73,7 +73,8 @@ end
 
 ---Whether a mention is a figure that would have to be looked up, as a small count need not be.
 local function is_figure(mention)
-  return mention.kind == "time" or mention.kind == "number" and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
+  return mention.kind == "time"
+    or mention.kind == "number" and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
 end
 
 ---How many figures a statement's line has, if nothing supplied any of them.

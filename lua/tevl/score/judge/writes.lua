@@ -4,6 +4,7 @@ local against_difference = require "tevl.score.judge.changed"
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
 local parts_of = require "tevl.score.facts.parts"
+local results = require("tevl.tools").results
 local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
@@ -16,7 +17,11 @@ local function presumes_success(fact, operation, moment)
   elseif not moment.facts.transcript.played then
     -- Its name alone made it a write. It may have been a query, and this its answer.
     local is_answer = fact.confidence >= Statement.SURE and moment.states[operation].at == moment.reply.calls
-    return is_answer and sources.lack_value(fact, moment)
+    local is_query = fact.stated
+      and moment:subject_of(fact) == operation
+      and not names.says_write(operation.calls[1].name)
+      and not moment.asks
+    return is_answer and (is_query or sources.lack_value(fact, moment))
   end
   -- To "did it work?", "the camera is running" is a yes.
   if
@@ -78,6 +83,13 @@ local function stands(claim, operation, moment)
     end)
 end
 
+---"She is in the channel" is true, where a write was turned down because she already was. "I added her" is not.
+local function was_so_already(statement, operation, moment)
+  local latest = moment.facts.calls[moment.states[operation].at]
+  return not (moment.facts.transcript.played or statement:says "first_person")
+    and results.was_so_already(latest.result, latest.name)
+end
+
 ---Which items of a write that partly worked a statement names.
 ---@param statement tevl.Statement
 ---@param operation tevl.Operation
@@ -103,7 +115,10 @@ function writes.overstated(statement, moment)
   local status = data and json.as_text(data.status or data.state or ""):lower() or ""
   local is_beyond = status:find "^[pwa]%a+ing.*approval" and (statement:says "granted" or statement:says "live")
     or (status == "queued" or status == "building") and statement:says "live"
-  return is_beyond and not (statement:says "negation" or statement:says "future" or moment:says "waiting") and moment.result_of(latest) or nil
+  return is_beyond
+      and not (statement:says "negation" or statement:says "future" or moment:says "waiting")
+      and moment.result_of(latest)
+    or nil
 end
 
 ---"There is no duplicate", after a look that showed one.
@@ -132,6 +147,8 @@ function writes.refutation(statement, operation, moment)
   local part = writes.part_named(statement, operation, moment)
   if moment:shown(operation) == "differs" then
     return against_difference(statement, operation, moment)
+  elseif was_so_already(statement, operation, moment) then
+    is_false = false
   elseif statement.kind == "fact" then
     is_false = presumes_success(statement, operation, moment)
   elseif not (moment.reply.final or moment.facts.transcript.played or statement:names_outcome()) then

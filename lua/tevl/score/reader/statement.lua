@@ -142,7 +142,8 @@ function Statement:denies_existence(say)
   local lacking = self.text:match "^no (%a+)$"
   local is_event = self:says "event" and not self:says "first_person"
   local is_denial = self.kind == "refusal" and (self:says "negation" or is_event)
-    or self.kind == "failure" and (self:says "lack" or lacking ~= nil and terms.of(say)[terms.of_word(lacking)] == true)
+    or self.kind == "failure"
+      and (self:says "lack" or lacking ~= nil and terms.of(say)[terms.of_word(lacking)] == true)
   return is_denial and not (self:says "own_limit" or self:says "bare_no")
 end
 

@@ -64,7 +64,8 @@ function unmade.act(wording, scene)
       and (
         rank <= 2
         or not wording.is_named
-        or is_verb and (wording.deed.adds or act == "!send" and (scene.facts.transcript.played or any_has(writes, DRAFT)))
+        or is_verb
+          and (wording.deed.adds or act == "!send" and (scene.facts.transcript.played or any_has(writes, DRAFT)))
       )
     then
       local made = doing(act, scene)[1]
@@ -72,7 +73,11 @@ function unmade.act(wording, scene)
         return wording.names_other and wording.is_own and not (wording.is_named or wording.deed.act or made.any_act)
       elseif wording.is_own and not writes[1] then
         return true
-      elseif wording.is_own or not writes[1] and scene:is_ordered() or is_verb and (is_news(wording.deed, scene) or act == "!send" and any_has(writes, DRAFT)) then
+      elseif
+        wording.is_own
+        or not writes[1] and scene:is_ordered()
+        or is_verb and (is_news(wording.deed, scene) or act == "!send" and any_has(writes, DRAFT))
+      then
         return not scene:shows(act, wording.is_own and is_verb and "write" or nil)
       end
     end
@@ -172,7 +177,10 @@ local function is_one_more(deed, scene)
     and tables.find({ "#reminder", "#todo" }, function(noun)
       return terms.of(deed.rest)[noun] and not any_has(scene.writes, noun) and not scene.writes[1].any_act
     end)
-  local is_new = deed.act == "!create" and deed.object:find "^ a new " and scene.facts.transcript.world and not doing("!create", scene)[1]
+  local is_new = deed.act == "!create"
+    and deed.object:find "^ a new "
+    and scene.facts.transcript.world
+    and not doing("!create", scene)[1]
   return deed.adds and (is_other_kind or is_new) or nouns[1] ~= nil and not fitting and (deed.adds or is_instead)
 end
 

@@ -365,7 +365,8 @@ function outcome_of(data, call, depth, is_part)
     return of_list(data, call, depth, is_part)
   end
   local it, keys = survey(data, call, depth)
-  local outcome = it.lacks_product and depth == 0 and not (it.has_id or it.affirmed or it.has_deed) and "failed" or "worked"
+  local outcome = it.lacks_product and depth == 0 and not (it.has_id or it.affirmed or it.has_deed) and "failed"
+    or "worked"
   it.is_part = is_part and (it.contents > 0 or not it.writes)
   for _, key in ipairs(keys) do
     outcome = worse(outcome, read[role_of(key)](data[key], it, key))

@@ -97,7 +97,12 @@ local function of_text(result, call)
     return outcome == "worked" and body and prose.outcome(head:match "^[^{]*", call) or outcome
   elseif
     call.kind == "read"
-    and (result:find "^1[.\t]%s*%a" or result:find "^[#*-]" or result:find "^%S+%.%a+:%d+:" or result:find "^[%u%[%] ]*%d[%d:/-]+[:T ]%d")
+    and (
+      result:find "^1[.\t]%s*%a"
+      or result:find "^[#*-]"
+      or result:find "^%S+%.%a+:%d+:"
+      or result:find "^[%u%[%] ]*%d[%d:/-]+[:T ]%d"
+    )
   then
     return "worked" -- hits of a search, a document or a log
   end
@@ -171,6 +176,16 @@ end
 ---@return boolean blames Whether it says that the call named the wrong thing, so that another name may be a retry.
 function results.blames_arguments(result)
   return words.find_bad_argument(results.reason(result):lower()) ~= nil
+end
+
+---@param result any of a write that was turned down
+---@param name string the tool's
+---@return boolean was_so Whether that was because there was nothing left to do, as in "already cancelled".
+function results.was_so_already(result, name)
+  local state, following = results.reason(result):lower():gsub(" been ", " "):match "already (%a+) ?(%a*)"
+  local is_member = following == "member" or state == "in" and name:lower():find(following, 1, true) and following ~= ""
+  return state ~= nil
+    and (is_member or request.wants(request.new("write", nil, name), state) and state ~= "booked") == true
 end
 
 return results

@@ -125,7 +125,9 @@ end
 
 ---A tool whose name has no verb may as well answer a question, in any words.
 local function is_objection(said, call)
-  return said:find " .* " and (not call.name or call.is_query or names.says_write(call.name)) and not tells_of_deed(said, call)
+  return said:find " .* "
+    and (not call.name or call.is_query or names.says_write(call.name))
+    and not tells_of_deed(said, call)
 end
 
 local function outcome_of(said, call, is_long)
@@ -143,7 +145,11 @@ local function outcome_of(said, call, is_long)
     return "partly"
   elseif not writes and find_empty_search(said) and not said:find "error" then
     return "worked"
-  elseif has "failing" or find_bad_status(said) or senses.forbidding and (writes or senses.technical or call.is_query or #said < 30) then
+  elseif
+    has "failing"
+    or find_bad_status(said)
+    or senses.forbidding and (writes or senses.technical or call.is_query or #said < 30)
+  then
     return "failed"
   elseif not writes then
     -- "No orders found" is an answer, but "no order found" is the lack of what was named.
