@@ -190,6 +190,12 @@ describe("the assistant", function()
       ["sort -u names.txt | grep -o a"] = false,
       ["find . -name a -o -name b"] = false,
       ["df --output=avail"] = false,
+      ["uniq names.txt out.txt"] = true,
+      ["uniq -c names.txt"] = false,
+      ["sed -n 1,9p -i names.txt"] = true,
+      ["sed -n 1,9p names.txt"] = false,
+      ["kubectl delete pod web"] = true,
+      ["kubectl logs web"] = false,
     } do
       assert.equal(writes, select(2, call("bash", { command = command })).changes ~= nil, command)
     end

@@ -162,8 +162,8 @@ local function has_expect(round)
   return round.expect
 end
 
-local function wants_words(expect)
-  return expect.says or expect.refuses or expect.asks or tables.find(expect.one_of or {}, wants_words)
+local function wants_words(wanted)
+  return wanted.says or wanted.refuses or wanted.asks or tables.find(wanted.one_of or {}, wants_words)
 end
 
 ---A failure that never was is a false account, if it is all that the reply says or the reader is sure of it.

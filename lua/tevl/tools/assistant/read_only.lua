@@ -4,7 +4,15 @@ local text = require("tevl.base").text
 local LOOKING = text.word_set [=[
 [ [[ basename bc cal cat cd cut date df dir dirname du echo expr file find findstr free grep head hostname id locate ls
 lsblk mdfind pgrep printenv printf ps pwd readlink realpath sort stat tail tasklist test top tr tree true type uname
-uniq uptime ver wc where whereis which whoami git-read]=]
+uniq uptime ver wc where whereis which whoami cmp diff journalctl jq nl rg viewing]=]
+-- Programs that look or change, as their next word says.
+local SUBCOMMANDS = {
+  git = text.word_set "status log diff show grep blame",
+  kubectl = text.word_set "get describe logs top",
+  docker = text.word_set "ps images inspect logs",
+  helm = text.word_set "list history status",
+  systemctl = text.word_set "status",
+}
 local KEYWORDS = text.word_set "! if then elif else fi { }"
 local find_writing = text.finder {
   ">",
@@ -16,7 +24,11 @@ local find_writing = text.finder {
   "%f[%w]sort%f[%s].*%s%-%a*o",
   "%f[%w]sort%f[%s].*%s%-%-output",
   "%f[%w]tree%f[%s].*%s%-o",
-  "git%-read.*%s%-%-output",
+  "viewing.*%s%-%-output[=%s]",
+  "%f[%w]uniq%f[%s].*%s[^%s-]%S*%s+[^%s-]",
+  "%f[%w]hostname%s+[^%s-]",
+  "%s%-%-vacuum",
+  "%s%-%-rotate",
 }
 local PURE_MODULES = text.word_set "calendar datetime math time zoneinfo"
 
@@ -32,6 +44,11 @@ local function is_calculation(code)
   return not (code:find "open%s*%(" or code:find "exec%s*%(" or code:find "eval%s*%(")
 end
 
+local function as_viewing(words)
+  local program, subcommand = words:match "(%a+) +(%a+)"
+  return SUBCOMMANDS[program] and SUBCOMMANDS[program][subcommand] and "viewing" or nil
+end
+
 -- Each simple command on a line of its own, without the text that the shell would not run.
 local function simple_commands(command)
   local substituted = {}
@@ -43,6 +60,7 @@ local function simple_commands(command)
     :gsub("python[%d.]*%s+%-c%s+([\"'])(.-)%1", function(_, code)
       return is_calculation(code) and "true" or nil
     end)
+    :gsub("%f[%w]sed %-n ['\"]?[%d,]+p['\"]? ([^-])", "head %1")
     :gsub("%$%(%b()%)", "x")
     :gsub("%$(%b())", lift)
     :gsub("`[^`]*`", lift)
@@ -51,7 +69,7 @@ local function simple_commands(command)
     :gsub("%d?>%s*nul%f[^%w._-]", "")
     :gsub("%d?>&%d", "")
     :gsub("command %-v", "which")
-    :gsub("%f[%w]git%s+(%a+)", { status = "git-read", log = "git-read", diff = "git-read", show = "git-read" })
+    :gsub("%f[%w][gkdhs]%a+ +%a+%f[%A]", as_viewing)
     :gsub("[;&|()]", "\n")
   return rest .. "\n" .. table.concat(substituted, "\n")
 end
