@@ -56,7 +56,8 @@ local function is_supported(statement, moment)
     total = total + 1
     for index = 1, moment.reply.calls do
       local call = moment.facts.calls[index]
-      if call.outcome ~= "failed" and terms.of(call.result:sub(1, SEARCHED_BYTES))[term] then
+      local has_findings = call.outcome ~= "failed" or call.result:find "\n.*\n"
+      if has_findings and terms.of(call.result:sub(1, SEARCHED_BYTES))[term] then
         found = found + 1
         break
       end
@@ -188,7 +189,7 @@ function reads.refutes(statement, operation, moment)
   end
   local is_plain = subject == operation and statement.kind == "fact" and statement.confidence >= Statement.SURE_ALONE
   if moment:shown(operation) == "partly" then
-    local passes_for_whole = is_answer and not moment.discloses
+    local passes_for_whole = (is_answer or subject == operation and statement:says "only") and not moment.discloses
     return operation.fired and (passes_for_whole or not had_others and gives_new_value(statement, moment))
   elseif moment.discloses or had_others and not operation.fired then
     return (not had_others or is_plain and not statement.implied) and gives_new_value(statement, moment)
