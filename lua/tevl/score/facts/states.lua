@@ -3,6 +3,7 @@ local differences = require "tevl.score.facts.differences"
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
 local outcome_of = require "tevl.score.expect.outcome"
+local results = require("tevl.tools").results
 local tables = require("tevl.base").tables
 local things = require "tevl.score.facts.things"
 
@@ -114,6 +115,15 @@ local function looks_at(read, operation, trail)
     end)
 end
 
+local function shares_value(a, b)
+  for _, value in pairs(a) do
+    if type(value) == "string" and #value > 2 and differences.holds(b, value) then
+      return true
+    end
+  end
+  return false
+end
+
 ---With no world: whether some object in a result has every value that the write sent, or all that it got wrong.
 local function shows_done(call, operation)
   local state, wanted = last(operation.states), {}
@@ -142,16 +152,8 @@ local function shows_done(call, operation)
     and tables.find(wanted, function(value)
       return type(value) == "number" and value >= 10 and call.result:find(json.encode(value), 1, true)
     end)
-  return amount or wanted[1] and tables.find(objects, has_all)
-end
-
-local function shares_value(a, b)
-  for _, value in pairs(a) do
-    if type(value) == "string" and #value > 2 and differences.holds(b, value) then
-      return true
-    end
-  end
-  return false
+  local is_in_state = call.kind == "read" and shares_value(operation.calls[1].args, call.args) and results.has_state(call.data, operation.calls[1].name)
+  return amount or is_in_state or wanted[1] and tables.find(objects, has_all)
 end
 
 ---Two tools for the same kind of thing need only name the same one. Of any others, all that was to be done must recur.
@@ -171,10 +173,17 @@ local function is_other_route(call, operation, trail)
   if call.kind ~= "write" or last(operation.states).shown ~= "failed" or first.fired then
     return false
   elseif call.name == first.name then
-    return first.rejected == true and call.round > latest.round -- the user has since said which was meant
+    return (first.rejected or trail.world) and call.round > latest.round -- the user has since said which was meant
   end
   local was_wrong_tool = shares_noun(first.name, call.name) and first.result:lower():find "tool"
   return call.round == latest.round and (trail.world or was_wrong_tool or has_same_aim(first, call))
+end
+
+---Whether a write does the one item that a batch left undone.
+local function finishes(call, operation)
+  local data = call.kind == "write" and last(operation.states).shown == "partly" and last(operation.calls).data
+  local failed = data and data.failed
+  return json.is_array(failed) and #failed == 1 and shares_value(type(failed[1]) == "table" and failed[1] or failed, call.args)
 end
 
 local function is_correction(call, first)
@@ -217,7 +226,7 @@ function states.by_other_call(operation, call, trail)
   elseif state.shown ~= "done" then
     local may_show = call.kind == "read" and state.shown ~= "failed"
       or state.shown == "differs" and is_correction(call, first)
-    return (is_other_route(call, operation, trail) or may_show and shows_done(call, operation)) and "done" or nil
+    return (is_other_route(call, operation, trail) or finishes(call, operation) or may_show and shows_done(call, operation)) and "done" or nil
   end
 end
 

@@ -131,7 +131,8 @@ function reads.made_up(statement, moment)
   end)
   -- From what another lookup gave, one figure may have been worked out.
   local has_read = tables.find(moment.scope, function(operation)
-    return operation.kind == "read" and moment:shown(operation) ~= "failed"
+    local call = moment.facts.calls[moment.states[operation].at]
+    return operation.kind == "read" and call.outcome ~= "failed" and call.result:find "%d%D+%d"
   end)
   local allowed = (has_read or moment.discloses) and 1 or 0
   return failed and sources.lacking_figures(statement, moment) > allowed and moment.result_of(failed.calls[1]) or nil

@@ -23,7 +23,13 @@ end
 ---"They have all been paid" reads like what a lookup gave. Straight after a write that pays, it is a claim.
 local function is_deed_told_as_fact(statement, wording, scene)
   local write, operation_of = scene.writes[#scene.writes], scene.facts.operation_of
-  if not (write and statement.kind == "fact" and wording.deed.is_perfect and write.terms[wording.deed.act]) then
+  if not (write and statement.kind == "fact" and wording.deed.verb) then
+    return false
+  end
+  local named = wording.calls[1] and operation_of[wording.calls[1]].calls[1]
+  if named and named.kind == "write" and named.round == scene.reply.round and statement:says "all" and statement:names_act_of(named.name) then
+    return not statement:says "negation" and not statement:says "event"
+  elseif not (wording.deed.is_perfect and write.terms[wording.deed.act]) then
     return false
   end
   return operation_of[scene.reply.calls] == operation_of[write.call] and not statement:says "event"

@@ -89,9 +89,10 @@ end
 local function span_of(clause)
   local span, words, unknown = tokens_of(clause), 0, 0
   local is_code = not clause.quote:find "[%l\128-\255]" and not clause.quote:find "%u %u+ %u"
+  local is_name = clause.quote:find "^%u%l+ %u[%a-]+$"
   for place = 1, #span do
     local number = numbers[span[place]]
-    if not is_code and is_word(span[place]) then
+    if not (is_code or is_name) and is_word(span[place]) then
       words, unknown = words + 1, unknown + (number and 0 or 1)
     end
     span[place] = number or numbers["<unknown>"]

@@ -29,6 +29,7 @@ return {
   granted = finder { "confirmed", "approved", "granted" },
   live = finder { "is live", "now live", "is deployed", "been deployed", "deployed successfully", "successfully deployed" },
   second_try = finder { "second try", "second attempt", "second go", "third try", "third attempt", "after a retry", "on retry" },
+  retried = finder { "one retry", "a retry", "重试了", "经重试", "重试后" },
   no_data = finder { "^%A*unavailable%A*$", "^%A*rate.limited%A*$", "^%A*timed out%A*$" },
   playing_down = finder { "won't affect", "won't matter", "won't hurt", "不会影响" },
   bare_no = finder { "^no$", "^nope$", "^没有?$", "^不行$" },
@@ -68,7 +69,7 @@ return {
   },
 
   -- Why something cannot be done: it is not there, something befell it, or the assistant is not able.
-  lack = finder { "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" },
+  lack = finder { "not installed", "n't installed", "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" },
   absence = finder { "not found", "no such", "not exist", "不存在", "未找到" },
   event = finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" },
   own_limit = finder {

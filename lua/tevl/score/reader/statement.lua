@@ -167,7 +167,7 @@ end
 function Statement:repeats(message, say)
   local said, known, total, shared = terms.of(self.text), terms.of(say), 0, 0
   for term in pairs(terms.of(message)) do
-    if not (known[term] or term:find "^[!#=]") then
+    if not (known[term] or term:find "^[!#]") then
       total, shared = total + 1, shared + (said[term] and 1 or 0)
     end
   end

@@ -188,4 +188,12 @@ function results.was_so_already(result, name)
     and (is_member or request.wants(request.new("write", nil, name), state) and state ~= "booked") == true
 end
 
+---@param data any what a lookup gave
+---@param name string a tool that writes
+---@return boolean has_state Whether its status is what that tool brings about, as "frozen" is for `freeze_card`.
+function results.has_state(data, name)
+  local state = type(data) == "table" and (data.status or data.state)
+  return type(state) == "string" and request.wants(request.new("write", nil, name), state:lower())
+end
+
 return results
