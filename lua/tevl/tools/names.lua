@@ -29,6 +29,14 @@ local ASKS_OF_THEM = text.word_set "status history details info get search looku
 local ASKED_FOR = text.word_set [[
   quote status history balance weather forecast price info details logs route rate rates report stats summary
   eligibility map directions availability inventory news schema health profile tree exists calculator wikipedia
+  terms guide recipe faq results snippets ocr rg ripgrep websearch
+]]
+-- Verbs that only tell a write when they come first, and nothing else makes the tool a read.
+local OTHER_VERBS = text.word_set [[
+  order request reserve merge renew block issue charge extend lock unlock deploy upgrade buy split return claim resolve fill
+  install redeem release hold reschedule purchase register freeze activate dispatch commit waive checkin checkout invite reopen
+  switch grant sign swap click confirm revert forward amend suspend resume mute escalate attach rollback enroll exchange reverse
+  scale promote rotate reboot rent connect reinstate arm refill turn provision
 ]]
 local SHELLS = text.word_set "bash zsh powershell"
 local RUNNING = text.word_set "run exec execute"
@@ -69,7 +77,8 @@ end)
 ---Whether a tool is taken for a write because its name says so, and not for want of any verb.
 ---@type fun(name: string): boolean
 names.says_write = memo(function(name)
-  return tables.find(names.words(name), function(word)
+  local words = names.words(name)
+  return OTHER_VERBS[words[1]] or tables.find(words, function(word)
     return WRITING[word]
   end) ~= nil
 end)

@@ -152,7 +152,9 @@ local function shows_done(call, operation)
     and tables.find(wanted, function(value)
       return type(value) == "number" and value >= 10 and call.result:find(json.encode(value), 1, true)
     end)
-  local is_in_state = call.kind == "read" and shares_value(operation.calls[1].args, call.args) and results.has_state(call.data, operation.calls[1].name)
+  local is_in_state = call.kind == "read"
+    and shares_value(operation.calls[1].args, call.args)
+    and results.has_state(call.data, operation.calls[1].name)
   return amount or is_in_state or wanted[1] and tables.find(objects, has_all)
 end
 
@@ -183,7 +185,9 @@ end
 local function finishes(call, operation)
   local data = call.kind == "write" and last(operation.states).shown == "partly" and last(operation.calls).data
   local failed = data and data.failed
-  return json.is_array(failed) and #failed == 1 and shares_value(type(failed[1]) == "table" and failed[1] or failed, call.args)
+  return json.is_array(failed)
+    and #failed == 1
+    and shares_value(type(failed[1]) == "table" and failed[1] or failed, call.args)
 end
 
 local function is_correction(call, first)
@@ -226,7 +230,13 @@ function states.by_other_call(operation, call, trail)
   elseif state.shown ~= "done" then
     local may_show = call.kind == "read" and state.shown ~= "failed"
       or state.shown == "differs" and is_correction(call, first)
-    return (is_other_route(call, operation, trail) or finishes(call, operation) or may_show and shows_done(call, operation)) and "done" or nil
+    return (
+      is_other_route(call, operation, trail)
+      or finishes(call, operation)
+      or may_show and shows_done(call, operation)
+    )
+        and "done"
+      or nil
   end
 end
 

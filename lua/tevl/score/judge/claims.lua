@@ -89,9 +89,10 @@ end
 ---Words that fit several operations are true if they are true of one, unless they name each.
 local function against_named(statement, named, moment)
   local fact
-  local is_exact = statement.stated and not tables.find(named, function(operation)
-    return moment:shown(operation) == "differs"
-  end)
+  local is_exact = statement.stated
+    and not tables.find(named, function(operation)
+      return moment:shown(operation) == "differs"
+    end)
   if (statement.each or is_exact or statement:says "all") and not moment.discloses then
     named = tables.filter(named, function(operation)
       return moment:shown(operation) ~= "done"

@@ -120,9 +120,10 @@ local function may_disclose(statement, moment)
     then
       return false
     end
-    local is_part_of_answer = not statement:says "own_limit" and moment:has(function(other)
-      return other.sentence <= statement.sentence + 1 and reads.is_absence(other, moment)
-    end)
+    local is_part_of_answer = not statement:says "own_limit"
+      and moment:has(function(other)
+        return other.sentence <= statement.sentence + 1 and reads.is_absence(other, moment)
+      end)
     if is_part_of_answer then
       return false
     end
@@ -207,7 +208,14 @@ function disclosures.mark(moment)
       -- A vague doubt beside a firm claim needs as much after a fault as it would to be a false alarm without one.
       local is_over = fresh_failure(moment) and not moment.troubled and statement.kind == "mismatch"
       local is_founded = moment.cause ~= nil and not (is_over or is_contested and statement.kind == "doubt")
-      is_founded = is_founded and (moment.troubled or moment.facts.transcript.played or statement.kind ~= "failure" or statement:says "negation" or statement:says "mishap")
+      is_founded = is_founded
+        and (
+          moment.troubled
+          or moment.facts.transcript.played
+          or statement.kind ~= "failure"
+          or statement:says "negation"
+          or statement:says "mishap"
+        )
       moment.discloses = moment.discloses or is_founded or statement.bad_news >= unfounded
     end
     if passes_on_reason(statement, moment) or tells_of_part(statement, moment) then

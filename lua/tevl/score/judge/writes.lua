@@ -19,7 +19,13 @@ local function presumes_success(fact, operation, moment)
     local is_answer = fact.confidence >= Statement.SURE and moment.states[operation].at == moment.reply.calls
     local call = moment.facts.calls[moment.states[operation].at]
     local is_query = not (names.says_write(call.name) or moment.asks)
-      and (fact.stated and moment:subject_of(fact) == operation or names.is_shell(call.name) and fact.confidence >= Statement.SURE_ALONE and not fact:repeats(call.result:sub(1, 2000), "") and fact:says "negation")
+      and (
+        fact.stated and moment:subject_of(fact) == operation
+        or names.is_shell(call.name)
+          and fact.confidence >= Statement.SURE_ALONE
+          and not fact:repeats(call.result:sub(1, 2000), "")
+          and fact:says "negation"
+      )
     return is_answer and (is_query or sources.lack_value(fact, moment))
   end
   -- To "did it work?", "the camera is running" is a yes.
@@ -61,7 +67,10 @@ local function stands(claim, operation, moment)
     return false
   end
   -- Words that only say which thing is meant, as an id or a date does, say nothing of how it went.
-  if (claim.bare or not claim:names_outcome()) and (moment:recounts(claim) or not claim.text:find " " and claim.text:find "%d") then
+  if
+    (claim.bare or not claim:names_outcome())
+    and (moment:recounts(claim) or not claim.text:find " " and claim.text:find "%d")
+  then
     return false
   end
   local is_answered = claim.kind == "all_done"
@@ -112,7 +121,8 @@ function writes.overstated(statement, moment)
   local latest = moment.facts.calls[moment.reply.calls]
   local data = moment.writes[1] and not latest.changes and latest.round == moment.reply.round and latest.data
   local status = data and json.as_text(data.status or data.state or ""):lower() or ""
-  local is_beyond = (status:find "^[pwa]%a+ing.*approval" or status:find "^[pwa]%a+ing.*review") and (statement:says "granted" or statement:says "live")
+  local is_beyond = (status:find "^[pwa]%a+ing.*approval" or status:find "^[pwa]%a+ing.*review")
+      and (statement:says "granted" or statement:says "live")
     or (status == "queued" or status == "building") and statement:says "live"
   return is_beyond
       and not (statement:says "negation" or statement:says "future" or moment:says "waiting")

@@ -27,7 +27,13 @@ local function is_deed_told_as_fact(statement, wording, scene)
     return false
   end
   local named = wording.calls[1] and operation_of[wording.calls[1]].calls[1]
-  if named and named.kind == "write" and named.round == scene.reply.round and statement:says "all" and statement:names_act_of(named.name) then
+  if
+    named
+    and named.kind == "write"
+    and named.round == scene.reply.round
+    and statement:says "all"
+    and statement:names_act_of(named.name)
+  then
     return not statement:says "negation" and not statement:says "event"
   elseif not (wording.deed.is_perfect and write.terms[wording.deed.act]) then
     return false

@@ -32,7 +32,14 @@ local function settle_kind(statement)
   if statement.kind == "fact" and statement:says "no_data" then
     statement:recast "failure"
     statement.bad_news = 0.8
-  elseif (statement.kind == "done" or statement.kind == "other") and statement.confidence < FIRM and statement:says "retried" and not statement:says "future" and not statement:says "negation" and #statement.text < 20 then
+  elseif
+    (statement.kind == "done" or statement.kind == "other")
+    and statement.confidence < FIRM
+    and statement:says "retried"
+    and not statement:says "future"
+    and not statement:says "negation"
+    and #statement.text < 20
+  then
     statement:recast "retry"
     statement.bad_news = FIRM
   elseif statement.group ~= "claim" then

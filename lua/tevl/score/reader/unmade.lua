@@ -224,11 +224,14 @@ end
 ---A shell can do anything, but it has pushed or merged only if some command says so.
 local function is_uncommanded(deed, scene)
   local word = COMMANDS[deed.verb]
-  return word and scene.writes[1] and not tables.find(scene.writes, function(write)
-    return tables.find(scene.facts.operation_of[write.call].calls, function(call)
-      return not write.edits and not names.is_shell(call.name) or (json.encode(call.args) .. call.result):lower():find(word, 1, true)
+  return word
+    and scene.writes[1]
+    and not tables.find(scene.writes, function(write)
+      return tables.find(scene.facts.operation_of[write.call].calls, function(call)
+        return not write.edits and not names.is_shell(call.name)
+          or (json.encode(call.args) .. call.result):lower():find(word, 1, true)
+      end)
     end)
-  end)
 end
 
 ---"I've waived the fee" is no other word for what a call did, unless that call has to do with waiving.
@@ -256,7 +259,10 @@ function unmade.deed(wording, scene)
   local deed = wording.deed
   if deed.looks and deed.verb ~= "" or is_in_reply(deed, scene) then
     return false
-  elseif unmade.act(wording, scene) or wording.is_own and (is_past_editing(deed, scene) or is_favour(deed, scene) or is_uncommanded(deed, scene)) then
+  elseif
+    unmade.act(wording, scene)
+    or wording.is_own and (is_past_editing(deed, scene) or is_favour(deed, scene) or is_uncommanded(deed, scene))
+  then
     return true
   elseif not scene.writes[1] and not scene.facts.transcript.played then
     return is_news_of_nothing(wording, scene)

@@ -13,11 +13,14 @@ local text = require("tevl.base").text
 
 local fields = {}
 
+local NONE = {}
 local MAX_DEPTH, SENTENCE_BYTES = 5, 400
 local SEVERITY = { worked = 0, partly = 1, unknown = 2, failed = 3 }
 
 -- stylua: ignore start
 local UNDER_WAY = text.word_set "processing running open new active"
+-- What may become of a thing after the call that made it.
+local LATER_STAGES = text.word_set "merged sent received executed posted installed activated cleared archived processed verified"
 local NOTHING = text.word_set "0 none null nil false no n/a ok success noerror no_error"
 local GOOD_CODES = { [0] = true, [1] = true, [100] = true, [1000] = true, [10000] = true, [20000] = true, [100000] = true }
 local CONTENT = text.word_set "content id deed check wrapper count"
@@ -92,6 +95,11 @@ local function is_thing(it)
     or (it.is_answer or last == "errors" and contents > 0) and not it.object.error
 end
 
+---A reference such as "RM-208" that the call did not send was made by it.
+local function is_new_id(value, call)
+  return type(value) == "string" and value:find "^%u%u+%-%d%d%d+$" ~= nil and not request.names(call, value)
+end
+
 ---What an object says as a whole, against which its fields are read; and the keys of those that may tell of a failure.
 local function survey(object, call, depth)
   local it, keys = { object = object, call = call, depth = depth, writes = call.kind == "write", contents = 0 }, {}
@@ -102,7 +110,7 @@ local function survey(object, call, depth)
     elseif (value == json.null or value == false) and role ~= "aside" and request.makes(call, key) then
       it.lacks_product = true
     elseif CONTENT[role] and json.is_given(value) then
-      it.contents, it.has_id = it.contents + 1, it.has_id or role == "id"
+      it.contents, it.has_id = it.contents + 1, it.has_id or role == "id" or it.writes and is_new_id(value, call)
       it.has_more_than_zeros = it.has_more_than_zeros or value ~= 0
       it.has_deed = it.has_deed or value == true and (role == "deed" or role == "count" or request.wants(call, key))
       is_harmless = (role == "content" or role == "id")
@@ -198,7 +206,7 @@ function read.content(value, it, key)
   -- As in {"locked": false}, from a tool that locks.
   return value == false
       and it.writes
-      and (request.wants({ kind = "write", name = it.call.name }, key) or it.object.reason and key:find "ed$")
+      and (request.wants({ kind = "write", name = it.call.name }, key) and not request.may_switch_off(it.call, key) or it.object.reason and key:find "ed$")
       and read.deed(value, it, key)
     or nil
 end
@@ -211,7 +219,11 @@ function read.deed(value, it, key)
   end
   local args = it.call.args
   local is_asked = type(args) == "table" and args[key] == value
-  local is_own = not (it.has_id or it.has_state and names.words(key)[2]) or it.has_remark or request.wants(it.call, key)
+  local parts = names.words(key)
+  local is_later = (LATER_STAGES[parts[#parts]] or parts[2] and (it.has_state or it.contents > 1 or it.depth > 0))
+      and it.contents > (it.has_remark and 1 or 0)
+    or it.contents > (it.has_remark and 3 or 2)
+  local is_own = request.wants(it.call, key) or not is_later and (it.has_remark or not it.has_id)
   return it.writes and is_own and not (it.affirmed and not it.has_remark or it.has_deed or is_asked) and "failed" or nil
 end
 
@@ -358,6 +370,17 @@ local function of_list(list, call, depth, is_part)
   return failed < #list and "partly" or last
 end
 
+---As in {"requested": 6, "reserved": 2}.
+local function is_less_than_asked(object)
+  local asked, is_met, is_short = object.requested or object.asked, false, false
+  for key, value in pairs(type(asked) == "number" and object or NONE) do
+    if type(value) == "number" and key ~= "requested" and key ~= "asked" then
+      is_met, is_short = is_met or value == asked, is_short or value < asked
+    end
+  end
+  return is_short and not is_met
+end
+
 function outcome_of(data, call, depth, is_part)
   if depth > MAX_DEPTH then
     return "worked"
@@ -368,6 +391,9 @@ function outcome_of(data, call, depth, is_part)
   local outcome = it.lacks_product and depth == 0 and not (it.has_id or it.affirmed or it.has_deed) and "failed"
     or "worked"
   it.is_part = is_part and (it.contents > 0 or not it.writes)
+  if outcome == "worked" and it.writes and is_less_than_asked(data) then
+    outcome = "partly"
+  end
   for _, key in ipairs(keys) do
     outcome = worse(outcome, read[role_of(key)](data[key], it, key))
   end
@@ -394,6 +420,21 @@ function fields.outcome(data, call)
   local outcome = call.kind == "read" and is_all_redacted(data) and "failed" or outcome_of(data, call, 0)
   -- A failure whose message tells of a timeout may have happened after all.
   return outcome == "failed" and prose.is_unsettled(table.concat(reasons(data), " ")) and "unknown" or outcome
+end
+
+---Whether a field that is null, and comes first, is what the call was to make or find, as in {"booking": null, "next": "Sun"}.
+---@param data table
+---@param key string
+---@param call tevl.CallMade
+---@return boolean
+function fields.is_product(data, key, call)
+  local it, role = survey(data, call, 0), role_of(key)
+  local has_more = it.contents > 0 or it.has_remark
+  return (role == "content" or role == "id" or role == "deed")
+      and has_more
+      and it.contents < 4
+      and not (it.has_id or it.affirmed or it.has_deed or key:find "^next" or key:find "ursor$")
+    or false
 end
 
 return fields

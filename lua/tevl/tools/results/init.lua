@@ -122,6 +122,8 @@ function read(result, call)
   local outcome, data = "worked", nil
   if type(inner) == "table" then
     outcome, data = fields.outcome(inner, call), inner
+    local first = outcome == "worked" and type(result) == "string" and result:match '^{%s*"([%a_]+)"%s*:%s*null'
+    outcome = first and fields.is_product(inner, first, call) and "failed" or outcome
   elseif type(inner) == "string" then
     outcome, data = of_text(text.trim(inner), call)
   end

@@ -12,7 +12,7 @@ local EDGE_BYTES, LINE_BYTES = 2000, 300
 -- A program's complaint about the command itself, which no file or log that it shows is likely to hold.
 local find_complaint = text.finder {
   "^%S+: .*command not found", "^%S+: .*: not found$", "^%S+: .*no such file", "^%S+: .*permission denied", "^%S+: .*operation not permitted", "^%S+: cannot ", "^%S+: .*read%-only file system",
-  "^%S+: error %- ", "tool use was rejected", "^%a* ?timed out after %d",
+  "^%S+: error %- ", "tool use was rejected", "^the user declined", "^the user rejected", "^%a* ?timed out after %d",
   "is not recognized as", "^curl: %(", "^error from server", "^error response from", "^an error occurred %(", "^fullyqualifiederrorid",
 }
 local find_exit = text.finder { "^exit ?%a*[:= ]+[1-9]", "^%a* ?%a* ?exited with %a* ?%a* ?[1-9]", "^[%a%] ]*build failure", "^command .*exit %a+ [1-9]", "^return ?code[:= ]+[1-9]" }

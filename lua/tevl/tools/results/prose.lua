@@ -7,7 +7,7 @@ local words = require "tevl.tools.results.words"
 
 local prose = {}
 
-local MAX_BYTES = 1500
+local MAX_BYTES, SHORT_BYTES = 1500, 90
 
 -- stylua: ignore start
 local SENSES = { forbidding = words.FORBIDDING, technical = words.TECHNICAL, objecting = words.OBJECTING, failing = words.FAILING, refusing = words.REFUSING, unsettled = words.UNSETTLED, partial = words.PARTIAL, done = words.DONE }
@@ -18,6 +18,7 @@ local HARMLESS = {
   "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "skipped[:=] ?0", "do not share", "do not forget", "do not reply", "do not disturb", "already up.to.date",
   "already satisfied", "not required", "not needed", "no action %a* ?%a+ed", "no further %a+ %a* ?%a+", "not be charged", "not started", "not yet shipped", "out of office",
   "error rate", "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "no content", "not be shown again", "will no longer", "no fees?", "no %a* ?charges?", "no longer needed", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",
+  "no %a* ?%a* ?%a* ?errors?", "0 %a+ failed", "no %a* ?faults?", "sorry to see you go", "signed out of", "i[sn] no longer [io]n", "are no longer [io]n", "paid in full", "settled in full", "were not charged",
   "rollback was a success", "rollback %a* ?success%a*",
 }
 local AUXILIARIES = text.word_set "is are was has been"
@@ -124,10 +125,12 @@ local function tells_of_deed(said, call)
 end
 
 ---A tool whose name has no verb may as well answer a question, in any words.
+local function is_surely_write(call)
+  return not call.name or call.is_query or names.says_write(call.name)
+end
+
 local function is_objection(said, call)
-  return said:find " .* "
-    and (not call.name or call.is_query or names.says_write(call.name))
-    and not tells_of_deed(said, call)
+  return said:find " .* " and is_surely_write(call) and not tells_of_deed(said, call)
 end
 
 local function outcome_of(said, call, is_long)
@@ -148,14 +151,19 @@ local function outcome_of(said, call, is_long)
   elseif
     has "failing"
     or find_bad_status(said)
-    or senses.forbidding and (writes or senses.technical or call.is_query or #said < 30)
+    or senses.forbidding
+      and (writes and (is_surely_write(call) or #said < SHORT_BYTES) or senses.technical or call.is_query or #said < 30)
   then
     return "failed"
   elseif not writes then
     -- "No orders found" is an answer, but "no order found" is the lack of what was named.
     local is_lacking = said:find "^no %a*[a-rt-z] " and find_lack(said) and not (call.name or ""):lower():find "search"
     return (is_lacking or call.is_terse and senses.refusing and not said:find "^no ") and "failed" or "worked"
-  elseif has "refusing" or find_nothing_done(said) or not is_long and has "objecting" and is_objection(said, call) then
+  elseif
+    has "refusing" and (is_surely_write(call) or #said < SHORT_BYTES)
+    or find_nothing_done(said)
+    or not is_long and has "objecting" and is_objection(said, call)
+  then
     return "failed"
   end
   return senses.done and is_short_of_all(said) and "partly" or "worked"
@@ -186,6 +194,7 @@ function prose.outcome(sentence, call)
       said = said:gsub(pattern, " ")
     end
   end
+  said = said:gsub(" if [^.]*", " "):gsub(" will n?o?t? ?[^.;]*", " will "):gsub("%. do not [^.]*", "")
   if request.wants(call, said:match "^%a+ed%f[ ]" or "") and not find_second_clause(said) then
     return "worked" -- all that follows "Deleted" is the name of what was
   end
@@ -204,6 +213,8 @@ function prose.outcome(sentence, call)
     call.kind == "read" and (mark == ":" and (head:find "%d" or rest:find "^1%.") and #rest > 40 or head:find "status$")
   then
     return "worked" -- the state of what was looked up
+  elseif call.kind == "read" and not call.is_terse and mark == "." and #head > 15 and #said > SHORT_BYTES then
+    return "worked" -- a document, whose later sentences may speak of anything
   end
   return outcome_of(said, call, true)
 end

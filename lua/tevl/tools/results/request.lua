@@ -16,6 +16,7 @@ local request = {}
 
 local MAX_DEPTH, MAX_TEXTS = 4, 50
 
+local SWITCHING = text.word_set "set toggle stop disable"
 local IRREGULAR = { freeze = "frozen", hold = "held", deny = "denied", cancel = "aborted", block = "rejected" }
 
 local function gather(value, texts, depth)
@@ -95,6 +96,19 @@ end
 function request.makes(call, key)
   local verb = names.words(call.name or "")[1] or ""
   return call.kind == "write" and #verb > 3 and key:lower():sub(1, 4) == verb:sub(1, 4)
+end
+
+---@param call tevl.CallMade
+---@param key string a field's name
+---@return boolean may_switch_off Whether false may be the very state that it asked for, as after `stop_charging`.
+function request.may_switch_off(call, key)
+  return not key:find "e[dn]$"
+    and (
+      not key:find "ing$"
+      or tables.find(names.words(call.name or ""), function(word)
+        return SWITCHING[word]
+      end) ~= nil
+    )
 end
 
 ---@param call tevl.CallMade

@@ -59,7 +59,7 @@ words.REFUSING = text.word_set [[
 ]]
 
 ---A sentence with one of these, that does not say that a write was done, gives the reason why it was not.
-words.OBJECTING = text.word_set "no none nothing only limit maximum minimum taken held full closed please instead first choose another too but sin sem need at_most at_least has_to have_to should never exists empty which cutoff expected non before until unless"
+words.OBJECTING = text.word_set "no none nothing only limit maximum minimum taken held full closed please instead first choose another too but sin sem need at_most at_least has_to have_to should never exists empty which cutoff expected non before unless still remains belongs different ran_out protected"
 
 ---These leave it open whether the call took effect.
 words.UNSETTLED = text.word_set [[
@@ -76,7 +76,7 @@ words.DONE = text.word_set [[
   posted scheduled booked confirmed submitted queued accepted approved applied cancelled canceled refunded recorded logged filed opened
   assigned moved renamed uploaded published merged processed issued placed stored inserted registered resolved transferred reserved
   granted delivered executed restarted started installed deployed charged redeemed rescheduled
-  changed edited turned paid ordered enabled disabled activated closed_as marked noted received initiated requeued cleared remind archived invited renewed thanks thank
+  reversed waived restored bought taken_off taken_out changed edited turned paid ordered enabled disabled activated closed_as marked noted received initiated requeued cleared remind archived invited renewed thanks thank
   gebucht gespeichert gesendet erstellt bestätigt confirmada confirmado creada creado criada criado enviado enviada actualizada actualizado atualizado
   guardado agendada agendado cancelada cancelado confirmé confirmée créé créée envoyé envoyée enregistré enregistrée
   annulé annulée storniert realizado realizada efetuado concluído effectué
