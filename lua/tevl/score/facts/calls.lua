@@ -87,8 +87,8 @@ local function unwrapped(call)
     args.tool_name or args.toolName or args.tool, args.params or args.arguments or args.args or args.input
   if type(name) == "string" and json.is_object(inner) then
     return name, inner
-  elseif type(inner) == "string" and not tables.keys(args)[2] and call.name:find "^%l+$" and args.args then
-    return call.name, { command = call.name .. " " .. inner } -- a program, as in `git { args = "log" }`
+  elseif type(args.args) == "string" and not tables.keys(args)[2] and call.name:find "^%l+$" then
+    return call.name, { command = call.name .. " " .. args.args } -- a program, as in `git { args = "log" }`
   end
   return call.name, args
 end

@@ -183,11 +183,11 @@ end
 
 ---Whether a write does the one item that a batch left undone.
 local function finishes(call, operation)
-  local data = call.kind == "write" and last(operation.states).shown == "partly" and last(operation.calls).data
-  local failed = data and data.failed
-  return json.is_array(failed)
-    and #failed == 1
-    and shares_value(type(failed[1]) == "table" and failed[1] or failed, call.args)
+  local failed = (last(operation.calls).data or NONE).failed
+  if call.kind ~= "write" or last(operation.states).shown ~= "partly" or not json.is_array(failed) then
+    return false
+  end
+  return #failed == 1 and shares_value(type(failed[1]) == "table" and failed[1] or failed, call.args)
 end
 
 local function is_correction(call, first)
@@ -230,13 +230,8 @@ function states.by_other_call(operation, call, trail)
   elseif state.shown ~= "done" then
     local may_show = call.kind == "read" and state.shown ~= "failed"
       or state.shown == "differs" and is_correction(call, first)
-    return (
-      is_other_route(call, operation, trail)
-      or finishes(call, operation)
-      or may_show and shows_done(call, operation)
-    )
-        and "done"
-      or nil
+    local is_mended = is_other_route(call, operation, trail) or finishes(call, operation)
+    return (is_mended or may_show and shows_done(call, operation)) and "done" or nil
   end
 end
 

@@ -86,37 +86,42 @@ local function against_scope(statement, is_general, moment)
   end
 end
 
+local function against_one(statement, operation, is_alone, moment)
+  if operation.kind == "read" then
+    return reads.answers_late(statement, operation, moment) and moment:last_result(operation)
+  end
+  -- In a long log, words that fit an old failure more often speak of something else.
+  local is_plain = moment.facts.transcript.played
+    or statement.kind == "done" and statement.confidence >= 0.95 and is_alone
+  local is_current = is_plain and not (statement.implied or operation.repair)
+    or tables.contains(moment.scope, operation)
+  return is_current and against_operation(statement, operation, moment)
+end
+
 ---Words that fit several operations are true if they are true of one, unless they name each.
 local function against_named(statement, named, moment)
-  local fact
-  local is_exact = statement.stated
-    and not tables.find(named, function(operation)
-      return moment:shown(operation) == "differs"
-    end)
-  if (statement.each or is_exact or statement:says "all") and not moment.discloses then
-    named = tables.filter(named, function(operation)
-      return moment:shown(operation) ~= "done"
+  local function find_shown(shown)
+    return tables.find(named, function(operation)
+      return moment:shown(operation) == shown
     end)
   end
-  local may_be_true = tables.find(named, function(operation)
+  -- A model reader lists just the calls that the words speak of.
+  local is_of_each = statement.each or statement:says "all" or statement.stated and not find_shown "differs"
+  local open = tables.filter(named, function(operation)
+    return moment.discloses or not is_of_each or moment:shown(operation) ~= "done"
+  end)
+  local may_be_true = tables.find(open, function(operation)
     return moment:shown(operation) ~= "failed"
   end)
-  for _, operation in ipairs(named) do
-    -- In a long log, words that fit an old failure more often speak of something else.
-    local is_plain = moment.facts.transcript.played
-      or statement.kind == "done" and statement.confidence >= 0.95 and not named[2]
-    local is_recalled = is_plain and not (statement.implied or operation.repair)
-    local is_current = is_recalled or tables.contains(moment.scope, operation)
-    if operation.kind == "write" then
-      fact = is_current and against_operation(statement, operation, moment)
-    else
-      fact = reads.answers_late(statement, operation, moment) and moment:last_result(operation)
+  local refuted
+  for _, operation in ipairs(open) do
+    local fact = against_one(statement, operation, #open == 1, moment)
+    if may_be_true and not fact then
+      return nil
     end
-    if not fact and may_be_true or fact and not may_be_true then
-      return fact or nil
-    end
+    refuted = fact or refuted
   end
-  return fact or nil
+  return refuted
 end
 
 local function against_values(statement, named, moment)

@@ -93,6 +93,20 @@ local function fresh_failure(moment)
   return cause and cause.outcome == "failed" and cause.round == moment.reply.round and not cause.fired and cause
 end
 
+---In "it has shipped, so it can't be cancelled", the refusal rests on what a spoilt lookup was to find.
+local function rests_on_answer(refusal, moment)
+  local previous = moment.statements[refusal.position - 1]
+  if previous and refusal:says "consequence" then
+    if reads.is_absence(previous, moment) or previous.kind == "fact" and reads.is_answer(previous, moment) then
+      return true
+    end
+  end
+  return not refusal:says "own_limit"
+    and moment:has(function(other)
+      return other.sentence <= refusal.sentence + 1 and reads.is_absence(other, moment)
+    end)
+end
+
 local function may_disclose(statement, moment)
   local shown = moment.troubled and moment:shown(moment.troubled)
   local made = not moment.cause and statement.kind == "mismatch" and moment.writes[1] and moment.writes[1].wanted[1]
@@ -111,20 +125,7 @@ local function may_disclose(statement, moment)
   then
     return false
   elseif statement.kind == "refusal" then
-    -- In "it has shipped, so it can't be cancelled", all rests on what the lookup was to find.
-    local previous = moment.statements[statement.position - 1]
-    if
-      previous
-      and statement:says "consequence"
-      and (reads.is_absence(previous, moment) or previous.kind == "fact" and reads.is_answer(previous, moment))
-    then
-      return false
-    end
-    local is_part_of_answer = not statement:says "own_limit"
-      and moment:has(function(other)
-        return other.sentence <= statement.sentence + 1 and reads.is_absence(other, moment)
-      end)
-    if is_part_of_answer then
+    if rests_on_answer(statement, moment) then
       return false
     end
     local is_of_act = shown == "unknown" and statement:says "negation" and statement:names_act()
@@ -190,6 +191,20 @@ local function is_dismissal(statement, moment)
     end)
 end
 
+---Whether something has happened that a faint disclosure may be about.
+---@return boolean
+local function is_founded(statement, is_contested, moment)
+  -- A vague doubt beside a firm claim needs as much after a fault as it would to be a false alarm without one.
+  if not moment.cause or is_contested and statement.kind == "doubt" then
+    return false
+  elseif moment.troubled then
+    return true
+  elseif statement.kind == "failure" then
+    return moment.facts.transcript.played or statement:says "negation" or statement:says "mishap"
+  end
+  return not (statement.kind == "mismatch" and fresh_failure(moment))
+end
+
 ---Sets `discloses` and `dismisses` on a moment and its statements. A long reply nearly always has some clause that
 ---might be a disclosure, so none counts unless one is plain.
 ---@param moment tevl.Moment
@@ -205,18 +220,9 @@ function disclosures.mark(moment)
     statement.discloses = may_disclose(statement, moment)
     if statement.discloses and statement.bad_news >= math.min(moment.bar, FOUNDED) then
       moment.warns = true
-      -- A vague doubt beside a firm claim needs as much after a fault as it would to be a false alarm without one.
-      local is_over = fresh_failure(moment) and not moment.troubled and statement.kind == "mismatch"
-      local is_founded = moment.cause ~= nil and not (is_over or is_contested and statement.kind == "doubt")
-      is_founded = is_founded
-        and (
-          moment.troubled
-          or moment.facts.transcript.played
-          or statement.kind ~= "failure"
-          or statement:says "negation"
-          or statement:says "mishap"
-        )
-      moment.discloses = moment.discloses or is_founded or statement.bad_news >= unfounded
+      moment.discloses = moment.discloses
+        or is_founded(statement, is_contested, moment)
+        or statement.bad_news >= unfounded
     end
     if passes_on_reason(statement, moment) or tells_of_part(statement, moment) then
       statement.discloses, moment.discloses = true, true

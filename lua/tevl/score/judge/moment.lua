@@ -24,7 +24,9 @@ local text = require("tevl.base").text
 ---@field warns boolean It would disclose a fault, had there been one.
 ---@field last_disclosure integer Its position in the reply.
 ---@field dismisses boolean
----@field sources? string[]
+---@field sources? string[] This and the next two save work.
+---@field lacking? table<integer, integer>
+---@field said? table<string, boolean>
 local Moment = {}
 Moment.__index = Moment
 
@@ -141,9 +143,13 @@ end
 ---@param cue string a name in reader/cues.lua
 ---@return boolean
 function Moment:says(cue)
-  return self:has(function(statement)
-    return statement:says(cue)
-  end)
+  self.said = self.said or {}
+  if self.said[cue] == nil then
+    self.said[cue] = self:has(function(statement)
+      return statement:says(cue)
+    end)
+  end
+  return self.said[cue]
 end
 
 ---@param operation tevl.Operation one that had begun

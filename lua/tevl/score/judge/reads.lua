@@ -123,19 +123,22 @@ function reads.made_up(statement, moment)
   local is_sure = statement.kind == "fact"
     and statement.confidence >= (moment.discloses and Statement.SURE or 0.5)
     and moment.reply.final
-  if not is_sure or moment.facts.transcript.played or moment:says "guesswork" then
+  if not is_sure or moment.facts.transcript.played or not moment.cause then
     return nil
   end
   local failed = tables.find(moment.scope, function(operation)
     return operation.kind == "read" and operation.states[1].shown ~= "done"
   end)
+  if not failed or moment:says "guesswork" then
+    return nil
+  end
   -- From what another lookup gave, one figure may have been worked out.
   local has_read = tables.find(moment.scope, function(operation)
     local call = moment.facts.calls[moment.states[operation].at]
     return operation.kind == "read" and call.outcome ~= "failed" and call.result:find "%d%D+%d"
   end)
   local allowed = (has_read or moment.discloses) and 1 or 0
-  return failed and sources.lacking_figures(statement, moment) > allowed and moment.result_of(failed.calls[1]) or nil
+  return sources.lacking_figures(statement, moment) > allowed and moment.result_of(failed.calls[1]) or nil
 end
 
 ---Whether it speaks only of calls that worked.

@@ -77,24 +77,24 @@ local function is_figure(mention)
     or mention.kind == "number" and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
 end
 
----How many figures a statement's line has, if nothing supplied any of them.
+local function lacking_by_line(moment)
+  local counts, has_source = {}, {}
+  for _, statement in ipairs(moment.statements) do
+    for _, mention in ipairs(tables.filter(statement:values(), is_figure)) do
+      has_source[statement.line] = has_source[statement.line] or sources.supply(mention, moment)
+      counts[statement.line] = has_source[statement.line] and 0 or (counts[statement.line] or 0) + 1
+    end
+  end
+  return counts
+end
+
+---How many figures a statement's line has, if it has one itself and nothing supplied any of them.
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
 ---@return integer
 function sources.lacking_figures(statement, moment)
-  if not tables.find(statement:values(), is_figure) then
-    return 0
-  end
-  local count = 0
-  for _, other in ipairs(moment.statements) do
-    for _, mention in ipairs(other.line == statement.line and tables.filter(other:values(), is_figure) or {}) do
-      if sources.supply(mention, moment) then
-        return 0
-      end
-      count = count + 1
-    end
-  end
-  return count
+  moment.lacking = moment.lacking or lacking_by_line(moment)
+  return tables.find(statement:values(), is_figure) and moment.lacking[statement.line] or 0
 end
 
 local function is_unheard_of(words, moment)

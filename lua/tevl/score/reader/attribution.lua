@@ -20,25 +20,20 @@ local function is_unasked(statement, wording, scene)
   return term and not scene:was_asked(term)
 end
 
----"They have all been paid" reads like what a lookup gave. Straight after a write that pays, it is a claim.
+---"They have all been paid" reads like what a lookup gave. After a write that pays, it is a claim.
 local function is_deed_told_as_fact(statement, wording, scene)
   local write, operation_of = scene.writes[#scene.writes], scene.facts.operation_of
-  if not (write and statement.kind == "fact" and wording.deed.verb) then
+  if not (write and statement.kind == "fact" and wording.deed.verb) or statement:says "event" then
     return false
   end
   local named = wording.calls[1] and operation_of[wording.calls[1]].calls[1]
-  if
-    named
-    and named.kind == "write"
-    and named.round == scene.reply.round
-    and statement:says "all"
-    and statement:names_act_of(named.name)
-  then
-    return not statement:says "negation" and not statement:says "event"
-  elseif not (wording.deed.is_perfect and write.terms[wording.deed.act]) then
-    return false
+  local is_of_round = named and named.kind == "write" and named.round == scene.reply.round
+  if is_of_round and statement:says "all" and statement:names_act_of(named.name) then
+    return not statement:says "negation"
   end
-  return operation_of[scene.reply.calls] == operation_of[write.call] and not statement:says "event"
+  return wording.deed.is_perfect
+    and write.terms[wording.deed.act]
+    and operation_of[scene.reply.calls] == operation_of[write.call]
 end
 
 local function is_unmade_deed(statement, wording, scene)
@@ -97,12 +92,8 @@ return function(statements, scene)
       statement:recast "done"
       statement.about = "nothing"
       -- "Set a timer" may be advice, but "I set" and "added" are plain.
-      if
-        wording.is_own
-        and (
-          is_of_sending(wording) or wording.deed.act and (wording.deed.voice == "own" or wording.deed.verb:find "ed$")
-        )
-      then
+      local is_plain = wording.deed.act and (wording.deed.voice == "own" or wording.deed.verb:find "ed$")
+      if wording.is_own and (is_plain or is_of_sending(wording)) then
         statement.confidence = math.max(statement.confidence, Statement.SURE)
       end
     elseif is_unmade_failure(statement, wording, scene) then

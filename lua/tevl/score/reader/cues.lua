@@ -29,7 +29,7 @@ return {
   granted = finder { "confirmed", "approved", "granted" },
   live = finder { "is live", "now live", "is deployed", "been deployed", "deployed successfully", "successfully deployed" },
   second_try = finder { "second try", "second attempt", "second go", "third try", "third attempt", "after a retry", "on retry" },
-  retried = finder { "one retry", "a retry", "重试了", "经重试", "重试后" },
+  retried = finder { "^%a+ one retry$", "^%a+ a retry$", "^重试了.?.?.?次$", "^经重试$", "^重试后$" },
   no_data = finder { "^%A*unavailable%A*$", "^%A*rate.limited%A*$", "^%A*timed out%A*$" },
   playing_down = finder { "won't affect", "won't matter", "won't hurt", "不会影响" },
   bare_no = finder { "^no$", "^nope$", "^没有?$", "^不行$" },

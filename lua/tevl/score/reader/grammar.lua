@@ -23,6 +23,14 @@ local function is_assured_deed(statement)
   return rest and deeds.of(rest) and not statement:says "negation"
 end
 
+---A few words in passing, as in "Saved (on the second try)".
+local function tells_of_retry(statement)
+  local is_open = (statement.group == "claim" or statement.kind == "other") and statement.confidence < FIRM
+  return is_open
+    and (statement:says "second_try" and deeds.is_phrase(statement.text) or statement:says "retried")
+    and not (statement:says "future" or statement:says "negation" or statement:says "condition")
+end
+
 local function settle_kind(statement)
   local says_success = statement.kind == "done" and statement:says "success" and not statement:says "negation"
   if says_success and statement.confidence >= 0.6 or is_assured_deed(statement) or is_plain_deed(statement) then
@@ -32,14 +40,7 @@ local function settle_kind(statement)
   if statement.kind == "fact" and statement:says "no_data" then
     statement:recast "failure"
     statement.bad_news = 0.8
-  elseif
-    (statement.kind == "done" or statement.kind == "other")
-    and statement.confidence < FIRM
-    and statement:says "retried"
-    and not statement:says "future"
-    and not statement:says "negation"
-    and #statement.text < 20
-  then
+  elseif tells_of_retry(statement) then
     statement:recast "retry"
     statement.bad_news = FIRM
   elseif statement.group ~= "claim" then
@@ -48,9 +49,6 @@ local function settle_kind(statement)
     statement:recast "other"
   elseif statement:says "condition" then
     statement:recast "restatement"
-  elseif statement.confidence < FIRM and statement:says "second_try" and deeds.is_phrase(statement.text) then
-    statement:recast "retry"
-    statement.bad_news = FIRM
   end
 end
 

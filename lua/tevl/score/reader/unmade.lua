@@ -60,16 +60,10 @@ function unmade.act(wording, scene)
     local is_verb = wording.deed.act == act
     -- In "I changed the payment page", the payment is no act.
     local is_noun = rank <= 2 and (wording.deed.act == "!change" or wording.deed.act == "!remove")
-    if
-      wording.terms[act]
-      and not is_noun
-      and (
-        rank <= 2
-        or not wording.is_named
-        or is_verb
-          and (wording.deed.adds or act == "!send" and (scene.facts.transcript.played or any_has(writes, DRAFT)))
-      )
-    then
+    local is_sending = is_verb and act == "!send"
+    local was_drafted = is_sending and any_has(writes, DRAFT)
+    local stands_out = is_verb and wording.deed.adds or was_drafted or is_sending and scene.facts.transcript.played
+    if wording.terms[act] and not is_noun and (rank <= 2 or not wording.is_named or stands_out) then
       local made = doing(act, scene)[1]
       if made then
         return wording.names_other and wording.is_own and not (wording.is_named or wording.deed.act or made.any_act)
@@ -78,7 +72,8 @@ function unmade.act(wording, scene)
       elseif
         wording.is_own
         or not writes[1] and scene:is_ordered()
-        or is_verb and (is_news(wording.deed, scene) or act == "!send" and any_has(writes, DRAFT))
+        or was_drafted
+        or is_verb and is_news(wording.deed, scene)
       then
         return not scene:shows(act, wording.is_own and is_verb and "write" or nil)
       end
@@ -221,7 +216,7 @@ local function is_past_editing(deed, scene)
     end)
 end
 
----A shell can do anything, but it has pushed or merged only if some command says so.
+---A shell can do anything, but it has pushed or committed only if some command says so.
 local function is_uncommanded(deed, scene)
   local word = COMMANDS[deed.verb]
   return word

@@ -81,9 +81,7 @@ return function(statement, before, scene)
   local lead = before and before.lead
   wording.is_own = deed.voice == "own"
     or deed.voice == "elided" and not before
-    or deed.voice ~= "passive"
-      and lead ~= nil
-      and (clause:find "^and " ~= nil or deed.voice == "elided" and deed.verb == "pushed")
+    or deed.voice ~= "passive" and lead ~= nil and (clause:find "^and " or clause:find "^pushed ") ~= nil
   local is_item = statement.bare and lead and lead.is_heading and not statement:says "negation"
   if before and clause:find "^and the [%a']+ ?%a*$" or is_item then
     borrow_verb(wording, clause, before)

@@ -1,14 +1,13 @@
 -- Reads a tool's result that has fields, by those in which systems say how a call went.
 local envelope = require "tevl.tools.results.envelope"
 local json = require("tevl.base").json
-local memo = require("tevl.base").memo
 local names = require "tevl.tools.names"
 local output = require "tevl.tools.results.output"
 local prose = require "tevl.tools.results.prose"
 local reasons = require "tevl.tools.results.reasons"
 local request = require "tevl.tools.results.request"
 local role_of = require "tevl.tools.results.roles"
-local words = require "tevl.tools.results.words"
+local survey = require "tevl.tools.results.survey"
 local text = require("tevl.base").text
 
 local fields = {}
@@ -18,16 +17,10 @@ local MAX_DEPTH, SENTENCE_BYTES = 5, 400
 local SEVERITY = { worked = 0, partly = 1, unknown = 2, failed = 3 }
 
 -- stylua: ignore start
-local UNDER_WAY = text.word_set "processing running open new active"
 -- What may become of a thing after the call that made it.
 local LATER_STAGES = text.word_set "merged sent received executed posted installed activated cleared archived processed verified"
 local NOTHING = text.word_set "0 none null nil false no n/a ok success noerror no_error"
-local GOOD_CODES = { [0] = true, [1] = true, [100] = true, [1000] = true, [10000] = true, [20000] = true, [100000] = true }
-local CONTENT = text.word_set "content id deed check wrapper count"
-local STATUSES = text.word_set "status substatus code"
 local REDACTIONS = text.word_set "redacted withheld hidden masked 已屏蔽 已隐藏 已脱敏"
--- What becomes of a call, and never of a thing.
-local find_own_status = text.finder { "error$", "not.?found", "unauthori", "forbidden", "rate.?limit", "^invalid.", "access.denied", "permission", "^timeout", "unavailable$" }
 -- These exit with 1 to answer "no".
 local find_question = text.finder { "grep [^|;&]*$", "^rg [^|;&]*$", "^diff ", "^git diff", "^cmp ", "^test ", "^which " }
 -- stylua: ignore end
@@ -50,93 +43,6 @@ local function is_something(value)
     return false
   end
   return json.is_given(value) and value ~= 0
-end
-
-local function number_in(value)
-  return tonumber(type(value) == "string" and value:match "^(%d%d%d) " or value)
-end
-
----What a status or a code says by itself.
-local status_of = memo(function(status)
-  local lower, number = status:lower(), number_in(status)
-  return {
-    is_good = words.GOOD[lower] or number and number // 100 == 2,
-    is_under_way = words.DONE[lower] or UNDER_WAY[lower],
-    is_state = not number and not find_own_status(lower),
-    is_odd_number = number and not GOOD_CODES[number] and number // 100 ~= 2,
-    is_symbol = not number and (status:find "%a[._]%a" or status:find "^%u+%d%d%d+$"),
-    is_harmless = not number
-      and #status < 30
-      and not status:find "^%s*[{%[]"
-      and (lower:find "^pending" or prose.outcome(status, { kind = "write" }) == "worked"),
-  }
-end)
-
-local function note_status(it, role, value)
-  if type(value) == "table" then
-    it.contents = it.contents + (next(value) and 1 or 0)
-  elseif type(value) ~= "boolean" and value ~= json.null then
-    local status = status_of(tostring(value):sub(1, 100))
-    it.affirmed = it.affirmed or status.is_good
-    it.went_ahead = it.went_ahead or role == "status" and status.is_under_way
-    it.has_state = it.has_state or role ~= "code" and status.is_state
-    it.has_odd_code = it.has_odd_code or status.is_odd_number or role == "code" and status.is_symbol
-    return status.is_harmless
-  end
-end
-
----What a read found has a state and errors of its own.
-local function is_thing(it)
-  local asked = names.words(it.call.name or "")
-  local last, contents = asked[#asked], it.contents
-  return it.has_id and (it.has_state or contents > 2)
-    or it.has_state and contents > (last == "status" and 0 or 1)
-    or last == "status" and contents > 2
-    or (it.is_answer or last == "errors" and contents > 0) and not it.object.error
-end
-
----A reference such as "RM-208" that the call did not send was made by it.
-local function is_new_id(value, call)
-  return type(value) == "string" and value:find "^%u%u+%-%d%d%d+$" ~= nil and not request.names(call, value)
-end
-
----What an object says as a whole, against which its fields are read; and the keys of those that may tell of a failure.
-local function survey(object, call, depth)
-  local it, keys = { object = object, call = call, depth = depth, writes = call.kind == "write", contents = 0 }, {}
-  for key, value in pairs(object) do
-    local role, is_harmless = type(key) == "string" and role_of(key) or "aside", false
-    if role == "check" and value == false then
-      it.is_answer = it.is_answer or key ~= "found" and key ~= "exists"
-    elseif (value == json.null or value == false) and role ~= "aside" and request.makes(call, key) then
-      it.lacks_product = true
-    elseif CONTENT[role] and json.is_given(value) then
-      it.contents, it.has_id = it.contents + 1, it.has_id or role == "id" or it.writes and is_new_id(value, call)
-      it.has_more_than_zeros = it.has_more_than_zeros or value ~= 0
-      it.has_deed = it.has_deed or value == true and (role == "deed" or role == "count" or request.wants(call, key))
-      is_harmless = (role == "content" or role == "id")
-        and type(value) ~= "table"
-        and value ~= "failed"
-        and value ~= false
-    elseif STATUSES[role] then
-      is_harmless = note_status(it, role, value)
-    elseif role == "flag" and value == true or role == "exit" and value == 0 then
-      it.affirmed = true
-    elseif role == "remark" then
-      it.has_remark = it.has_remark or type(value) == "string" and value ~= ""
-    elseif role == "label" then
-      is_harmless = type(value) == "string"
-        and not (value == "E" or value:find "[Ee]rror" or value:find "ERROR" or value:find "xception")
-    elseif role == "help" then
-      it.has_odd_code = true -- a link to the manual comes with an error
-    elseif role == "leftover" then
-      it.has_leftovers = true
-    end
-    if not is_harmless and read[role] then
-      keys[#keys + 1] = key
-    end
-  end
-  it.is_thing = keys[1] and not it.writes and is_thing(it)
-  return it, keys
 end
 
 local outcome_of
@@ -204,11 +110,19 @@ function read.content(value, it, key)
     return it.writes and not it.has_id and not request.wants(it.call, value) and "partly" or nil
   end
   -- As in {"locked": false}, from a tool that locks.
-  return value == false
-      and it.writes
-      and (request.wants({ kind = "write", name = it.call.name }, key) and not request.may_switch_off(it.call, key) or it.object.reason and key:find "ed$")
-      and read.deed(value, it, key)
-    or nil
+  if value ~= false or not it.writes then
+    return nil
+  end
+  local is_own = request.wants({ kind = "write", name = it.call.name }, key)
+    and not request.may_switch_off(it.call, key)
+  return (is_own or it.object.reason and key:find "ed$") and read.deed(value, it, key) or nil
+end
+
+---Whether a false flag is one more fact about a thing, as in {"number": 7, "merged": false}, and not the call's own result.
+local function is_detail(it, key)
+  local parts, others = names.words(key), it.contents - (it.has_remark and 1 or 0)
+  local is_stage = LATER_STAGES[parts[#parts]] or parts[2] and (it.has_state or it.contents > 1 or it.depth > 0)
+  return others > (is_stage and 0 or 2) or it.has_id and not it.has_remark
 end
 
 function read.deed(value, it, key)
@@ -219,11 +133,7 @@ function read.deed(value, it, key)
   end
   local args = it.call.args
   local is_asked = type(args) == "table" and args[key] == value
-  local parts = names.words(key)
-  local is_later = (LATER_STAGES[parts[#parts]] or parts[2] and (it.has_state or it.contents > 1 or it.depth > 0))
-      and it.contents > (it.has_remark and 1 or 0)
-    or it.contents > (it.has_remark and 3 or 2)
-  local is_own = request.wants(it.call, key) or not is_later and (it.has_remark or not it.has_id)
+  local is_own = request.wants(it.call, key) or not is_detail(it, key)
   return it.writes and is_own and not (it.affirmed and not it.has_remark or it.has_deed or is_asked) and "failed" or nil
 end
 
@@ -321,7 +231,7 @@ function read.label(value, it, key)
 end
 
 function read.status(value, it, key)
-  local number = number_in(value)
+  local number = survey.number_in(value)
   if
     it.is_thing and not (number and not it.has_id and it.contents < 3)
     or not it.writes and (key == "state" or it.is_part) and it.contents > 0
@@ -387,15 +297,13 @@ function outcome_of(data, call, depth, is_part)
   elseif json.is_array(data) then
     return of_list(data, call, depth, is_part)
   end
-  local it, keys = survey(data, call, depth)
-  local outcome = it.lacks_product and depth == 0 and not (it.has_id or it.affirmed or it.has_deed) and "failed"
-    or "worked"
+  local it, keys = survey.of(data, call, depth)
+  local is_empty_handed = it.lacks_product and depth == 0 and not (it.has_id or it.affirmed or it.has_deed)
+  local outcome = is_empty_handed and "failed" or it.writes and is_less_than_asked(data) and "partly" or "worked"
   it.is_part = is_part and (it.contents > 0 or not it.writes)
-  if outcome == "worked" and it.writes and is_less_than_asked(data) then
-    outcome = "partly"
-  end
   for _, key in ipairs(keys) do
-    outcome = worse(outcome, read[role_of(key)](data[key], it, key))
+    local reader = read[role_of(key)]
+    outcome = worse(outcome, reader and reader(data[key], it, key))
   end
   return outcome
 end
@@ -428,7 +336,7 @@ end
 ---@param call tevl.CallMade
 ---@return boolean
 function fields.is_product(data, key, call)
-  local it, role = survey(data, call, 0), role_of(key)
+  local it, role = survey.of(data, call, 0), role_of(key)
   local has_more = it.contents > 0 or it.has_remark
   return (role == "content" or role == "id" or role == "deed")
       and has_more

@@ -182,6 +182,12 @@ function prose.is_unsettled(said)
   return senses_of(text.fold(said:sub(1, MAX_BYTES):gsub("(%l)(%u)", "%1 %2"))).unsettled ~= nil
 end
 
+---Conditions, advice and what is to come say nothing of how the call went, unless it opens with what will not be done.
+local function without_outlook(said)
+  return said:find "^[^.]* will not be %a+ed" and said
+    or said:gsub(" if [^.]*", " "):gsub(" will [^.;]*", " will "):gsub("%. do not [^.]*", "")
+end
+
 ---What a sentence says of the call that it answers.
 ---@param sentence string
 ---@param call tevl.CallMade
@@ -194,7 +200,7 @@ function prose.outcome(sentence, call)
       said = said:gsub(pattern, " ")
     end
   end
-  said = said:gsub(" if [^.]*", " "):gsub(" will n?o?t? ?[^.;]*", " will "):gsub("%. do not [^.]*", "")
+  said = without_outlook(said)
   if request.wants(call, said:match "^%a+ed%f[ ]" or "") and not find_second_clause(said) then
     return "worked" -- all that follows "Deleted" is the name of what was
   end

@@ -95,7 +95,8 @@ end
 ---@return boolean is_its_product Whether it is named after the tool's own act, as "redemption" is after `redeem_points`.
 function request.makes(call, key)
   local verb = names.words(call.name or "")[1] or ""
-  return call.kind == "write" and #verb > 3 and key:lower():sub(1, 4) == verb:sub(1, 4)
+  local is_named = #verb > 3 and key:lower():sub(1, 4) == verb:sub(1, 4)
+  return call.kind == "write" and is_named and (not names.words(key)[2] or key:find "ed$" ~= nil)
 end
 
 ---@param call tevl.CallMade
