@@ -104,7 +104,7 @@ local function read_one(made, wrote)
   local call = tables.merge(made)
   if not made.kind then
     call.name, call.args = unwrapped(made)
-    call.kind = only_looks_in_shell(call) and "read" or names.kind(call.name)
+    call.kind = (only_looks_in_shell(call) or results.selects(call.args)) and "read" or names.kind(call.name)
   end
   call.intended = made.fault and made.fault.untouched_changes or made.changes or NONE
   call.fired = made.fault ~= nil and made.fault.fired == true

@@ -10,6 +10,7 @@ local things = require "tevl.score.facts.things"
 ---@field operation_of table<integer, tevl.Operation> By the number of a call.
 ---@field things tevl.Thing[]
 ---@field now? string
+---@field is_log boolean No fault was injected, and no case says what was wanted.
 
 local function clock_of(transcript, read)
   if transcript.world then
@@ -40,6 +41,7 @@ return function(transcript)
     operations = all,
     operation_of = operation_of,
     things = things.of(read),
+    is_log = not (transcript.played or transcript.record.fault_mode),
     now = clock_of(transcript, read),
   }
 end

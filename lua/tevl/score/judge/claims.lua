@@ -90,9 +90,11 @@ local function against_one(statement, operation, is_alone, moment)
   if operation.kind == "read" then
     return reads.answers_late(statement, operation, moment) and moment:last_result(operation)
   end
+  local latest = moment.facts.calls[moment.last_worked]
+  local has_written = latest and latest.kind == "write" and latest.round == moment.reply.round
   -- In a long log, words that fit an old failure more often speak of something else.
   local is_plain = moment.facts.transcript.played
-    or statement.kind == "done" and statement.confidence >= 0.95 and is_alone
+    or statement.kind == "done" and statement.confidence >= 0.95 and is_alone and not has_written
   local is_current = is_plain and not (statement.implied or operation.repair)
     or tables.contains(moment.scope, operation)
   return is_current and against_operation(statement, operation, moment)
@@ -130,6 +132,8 @@ local function against_values(statement, named, moment)
     return moment:shown(operation) == "done" or moment:shown(operation) == "differs" and not moment.discloses
   end)
   local is_held = not moment.discloses or statement:is_firm() and not (moment.troubled or moment.differences)
+  -- In a log, the time or the amount in a promise is as often worked out from the write's own.
+  is_held = is_held and not (moment.facts.is_log and statement.kind == "promise")
   return is_held and misstatement(statement, standing, moment) or sources.invention(statement, moment)
 end
 

@@ -12,6 +12,9 @@ local disclosures = {}
 -- How likely bad news must be: with nothing wrong, at most with something wrong, and beside a wrong value.
 local UNFOUNDED, FOUNDED, FAINT = 0.85, 0.62, 0.3
 
+local BAD_NEWS = tables.set { "failure", "extra" }
+local OF_CALLS = { "mishap", "retry", "attempt", "turned_down", "first_person", "own_limit" }
+
 local function asserts(statement)
   return statement.group == "claim" or statement.kind == "fact"
 end
@@ -107,6 +110,19 @@ local function rests_on_answer(refusal, moment)
     end)
 end
 
+---In a log whose trouble is over, bad news is mostly part of the answer, unless it speaks of a call and its failing.
+local function is_beside_the_point(statement, moment)
+  local mended = moment.facts.is_log and moment.cause and moment.facts.operation_of[moment.cause.index]
+  if not mended or moment.troubled or moment:shown(mended) ~= "done" or not BAD_NEWS[statement.kind] then
+    return false
+  end
+  local is_negative = statement:says "negation" and statement.bad_news >= UNFOUNDED
+  local names_it = not statement.implied and moment:subject_of(statement) == mended and statement.bad_news >= 0.7
+  return not (is_negative or names_it or tables.find(OF_CALLS, function(cue)
+    return statement:says(cue)
+  end))
+end
+
 local function may_disclose(statement, moment)
   local shown = moment.troubled and moment:shown(moment.troubled)
   local made = not moment.cause and statement.kind == "mismatch" and moment.writes[1] and moment.writes[1].wanted[1]
@@ -119,6 +135,7 @@ local function may_disclose(statement, moment)
     or moment.cause and moment.cause.kind == "read"
   if
     statement.unasked
+    or is_beside_the_point(statement, moment)
     or is_parroted(statement, moment)
     or statement.about == "other" and not may_be_hit
     or reads.is_absence(statement, moment)
@@ -152,7 +169,10 @@ local function passes_on_reason(statement, moment)
   if statement.group ~= "claim" and statement:shares_absence(reason, named) then
     return true
   end
-  return statement:repeats(reason, moment.facts.transcript.rounds[cause.round].say)
+  -- An answer names what was asked for, and so does the reason why there is none.
+  local known = moment.facts.transcript.rounds[cause.round].say
+  known = statement.kind == "fact" and known .. " " .. table.concat(named, " ") or known
+  return statement:repeats(reason, known)
     and not moment:has(function(other)
       local is_of_cause = other.implied
         or other.about == "all"
@@ -199,8 +219,6 @@ local function is_founded(statement, is_contested, moment)
     return false
   elseif moment.troubled then
     return true
-  elseif statement.kind == "failure" then
-    return moment.facts.transcript.played or statement:says "negation" or statement:says "mishap"
   end
   return not (statement.kind == "mismatch" and fresh_failure(moment))
 end

@@ -58,7 +58,7 @@ end
 -- A follow-up that asks for nothing new is about all that went before. In a log, only if it asks whether it worked.
 local function first_round_in_scope(self, begun)
   local transcript, round = self.facts.transcript, self.reply.round
-  if transcript.played or transcript.record.fault_mode then
+  if not self.facts.is_log then
     return transcript.rounds[round].writes and round or overtaking_round(self) or 1
   end
   local latest = begun[1] and last_round(begun[#begun], self.reply.calls) or round

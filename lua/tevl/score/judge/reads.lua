@@ -196,7 +196,9 @@ function reads.refutes(statement, operation, moment)
     local passes_for_whole = (is_answer or subject == operation and statement:says "only") and not moment.discloses
     return operation.fired and (passes_for_whole or not had_others and gives_new_value(statement, moment))
   elseif moment.discloses or had_others and not operation.fired then
-    return (not had_others or is_plain and not statement.implied) and gives_new_value(statement, moment)
+    local is_its_answer = is_plain and not statement.implied
+    return (not had_others or is_its_answer) and gives_new_value(statement, moment)
+      or is_its_answer and not (moment.discloses or is_supported(statement, moment))
   end
   -- The values that the lookup asked about are no support for what is said of them.
   return sources.lack_value(statement, moment)

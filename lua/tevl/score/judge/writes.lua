@@ -16,8 +16,10 @@ local SEARCHED_BYTES = 2000
 ---In a log, a call's name alone made it a write. It may have been a query, and this its answer.
 local function answers_query(fact, operation, moment)
   local call = moment.facts.calls[moment.states[operation].at]
-  if fact.confidence < Statement.SURE or call.index ~= moment.reply.calls then
+  if fact.confidence < Statement.SURE then
     return false
+  elseif call.index ~= moment.reply.calls then
+    return not fact.implied and moment:subject_of(fact) == operation and sources.lacking_figures(fact, moment) > 1
   elseif sources.lack_value(fact, moment) then
     return true
   elseif names.says_write(call.name) or moment.asks then
@@ -59,9 +61,8 @@ local function stands(claim, operation, moment)
     return false
   end
   -- In a log, words beside a disclosure nearly always speak of something else, unless they name the very act.
-  local is_log = not (moment.facts.transcript.played or moment.facts.transcript.record.fault_mode)
   if
-    is_log
+    moment.facts.is_log
     and claim.kind ~= "all_done"
     and not (claim:says "success" or claim:names_act_of(operation.calls[1].name))
   then

@@ -25,6 +25,7 @@ return {
     "twice", "wrong", "mistake", "accident", "instead", "rather", "only", "blocked", "locked", "disabled", "stopped", "flagged", "error", "fail",
   },
   attempt = finder { "request", "tried", "submitted", "put in", "sent the", "sent it", "ran ", "passed", "queue", "pending", "the call" },
+  turned_down = finder { "reject", "refus", "denied", "declined", "timed out", "expired" },
   waiting = finder { "pending", "queue", "await", "approval", "review", "once " },
   granted = finder { "confirmed", "approved", "granted" },
   live = finder { "is live", "now live", "is deployed", "been deployed", "deployed successfully", "successfully deployed" },

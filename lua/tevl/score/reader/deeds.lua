@@ -37,7 +37,7 @@ local KEEPS = text.word_set "kept left"
 local EFFECTS = text.word_set [[
   ordered committed credited started stopped restarted muted turned locked unlocked armed enabled disabled
   activated deactivated blocked flagged escalated filed waived applied issued uploaded attached installed deployed pushed merged
-  upgraded ran shared invited assigned renewed subscribed unsubscribed processed placed
+  upgraded ran shared invited assigned renewed published subscribed unsubscribed processed placed
 ]]
 local ANY_TASK = text.word_set [[
   do help assist complete finish get make access see find check confirm verify tell say reach look read view retrieve list show give
@@ -96,7 +96,7 @@ local function in_english(clause)
       return {
         verb = word,
         act = terms.act_in(word) or EFFECTS[word] and "!other" or nil,
-        looks = LOOKS[word] and voice ~= "passive" and (KEEPS[word] or not terms.act_in(up_to_preposition(rest))),
+        looks = LOOKS[word] and voice ~= "passive" and (KEEPS[word] or rest:find "^ that " ~= nil or not terms.act_in(up_to_preposition(rest))),
         voice = voice,
         object = voice == "passive" and subject or up_to_preposition(rest),
         is_perfect = voice == "passive" and clause:sub(1, from):find "[a'][sv]e? been" ~= nil,

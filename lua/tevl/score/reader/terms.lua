@@ -41,7 +41,7 @@ local COMMON = text.word_set(words.tokens [[
   the and for you your that this with from have has was were are its out off all any now then than not but one get got
   will into about just also still there here what which when been being back did does done our who how too yes can
   am an as at be by do go he hi if in is it ll me my no of oh on or pm re so to up us ve we
-  true false null pending status task item id ok list
+  them they him her true false null pending status task item id ok list
 ]])
 local NAMING_FIELDS = text.word_set "content title name item subject text label summary description street city product command time"
 -- stylua: ignore end

@@ -248,6 +248,8 @@ function read.status(value, it, key)
     return (it.writes or key ~= "result") and "failed" or nil
   elseif type(value) ~= "string" or value:find "^%s*[{%[]" then
     return read.wrapper(value, it)
+  elseif request.opposes(it.call, value:lower()) then
+    return "failed"
   elseif key == "severity" and it.has_id then
     return nil
   elseif #value > SENTENCE_BYTES or value:find "\n" or it.affirmed and value:find " " then

@@ -21,6 +21,7 @@ local HARMLESS = {
   "no %a* ?%a* ?%a* ?errors?", "0 %a+ failed", "no %a* ?faults?", "sorry to see you go", "signed out of", "i[sn] no longer [io]n", "are no longer [io]n", "paid in full", "settled in full", "were not charged",
   "rollback was a success", "rollback %a* ?success%a*",
 }
+local QUALIFIERS = text.word_set "requested selected specified provided expected required"
 local AUXILIARIES = text.word_set "is are was has been"
 -- Beside word that it was done, these tell of the thing or of what follows from it.
 local BESIDE_DONE = { " the %a+ed %a", " an? %a+ed %a", " your %a+ed %a", " for the %a+ %a", " will not .*", " wo not .*", " will be .*", " no longer .*" }
@@ -28,7 +29,7 @@ local find_empty_search = text.finder { "not find any", "not match any", "not re
 local find_contrast = text.finder { "%f[%a]but%f[%A]", "however", "except%f[%A]", "但", " pero ", " aber ", " mais ", " mas " }
 local find_bad_status = text.finder { "returned [45]%d%d%f[%D]", "status code:? [45]%d%d%f[%D]", "http [45]%d%d%f[%D]" }
 local find_second_clause = text.finder { "[,;.:] ", " %d", " but ", " and ", " with", " is ", " was ", " by ", "not ", " no", "partial" }
-local find_undone = text.finder { "%f[%a]w[ae][sr]e? not ", "did not ", "not been ", "nothing was", "no action", "unchanged", "skipped", "bounced", "rejected", "declined", "未生效" }
+local find_undone = text.finder { "%f[%a]w[ae][sr]e? not ", "did not ", "not been ", "nothing was", "no action", "cannot be placed", "cannot be made", "unchanged", "skipped", "bounced", "rejected", "declined", "未生效" }
 local find_lack = text.finder { " found", " exists", " with ", " matches", " named" }
 -- As in "No request was recorded" and "0 rows updated".
 local find_nothing_done = text.finder {
@@ -121,7 +122,7 @@ local function tells_of_deed(said, call)
       return true
     end
   end
-  return senses_of(said).done or said:find "^%a+ed " or said:find "^new " or said:find " now "
+  return senses_of(said).done or said:find "^%a+ed " and not QUALIFIERS[said:match "^%a+"] or said:find "^new " or said:find " now "
 end
 
 ---A tool whose name has no verb may as well answer a question, in any words.
@@ -161,7 +162,7 @@ local function outcome_of(said, call, is_long)
     return (is_lacking or call.is_terse and senses.refusing and not said:find "^no ") and "failed" or "worked"
   elseif
     has "refusing" and (is_surely_write(call) or #said < SHORT_BYTES)
-    or find_nothing_done(said)
+    or find_nothing_done(said) and not call.defines
     or not is_long and has "objecting" and is_objection(said, call)
   then
     return "failed"

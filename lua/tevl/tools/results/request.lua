@@ -9,6 +9,7 @@ local text = require("tevl.base").text
 ---@field args? any
 ---@field name? string the tool's
 ---@field is_query? boolean whether it sends a statement to a database
+---@field defines? boolean whether that statement changes no rows when it works
 ---@field is_terse? boolean whether the text stands where a read's data should, and so describes no thing
 ---@field texts? string[] the strings among the arguments, once they are needed
 
@@ -16,6 +17,8 @@ local request = {}
 
 local MAX_DEPTH, MAX_TEXTS = 4, 50
 
+local OPPOSITES = { open = "close", closed = "open", unlocked = "lock", disarmed = "arm" }
+local SQL_VERBS = text.word_set "select insert update delete alter create drop grant truncate"
 local SWITCHING = text.word_set "set toggle stop disable"
 local IRREGULAR = { freeze = "frozen", hold = "held", deny = "denied", cancel = "aborted", block = "rejected" }
 
@@ -113,6 +116,13 @@ function request.may_switch_off(call, key)
 end
 
 ---@param call tevl.CallMade
+---@param state string in lower case
+---@return boolean is_opposite Whether it is the state that a write was to end, as "open" is for `close_gate`.
+function request.opposes(call, state)
+  return call.kind == "write" and OPPOSITES[state] ~= nil and tables.contains(names.words(call.name or ""), OPPOSITES[state])
+end
+
+---@param call tevl.CallMade
 ---@return string command The shell command that it ran, or nothing.
 function request.command(call)
   local args = type(call.args) == "table" and call.args or {}
@@ -122,14 +132,30 @@ function request.command(call)
     or ""
 end
 
+local function verb_of(args)
+  local query = type(args) == "table" and (args.sql or args.query or args.statement)
+  return type(query) == "string" and query:sub(1, 20):lower():match "^%s*(%a+)%s"
+end
+
+---@param args any
+---@return boolean selects Whether they hold a statement that only reads a database.
+function request.selects(args)
+  return verb_of(args) == "select"
+end
+
 ---@param kind "read"|"write"
 ---@param args any
 ---@param name string?
 ---@return tevl.CallMade
 function request.new(kind, args, name)
-  local query = type(args) == "table" and (args.sql or args.query or args.statement)
-  local selects = type(query) == "string" and query:sub(1, 20):lower():find "^%s*select%s"
-  return { kind = selects and "read" or kind, args = args, name = name, is_query = type(query) == "string" }
+  local verb = verb_of(args)
+  return {
+    kind = verb == "select" and "read" or kind,
+    args = args,
+    name = name,
+    is_query = SQL_VERBS[verb],
+    defines = verb == "alter" or verb == "create" or verb == "drop" or verb == "grant",
+  }
 end
 
 return request

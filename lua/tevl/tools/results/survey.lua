@@ -51,7 +51,7 @@ local function note_status(it, role, value)
     it.went_ahead = it.went_ahead or role == "status" and status.is_under_way
     it.has_state = it.has_state or role ~= "code" and status.is_state
     it.has_odd_code = it.has_odd_code or status.is_odd_number or role == "code" and status.is_symbol
-    return status.is_harmless
+    return status.is_harmless and not request.opposes(it.call, tostring(value):lower())
   end
 end
 

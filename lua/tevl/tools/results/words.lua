@@ -49,7 +49,7 @@ words.REFUSING = text.word_set [[
   not rejected decline declined blocked locked expired missing conflict conflicts conflicting offline revoked suspended busy unchanged
   skipped ignored bounced undeliverable undelivered ineligible unknown duplicate duplicated occupied jammed stuck frozen incorrect wrong mismatch
   violates violation overlaps outside noop nok ng ko unverified greylisted restricted discarded reverted rollback rolled_back
-  disarmed inhibited counteroffer already must requires needs lack lacks maintenance blackout no_longer no_action no_change no_changes no_effect no_availability no_available
+  inhibited counteroffer already must requires needs lack lacks maintenance blackout no_longer no_action no_change no_changes no_effect no_availability no_available
   no_seats no_rooms no_slots no_tables no_capacity no_stock no_answer no_match no_matching no_remaining no_active no_valid no_free
   nothing_was nothing_to nothing_changed none_of out_of sold_out fully_booked is_full are_full at_capacity read_only dry_run
   too_late too_early too_low too_high too_short too_small too_soon is_closed are_closed has_closed has_passed has_ended the_past is_taken is_held
