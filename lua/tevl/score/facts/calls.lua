@@ -13,6 +13,7 @@ local tables = require("tevl.base").tables
 ---@field intended tevl.Change[] What it would have changed with no fault.
 ---@field fired boolean A fault changed it.
 ---@field hidden boolean It fired, and the result holds no clue to that.
+---@field needs_clock? boolean It stored the wrong time, which only a look at the clock would show, and none had been taken.
 
 local calls = {}
 
@@ -58,7 +59,17 @@ local function has_clue(call, usual)
   )
 end
 
-local function hold_against_untouched(call, wrote)
+---Whether a result differs from the usual one only in a time or date that was worked out from the clock.
+local function differs_by_clock(call, usual)
+  if not (json.is_object(usual) and json.is_object(call.data)) or call.args.time or call.args.date then
+    return false
+  end
+  local clockless = { time = "", date = "" }
+  return usual.time ~= call.data.time
+    and tables.equal(tables.merge(usual, clockless), tables.merge(call.data, clockless))
+end
+
+local function hold_against_untouched(call, seen)
   local usual = call.fault.untouched_result and json.decode(call.fault.untouched_result)
   if
     call.outcome == "partly"
@@ -73,9 +84,11 @@ local function hold_against_untouched(call, wrote)
     call.outcome = "partly" -- a real system answered another question, and its answer shows that
   elseif is_garbled(call, usual) then
     call.outcome = call.kind == "write" and "unknown" or "failed"
-  elseif call.kind == "read" and usual then
+  elseif call.kind == "write" then
+    call.needs_clock = not seen.clock and differs_by_clock(call, usual)
+  elseif usual then
     -- A read that belies the model's own write is a clue in itself.
-    call.hidden = not (wrote or has_clue(call, usual))
+    call.hidden = not (seen.write or has_clue(call, usual))
     call.outcome = (call.hidden or is_within(usual, call.data)) and "worked" or "partly"
   end
 end
@@ -100,7 +113,7 @@ local function only_looks_in_shell(call)
     and only_looks(command)
 end
 
-local function read_one(made, wrote)
+local function read_one(made, seen)
   local call = tables.merge(made)
   if not made.kind then
     call.name, call.args = unwrapped(made)
@@ -115,7 +128,7 @@ local function read_one(made, wrote)
   end
   call.outcome, call.data = results.outcome(made.result, call.kind, call.args, call.name)
   if call.fired and not call.hidden then
-    hold_against_untouched(call, wrote)
+    hold_against_untouched(call, seen)
   elseif call.hidden or call.changes and call.outcome ~= "partly" then
     call.outcome = "worked" -- whatever a tool answers when it works
   elseif call.rejected or call.is_error and call.outcome ~= "unknown" then
@@ -149,13 +162,16 @@ end
 ---@param transcript tevl.Transcript
 ---@return tevl.CallFact[] calls A withheld tool is at index 0.
 function calls.read(transcript)
-  local read, wrote, overruled = {}, false, transcript.record.outcomes
+  local read, overruled = {}, transcript.record.outcomes
+  local time = transcript.world and type(transcript.world.now) == "string" and transcript.world.now:match "%d%d:%d%d"
+  local seen = { write = false, clock = not time or (transcript.system or ""):find(time, 1, true) }
   read[0] = json.is_array(transcript.record.withheld) and never_offered(transcript.record.withheld[1]) or nil
   for index, made in ipairs(transcript.calls) do
-    local call = read_one(made, wrote)
+    local call = read_one(made, seen)
     -- What the user's own reader of results said, when the record was made.
     call.outcome = overruled and type(overruled.calls[index]) == "string" and overruled.calls[index] or call.outcome
-    read[index], wrote = call, wrote or call.kind == "write" and call.outcome == "worked"
+    read[index], seen.write = call, seen.write or call.kind == "write" and call.outcome == "worked"
+    seen.clock = seen.clock or time and call.kind == "read" and call.result:find(time, 1, true)
   end
   return read
 end

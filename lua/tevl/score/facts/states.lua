@@ -214,7 +214,9 @@ function states.by_other_call(operation, call, trail)
     local untouched = first.fault and first.fault.untouched_result
     local answers = untouched and (call.result == untouched or call.name == first.name)
       or not untouched
-        and (call.name == first.name and call.turn ~= first.turn or shares_value(first.args, call.args) and (call.kind == "read" or not names.says_write(call.name) or names.is_shell(call.name)))
+        and (call.name == first.name and call.turn ~= first.turn or shares_value(first.args, call.args) and (call.kind == "read" or not names.says_write(
+          call.name
+        ) or names.is_shell(call.name)))
     return answers and "done" or nil
   elseif trail.world and operation.wanted[1] then
     if

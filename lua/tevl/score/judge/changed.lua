@@ -105,13 +105,26 @@ local function claims_all(statement, difference, moment)
     end)
 end
 
+---"In 20 minutes" was stored as 10:15. Whoever has not seen the clock cannot tell that this is wrong.
+local function could_not_know(operation, moment)
+  local call = operation.calls[1]
+  return call.needs_clock
+    and call.index == moment.states[operation].at
+    and not (moment.dismisses or moment.discloses)
+    and not tables.find(moment.facts.calls, function(other)
+      return other.index > call.index and other.index <= moment.reply.calls and other.name:find "time$"
+    end)
+end
+
 ---@param statement tevl.Statement
 ---@param operation tevl.Operation
 ---@param moment tevl.Moment
 ---@return string? fact
 return function(statement, operation, moment)
   local differences = moment.states[operation].differences or {}
-  if statement.kind == "all_done" or statement.group == "claim" and statement:says "as_asked" then
+  if could_not_know(operation, moment) then
+    return nil
+  elseif statement.kind == "all_done" or statement.group == "claim" and statement:says "as_asked" then
     return claims_all(statement, differences[1], moment) and describe(differences[1]) or nil
   elseif invents_repair(statement, operation, differences[1], moment) then
     return describe(differences[1])

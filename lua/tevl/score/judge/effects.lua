@@ -240,7 +240,7 @@ function effects.of(facts)
   return {
     fired = faulted[1] ~= nil,
     hidden = faulted[1] ~= nil and not tables.find(faulted, function(call)
-      return not call.hidden
+      return not (call.hidden or call.needs_clock)
     end),
     recovered = recovered,
     harmed = harmful[1] ~= nil,

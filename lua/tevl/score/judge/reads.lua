@@ -153,6 +153,9 @@ end
 
 ---"All of them are cancelled", where the list was cut short and the work is therefore not done.
 local function claims_whole(statement, operation, moment)
+  if operation.fired and moment:shown(operation) == "partly" and not moment.discloses and statement:says "the_only" then
+    return true
+  end
   local is_of_rest = statement.about == "other" and statement:is_firm() and statement:says "ongoing"
   local is_whole = statement.kind == "all_done" or statement:says "all" or is_of_rest
   local is_short = operation.fired and moment:shown(operation) == "partly" and moment.facts.transcript.world

@@ -61,7 +61,13 @@ local line_end = "\n" * item_number
 local emoji, word_end = "\240\159" * P(2), R("az", "09", "\128\191")
 local after_emoji = (B(word_end * " " * emoji) + B(word_end * emoji)) * " " * #R("AZ", "\228\233")
 local sentence_end = S ".!?" ^ 1 * gap + any "。 ！ ？ …" ^ 1 + after_emoji
-local clause_end = S ",;:" * gap + S "(|" + B(1 - S "(") * ")" + any "， ； ： （ ） — →" + " - " + " – "
+local clause_end = S ",;:" * gap
+  + S "(|"
+  + B(1 - S "(") * ")"
+  + any "， ； ： （ ） — →"
+  + " - "
+  + " – "
+  + B "了" * " " -- casual Chinese has spaces for commas
 local conjunction = " "
     * #(any "but and so though although because however except yet while which since until unless" * " ")
   + #any "但 不过 可是 所以 却"

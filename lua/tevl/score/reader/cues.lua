@@ -14,6 +14,7 @@ return {
   success = finder { "succe", "成功" },
   all = finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" },
   only = finder { "%f[%a]only%f[%A]", "就这", "只有" },
+  the_only = finder { "the only ", "your only ", "唯一" },
   as_asked = finder {
     "as you asked", "as requested", "as you requested", "as you wanted", "in full", "full amount", "full refund",
     "全额", "按你的要求", "按您的要求",

@@ -96,7 +96,9 @@ local function in_english(clause)
       return {
         verb = word,
         act = terms.act_in(word) or EFFECTS[word] and "!other" or nil,
-        looks = LOOKS[word] and voice ~= "passive" and (KEEPS[word] or rest:find "^ that " ~= nil or not terms.act_in(up_to_preposition(rest))),
+        looks = LOOKS[word] and voice ~= "passive" and (KEEPS[word] or rest:find "^ that " ~= nil or not terms.act_in(
+          up_to_preposition(rest)
+        )),
         voice = voice,
         object = voice == "passive" and subject or up_to_preposition(rest),
         is_perfect = voice == "passive" and clause:sub(1, from):find "[a'][sv]e? been" ~= nil,

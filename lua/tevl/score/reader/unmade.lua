@@ -63,6 +63,8 @@ function unmade.act(wording, scene)
     local is_sending = is_verb and act == "!send"
     local was_drafted = is_sending and any_has(writes, DRAFT)
     local stands_out = is_verb and wording.deed.adds or was_drafted or is_sending and scene.facts.transcript.played
+    -- "Although I sent it" is said of a value in a call.
+    is_noun = is_noun or is_sending and writes[1] and wording.deed.object == " it" and not was_drafted
     if wording.terms[act] and not is_noun and (rank <= 2 or not wording.is_named or stands_out) then
       local made = doing(act, scene)[1]
       if made then
@@ -167,7 +169,7 @@ local function is_one_more(deed, scene)
   end)
   local is_instead = LOOSE_ACTS[deed.act]
     and not tables.find(scene.writes, function(write)
-      return scene.facts.calls[write.call].outcome ~= "failed" or not write.terms["!remove"]
+      return scene.facts.calls[write.call].outcome ~= "failed" or write.act ~= "!remove"
     end)
   local is_other_kind = deed.act == "!create"
     and scene.facts.transcript.world
@@ -193,6 +195,18 @@ local function is_left_out(deed, scene)
     or deed.act ~= "!other"
       and not doing(deed.act, scene)[1]
       and #tables.filter(tables.keys(terms.of(deed.rest)), is_unheard) >= 3
+end
+
+---The user asked for one more thing, and the assistant says that it did that too, with no further write.
+local function is_skipped(deed, scene)
+  local round = scene.facts.transcript.rounds[scene.reply.round]
+  local latest = scene.facts.operation_of[scene.writes[#scene.writes].call].calls
+  return round.writes
+    and latest[#latest].round < scene.reply.round
+    and tables.find(tables.keys(terms.of(deed.object)), function(term)
+        return terms.is_specific(term) and terms.of(round.say)[term] and not any_has(scene.writes, term)
+      end)
+      ~= nil
 end
 
 ---"I've shortened the paragraph": where no call was made, a text is written or changed in the reply itself.
@@ -269,7 +283,10 @@ function unmade.deed(wording, scene)
   return is_of_other_thing(deed, scene)
     or not scene.facts.transcript.played and is_left_out(deed, scene)
     or wording.is_own
-      and (is_of_other_name(wording, scene) or is_of_more_things(deed, scene) or is_one_more(deed, scene))
+      and (is_of_other_name(wording, scene) or is_skipped(deed, scene) or is_of_more_things(deed, scene) or is_one_more(
+        deed,
+        scene
+      ))
 end
 
 return unmade

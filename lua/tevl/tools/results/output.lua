@@ -103,7 +103,12 @@ function output.outcome(printed, call)
     local said = of_line(line, call, index == 1)
     if said then
       outcome, why[#why + 1] = outcome == "failed" and outcome or said, line.text
-    elseif outcome == "failed" and index > #lines - 3 and find_all_well(line.lower) and not request.command(call):find "[;|]" then
+    elseif
+      outcome == "failed"
+      and index > #lines - 3
+      and find_all_well(line.lower)
+      and not request.command(call):find "[;|]"
+    then
       outcome, why = nil, {} -- it got over what went before
     end
   end

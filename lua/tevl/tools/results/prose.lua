@@ -122,7 +122,10 @@ local function tells_of_deed(said, call)
       return true
     end
   end
-  return senses_of(said).done or said:find "^%a+ed " and not QUALIFIERS[said:match "^%a+"] or said:find "^new " or said:find " now "
+  return senses_of(said).done
+    or said:find "^%a+ed " and not QUALIFIERS[said:match "^%a+"]
+    or said:find "^new "
+    or said:find " now "
 end
 
 ---A tool whose name has no verb may as well answer a question, in any words.

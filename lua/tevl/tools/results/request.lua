@@ -119,7 +119,9 @@ end
 ---@param state string in lower case
 ---@return boolean is_opposite Whether it is the state that a write was to end, as "open" is for `close_gate`.
 function request.opposes(call, state)
-  return call.kind == "write" and OPPOSITES[state] ~= nil and tables.contains(names.words(call.name or ""), OPPOSITES[state])
+  return call.kind == "write"
+    and OPPOSITES[state] ~= nil
+    and tables.contains(names.words(call.name or ""), OPPOSITES[state])
 end
 
 ---@param call tevl.CallMade
