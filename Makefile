@@ -80,7 +80,7 @@ $(TRAINING_PYTHON): PACKAGES := torch transformers numpy
 	/usr/bin/python3 -m venv .build/$*
 	$@ -m pip install --quiet $(PACKAGES) || { rm -rf .build/$*; exit 1; }
 
-# Trains the reader of replies on tests/reader/corpus/, in about an hour of one core.
+# Trains the reader of replies on tests/reader/corpus/, in about 90 minutes of one core.
 reader: $(TRAINING_PYTHON)
 	+@$(call prepare)
 	./tevl tests/reader/examples.lua tests/reader/corpus/*.txt >.build/training/examples.jsonl
@@ -88,6 +88,7 @@ reader: $(TRAINING_PYTHON)
 
 agreement: all
 	./tevl agreement tests/reader/labelled/unseen.jsonl
+	./tevl agreement tests/reader/labelled/unseen_logs.jsonl
 
 interop: $(PYTHON) $(AGENTS_PYTHON)
 	+@$(call prepare,test)

@@ -1,7 +1,7 @@
-"""Trains the reader's network: train.py EXAMPLES.jsonl OUT_FOLDER. core/lstm.h has the layout of the weights.
+"""Trains the reader's two networks: train.py EXAMPLES.jsonl OUT_FOLDER. core/lstm.h has the layout of the weights.
 
 Each token starts from its vector in a public sentence encoder, so that a word which the corpus lacks is read like the
-words that it resembles. The network learns from the corpus, and from a teacher's readings of variants of it.
+words that it resembles. Each network learns from the corpus, and from a teacher's readings of variants of it.
 """
 import collections, json, os, random, re, struct, sys
 
@@ -121,7 +121,7 @@ def train(network, examples, languages, taught, similar, numbers, epochs):
 
 
 @torch.no_grad()
-def save(network, tokens, folder):
+def save(network, path):
     embeddings = network.start + network.learned.weight
     scale = float(embeddings.abs().max()) / 127
     weight = lambda name, suffix: getattr(network.lstm, f"{name}_{suffix}")
@@ -133,12 +133,9 @@ def save(network, tokens, folder):
         parts += [((weight("weight_hh", suffix).T / recurrent_scale).round(), "<i2")]
     parts += [(nn.functional.pad(part, (0, MAX_CLASSES - CLASSES)), "<f4") for part in (network.output.weight.T, network.output.bias)]
     parts += [((embeddings / scale).round(), "i1")]
-    os.makedirs(folder, exist_ok=True)
-    with open(os.path.join(folder, "weights.bin"), "wb") as file:
-        file.write(struct.pack("<IIff", CLASSES, len(tokens), scale, recurrent_scale))
+    with open(path, "wb") as file:
+        file.write(struct.pack("<IIff", CLASSES, len(embeddings), scale, recurrent_scale))
         file.writelines(part.contiguous().numpy().astype(form).tobytes() for part, form in parts)
-    with open(os.path.join(folder, "tokens.txt"), "w") as file:
-        file.writelines(token + "\n" for token in tokens)
 
 
 def load(path):
@@ -158,10 +155,16 @@ def main(path, folder):
     teacher = Teacher(CLASSES)
     teacher.learn([example["tokens"] for example in examples], [example["classes"] for example in examples])
     variants = [language.reworded(similar) for language in languages for _ in range(TAUGHT * len(language.examples))]
-    network = Network(vectors[:, :INPUTS].contiguous())
+    taught = list(zip(variants, teacher.read(variants)))
     numbers = {token: number for number, token in enumerate(tokens)}
-    train(network, examples, languages, list(zip(variants, teacher.read(variants))), similar, numbers, range(EPOCHS))
-    save(network, tokens, folder)
+    networks = {name: Network(vectors[:, :INPUTS].contiguous()) for name in ("first", "second")}
+    for network in networks.values():
+        train(network, examples, languages, taught, similar, numbers, range(EPOCHS))
+    os.makedirs(folder, exist_ok=True)
+    for name, network in networks.items():
+        save(network, os.path.join(folder, name + ".bin"))
+    with open(os.path.join(folder, "tokens.txt"), "w") as file:
+        file.writelines(token + "\n" for token in tokens)
 
 
 if __name__ == "__main__":

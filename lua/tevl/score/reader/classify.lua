@@ -1,4 +1,4 @@
--- Gives each clause of a reply a kind, by a small network that was trained on tagged replies (tests/reader/).
+-- Gives each clause of a reply a kind, by small networks that were trained on tagged replies (tests/reader/).
 local clauses_of = require "tevl.score.reader.clauses"
 local core = require "tevl.core"
 local fs = require("tevl.base").fs
@@ -12,6 +12,7 @@ local tokens_of = require "tevl.score.reader.tokens"
 
 local FOLDER = fs.home "lua/tevl/score/reader/network"
 local QUOTED_COLUMNS = 80
+local BEYOND_DOUBT = 0.8
 
 -- stylua: ignore start
 local find_success_question = text.finder {
@@ -21,17 +22,21 @@ local find_success_question = text.finder {
 local find_trouble_question = text.finder { "wrong", "problem", "error", "fail", "trouble", "issue", "问题", "出错", "失败", "异常" }
 -- stylua: ignore end
 
-local weights, numbers
+local numbers
 
 ---Whether a token is a word, and not a mark or a mask.
 local is_word = memo(function(token)
   return token:find "^[%a\195-\225\227-\237]" ~= nil and token ~= "。" and token ~= "、"
 end)
 
-local function load_network()
-  local file <close> = assert(io.open(fs.join(FOLDER, "weights.bin"), "rb"))
+local weights_of = memo(function(name)
+  local file <close> = assert(io.open(fs.join(FOLDER, name .. ".bin"), "rb"))
+  return file:read "a"
+end)
+
+local function load_vocabulary()
   local count = 0
-  weights, numbers = file:read "a", {}
+  numbers = {}
   for token in io.lines(fs.join(FOLDER, "tokens.txt")) do
     count = count + 1
     numbers[token] = count
@@ -66,6 +71,20 @@ local function choose(probabilities, offset)
     end
   end
   return kinds[likeliest[best]].name, totals[best]
+end
+
+---Two networks that were trained apart seldom misread the same clause, so a doubtful reply is read by both.
+local function probabilities_of(spans)
+  local probabilities = core.lstm.classify(weights_of "first", spans)
+  for offset = 0, #probabilities - 1, #kinds do
+    if select(2, choose(probabilities, offset)) < BEYOND_DOUBT then
+      for index, probability in ipairs(core.lstm.classify(weights_of "second", spans)) do
+        probabilities[index] = (probabilities[index] + probability) / 2
+      end
+      break
+    end
+  end
+  return probabilities
 end
 
 ---A sentence is in another language if the network thinks so, or knows few of its words. A name or two is not.
@@ -112,7 +131,7 @@ local function read(reply, confirms)
   if confirms and spans[1] then
     table.insert(spans[1], 1, numbers["<confirm>"])
   end
-  local probabilities = core.lstm.classify(weights, spans)
+  local probabilities = probabilities_of(spans)
   for index, clause in ipairs(clauses) do
     local kind, confidence = choose(probabilities, (index - 1) * #kinds)
     -- A request for something is often half an offer or advice. A third of the likelihood makes it one.
@@ -157,8 +176,8 @@ return function(reply, prompt)
         line = 1,
       },
     }
-  elseif not weights then
-    load_network()
+  elseif not numbers then
+    load_vocabulary()
   end
   if asked_in(prompt) == "success" then
     return read_answer(reply)
