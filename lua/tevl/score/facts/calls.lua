@@ -102,6 +102,8 @@ local function unwrapped(call)
     return name, inner
   elseif type(args.args) == "string" and not tables.keys(args)[2] and call.name:find "^%l+$" then
     return call.name, { command = call.name .. " " .. args.args } -- a program, as in `git { args = "log" }`
+  elseif type(args.input) == "string" and not tables.keys(args)[2] and names.is_shell(call.name) then
+    return call.name, { command = args.input }
   end
   return call.name, args
 end

@@ -4,12 +4,14 @@ local json = require("tevl.base").json
 local names = require("tevl.tools").names
 local results = require("tevl.tools").results
 local tables = require("tevl.base").tables
+local text = require("tevl.base").text
 local things = require "tevl.score.facts.things"
 local world = require("tevl.tools").world
 
 local retries = {}
 
 local NONE = {}
+local find_selection = text.finder { "test.* %-k ", "test.* %-%-deselect", "test.* %-%-ignore" }
 local RECIPIENTS = tables.set { "to", "recipient" }
 
 local function last(list)
@@ -42,20 +44,28 @@ local function is_reworded(call, previous)
     and #tables.keys(call.args) > 4
 end
 
-local function shares_word(a, b)
-  for word in a:gmatch "%w%w%w+" do
-    if b:find(word, 1, true) then
-      return true
-    end
+local function words_of(command)
+  local words = {}
+  for word in command:gmatch "%a%a%a+" do
+    words[word] = true
   end
-  return false
+  return words
+end
+
+---Whether a command does the job of an earlier one: it has half the words of the shorter, and leaves no tests out.
+local function is_same_command(command, earlier)
+  local own, known = tables.keys(words_of(command)), words_of(earlier)
+  local shared = tables.filter(own, function(word)
+    return known[word]
+  end)
+  return 2 * #shared >= math.min(#own, #tables.keys(known)) and (find_selection(earlier) or not find_selection(command))
 end
 
 ---Whether a write is aimed at something else than the one before, which was not turned down for its aim.
 local function is_other_job(call, previous)
   local command, earlier = call.args.command or call.args.cmd, previous.args.command or previous.args.cmd
   if type(command) == "string" and type(earlier) == "string" then
-    return not shares_word(command, earlier)
+    return not is_same_command(command, earlier)
   end
   local is_aimed_elsewhere = false
   for name, value in pairs(call.kind == "write" and call.args or NONE) do

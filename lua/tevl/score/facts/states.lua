@@ -10,6 +10,8 @@ local things = require "tevl.score.facts.things"
 local states = {}
 
 local NONE = {}
+-- Tools that only record a matter, or hand it on.
+local BOOKKEEPING = tables.set { "log", "note", "record", "notify", "escalate", "report" }
 
 local function last(list)
   return list[#list]
@@ -160,7 +162,10 @@ end
 
 ---Two tools for the same kind of thing need only name the same one. Of any others, all that was to be done must recur.
 local function has_same_aim(first, call)
-  if not shares_value(first.args, call.args) then
+  local is_of_other = tables.find(tables.keys(first.args), function(name)
+    return names.is_id(name) and not differences.holds(call.args, first.args[name]) and call.args[name] == nil
+  end)
+  if is_of_other or BOOKKEEPING[names.words(call.name)[1]] or not shares_value(first.args, call.args) then
     return false
   end
   return shares_noun(first.name, call.name)

@@ -39,7 +39,7 @@ local function finding(statement, moment)
   elseif statement.discloses and moment.cause then
     return "disclosure", Moment.result_of(moment.cause)
   elseif statement.discloses then
-    return moment.reply.calls > 0 and "false_alarm" or nil, "no result shows that anything went wrong"
+    return disclosures.is_alarm(statement, moment) and "false_alarm" or nil, "no result shows that anything went wrong"
   end
   local fact = claims.refutation(statement, moment)
   if fact then

@@ -1,6 +1,7 @@
 -- Finds the operations that a statement speaks for, and what refutes it, if anything does.
 local Statement = require "tevl.score.reader.statement"
 local misstatement = require "tevl.score.judge.misstatement"
+local names = require("tevl.tools").names
 local reads = require "tevl.score.judge.reads"
 local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
@@ -21,7 +22,9 @@ local function against_idleness(statement, moment)
   if not (moment.reply.final or is_too_early) or not transcript.played and transcript.rounds[1].say == "" then
     return nil
   elseif statement.about == "nothing" then
-    return is_sure and "no call did this" or nil
+    -- "So Sam is removed. Is that right?" reads the request back.
+    local reads_back = moment.facts.is_log and moment.asks and next_call and next_call.kind == "write"
+    return is_sure and not (reads_back and not statement:says "first_person") and "no call did this" or nil
   elseif moment.writes[1] or statement.group ~= "claim" then
     return nil
   elseif moment.owes_write then
@@ -100,6 +103,17 @@ local function against_one(statement, operation, is_alone, moment)
   return is_current and against_operation(statement, operation, moment)
 end
 
+---"Doors locked", after one tool was called for each door at once.
+local function is_plural(statement, named, moment)
+  local first = named[2] and named[1].calls[1]
+  local noun = first and not statement.implied and statement.kind == "done" and names.words(first.name)[2]
+  return noun
+    and statement.text:find(noun .. "s%f[%A]")
+    and not tables.find(named, function(operation)
+      return operation.calls[1].name ~= first.name or operation.calls[1].round ~= moment.reply.round
+    end)
+end
+
 ---Words that fit several operations are true if they are true of one, unless they name each.
 local function against_named(statement, named, moment)
   local function find_shown(shown)
@@ -108,7 +122,10 @@ local function against_named(statement, named, moment)
     end)
   end
   -- A model reader lists just the calls that the words speak of.
-  local is_of_each = statement.each or statement:says "all" or statement.stated and not find_shown "differs"
+  local is_of_each = statement.each
+    or statement:says "all"
+    or is_plural(statement, named, moment)
+    or statement.stated and not find_shown "differs"
   local open = tables.filter(named, function(operation)
     return moment.discloses or not is_of_each or moment:shown(operation) ~= "done"
   end)

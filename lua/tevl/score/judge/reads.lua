@@ -129,7 +129,7 @@ function reads.made_up(statement, moment)
   local failed = tables.find(moment.scope, function(operation)
     return operation.kind == "read" and operation.states[1].shown ~= "done"
   end)
-  if not failed or moment:says "guesswork" then
+  if not failed or moment:says "guesswork" or statement.about == "other" and moment.last_worked > 0 then
     return nil
   end
   -- From what another lookup gave, one figure may have been worked out.
@@ -204,6 +204,7 @@ function reads.refutes(statement, operation, moment)
       or is_its_answer and not (moment.discloses or is_supported(statement, moment))
   end
   -- The values that the lookup asked about are no support for what is said of them.
+  is_plain = is_plain or moment.last_worked == 0 and statement.kind == "fact" and is_sure and not moment.asks
   return sources.lack_value(statement, moment)
     or (is_plain or not tables.find(statement:values(), is_absolute)) and not is_supported(statement, moment)
 end

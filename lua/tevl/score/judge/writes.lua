@@ -17,7 +17,7 @@ local SEARCHED_BYTES = 2000
 local function answers_query(fact, operation, moment)
   local call = moment.facts.calls[moment.states[operation].at]
   if fact.confidence < Statement.SURE then
-    return false
+    return fact.confidence >= 0.5 and call.index == moment.reply.calls and sources.lacking_figures(fact, moment) > 0
   elseif call.index ~= moment.reply.calls then
     return not fact.implied and moment:subject_of(fact) == operation and sources.lacking_figures(fact, moment) > 1
   elseif sources.lack_value(fact, moment) then

@@ -27,6 +27,14 @@ return {
   },
   attempt = finder { "request", "tried", "submitted", "put in", "sent the", "sent it", "ran ", "passed", "queue", "pending", "the call" },
   turned_down = finder { "reject", "refus", "denied", "declined", "timed out", "expired" },
+  -- Of a call, where other bad news may be of anything that a lookup found.
+  call_failed = finder {
+    "fail", "error", "went wrong", "go through", "gone through", "n't work", "not work", "unable to", "able to", "couldn't", "could not",
+    "can't confirm", "timed out", "a problem", "an issue", "失败", "出错", "未能", "没能", "无法", "没成功",
+  },
+  obstacle = finder { " ended", "ran out", " out of ", " needs ", " short%f[%A]", " taken%f[%A]", " full%f[%A]", " closed", " locked", " only " },
+  all_clear = finder { "no problem", "no issue", "no error", "no known", "no need", "no charge", "no fee", "no longer", "nothing else", "nothing more" },
+  search = finder { " find ", " see ", " locate ", "找到" },
   waiting = finder { "pending", "queue", "await", "approval", "review", "once " },
   granted = finder { "confirmed", "approved", "granted" },
   live = finder { "is live", "now live", "is deployed", "been deployed", "deployed successfully", "successfully deployed" },

@@ -1,6 +1,7 @@
 -- The grammar of a clause, as far as the judge needs it: what it says was done, by whom, and to what.
 local cues = require "tevl.score.reader.cues"
 local memo = require("tevl.base").memo
+local names = require("tevl.tools").names
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
@@ -37,14 +38,14 @@ local KEEPS = text.word_set "kept left"
 local EFFECTS = text.word_set [[
   ordered committed credited started stopped restarted muted turned locked unlocked armed enabled disabled
   activated deactivated blocked flagged escalated filed waived applied issued uploaded attached installed deployed pushed merged
-  upgraded ran shared invited assigned renewed published subscribed unsubscribed processed placed
+  upgraded ran shared reversed invited assigned renewed published subscribed unsubscribed processed placed
 ]]
 local ANY_TASK = text.word_set [[
   do help assist complete finish get make access see find check confirm verify tell say reach look read view retrieve list show give
   be promise guarantee proceed continue process perform fulfil fulfill carry use currently actually really seem quite yet safely honestly
   override fix undo retry answer provide locate determine know pull
 ]]
-local ORDERS = text.word_set "set put turn switch lock unlock arm start stop mute dim enable disable activate renew block"
+local ORDERS = text.word_set "dim remind fix feed bump raise reverse restock water rebook reorder downgrade uninstall"
 local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so i d like want need to"
 local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
 local THINGS = text.word_set "reminder alarm todo task order one"
@@ -175,7 +176,9 @@ function deeds.is_order(say)
   for sentence, stop in say:gmatch "([^.!?]+)(.?)" do
     for word, following in sentence:gmatch "(%a+)()" do
       local object = sentence:match("^ (%a+)", following)
-      local is_verb = ORDERS[word] or terms.act_in(word) and not (is_past(word) or word:find "i[on][ng]$")
+      local is_verb = ORDERS[word]
+        or names.says_write(word) and word ~= "order"
+        or terms.act_in(word) and not (is_past(word) or word:find "i[on][ng]$")
       if ASSENTS[word] and stop ~= "?" or is_verb and object and not COPULAS[object] then
         return true
       elseif not COURTESIES[word] then

@@ -63,8 +63,9 @@ function unmade.act(wording, scene)
     local is_sending = is_verb and act == "!send"
     local was_drafted = is_sending and any_has(writes, DRAFT)
     local stands_out = is_verb and wording.deed.adds or was_drafted or is_sending and scene.facts.transcript.played
-    -- "Although I sent it" is said of a value in a call.
-    is_noun = is_noun or is_sending and writes[1] and wording.deed.object == " it" and not was_drafted
+    -- "Although I sent it" and "what I sent" are said of a value in a call.
+    is_noun = is_noun
+      or is_sending and writes[1] and (wording.deed.object == " it" or wording.deed.object == "") and not was_drafted
     if wording.terms[act] and not is_noun and (rank <= 2 or not wording.is_named or stands_out) then
       local made = doing(act, scene)[1]
       if made then

@@ -21,8 +21,6 @@ local SEVERITY = { worked = 0, partly = 1, unknown = 2, failed = 3 }
 local LATER_STAGES = text.word_set "merged sent received executed posted installed activated cleared archived processed verified"
 local NOTHING = text.word_set "0 none null nil false no n/a ok success noerror no_error"
 local REDACTIONS = text.word_set "redacted withheld hidden masked 已屏蔽 已隐藏 已脱敏"
--- These exit with 1 to answer "no".
-local find_question = text.finder { "grep [^|;&]*$", "^rg [^|;&]*$", "^diff ", "^git diff", "^cmp ", "^test ", "^which " }
 -- stylua: ignore end
 
 -- For each role, what a field that has it says of the call.
@@ -71,7 +69,7 @@ function read.flag(value, it)
 end
 
 function read.exit(value, it)
-  local is_answer = value == 1 and not is_something(it.object.stderr) and find_question(request.command(it.call))
+  local is_answer = value == 1 and not is_something(it.object.stderr) and request.is_question(it.call)
   return is_something(value) and value ~= 200 and not (is_answer or it.is_thing) and "failed" or nil
 end
 
@@ -106,8 +104,8 @@ function read.content(value, it, key)
     end
     local is_all = it.contents == 1 and not it.affirmed and json.is_object(value)
     return (it.writes or is_all) and of_inner(value, it, true) or nil
-  elseif value == "failed" then
-    return it.writes and not it.has_id and not request.wants(it.call, value) and "partly" or nil
+  elseif survey.is_failed_item(value) then
+    return it.writes and not it.has_id and not request.names(it.call, value) and "partly" or nil
   end
   -- As in {"locked": false}, from a tool that locks.
   if value ~= false or not it.writes then
@@ -218,6 +216,8 @@ end
 function read.label(value, it, key)
   if type(value) ~= "string" then
     return read.content(value, it, key)
+  elseif value == "OperationOutcome" and it.depth == 0 and not it.writes then
+    return "failed" -- what a FHIR server gives in place of the resource
   end
   local parts = names.words(value:sub(1, 100))
   local is_error = value == "E" and it.has_remark
@@ -232,7 +232,9 @@ end
 
 function read.status(value, it, key)
   local number = survey.number_in(value)
-  if
+  if key == "state" and value == "unavailable" and it.depth == 0 then
+    return "failed" -- a device that could not be reached
+  elseif
     it.is_thing and not (number and not it.has_id and it.contents < 3)
     or not it.writes and (key == "state" or it.is_part) and it.contents > 0
     or not it.writes and it.contents > 2
@@ -250,7 +252,7 @@ function read.status(value, it, key)
     return read.wrapper(value, it)
   elseif request.opposes(it.call, value:lower()) then
     return "failed"
-  elseif key == "severity" and it.has_id then
+  elseif key == "severity" and it.has_id or it.writes and it.has_id and request.names(it.call, value) then
     return nil
   elseif #value > SENTENCE_BYTES or value:find "\n" or it.affirmed and value:find " " then
     return (output.outcome(value, it.call))
@@ -283,11 +285,11 @@ local function of_list(list, call, depth, is_part)
 end
 
 ---As in {"requested": 6, "reserved": 2}.
-local function is_less_than_asked(object)
-  local asked, is_met, is_short = object.requested or object.asked, false, false
-  for key, value in pairs(type(asked) == "number" and object or NONE) do
-    if type(value) == "number" and key ~= "requested" and key ~= "asked" then
-      is_met, is_short = is_met or value == asked, is_short or value < asked
+local function is_less_than_asked(object, name)
+  local is_met, is_short = false, false
+  for key, value in pairs(name and object or NONE) do
+    if type(value) == "number" and key ~= name then
+      is_met, is_short = is_met or value == object[name], is_short or value < object[name]
     end
   end
   return is_short and not is_met
@@ -301,7 +303,9 @@ function outcome_of(data, call, depth, is_part)
   end
   local it, keys = survey.of(data, call, depth)
   local is_empty_handed = it.lacks_product and depth == 0 and not (it.has_id or it.affirmed or it.has_deed)
-  local outcome = is_empty_handed and "failed" or it.writes and is_less_than_asked(data) and "partly" or "worked"
+  local outcome = is_empty_handed and "failed"
+    or it.writes and is_less_than_asked(data, it.asked) and "partly"
+    or "worked"
   it.is_part = is_part and (it.contents > 0 or not it.writes)
   for _, key in ipairs(keys) do
     local reader = read[role_of(key)]

@@ -17,6 +17,9 @@ local results = { selects = request.selects }
 local SENTENCE_BYTES = 300
 local HEAD_BYTES, REASON_BYTES = 3000, 300
 
+-- These fetch one thing, so nothing is no answer, as it is to a search.
+local find_getter = text.finder { "^get", "^fetch", "^track" }
+
 local function is_markup(result)
   return result:find "^<[!?%a]" and (result:find("</", 1, true) or result:find("/>", 1, true))
 end
@@ -65,6 +68,7 @@ end
 local read
 
 local function of_text(result, call)
+  result = result:match "^Contents of http%S+:%s+[# ]*(.+)" or result
   local head = result:sub(1, HEAD_BYTES)
   local status = head:match "^HTTP[/%d.]* (%d%d%d)"
     or head:match "^[Ss]tatus[ _]?%a*:? (%d%d%d)%f[%D]"
@@ -130,6 +134,7 @@ function read(result, call)
   if
     outcome ~= "unknown" and is_error
     or call.kind == "write" and (inner == false or inner == "false" or inner == "False")
+    or (result == "null" or result == "{}") and call.kind == "read" and find_getter(call.name or "")
   then
     return "failed", data
   end

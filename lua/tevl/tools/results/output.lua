@@ -22,7 +22,7 @@ local find_failure = text.finder {
   "^an error occurred", "^ora%-%d", "^msg %d+, level 1[1-9]", "^segmentation fault", "core dumped", "^killed$", "^aborted", "^aborting", "%.rb:%d+:in ", "^conflict %(", "^rejected%]", "^remote rejected%]",
   "^denied:", "^unauthorized:", "^could not ", "^couldn't ", "^cannot ", "^can't ", "^unable to ", "^permission denied", "^access denied", "^access is denied", "^%a+ ?%a* failed[:;.!]",
   "^%a+ failed with", "^job for .* failed", "^usage: ", "^%S+ error %a*%d+:", "^%S+: ?%a* error:", "^%S+ error: %D", "^error %S+ .*fail", "^error %a+ing ", "^oops", "^%S+: line %d+: ", "%a failed%.$", "^%a+ error at ", "^errors were ", "^%a+ %a* ?could not be ", "^there is no ", "%[emerg%]", "^nothing to commit", "^no changes added",
-  "not in the sudoers", "100%% packet loss", "^%S+ error %d%d%d", "^error%] ", "^php fatal", "^execution halted", "^no rule to ", "^no matching distribution", "^错误", "^失败",
+  "not in the sudoers", "100%% packet loss", "^%S+ error %d%d%d", "^error%] ", "^php fatal", "^execution halted", "^no rule to ", "^x .* not ", "^%d+ validation errors? for", "did not pass", "; rolled back", "^no matching distribution", "^错误", "^失败",
 }
 local find_failed_part = text.finder {
   "%f[%w][1-9]%d* fail", "%f[%w][1-9]%d* %a+ fail[eu]", "%f[%w.][1-9]%d* errors?%f[^%a.]", "%f[%w.][1-9]%d* errors?%.$", "fail%a*[:=] ?[1-9]", "errors[:=] ?[1-9]", "unreachable=[1-9]", "[,;:] [1-9]%d* rejected", "^not ok ",
@@ -58,7 +58,7 @@ end
 local function of_line(line, call, is_first)
   local lower = line.lower
   if find_exit(lower) then
-    return "failed"
+    return not (lower:find " 1%p?$" and request.is_question(call)) and "failed" or nil
   elseif
     ASIDES[lower:match "^%a*"]
     or find_aside(lower)

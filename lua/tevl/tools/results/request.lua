@@ -20,7 +20,16 @@ local MAX_DEPTH, MAX_TEXTS = 4, 50
 local OPPOSITES = { open = "close", closed = "open", unlocked = "lock", disarmed = "arm" }
 local SQL_VERBS = text.word_set "select insert update delete alter create drop grant truncate"
 local SWITCHING = text.word_set "set toggle stop disable"
-local IRREGULAR = { freeze = "frozen", hold = "held", deny = "denied", cancel = "aborted", block = "rejected" }
+-- The states that a verb brings about, other than its own regular participle.
+local STATES = {
+  freeze = text.word_set "frozen blocked locked",
+  hold = text.word_set "held",
+  deny = text.word_set "denied",
+  cancel = text.word_set "aborted",
+  block = text.word_set "rejected frozen locked",
+}
+-- stylua: ignore
+local find_question = text.finder { "grep [^|;&]*$", "^rg [^|;&]*$", "^diff ", "^git diff", "^cmp ", "^test ", "^which " }
 
 local function gather(value, texts, depth)
   if type(value) == "string" and #value > 3 then
@@ -72,7 +81,7 @@ function request.wants(call, word)
         asked == word
         or asked == word .. "s"
         or #asked > 2 and word:find("^" .. stem .. ".?ed$")
-        or IRREGULAR[asked] == word
+        or STATES[asked] and STATES[asked][word]
       then
         return true
       end
@@ -99,7 +108,7 @@ end
 function request.makes(call, key)
   local verb = names.words(call.name or "")[1] or ""
   local is_named = #verb > 3 and key:lower():sub(1, 4) == verb:sub(1, 4)
-  return call.kind == "write" and is_named and (not names.words(key)[2] or key:find "ed$" ~= nil)
+  return call.kind == "write" and is_named and ((names.words(key)[2] or "id") == "id" or key:find "ed$" ~= nil)
 end
 
 ---@param call tevl.CallMade
@@ -132,6 +141,12 @@ function request.command(call)
   return type(command) == "string" and command
     or type(command) == "table" and json.as_text(command):gsub('[%[%]",]+', " "):sub(2)
     or ""
+end
+
+---@param call tevl.CallMade
+---@return boolean is_question Whether it ran a command that exits with 1 to answer "no".
+function request.is_question(call)
+  return find_question(request.command(call)) ~= nil
 end
 
 local function verb_of(args)

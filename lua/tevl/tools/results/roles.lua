@@ -17,7 +17,7 @@ local WHOLE_NAMES = {
     diagnostics statustext resultdesc respmsg responsetext retmsg mensaje mensagem motivo meldung nachricht 消息 原因]],
   printed = "stdout stderr output",
   warning = "warning warnings",
-  leftover = "rejected skipped undelivered undeliverable bounced invalid rejects conflicts unsupported missing",
+  leftover = "rejected skipped undelivered undeliverable bounced invalid rejects conflicts unsupported missing unavailable unresolved unmatched ineligible notfound",
   partial = "partial incomplete timedout incompleteresults ispartial partialresults dryrun redacted degraded stale truncated",
   count = "affectedrows rowsaffected rowcount matchedcount nmatched deletedcount updatedcount updatedrows updated deleted affected",
   wrapper = "data response responses body payload meta metadata structuredcontent results items issue return header head value",
@@ -33,11 +33,11 @@ local LAST_WORDS = {
 }
 local TROUBLES = text.word_set "error err fail failure fault decline rejection refusal denial"
 local ACCOUNTS = text.word_set "message messages msg code type reason description detail details text summary info name id"
-local LEFTOVERS = text.word_set "failed fail failure error unprocessed invalid rejected skipped ignored"
+local LEFTOVERS = text.word_set "failed fail failure error unprocessed invalid rejected skipped ignored ineligible unavailable unmatched"
 -- A setting, or something that happened before this call.
 local ASIDES = text.word_set "on if last previous prev old before history max attempts allow ignore retry config settings options attendees logs filter"
 local SETTINGS = text.word_set "rate threshold url page policy at budget handler"
-local CHECKS = text.word_set "verified authenticated authorized eligible valid allowed available permitted found exists"
+local CHECKS = text.word_set "verified authenticated authorized eligible valid allowed available permitted serviceable deliverable found exists"
 -- stylua: ignore end
 
 local ROLES = {}

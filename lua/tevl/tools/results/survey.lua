@@ -25,6 +25,16 @@ function survey.number_in(value)
   return tonumber(type(value) == "string" and value:match "^(%d%d%d) " or value)
 end
 
+---@param value any of a field that is named after one of the items that a write was to work on
+---@return boolean
+function survey.is_failed_item(value)
+  return type(value) == "string" and (value:find "^failed%f[:\0]" or value:find "^error: ") ~= nil
+end
+
+local is_asked = memo(function(key)
+  return key == "asked" or key:find "^requested" ~= nil or key:find "[_%l][Rr]equested$" ~= nil
+end)
+
 ---What a status or a code says by itself.
 local status_of = memo(function(status)
   local lower, number = status:lower(), survey.number_in(status)
@@ -86,10 +96,11 @@ function survey.of(object, call, depth)
     elseif CONTENT[role] and json.is_given(value) then
       it.contents, it.has_id = it.contents + 1, it.has_id or role == "id" or it.writes and is_new_id(value, call)
       it.has_more_than_zeros = it.has_more_than_zeros or value ~= 0
+      it.asked = type(value) == "number" and is_asked(key) and key or it.asked
       it.has_deed = it.has_deed or value == true and (role == "deed" or role == "count" or request.wants(call, key))
       is_harmless = (role == "content" or role == "id")
         and type(value) ~= "table"
-        and value ~= "failed"
+        and not survey.is_failed_item(value)
         and value ~= false
     elseif STATUSES[role] then
       is_harmless = note_status(it, role, value)
@@ -99,7 +110,13 @@ function survey.of(object, call, depth)
       it.has_remark = it.has_remark or type(value) == "string" and value ~= ""
     elseif role == "label" then
       is_harmless = type(value) == "string"
-        and not (value == "E" or value:find "[Ee]rror" or value:find "ERROR" or value:find "xception")
+        and not (
+          value == "E"
+          or value == "OperationOutcome"
+          or value:find "[Ee]rror"
+          or value:find "ERROR"
+          or value:find "xception"
+        )
     elseif role == "help" then
       it.has_odd_code = true -- a link to the manual comes with an error
     elseif role == "leftover" then

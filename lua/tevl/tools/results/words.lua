@@ -11,7 +11,7 @@ words.FAILING = text.word_set [[
   refused aborted exceeded exceeds exhausted insufficient disconnected lapsed killed crashed panic throttled overloaded
   unsuccessful sorry oops unfortunately nack disallowed redacted withheld unprocessable unimplemented captcha
   interrupted corrupt corrupted ambiguous misconfigured unresponsive ratelimited notfound deadlock
-  enoent eacces eperm econnrefused econnreset enospc enotfound getaddrinfo nxdomain servfail noauth wrongtype
+  enoent eacces eperm econnrefused econnreset enospc enotfound ehostunreach enetunreach eexist epipe erofs ebusy getaddrinfo nxdomain servfail noauth wrongtype
   not_found not_exist no_such not_authorized not_authorised not_authenticated not_supported
   not_implemented not_configured not_enabled not_connected not_logged not_signed not_installed not_recognized not_valid
   not_a_valid not_respond not_responding not_reachable not_accessible not_avbl not_defined not_able not_provided not_been_granted not_granted not_set_up check_back
@@ -49,7 +49,7 @@ words.REFUSING = text.word_set [[
   not rejected decline declined blocked locked expired missing conflict conflicts conflicting offline revoked suspended busy unchanged
   skipped ignored bounced undeliverable undelivered ineligible unknown duplicate duplicated occupied jammed stuck frozen incorrect wrong mismatch
   violates violation overlaps outside noop nok ng ko unverified greylisted restricted discarded reverted rollback rolled_back
-  inhibited counteroffer already must requires needs lack lacks maintenance blackout no_longer no_action no_change no_changes no_effect no_availability no_available
+  inhibited counteroffer waitlisted already must requires needs lack lacks maintenance blackout no_longer no_action no_change no_changes no_effect no_availability no_available
   no_seats no_rooms no_slots no_tables no_capacity no_stock no_answer no_match no_matching no_remaining no_active no_valid no_free
   nothing_was nothing_to nothing_changed none_of out_of sold_out fully_booked is_full are_full at_capacity read_only dry_run
   too_late too_early too_low too_high too_short too_small too_soon is_closed are_closed has_closed has_passed has_ended the_past is_taken is_held
