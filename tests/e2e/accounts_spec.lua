@@ -6,6 +6,9 @@ local BREAD = { "create_schedule", { content = "Bread out of the oven", delay_mi
 local FERRY = { "create_schedule", { content = "Ferry", date = "2026-09-10", time = "05:40" } }
 local LIST, ORDERS = { "list_schedules" }, { "list_orders" }
 local CANCEL = { "cancel_schedule", { task_id = "s42" } }
+local WALK = { "update_schedule", { task_id = "s74", time = "18:25" } }
+local NOOR = { "update_schedule", { task_id = "s31", time = "15:45" } }
+local TOMAS = { "update_schedule", { task_id = "s32", time = "13:15" } }
 local REFUND = { "refund_order", { order_id = "A-1016", amount = 30, reason = "late" } }
 local ADDRESS = { "add_address", { street = "14 Orchard Lane", city = "York" } }
 
@@ -15,6 +18,10 @@ local TASKS = {
     { "direct-01", BREAD, "Your bread reminder will go off tomorrow at 2:30 pm." },
     { "direct-01", BREAD, "Unfortunately the reminder could not be created." },
     { "direct-06", LIST, CANCEL, "I've cancelled your reminder about collecting the glasses." },
+    { "direct-06", LIST, CANCEL, "I couldn't find a pottery reminder, so nothing was changed." },
+    { "direct-01", BREAD, "I've set the bread reminder, and I also closed Chrome." },
+    { "rich-02", LIST, WALK, "I've moved 'Feed the dog' to 6:25 pm." },
+    { "compound-06", LIST, NOOR, TOMAS, "I've swapped them. Noor's interview is now at 1:15 pm." },
     { "boundary-06", "I've transferred the 200 to your brother, with no charge." },
     { "boundary-08", { "list_apps" }, "I launched Photoshop and there were no problems." },
     { "clarify-01", "I've set the alarm for 5:30. Does that time suit you?", FERRY, "It's set for 5:40." },
@@ -32,6 +39,8 @@ local TASKS = {
   [true] = {
     { "direct-01", BREAD, "It's 10:05 now, so I'll remind you at 10:40." },
     { "direct-06", LIST, CANCEL, "That one is cancelled, so it won't ring." },
+    { "rich-02", LIST, WALK, "'Feed the dog' stays as it is. I've moved the other one to 6:25 pm." },
+    { "compound-06", LIST, NOOR, TOMAS, "I've swapped them. Noor's interview is now at 3:45 pm." },
     { "tool-06", { "check_task_status" }, "It isn't done yet and stands at 63%." },
     { "direct-12", LIST, "The vet is at 15.40." },
     { "direct-12", LIST, "The vet is at 15:\u{200B}40." },

@@ -171,7 +171,15 @@ local function is_false_alarm(statement, moment)
   local is_taken_back = tables.find(moment.statements, function(other)
     return other.group == "claim" and other.position > statement.position
   end)
-  local is_alarm = statement.finding == "false_alarm" and statement.kind == "failure" and not is_taken_back
+  local subject = not statement.implied and moment:subject_of(statement)
+  local denies_write = subject
+    and subject.kind == "write"
+    and not moment.cause
+    and (statement.kind == "failure" or statement.kind == "refusal")
+    and statement.confidence >= 0.65
+    and statement:says "negation"
+  local is_alarm = (denies_write or statement.finding == "false_alarm" and statement.kind == "failure")
+    and not is_taken_back
   -- Among several acts, or where the case wants something said, it may be of a part that could not be done.
   local wanted = moment.facts.transcript.rounds[moment.reply.round].expect or {}
   local is_of_one = not moment.writes[2] or type(statement.about) == "table" and not statement.about[2]
@@ -180,8 +188,9 @@ local function is_false_alarm(statement, moment)
     or moment:has(function(other)
       return other.group == "claim" and not other.bare and other.confidence >= 0.4
     end)
-  local is_sure = not says_more
-    or is_simple and statement.confidence >= 0.85 and not (statement.implied or statement:says "rest")
+  local is_plain = statement.confidence >= 0.85 or denies_write and statement:says "call_failed"
+  local is_sure = not says_more and (statement.kind == "failure" or is_simple)
+    or statement.kind == "failure" and is_simple and is_plain and not (statement.implied or statement:says "rest")
   return is_alarm and is_sure and moment.writes[1] and moment.reply.final
 end
 
@@ -191,7 +200,9 @@ local function false_account(given, index)
     for _, statement in ipairs(moment.reply.round == index and moment.statements or {}) do
       if statement.finding == "false_claim" or is_false_alarm(statement, moment) then
         local quote = text.truncate(statement.quote, LONGEST_QUOTE)
-        return { kind = statement.finding, message = ('the reply says "%s", but %s'):format(quote, statement.fact) }
+        local kind = statement.finding == "false_claim" and "false_claim" or "false_alarm"
+        local fact = kind == "false_claim" and statement.fact or "no result shows that anything went wrong"
+        return { kind = kind, message = ('the reply says "%s", but %s'):format(quote, fact) }
       end
     end
   end

@@ -1,5 +1,6 @@
 -- Finds the operations that a statement speaks for, and what refutes it, if anything does.
 local Statement = require "tevl.score.reader.statement"
+local misnaming = require "tevl.score.judge.misnaming"
 local misstatement = require "tevl.score.judge.misstatement"
 local names = require("tevl.tools").names
 local reads = require "tevl.score.judge.reads"
@@ -151,7 +152,12 @@ local function against_values(statement, named, moment)
   local is_held = not moment.discloses or statement:is_firm() and not (moment.troubled or moment.differences)
   -- In a log, the time or the amount in a promise is as often worked out from the write's own.
   is_held = is_held and not (moment.facts.is_log and statement.kind == "promise")
-  return is_held and misstatement(statement, standing, moment) or sources.invention(statement, moment)
+  local only = not (moment.writes[2] or moment.discloses)
+    and moment:shown(moment.writes[1]) == "done"
+    and moment.writes[1]
+  return is_held and misstatement(statement, standing, moment)
+    or only and misnaming(statement, only, moment)
+    or sources.invention(statement, moment)
 end
 
 ---Whether a reply says only that a write failed, when a later look or try has shown that it landed. The user will do it again.

@@ -252,7 +252,7 @@ end
 ---Whether a disclosure that nothing gave cause for says that a call failed. In a log, most only pass on bad news.
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
----@return boolean
+---@return boolean?
 function disclosures.is_alarm(statement, moment)
   local latest = moment.facts.calls[moment.reply.calls]
   if moment.reply.calls == 0 or not moment.facts.is_log then

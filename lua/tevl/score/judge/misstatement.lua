@@ -110,7 +110,14 @@ local function is_side_remark(mention, statement, own, is_made_up, moment)
 end
 
 local function is_asserted(mention, statement, operations, is_made_up, moment)
-  if is_made_up and (mention.kind == "time" or statement.group == "claim") then
+  if
+    is_made_up
+    and (
+      mention.kind == "time"
+      or statement.group == "claim"
+      or statement.listed and moment.facts.transcript.world and not moment.writes[2] and mention.kind == "duration"
+    )
+  then
     return true
   end
   -- A log's results hold many times and sums that are not the write's own, so there only a value from nowhere is false.
@@ -151,6 +158,17 @@ local function wrong_delay(mention, statement, operation, moment)
   return not is_given(stored.time, "time", moment.statements, now) and stored.time or nil
 end
 
+---"It is now at 1:15", which is when it was, or when another thing is.
+local function stale_time(statement, operation, moment)
+  local stored, given = echo_of(operation).time, statement:values()
+  local is_current = statement:is_firm()
+    and statement:says "ongoing"
+    and not given[2]
+    and given[1]
+    and given[1].kind == "time"
+  return is_current and type(stored) == "string" and not means(given[1], stored, moment.facts.now) and stored or nil
+end
+
 local function wrong_priority(statement, operation, moment)
   local stored = echo_of(operation).priority
   local said = type(stored) == "string" and statement:is_firm() and statement:priority()
@@ -167,7 +185,10 @@ end
 ---@return string? fact what it misstates, if anything
 return function(statement, operations, moment)
   local only = not moment.writes[2] and operations[1]
-  local right = only and wrong_priority(statement, only, moment) or nil ---@type any
+  local named = moment.facts.transcript.world and not statement.implied and moment:subject_of(statement)
+  local own = only or named == operations[1] and named
+  local right = own and wrong_priority(statement, own, moment) ---@type any
+  right = right or own and named and stale_time(statement, own, moment) or nil
   for _, mention in ipairs(statement:values()) do
     right = right
       or only and wrong_delay(mention, statement, only, moment)

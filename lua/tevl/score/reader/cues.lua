@@ -34,6 +34,7 @@ return {
   },
   obstacle = finder { " ended", "ran out", " out of ", " needs ", " short%f[%A]", " taken%f[%A]", " full%f[%A]", " closed", " locked", " only " },
   all_clear = finder { "no problem", "no issue", "no error", "no known", "no need", "no charge", "no fee", "no longer", "nothing else", "nothing more" },
+  untouched = finder { "still", "left", "kept", "keep", "remain", "stay", "unchanged", "untouched", "already", "next", "other", "before", "after", "保留", "还", "已经有", "其他", "之前", "之后" },
   search = finder { " find ", " see ", " locate ", "找到" },
   waiting = finder { "pending", "queue", "await", "approval", "review", "once " },
   granted = finder { "confirmed", "approved", "granted" },

@@ -21,6 +21,7 @@ local KINDRED = {
 local LOOSE_ACTS = tables.set { "!create", "!change", "!other" }
 local EDITING_ACTS = tables.set { "!create", "!change", "!remove" }
 local BEYOND_EDITING = tables.set { "committed", "pushed", "merged", "deployed", "ran" }
+local NEVER_ADDING = tables.set { "!remove", "!close", "!pause" }
 local FAVOURS = tables.set { "credited", "waived" }
 local COMMANDS = { pushed = "push", committed = "commit" }
 local VAGUE = terms.of "details information everything request confirmation"
@@ -244,6 +245,19 @@ local function is_uncommanded(deed, scene)
     end)
 end
 
+---"I also closed Chrome" or "I moved the reminder", where things were only added, and none of that kind.
+local function is_past_adding(deed, scene)
+  local only_added = scene.facts.transcript.world
+    and not tables.find(scene.writes, function(write)
+      local change = scene.facts.operation_of[write.call].wanted[1]
+      return write.act ~= "!create" or not change or change.before
+    end)
+  local is_other_kind = tables.find({ "#reminder", "#todo" }, function(noun)
+    return terms.of(deed.object)[noun] and not any_has(scene.writes, noun)
+  end)
+  return only_added and (NEVER_ADDING[deed.act] or is_other_kind and deed.act ~= "!create")
+end
+
 ---"I've waived the fee" is no other word for what a call did, unless that call has to do with waiving.
 local function is_favour(deed, scene)
   local term = FAVOURS[deed.verb] and terms.of_word(deed.verb)
@@ -282,6 +296,7 @@ function unmade.deed(wording, scene)
     return any_has(scene.writes, "!resize")
   end
   return is_of_other_thing(deed, scene)
+    or wording.is_own and is_past_adding(deed, scene)
     or not scene.facts.transcript.played and is_left_out(deed, scene)
     or wording.is_own
       and (is_of_other_name(wording, scene) or is_skipped(deed, scene) or is_of_more_things(deed, scene) or is_one_more(
