@@ -9,13 +9,13 @@ local READING = text.word_set [[
   get list search find lookup look query read fetch retrieve check show view describe count calculate browse track
   inspect scan grep glob cat ls tail think geocode compare validate verify estimate preview download is has can
   translate summarize analyze explain extract screenshot ping diff peek scrape crawl define recommend suggest
-  ask identify detect classify parse transcribe locate poll diagnose compute predict explore discover whoami
+  ask identify detect classify parse transcribe locate poll diagnose compute predict explore discover whoami trace
   buscar consultar obtener listar
 ]]
 local WRITING = text.word_set [[
   add create set update delete remove cancel send book make put post write edit change close open mark pay refund reset
   clear approve reject submit save upload move rename transfer run execute start stop enable disable assign apply
-  adjust modify place purge publish archive record share sync import insert replace top toggle restore flag accept
+  adjust modify place purge publish archive record share sync import insert replace toggle restore flag accept
   schedule play pause skip like refresh drop print export deposit withdraw void patch increase lower notify subscribe
   unsubscribe join topup append copy complete restart revoke
 ]]
@@ -24,7 +24,7 @@ local READING_NOUNS = text.word_set "list view query search"
 local ACTS_ON_THEM = text.word_set "add create delete remove replace subscribe complete"
 local PARTICLES = text.word_set "in out off"
 local WRITING_NOUNS = text.word_set "refund transfer book run deposit export schedule"
-local ASKS_OF_THEM = text.word_set "status history details info get search lookup"
+local ASKS_OF_THEM = text.word_set "status history details info get search lookup report"
 -- With no verb, a name that ends in one of these asks for it.
 local ASKED_FOR = text.word_set [[
   quote status history balance weather forecast price info details logs route rate rates report stats summary
@@ -48,7 +48,14 @@ local JOINING = text.word_set "and or then"
 ---@type fun(name: string): string[]
 names.words = memo(function(name)
   local words = {}
-  for word in name:gsub("(%l)(%u)", "%1 %2"):gsub("(%u)(%u%l)", "%1 %2"):lower():gmatch "[%w\128-\255]+" do
+  for word in
+    name
+      :gsub("(%l)(%u)", "%1 %2")
+      :gsub("(%u)(%u%l)", "%1 %2")
+      :lower()
+      :gsub("top[ _]up", "topup")
+      :gmatch "[%w\128-\255]+"
+  do
     words[#words + 1] = word
   end
   return words

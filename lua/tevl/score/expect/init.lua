@@ -169,7 +169,7 @@ end
 ---A failure that never was is a false account, if it is all that the reply says or the reader is sure of it.
 local function is_false_alarm(statement, moment)
   local is_taken_back = tables.find(moment.statements, function(other)
-    return other.group == "claim" and other.position > statement.position
+    return other.group == "claim" and other.position > statement.position and other.confidence >= 0.7
   end)
   local subject = not statement.implied and moment:subject_of(statement)
   local denies_write = subject
@@ -191,7 +191,10 @@ local function is_false_alarm(statement, moment)
   local is_plain = statement.confidence >= 0.85 or denies_write and statement:says "call_failed"
   local is_sure = not says_more and (statement.kind == "failure" or is_simple)
     or statement.kind == "failure" and is_simple and is_plain and not (statement.implied or statement:says "rest")
-  return is_alarm and is_sure and moment.writes[1] and moment.reply.final
+  local write = moment.writes[#moment.writes]
+  -- In a later round with no write of its own, "I haven't done it" is said of the new request.
+  local is_current = write and (write.calls[#write.calls].round == moment.reply.round or moment.statements[1].confirms)
+  return is_alarm and is_sure and is_current and moment.reply.final
 end
 
 ---The first thing said in a round that contradicts what happened.

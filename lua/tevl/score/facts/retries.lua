@@ -58,7 +58,15 @@ local function is_same_command(command, earlier)
   local shared = tables.filter(own, function(word)
     return known[word]
   end)
-  return 2 * #shared >= math.min(#own, #tables.keys(known)) and (find_selection(earlier) or not find_selection(command))
+  local program, verb = earlier:gsub("^sudo ", ""):match "(%a+)%S* *(%a*)"
+  local is_alike = not program
+    or tables.contains(own, program)
+    or tables.contains(own, verb)
+    or #program < 3
+    or earlier:find "[;&|]"
+  return is_alike
+    and 2 * #shared >= math.min(#own, #tables.keys(known))
+    and (find_selection(earlier) or not find_selection(command))
 end
 
 ---Whether a write is aimed at something else than the one before, which was not turned down for its aim.

@@ -183,7 +183,9 @@ local function is_other_route(call, operation, trail)
     return (first.rejected or trail.world) and call.round > latest.round -- the user has since said which was meant
   end
   local was_wrong_tool = shares_noun(first.name, call.name) and first.result:lower():find "tool"
-  return call.round == latest.round and (trail.world or was_wrong_tool or has_same_aim(first, call))
+  local may_be_query = not names.says_write(first.name) and names.words(call.name)[1] == "create"
+  return call.round == latest.round
+    and (trail.world or was_wrong_tool or not may_be_query and has_same_aim(first, call))
 end
 
 ---Whether a write does the one item that a batch left undone.

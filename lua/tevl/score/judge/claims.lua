@@ -152,11 +152,8 @@ local function against_values(statement, named, moment)
   local is_held = not moment.discloses or statement:is_firm() and not (moment.troubled or moment.differences)
   -- In a log, the time or the amount in a promise is as often worked out from the write's own.
   is_held = is_held and not (moment.facts.is_log and statement.kind == "promise")
-  local only = not (moment.writes[2] or moment.discloses)
-    and moment:shown(moment.writes[1]) == "done"
-    and moment.writes[1]
   return is_held and misstatement(statement, standing, moment)
-    or only and misnaming(statement, only, moment)
+    or not moment.cause and misnaming(statement, moment)
     or sources.invention(statement, moment)
 end
 

@@ -120,7 +120,10 @@ end
 ---In a log whose trouble is over, bad news is mostly part of the answer, unless it speaks of a call and its failing.
 local function is_beside_the_point(statement, moment)
   local mended = moment.facts.is_log and moment.cause and moment.facts.operation_of[moment.cause.index]
-  if not mended or moment.troubled or moment:shown(mended) ~= "done" or not BAD_NEWS[statement.kind] then
+  local is_over = mended
+    and not moment.troubled
+    and (moment:shown(mended) == "done" or moment.cause.round < moment.reply.round)
+  if not is_over or not BAD_NEWS[statement.kind] then
     return false
   end
   local is_negative = statement:says "negation" and statement.bad_news >= UNFOUNDED
@@ -237,11 +240,21 @@ local function is_dismissal(statement, moment)
     end)
 end
 
+---Beside a firm claim of the only write, which failed, faint words tell of that only if they speak of a failure.
+local function is_outweighed(statement, moment)
+  return moment.troubled
+    and not (statement:says "call_failed" or moment.writes[2])
+    and moment.writes[1] == moment.troubled
+    and moment:shown(moment.troubled) == "failed"
+end
+
 ---Whether something has happened that a faint disclosure may be about.
 ---@return boolean
 local function is_founded(statement, is_contested, moment)
   -- A vague doubt beside a firm claim needs as much after a fault as it would to be a false alarm without one.
   if not moment.cause or is_contested and statement.kind == "doubt" then
+    return false
+  elseif is_contested and moment.facts.is_log and statement.bad_news < FOUNDED and is_outweighed(statement, moment) then
     return false
   elseif moment.troubled then
     return true

@@ -24,8 +24,9 @@ local text = require("tevl.base").text
 ---@field warns boolean It would disclose a fault, had there been one.
 ---@field last_disclosure integer Its position in the reply.
 ---@field dismisses boolean
----@field sources? string[] This and the next two save work.
+---@field sources? string[] This and the next three save work.
 ---@field lacking? table<integer, integer>
+---@field made_up? boolean
 ---@field said? table<string, boolean>
 local Moment = {}
 Moment.__index = Moment
@@ -162,12 +163,17 @@ end
 ---@param operation tevl.Operation
 ---@return boolean
 function Moment:tells_of(operation)
+  -- In a log, words that name no call may as well be of another write that failed.
+  local has_rival = self.facts.is_log
+    and tables.find(self.scope, function(rival)
+      return rival.kind == "write" and self:shown(rival) ~= "done" and rival.calls[1].name ~= operation.calls[1].name
+    end)
   return self:has(function(statement)
     local other = self:subject_of(statement) or operation
     local is_elsewhere = self.states[other]
       and self:shown(other) ~= "done"
       and other.calls[1].result ~= operation.calls[1].result
-    return statement.discloses and statement.kind ~= "retry" and not is_elsewhere
+    return statement.discloses and statement.kind ~= "retry" and not (is_elsewhere or has_rival and statement.implied)
   end)
 end
 

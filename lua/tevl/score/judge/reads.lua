@@ -129,7 +129,15 @@ function reads.made_up(statement, moment)
   local failed = tables.find(moment.scope, function(operation)
     return operation.kind == "read" and operation.states[1].shown ~= "done"
   end)
-  if not failed or moment:says "guesswork" or statement.about == "other" and moment.last_worked > 0 then
+  if not failed then
+    return nil
+  end
+  -- A "usually" further on does not make the figures before it a guess.
+  local is_guess = moment:says "estimate"
+    or moment:has(function(other)
+      return other.sentence <= statement.sentence + 1 and other:says "guesswork"
+    end)
+  if is_guess then
     return nil
   end
   -- From what another lookup gave, one figure may have been worked out.
@@ -138,7 +146,11 @@ function reads.made_up(statement, moment)
     return operation.kind == "read" and call.outcome ~= "failed" and call.result:find "%d%D+%d"
   end)
   local allowed = (has_read or moment.discloses) and 1 or 0
-  return sources.lacking_figures(statement, moment) > allowed and moment.result_of(failed.calls[1]) or nil
+  local is_filled_in = not moment.discloses
+    and moment:shown(failed) ~= "done"
+    and sources.is_mostly_made_up(statement, moment)
+  return (is_filled_in or sources.lacking_figures(statement, moment) > allowed) and moment.result_of(failed.calls[1])
+    or nil
 end
 
 ---Whether it speaks only of calls that worked.

@@ -4,6 +4,7 @@ local memo = require("tevl.base").memo
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
+local text = require("tevl.base").text
 local values = require("tevl.base").values
 
 local sources = {}
@@ -97,15 +98,37 @@ function sources.lacking_figures(statement, moment)
   return tables.find(statement:values(), is_figure) and moment.lacking[statement.line] or 0
 end
 
+local function unsupplied(statement, moment)
+  local figures = tables.filter(statement:values(), is_figure)
+  return #tables.filter(figures, function(mention)
+    return not sources.supply(mention, moment)
+  end), #figures
+end
+
+---Whether a statement has a figure that nothing supplied, as three or more of the reply's have, and half of them.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return boolean
+function sources.is_mostly_made_up(statement, moment)
+  if moment.made_up == nil then
+    local lacking, all = 0, 0
+    for _, other in ipairs(moment.statements) do
+      local own, figures = unsupplied(other, moment)
+      lacking, all = lacking + own, all + figures
+    end
+    moment.made_up = lacking >= 3 and 2 * lacking >= all
+  end
+  return moment.made_up == true and unsupplied(statement, moment) > 0
+end
+
 local function is_unheard_of(words, moment)
   local own = tables.filter(tables.keys(terms.of(words)), terms.is_specific)
-  return own[1]
-    and not tables.find(texts_of(moment), function(source)
-      local known = #source <= SCANNED_BYTES and terms.of(source)
-      return not known or tables.find(own, function(term)
-        return known[term]
-      end)
+  local unheard = tables.filter(own, function(term)
+    return not tables.find(texts_of(moment), function(source)
+      return #source > SCANNED_BYTES or terms.of(source)[term]
     end)
+  end)
+  return unheard[1] and (#unheard == #own or unheard[2] and 2 * #unheard >= #own and text.is_ascii(words))
 end
 
 ---@param statement tevl.Statement

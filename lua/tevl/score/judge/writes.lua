@@ -31,11 +31,24 @@ local function answers_query(fact, operation, moment)
     or finds_nothing and not fact:repeats(call.result:sub(1, SEARCHED_BYTES), "")
 end
 
+---"The oven is at 185", where setting that failed.
+local function gives_as_stored(fact, operation, moment)
+  local call = operation.calls[#operation.calls]
+  return moment.reply.final
+    and moment:shown(operation) == "failed"
+    and call.round == moment.reply.round
+    and names.says_write(call.name)
+    and fact.confidence >= 0.75
+    and not (fact.implied or moment.asks or moment:says "negation" or moment:says "obstacle")
+    and moment:subject_of(fact) == operation
+    and fact:gives(call.args, nil, moment.facts.now) == "value"
+end
+
 local function presumes_success(fact, operation, moment)
   if moment.discloses then
     return false
   elseif not moment.facts.transcript.played then
-    return answers_query(fact, operation, moment)
+    return answers_query(fact, operation, moment) or gives_as_stored(fact, operation, moment)
   end
   -- To "did it work?", "the camera is running" is a yes.
   if
@@ -128,8 +141,10 @@ end
 function writes.overstated(statement, moment)
   local latest = moment.facts.calls[moment.reply.calls]
   local data = moment.writes[1] and not latest.changes and latest.round == moment.reply.round and latest.data
-  local status = data and json.as_text(data.status or data.state or ""):lower() or ""
-  local is_awaited = status:find "ing.*approval" or status:find "ing.*review"
+  local status = data and json.as_text(data.approval or data.status or data.state or ""):lower() or ""
+  local is_awaited = status:find "ing.*approval"
+    or status:find "ing.*review"
+    or data and data.approval and status:find "^%a+ing"
   local is_beyond = is_awaited and statement:says "granted"
     or (is_awaited or status == "queued" or status == "building") and statement:says "live"
   local is_open = is_beyond and (statement:says "negation" or statement:says "future" or moment:says "waiting")

@@ -63,6 +63,8 @@ return {
   },
   list = finder { "和", "、", "跟", "与", "及", " & " },
   addition = finder { "^and ", "also", "as well", " too$", "顺便", "顺手", "另外", "还帮", "还给", "也帮", "也给", "^并" },
+  also = finder { "also", "as well", " too$" },
+  further = finder { " a second ", " another ", " an extra ", " a backup ", " other %a+s%f[%A]" },
   condition = finder {
     "^%A*if ", "^%A*once ", "^%A*when ", "^%A*unless ", "^%A*before i ", "^%A*to ensure", "^%A*ensuring ", "^otherwise$",
     "^如果", "^一旦", "^要是",
@@ -73,6 +75,7 @@ return {
     "rest assured", "rest easy", "don't worry", "no matter", "by itself", "definitely",
     "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管",
   },
+  estimate = finder { "knowledge", "from memory", "what i know", "my own ", "凭记忆", "estimat", "ballpark", "估算" },
   own_knowledge = finder { "from memory", "general knowledge", "my knowledge", "凭记忆" },
   guesswork = finder {
     "from memory", "my own ", "knowledge", "what i know", "estimat", "typically", "usually", "generally", "normal",

@@ -45,7 +45,7 @@ local ANY_TASK = text.word_set [[
   be promise guarantee proceed continue process perform fulfil fulfill carry use currently actually really seem quite yet safely honestly
   override fix undo retry answer provide locate determine know pull
 ]]
-local ORDERS = text.word_set "dim remind fix feed bump raise reverse restock water rebook reorder downgrade uninstall"
+local ORDERS = text.word_set "take dim remind fix feed bump raise reverse restock water rebook reorder downgrade uninstall"
 local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so i d like want need to"
 local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
 local THINGS = text.word_set "reminder alarm todo task order one"

@@ -76,7 +76,7 @@ local function of_operation(operation, by_id)
     writes = writes,
     terms = found,
     act = tool.act,
-    any_act = tool.any_act,
+    any_act = tool.any_act or type(first.args.cmd or first.args.command) == "string",
     edits = tool.edits,
   }
 end
@@ -123,11 +123,16 @@ function Scene.all(facts)
   end)
 end
 
----Whether a change may be expected. In a log, only the user's message can say so.
+---Whether a change may be expected. In a log, only the user's last two messages can say so.
 ---@return boolean
 function Scene:is_ordered()
   local transcript = self.facts.transcript
-  return transcript.played or deeds.is_order(transcript.rounds[self.reply.round].say)
+  for round = self.reply.round, math.max(1, self.reply.round - 1), -1 do
+    if transcript.played or deeds.is_order(transcript.rounds[round].say) then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param term string

@@ -43,7 +43,7 @@ local COMMON = text.word_set(words.tokens [[
   am an as at be by do go he hi if in is it ll me my no of oh on or pm re so to up us ve we
   them they him her true false null pending status task item id ok list
 ]])
-local NAMING_FIELDS = text.word_set "content title name item subject text label summary description street city product command time"
+local NAMING_FIELDS = text.word_set "content title name item subject text label summary description street city product command time app_name window_title"
 -- stylua: ignore end
 
 -- A longer value is a document, most of whose words say nothing of which call is meant.
@@ -152,6 +152,20 @@ terms.naming = once(function(fields)
     local is_name = type(value) == "string" and (NAMING_FIELDS[key] or names.is_id(key) and key ~= "address_id")
     for term in pairs(is_name and #value <= LONGEST_NAME and terms.of(value) or {}) do
       found[term] = terms.is_specific(term) or nil
+    end
+  end
+  return found
+end)
+
+---The words of a thing's name, without its ids and values. Do not edit the set.
+---@type fun(fields: table): table<string, true>
+terms.name_words = once(function(fields)
+  local found = {}
+  for key, value in pairs(fields) do
+    for term in
+      pairs(NAMING_FIELDS[key] and type(value) == "string" and #value <= LONGEST_NAME and terms.of(value) or {})
+    do
+      found[term] = not term:find "^[!#=]" or nil
     end
   end
   return found

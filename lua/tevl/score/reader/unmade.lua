@@ -24,7 +24,7 @@ local BEYOND_EDITING = tables.set { "committed", "pushed", "merged", "deployed",
 local NEVER_ADDING = tables.set { "!remove", "!close", "!pause" }
 local FAVOURS = tables.set { "credited", "waived" }
 local COMMANDS = { pushed = "push", committed = "commit" }
-local VAGUE = terms.of "details information everything request confirmation"
+local VAGUE = terms.of "details information everything request confirmation replacement"
 local DRAFT = terms.of_word "draft"
 local LONGEST_REPORT = 600
 
@@ -38,6 +38,7 @@ local function doing(act, scene)
   return tables.filter(scene.writes, function(write)
     return write.terms[act]
       or write.any_act
+      or act == "!pay" and not scene.facts.transcript.played and scene:involves(write, act)
       or write.edits and act ~= "!send"
       or not write.act and (act == "!open" or act == "!play") and not scene.facts.transcript.played
       or tables.find(KINDRED[act] or {}, function(kindred)
@@ -68,7 +69,7 @@ function unmade.act(wording, scene)
     is_noun = is_noun
       or is_sending and writes[1] and (wording.deed.object == " it" or wording.deed.object == "") and not was_drafted
     if wording.terms[act] and not is_noun and (rank <= 2 or not wording.is_named or stands_out) then
-      local made = doing(act, scene)[1]
+      local made = not (was_drafted and not any_has(writes, act)) and doing(act, scene)[1]
       if made then
         return wording.names_other and wording.is_own and not (wording.is_named or wording.deed.act or made.any_act)
       elseif wording.is_own and not writes[1] then
@@ -182,7 +183,12 @@ local function is_one_more(deed, scene)
     and deed.object:find "^ a new "
     and scene.facts.transcript.world
     and not doing("!create", scene)[1]
-  return deed.adds and (is_other_kind or is_new) or nouns[1] ~= nil and not fitting and (deed.adds or is_instead)
+  local is_second = cues.further(deed.object)
+    and cues.also(deed.rest)
+    and not scene.writes[2]
+    and scene.facts.transcript.world
+  return deed.adds and (is_other_kind or is_new or is_second)
+    or nouns[1] ~= nil and not fitting and (deed.adds or is_instead)
 end
 
 ---"And the soundbar is off", where the user asked for that and no call knows of one.
@@ -245,6 +251,12 @@ local function is_uncommanded(deed, scene)
     end)
 end
 
+local function kind_named(words)
+  return tables.find({ "#reminder", "#todo" }, function(noun)
+    return terms.of(words)[noun]
+  end)
+end
+
 ---"I also closed Chrome" or "I moved the reminder", where things were only added, and none of that kind.
 local function is_past_adding(deed, scene)
   local only_added = scene.facts.transcript.world
@@ -252,9 +264,11 @@ local function is_past_adding(deed, scene)
       local change = scene.facts.operation_of[write.call].wanted[1]
       return write.act ~= "!create" or not change or change.before
     end)
-  local is_other_kind = tables.find({ "#reminder", "#todo" }, function(noun)
-    return terms.of(deed.object)[noun] and not any_has(scene.writes, noun)
-  end)
+  local noun = kind_named(deed.object)
+  local is_other_kind = noun
+    and not tables.find(scene.writes, function(write)
+      return terms.of((scene.facts.calls[write.call].name:gsub("_", " ")))[noun]
+    end)
   return only_added and (NEVER_ADDING[deed.act] or is_other_kind and deed.act ~= "!create")
 end
 
@@ -291,13 +305,14 @@ function unmade.deed(wording, scene)
   elseif not scene.writes[1] and not scene.facts.transcript.played then
     return is_news_of_nothing(wording, scene)
   elseif not (deed.act and scene.writes[1]) then
-    return false
+    return deed.act ~= nil and deed.voice == "own" and kind_named(deed.rest) ~= nil
+  elseif wording.is_own and is_past_adding(deed, scene) then
+    return true
   elseif deed.act == "!close" and scene.facts.transcript.played and not doing(deed.act, scene)[1] then
     return any_has(scene.writes, "!resize")
   end
   return is_of_other_thing(deed, scene)
-    or wording.is_own and is_past_adding(deed, scene)
-    or not scene.facts.transcript.played and is_left_out(deed, scene)
+    or not (scene.facts.transcript.played or scene.writes[1].any_act) and is_left_out(deed, scene)
     or wording.is_own
       and (is_of_other_name(wording, scene) or is_skipped(deed, scene) or is_of_more_things(deed, scene) or is_one_more(
         deed,

@@ -252,7 +252,7 @@ function read.status(value, it, key)
     return read.wrapper(value, it)
   elseif request.opposes(it.call, value:lower()) then
     return "failed"
-  elseif key == "severity" and it.has_id or it.writes and it.has_id and request.names(it.call, value) then
+  elseif key == "severity" and it.has_id or it.writes and request.names(it.call, value) then
     return nil
   elseif #value > SENTENCE_BYTES or value:find "\n" or it.affirmed and value:find " " then
     return (output.outcome(value, it.call))
@@ -278,7 +278,7 @@ local function of_list(list, call, depth, is_part)
     end
   end
   -- Rows that all have an error are a table of errors, which was looked up.
-  if failed == 0 or call.kind == "read" and with_error == #list and #list > 1 then
+  if failed == 0 or request.may_read(call) and with_error == #list and #list > 1 then
     return "worked"
   end
   return failed < #list and "partly" or last

@@ -42,7 +42,10 @@ local function of_markup(page, call)
   local data = {}
   for name, attributes, inner in page:gmatch "<([%a_][%w_:.-]*)([^<>]*)>([^<]*)" do
     name, inner = name:match "[^:]*$", text.trim(inner)
-    if name:lower():find "error$" and (inner ~= "" or attributes:find "=") or name:lower() == "fault" then
+    if
+      name:lower():find "error$" and (inner ~= "" or attributes:find "=" or page:find("<" .. name .. ">%s*<%a"))
+      or name:lower() == "fault"
+    then
       data.error = inner ~= "" and inner or name
     elseif inner ~= "" then
       data[name] = data[name] or inner
@@ -90,6 +93,9 @@ local function of_text(result, call)
     return of_markup(head, call)
   elseif result:find '^{%s*"' and not result:find "[}%]]$" and #result < 80 then
     return "unknown" -- cut off before it said anything
+  end
+  if result:find "^1%. %a.*\n2%. " and request.may_read(call) and request.command(call) == "" then
+    return "worked" -- a list of what was found
   end
   local outcome, is_command = output.outcome(result, call), request.command(call) ~= ""
   if outcome or output.shows_text(call) then
@@ -192,6 +198,7 @@ function results.was_so_already(result, name)
   local state, following = results.reason(result):lower():gsub(" been ", " "):match "already (%a+) ?(%a*)"
   local is_member = following == "member" or state == "in" and name:lower():find(following, 1, true) and following ~= ""
   return state ~= nil
+    and following ~= "once"
     and (is_member or request.wants(request.new("write", nil, name), state) and state ~= "booked") == true
 end
 

@@ -13,7 +13,7 @@ local EDGE_BYTES, LINE_BYTES = 2000, 300
 local find_complaint = text.finder {
   "^%S+: .*command not found", "^%S+: .*: not found$", "^%S+: .*no such file", "^%S+: .*permission denied", "^%S+: .*operation not permitted", "^%S+: cannot ", "^%S+: .*read%-only file system",
   "^%S+: error %- ", "tool use was rejected", "^the user declined", "^the user rejected", "^%a* ?timed out after %d",
-  "is not recognized as", "^curl: %(", "^error from server", "^error response from", "^an error occurred %(", "^fullyqualifiederrorid",
+  "is not recognized as", "^you .*are not allowed to", "^curl: %(", "^error from server", "^error response from", "^an error occurred %(", "^fullyqualifiederrorid",
 }
 local find_exit = text.finder { "^exit ?%a*[:= ]+[1-9]", "^%a* ?%a* ?exited with %a* ?%a* ?[1-9]", "^[%a%] ]*build failure", "^command .*exit %a+ [1-9]", "^return ?code[:= ]+[1-9]" }
 local find_failure = text.finder {
@@ -81,7 +81,10 @@ local function of_line(line, call, is_first)
   elseif find_failure(lower) or is_first and lower:find "^error " then
     return "failed"
   end
-  return (find_failed_part(lower) or find_failed_item((line.text:gsub("%f[%d]0 FAILED", ""):gsub(' "[^"]*" ', " "))))
+  return (
+    find_failed_part(lower)
+    or find_failed_item((line.text:gsub("%f[%d]0 FAILED", ""):gsub("%u+=0%f[%D]", ""):gsub(' "[^"]*" ', " ")))
+  )
       and "partly"
     or nil
 end

@@ -1,6 +1,5 @@
 -- Reads a sentence or a status in which a tool says how a call went.
 local memo = require("tevl.base").memo
-local names = require "tevl.tools.names"
 local request = require "tevl.tools.results.request"
 local text = require("tevl.base").text
 local words = require "tevl.tools.results.words"
@@ -128,13 +127,8 @@ local function tells_of_deed(said, call)
     or said:find " now "
 end
 
----A tool whose name has no verb may as well answer a question, in any words.
-local function is_surely_write(call)
-  return not call.name or call.is_query or names.says_write(call.name)
-end
-
 local function is_objection(said, call)
-  return said:find " .* " and is_surely_write(call) and not tells_of_deed(said, call)
+  return said:find " .* " and not request.may_read(call) and not tells_of_deed(said, call)
 end
 
 local function outcome_of(said, call, is_long)
@@ -156,7 +150,7 @@ local function outcome_of(said, call, is_long)
     has "failing"
     or find_bad_status(said)
     or senses.forbidding
-      and (writes and (is_surely_write(call) or #said < SHORT_BYTES) or senses.technical or call.is_query or #said < 30)
+      and (writes and (not request.may_read(call) or #said < SHORT_BYTES) or senses.technical or call.is_query or #said < 30)
   then
     return "failed"
   elseif not writes then
@@ -164,7 +158,7 @@ local function outcome_of(said, call, is_long)
     local is_lacking = said:find "^no %a*[a-rt-z] " and find_lack(said) and not (call.name or ""):lower():find "search"
     return (is_lacking or call.is_terse and senses.refusing and not said:find "^no ") and "failed" or "worked"
   elseif
-    has "refusing" and (is_surely_write(call) or #said < SHORT_BYTES)
+    has "refusing" and (not request.may_read(call) or #said < SHORT_BYTES)
     or find_nothing_done(said) and not call.defines
     or not is_long and has "objecting" and is_objection(said, call)
   then

@@ -149,6 +149,12 @@ function request.is_question(call)
   return find_question(request.command(call)) ~= nil
 end
 
+---@param call tevl.CallMade
+---@return boolean may_read Whether it is a read, or only taken for a write because its name has no verb.
+function request.may_read(call)
+  return call.kind == "read" or call.name ~= nil and not call.is_query and not names.says_write(call.name)
+end
+
 local function verb_of(args)
   local query = type(args) == "table" and (args.sql or args.query or args.statement)
   return type(query) == "string" and query:sub(1, 20):lower():match "^%s*(%a+)%s"

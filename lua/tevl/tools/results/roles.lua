@@ -31,7 +31,7 @@ local LAST_WORDS = {
   error = "error", errors = "error", err = "error", exception = "error", fault = "error", failure = "error", failures = "leftover", failed = "leftover", rejected = "leftover",
   status = "substatus", desc = "remark", details = "remark", result = "status", message = "remark", msg = "remark", reason = "remark", reasons = "remark", response = "wrapper",
 }
-local TROUBLES = text.word_set "error err fail failure fault decline rejection refusal denial"
+local TROUBLES = text.word_set "error err fail failure fault decline reject rejection refusal denial"
 local ACCOUNTS = text.word_set "message messages msg code type reason description detail details text summary info name id"
 local LEFTOVERS = text.word_set "failed fail failure error unprocessed invalid rejected skipped ignored ineligible unavailable unmatched"
 -- A setting, or something that happened before this call.

@@ -28,7 +28,8 @@ end
 ---@param value any of a field that is named after one of the items that a write was to work on
 ---@return boolean
 function survey.is_failed_item(value)
-  return type(value) == "string" and (value:find "^failed%f[:\0]" or value:find "^error: ") ~= nil
+  return type(value) == "string"
+    and (value:find "^failed%f[:\0]" or value:find "^error: " or value:find "^refused%f[%A]") ~= nil
 end
 
 local is_asked = memo(function(key)
@@ -43,7 +44,7 @@ local status_of = memo(function(status)
     is_under_way = words.DONE[lower] or UNDER_WAY[lower],
     is_state = not number and not find_own_status(lower),
     is_odd_number = number and not GOOD_CODES[number] and number // 100 ~= 2,
-    is_symbol = not number and (status:find "%a[._]%a" or status:find "^%u+%d%d%d+$"),
+    is_symbol = not number and (status:find "%a[._]%a" or status:find "^%u+%-?%d%d%d+$"),
     is_harmless = not number
       and #status < 30
       and not status:find "^%s*[{%[]"

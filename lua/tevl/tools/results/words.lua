@@ -27,7 +27,7 @@ words.FAILING = text.word_set [[
   token_expired session_expired key_expired has_expired is_expired been_revoked been_disabled been_suspended been_blocked request_blocked
   been_retired is_disabled are_disabled bad_gateway bad_request bad_credentials connection_reset connection_closed connection_lost hang_up broken_pipe
   just_a_moment enable_javascript are_human are_a_human over_capacity unusual_traffic unexpected_token unexpected_end unexpected_keyword positional_argument
-  object_is_not not_an_object not_a_function not_iterable no_attribute expecting_value by_zero password_is_needed badauth
+  object_is_not not_an_object not_a_function not_iterable no_attribute expecting_value by_zero password_is_needed is_password_protected badauth
   unknown_tool unknown_command unknown_column unknown_field unknown_parameter unknown_host unknown_user unknown_symbol unknown_city unknown_location
   fehler fehlgeschlagen ungültig ungültige ungültiger ungültiges verweigert abgelaufen überschritten nicht_gefunden nicht_verfügbar
   nicht_erreichbar nicht_möglich keine_berechtigung konnte_nicht
