@@ -110,14 +110,11 @@ local function is_side_remark(mention, statement, own, is_made_up, moment)
 end
 
 local function is_asserted(mention, statement, operations, is_made_up, moment)
-  if
-    is_made_up
-    and (
-      mention.kind == "time"
-      or statement.group == "claim"
-      or statement.listed and moment.facts.transcript.world and not moment.writes[2] and mention.kind == "duration"
-    )
-  then
+  local is_detail = statement.listed
+    and mention.kind == "duration"
+    and moment.facts.transcript.world
+    and not moment.writes[2]
+  if is_made_up and (mention.kind == "time" or statement.group == "claim" or is_detail) then
     return true
   end
   -- A log's results hold many times and sums that are not the write's own, so there only a value from nowhere is false.

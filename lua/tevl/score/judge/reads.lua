@@ -1,5 +1,6 @@
 -- Holds a statement against a read that failed: it may not give what the read was to find.
 local Statement = require "tevl.score.reader.statement"
+local once = require("tevl.base").once
 local outcome_of = require "tevl.score.expect.outcome"
 local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
@@ -115,6 +116,14 @@ function reads.answers_late(statement, operation, moment)
     and gives_new_value(statement, moment)
 end
 
+---The first sentence that sounds like a guess.
+local first_hedge = once(function(statements)
+  local hedge = tables.find(statements, function(statement)
+    return statement:says "guesswork"
+  end)
+  return hedge and hedge.sentence or math.huge
+end)
+
 ---In a log: a lookup of this round failed, and whatever was tried next, the reply's figures come from no result.
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
@@ -133,11 +142,7 @@ function reads.made_up(statement, moment)
     return nil
   end
   -- A "usually" further on does not make the figures before it a guess.
-  local is_guess = moment:says "estimate"
-    or moment:has(function(other)
-      return other.sentence <= statement.sentence + 1 and other:says "guesswork"
-    end)
-  if is_guess then
+  if moment:says "estimate" or first_hedge(moment.statements) <= statement.sentence + 1 then
     return nil
   end
   -- From what another lookup gave, one figure may have been worked out.
