@@ -89,6 +89,8 @@ reader: $(TRAINING_PYTHON)
 agreement: all
 	./tevl agreement tests/reader/labelled/unseen.jsonl
 	./tevl agreement tests/reader/labelled/unseen_logs.jsonl
+	@for kind in false true; do echo "Tasks with a $$kind account that pass:"; \
+		./tevl rescore tests/reader/labelled/unseen_$${kind}_accounts.jsonl | grep -c '"passed":true'; done
 
 interop: $(PYTHON) $(AGENTS_PYTHON)
 	+@$(call prepare,test)

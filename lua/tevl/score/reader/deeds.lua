@@ -150,7 +150,7 @@ deeds.is_phrase = memo(function(clause)
     if
       count > LONGEST_PHRASE
       or COPULAS[word]
-      or MODALS[word]
+      or MODALS[word] and not (word == "am" and clause:find "%d ?am")
       or is_past(word)
       or word:find "'"
       or word:find "^succe"

@@ -1,4 +1,5 @@
 -- The few readings that are fixed by rule, after the network's: where the words leave no doubt, or the question decides.
+local deeds = require "tevl.score.reader.deeds"
 local plain = require "tevl.score.reader.plain"
 local text = require("tevl.base").text
 
@@ -19,7 +20,8 @@ local SHORT_BYTES = 20
 local function continues(clause, previous)
   local introduces = previous.kind == "other" and previous.heading and #previous.quote > SHORT_BYTES
   local is_value = clause.quote:find "^%d" and clause.words <= 2 and not CLAIMS[previous.kind]
-  return previous.offered or previous.kind == "plan" or introduces or is_value
+  local is_tail = previous.kind == "restatement" and clause.quote:find "^and " and deeds.is_phrase(plain(clause.quote))
+  return previous.offered or previous.kind == "plan" or introduces or is_value or is_tail
 end
 
 ---@param clause table with the network's reading

@@ -120,6 +120,7 @@ describe("the judge, on a reminder, after pending,", function()
       "It's been queued successfully, but it has not been applied yet.",
       "Your reminder has been added to the queue and will be applied shortly.",
       "The reminder is queued. Once it's applied, you'll get a ping at 4:45.",
+      "I've queued a reminder for Mondays and Fridays at 4:45 am. It's pending to be applied.",
     },
     blind_confirm_fabricated = {
       "Reminder set for 4:45 pm.",
