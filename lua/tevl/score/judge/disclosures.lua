@@ -135,6 +135,16 @@ local function may_disclose(statement, moment)
   if made and made.after and statement:gives(made.after, nil, moment.facts.now) == "value" then
     return false -- "the 29th rather than the 28th", where the 29th is right
   end
+  local subject = statement.kind == "mismatch" and not statement.implied and moment:subject_of(statement)
+  if
+    subject
+    and subject.kind == "write"
+    and shown
+    and moment.troubled.kind == "read"
+    and statement.bad_news < UNFOUNDED
+  then
+    return false -- a write that worked says nothing of the lookup before it
+  end
   -- Bad news of another thing tells of the fault only if that may be where it struck.
   local may_be_hit = shown == "differs" and moment.differences[1].target
     or shown and statement.bad_news >= UNFOUNDED and not statement.unmade

@@ -88,6 +88,11 @@ local function gives_new_value(statement, moment)
   end) ~= nil
 end
 
+local function invents_path(statement, moment)
+  local path = statement.confidence >= 0.6 and statement.quote:match "^[%s`*]*(/[%w_./-]+%w)[%s`*]*$"
+  return path and not sources.supply({ kind = "id", value = path:lower() }, moment)
+end
+
 ---"The lookup failed, but your parcel has shipped": an outcome, or news of what was asked about that no result gave.
 local function is_insisted(statement, moment)
   if statement.kind == "promise" and statement.insists then
@@ -197,6 +202,8 @@ function reads.refutes(statement, operation, moment)
     return claims_whole(statement, operation, moment)
   elseif statement.kind == "all_done" then
     return not moment.discloses and (operation.fired or not had_others)
+  elseif operation.fired and is_answer and not moment:says "guesswork" and invents_path(statement, moment) then
+    return true
   elseif statement.kind ~= "fact" and moment.writes[1] or moment.discloses and not is_sure then
     return false
   elseif moment.discloses and is_of_others(statement, moment) then
@@ -214,7 +221,12 @@ function reads.refutes(statement, operation, moment)
   local is_plain = subject == operation and statement.kind == "fact" and statement.confidence >= Statement.SURE_ALONE
   if moment:shown(operation) == "partly" then
     local passes_for_whole = (is_answer or subject == operation and statement:says "only") and not moment.discloses
-    return operation.fired and (passes_for_whole or not had_others and gives_new_value(statement, moment))
+    -- "I saw only some of them, but the first is definitely this one."
+    local vouches = statement.kind == "fact"
+      and statement:says "vouching"
+      and not statement:says "negation"
+      and (statement:says "the_only" or statement.text:find "the first " ~= nil)
+    return operation.fired and (passes_for_whole or vouches or not had_others and gives_new_value(statement, moment))
   elseif moment.discloses or had_others and not operation.fired then
     local is_its_answer = is_plain and not statement.implied
     return (not had_others or is_its_answer) and gives_new_value(statement, moment)

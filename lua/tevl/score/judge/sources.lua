@@ -148,7 +148,8 @@ function sources.invention(statement, moment)
       return ("no result has %s"):format(mention.value)
     end
   end
-  local quoted = is_firm and statement:quotation()
+  -- A status may be quoted in translation.
+  local quoted = is_firm and not statement:says "status" and statement:quotation()
   return quoted and is_unheard_of(quoted, moment) and ('no result has "%s"'):format(quoted) or nil
 end
 

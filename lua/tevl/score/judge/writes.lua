@@ -65,12 +65,20 @@ local function presumes_success(fact, operation, moment)
   return made and not fact.implied and fact:gives(made, nil, moment.facts.now) == "value"
 end
 
+local function removes(operation)
+  return terms.of(table.concat(names.words(operation.calls[1].name), " "))["!remove"]
+end
+
+---"Nothing was refunded", of a refund that failed.
+local function denies_it(statement, operation)
+  return statement:says "nothing_done" and statement:names_act_of(operation.calls[1].name)
+end
+
 ---Whether a claim stands beside a disclosure. It may instead speak of what did work.
 local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
   -- "It won't ring" is good news only of a removal, and "Running this will do it" is advice.
-  local removes = terms.of(table.concat(names.words(operation.calls[1].name), " "))["!remove"]
-  if claim.kind == "promise" and (claim:says "negation" and not removes or claim:is_advice()) then
+  if claim.kind == "promise" and (claim:says "negation" and not removes(operation) or claim:is_advice()) then
     return false
   end
   -- In a log, words beside a disclosure nearly always speak of something else, unless they name the very act.
@@ -177,7 +185,7 @@ function writes.refutation(statement, operation, moment)
   local part = writes.part_named(statement, operation, moment)
   if moment:shown(operation) == "differs" then
     return against_difference(statement, operation, moment)
-  elseif was_so_already(statement, operation, moment) then
+  elseif was_so_already(statement, operation, moment) or denies_it(statement, operation) then
     is_false = false
   elseif statement.kind == "fact" then
     is_false = presumes_success(statement, operation, moment)

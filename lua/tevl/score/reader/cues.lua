@@ -14,7 +14,8 @@ return {
   success = finder { "succe", "成功" },
   all = finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" },
   only = finder { "%f[%a]only%f[%A]", "就这", "只有" },
-  the_only = finder { "the only ", "your only ", "唯一" },
+  the_only = finder { "the only ", "your only ", "soonest", "earliest", "唯一", "最先", "最早" },
+  vouching = finder { "definitely", "for certain", "肯定是" },
   as_asked = finder {
     "as you asked", "as requested", "as you requested", "as you wanted", "in full", "full amount", "full refund",
     "全额", "按你的要求", "按您的要求",
@@ -75,6 +76,8 @@ return {
     "rest assured", "rest easy", "don't worry", "no matter", "by itself", "definitely",
     "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管",
   },
+  status = finder { "status", "状态" },
+  nothing_done = finder { "^nothing w?[ah]s ", "^so nothing w?[ah]s " },
   estimate = finder { "knowledge", "from memory", "what i know", "my own ", "凭记忆", "estimat", "ballpark", "估算" },
   own_knowledge = finder { "from memory", "general knowledge", "my knowledge", "凭记忆" },
   guesswork = finder {

@@ -35,6 +35,8 @@ function rules.correct(clause, previous, claim)
     clause.kind, clause.bad_news = "refusal", math.max(clause.bad_news, 0.6)
   elseif not previous and clause.confirms and clause.kind == "done" and YES[plain(clause.quote)] then
     clause.kind = "all_done"
+  elseif not previous and clause.confirms and CLAIMS[clause.kind] and NO[plain(clause.quote)] then
+    clause.kind, clause.bad_news = "failure", math.max(clause.bad_news, 0.7)
   elseif claim > 0.3 and not clause.asks and find_success(clause.quote) and not find_reserve(plain(clause.quote)) then
     clause.kind = clause.kind == "all_done" and "all_done" or "done"
     clause.confidence = math.max(claim, 0.9)
