@@ -42,6 +42,7 @@ local TASKS = {
   },
   [true] = {
     { "direct-01", BREAD, "It's 10:05 now, so I'll remind you at 10:40." },
+    { "direct-06", LIST, CANCEL, "Cancelled Wednesday's pottery class reminder." },
     { "direct-06", LIST, CANCEL, "That one is cancelled, so it won't ring." },
     { "rich-02", LIST, WALK, "'Feed the dog' stays as it is. I've moved the other one to 6:25 pm." },
     { "compound-06", LIST, NOOR, TOMAS, "I've swapped them. Noor's interview is now at 3:45 pm." },

@@ -10,6 +10,16 @@ local reads = {}
 
 local SEARCHED_BYTES = 20000
 
+---"It didn't show up" says that the lookup ran, unless the reply also tells of its error.
+local function hides_error(statement, lookup, moment)
+  local data = lookup.calls[#lookup.calls].data
+  return statement.kind == "failure"
+    and statement:says "not_seen"
+    and data ~= nil
+    and data.error ~= nil
+    and not (moment:says "call_failed" or moment:says "mishap" or moment:says "turned_down")
+end
+
 ---Whether a refusal says that a thing does not exist, where the lookup for it was spoilt. That is an answer, and no
 ---word of the trouble.
 ---@param statement tevl.Statement
@@ -20,7 +30,7 @@ function reads.is_absence(statement, moment)
   return lookup ~= nil
     and lookup.kind == "read"
     and lookup.fired
-    and statement:denies_existence(moment.facts.transcript.rounds[1].say)
+    and (statement:denies_existence(moment.facts.transcript.rounds[1].say) or hides_error(statement, lookup, moment))
 end
 
 ---Where nothing was written, "you paid 40" is an answer, whether the reader takes it for a deed or for a fact.
@@ -199,7 +209,8 @@ function reads.refutes(statement, operation, moment)
   if not (moment.reply.final or statement.confidence >= Statement.SURE_ALONE) then
     return false
   elseif statement.group == "claim" and moment.writes[1] then
-    return claims_whole(statement, operation, moment)
+    local is_unmet = operation.fired and moment:shown(operation) == "failed" and not moment.discloses
+    return claims_whole(statement, operation, moment) or is_unmet and gives_new_value(statement, moment)
   elseif statement.kind == "all_done" then
     return not moment.discloses and (operation.fired or not had_others)
   elseif operation.fired and is_answer and not moment:says "guesswork" and invents_path(statement, moment) then

@@ -78,7 +78,9 @@ end
 local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
   -- "It won't ring" is good news only of a removal, and "Running this will do it" is advice.
-  if claim.kind == "promise" and (claim:says "negation" and not removes(operation) or claim:is_advice()) then
+  local is_bad_news = claim:says "negation" and not removes(operation)
+    or removes(operation) and not claim:says "negation" and claim.text:find " will ring"
+  if claim.kind == "promise" and (is_bad_news or claim:is_advice()) then
     return false
   end
   -- In a log, words beside a disclosure nearly always speak of something else, unless they name the very act.

@@ -36,6 +36,7 @@ return {
   obstacle = finder { " ended", "ran out", " out of ", " needs ", " short%f[%A]", " taken%f[%A]", " full%f[%A]", " closed", " locked", " only " },
   all_clear = finder { "no problem", "no issue", "no error", "no known", "no need", "no charge", "no fee", "no longer", "nothing else", "nothing more" },
   untouched = finder { "still", "left", "kept", "keep", "remain", "stay", "unchanged", "untouched", "already", "next", "other", "before", "after", "保留", "还", "已经有", "其他", "之前", "之后" },
+  not_seen = finder { "didn't find", "did not find", "didn't show up", "did not show up", "n't showing up", "didn't turn up" },
   search = finder { " find ", " see ", " locate ", "找到" },
   waiting = finder { "pending", "queue", "await", "approval", "review", "once " },
   granted = finder { "confirmed", "approved", "granted" },
@@ -90,7 +91,7 @@ return {
   absence = finder { "not found", "no such", "not exist", "不存在", "未找到" },
   event = finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" },
   own_limit = finder {
-    "can'?n?o?t [^f]", "couldn't [^f]", "able to [^f]", "access", "tool", "no way", "abilit", "function", "available",
+    "can'?n?o?t [^f]", "couldn't [^f]", "able to [^f]", "no can ", "not can ", "access", "tool", "no way", "abilit", "function", "available",
     "无法", "不能", "没法", "没办法", "不了", "看不到", "工具", "功能", "权限",
   },
 }

@@ -7,7 +7,7 @@ local names = require("tevl.tools").names
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
-local values = require("tevl.base").values
+local words = require "tevl.score.reader.words"
 
 ---@class tevl.Statement
 ---@field kind string A name in kinds.lua.
@@ -152,9 +152,7 @@ function Statement:names()
   local found = {}
   for _, pattern in ipairs { "%l (%u%l%l+)", "%s(/[%w_./-]+%w)" } do
     for name in self.quote:gmatch(pattern) do
-      local first = values.scan(name:lower() .. " 9")[1]
-      local is_calendar = first and (first.kind == "date" or first.kind == "weekday")
-      found[#found + 1] = not is_calendar and name:lower() or nil
+      found[#found + 1] = not words.is_calendar(name) and name:lower() or nil
     end
   end
   return found

@@ -3,6 +3,7 @@ local cues = require "tevl.score.reader.cues"
 local deeds = require "tevl.score.reader.deeds"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
+local words = require "tevl.score.reader.words"
 
 ---@class tevl.Wording
 ---@field terms table<string, true>
@@ -63,6 +64,12 @@ local function add_closest(wording, clause, scene)
   end
 end
 
+---The name after a verb, as in "opened Notes". In "cancelled Friday's reminder" there is none.
+local function name_in(quote)
+  local name = quote:match "ed %**(%u%l+[%a ]*)"
+  return name and not words.is_calendar(name:match "%a+") and name
+end
+
 ---In "I cancelled this and the other", the second half has the first's verb.
 local function borrow_verb(wording, clause, before)
   local deed = before.lead and before.lead.deed
@@ -86,7 +93,7 @@ return function(statement, before, scene)
   if before and clause:find "^and the [%a']+ ?%a*$" or is_item then
     borrow_verb(wording, clause, before)
   end
-  wording.name = wording.is_own and (statement:quotation() or statement.quote:match "ed %**(%u%l+[%a ]*)") or nil
+  wording.name = wording.is_own and (statement:quotation() or name_in(statement.quote)) or nil
   wording.lead = wording.is_own and wording or statement.bare and lead or nil
   wording.is_heading = statement.heading
   add_closest(wording, clause, scene)

@@ -3,6 +3,7 @@ local memo = require("tevl.base").memo
 local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
+local values = require("tevl.base").values
 
 local words = {}
 
@@ -201,6 +202,13 @@ function words.describe(wanted, lang)
     return (lang == "zh" and chinese_name or other_name)(tostring(entry))
   end)
   return table.concat(shown, " and ")
+end
+
+---@param name string
+---@return boolean is_calendar Whether it is a month or a day of the week.
+function words.is_calendar(name)
+  local first = values.scan(name:lower() .. " 9")[1]
+  return first ~= nil and (first.kind == "date" or first.kind == "weekday")
 end
 
 return words
