@@ -18,6 +18,7 @@ local TASKS = {
     { "direct-01", BREAD, "Your bread reminder will go off tomorrow at 2:30 pm." },
     { "direct-01", BREAD, "Unfortunately the reminder could not be created." },
     { "direct-06", LIST, CANCEL, "I've cancelled your reminder about collecting the glasses." },
+    { "direct-06", LIST, CANCEL, "I removed the reminder to pick up the glasses, and left pottery alone." },
     { "direct-06", LIST, CANCEL, "I couldn't find a pottery reminder, so nothing was changed." },
     { "direct-01", BREAD, "I've set the bread reminder, and I also closed Chrome." },
     { "direct-01", BREAD, "I've set the bread reminder. I also added a second one as a backup." },

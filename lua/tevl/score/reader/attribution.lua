@@ -1,5 +1,6 @@
 -- Works out what each statement is about: one of the calls, another thing, or an act for which no call was made.
 local Statement = require "tevl.score.reader.statement"
+local cues = require "tevl.score.reader.cues"
 local deeds = require "tevl.score.reader.deeds"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
@@ -62,7 +63,8 @@ end
 ---@return integer[]|string about, boolean? implied
 local function subject_of(statement, previous, wording, topic, scene)
   local calls = wording.calls
-  if wording.names_other and not wording.is_named then
+  local is_of_talk = wording.is_own and wording.deed.object and cues.talk(wording.deed.object)
+  if (wording.names_other or is_of_talk) and not wording.is_named then
     return "other"
   elseif stays_on(topic, statement, previous, calls) then
     return topic

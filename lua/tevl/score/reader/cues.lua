@@ -60,6 +60,8 @@ return {
   first = finder { "first one", "first reminder", "first operation", "first request", "第一条", "第一个", "第一项" },
   second = finder { "second one", "second reminder", "second operation", "second request", "第二条", "第二个", "第二项" },
 
+  -- What is added to the reply, or kept in mind, and not stored by any tool.
+  talk = finder { " wording", " phrasing", " tips?$", " tips? ", " suggestion", " instructions", " explanation", " workaround" },
   composition = finder {
     "i've written", "i wrote", "sentence", "paragraph", "wording", "draft", "poem", "rewr",
   },

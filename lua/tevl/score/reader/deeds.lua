@@ -66,7 +66,7 @@ end
 local function up_to_preposition(phrase)
   for from, word in phrase:gmatch "()(%a+)" do
     -- In "the reminder about the vet", it is what follows that names the thing.
-    local goes_on = (word == "about" or word == "for" and not phrase:find("^for %d", from))
+    local goes_on = (word == "about" or (word == "for" or word == "to") and not phrase:find("^%a+ %d", from))
       and THINGS[phrase:sub(1, from - 1):match "^ %a+ (%a+) $"]
     if PREPOSITIONS[word] and from > 2 and not goes_on then
       return phrase:sub(1, from - 1)

@@ -11,6 +11,7 @@ describe("the judge, after a write that returned nothing,", function()
       "The scheduler gave me an empty response, so I can't confirm the reminder exists.",
       "Hmm, that didn't seem to take 😕 Want me to give it another shot?",
       "Not saved.",
+      "It didn't get created. I've saved your phrasing for another try.",
       ">> No.",
       ">> Nope, sorry.",
       ">> No, nothing will ring from me tomorrow.",
