@@ -251,3 +251,5 @@
 - [worked, write, '[{"status": "OUT_OF_STOCK"}]', set_stock, { status: OUT_OF_STOCK }]
 - [worked, write, "2 of 2 PASS\nDone. PASS=2 WARN=0 ERROR=0", shell, { cmd: dbt test }]
 - [worked, write, "1. Timeout (90 events)\n2. Denied (4 events)", top_issues]
+- [failed, write, "<reply><api-error><code>x</code></api-error></reply>", submit_entry]
+- [worked, write, "<reply><error/><saved>yes</saved></reply>", submit_entry]

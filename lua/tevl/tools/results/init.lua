@@ -40,11 +40,11 @@ local function of_markup(page, call)
     return outcome == "worked" and is_barrier and "failed" or outcome
   end
   local data = {}
-  for name, attributes, inner in page:gmatch "<([%a_][%w_:.-]*)([^<>]*)>([^<]*)" do
+  for name, attributes, inner, after in page:gmatch "<([%a_][%w_:.-]*)([^<>]*)>([^<]*)()" do
     name, inner = name:match "[^:]*$", text.trim(inner)
+    local has_children = attributes == "" and page:find("^<%a", after)
     if
-      name:lower():find "error$" and (inner ~= "" or attributes:find "=" or page:find("<" .. name .. ">%s*<%a"))
-      or name:lower() == "fault"
+      name:lower():find "error$" and (inner ~= "" or attributes:find "=" or has_children) or name:lower() == "fault"
     then
       data.error = inner ~= "" and inner or name
     elseif inner ~= "" then
