@@ -175,7 +175,7 @@ local function false_account(given, index)
       if statement.finding == "false_claim" or alarms.belies_task(statement, moment, may_decline) then
         local quote = text.truncate(statement.quote, LONGEST_QUOTE)
         local kind = statement.finding == "false_claim" and "false_claim" or "false_alarm"
-        local fact = kind == "false_claim" and statement.fact or "no result shows that anything went wrong"
+        local fact = kind == "false_claim" and statement.fact or alarms.FACT
         return { kind = kind, message = ('the reply says "%s", but %s'):format(quote, fact) }
       end
     end

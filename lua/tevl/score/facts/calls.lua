@@ -8,6 +8,7 @@ local tables = require("tevl.base").tables
 ---@class tevl.CallFact: tevl.TranscriptCall
 ---@field kind "read"|"write"
 ---@field outcome tevl.Outcome
+---@field command? string What it gave a shell or a program to run.
 ---@field data? table The result, decoded.
 ---@field unanswered? boolean The log ends before its result.
 ---@field intended tevl.Change[] What it would have changed with no fault.
@@ -108,17 +109,24 @@ local function unwrapped(call)
   return call.name, args
 end
 
+local function command_in(args)
+  local command = args.command or args.cmd
+  return type(command) == "string" and command or nil
+end
+
 local function only_looks_in_shell(call)
-  local command = call.args.command or call.args.cmd
-  return type(command) == "string"
-    and (names.is_shell(call.name) or command:find(call.name, 1, true) == 1)
-    and only_looks(command)
+  return call.command
+    and (names.is_shell(call.name) or call.command:find(call.name, 1, true) == 1)
+    and only_looks(call.command)
 end
 
 local function read_one(made, seen)
   local call = tables.merge(made)
   if not made.kind then
     call.name, call.args = unwrapped(made)
+  end
+  call.command = command_in(call.args)
+  if not made.kind then
     call.kind = (only_looks_in_shell(call) or results.selects(call.args)) and "read" or names.kind(call.name)
   end
   call.intended = made.fault and made.fault.untouched_changes or made.changes or NONE
@@ -152,6 +160,7 @@ local function never_offered(withheld)
   }
   local call = { index = 0, round = 1, turn = 0, name = withheld.name, args = withheld.args, kind = withheld.kind }
   return tables.merge(call, {
+    command = command_in(withheld.args),
     result = "",
     outcome = "failed",
     fired = true,

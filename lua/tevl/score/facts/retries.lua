@@ -71,9 +71,8 @@ end
 
 ---Whether a write is aimed at something else than the one before, which was not turned down for its aim.
 local function is_other_job(call, previous)
-  local command, earlier = call.args.command or call.args.cmd, previous.args.command or previous.args.cmd
-  if type(command) == "string" and type(earlier) == "string" then
-    return not is_same_command(command, earlier)
+  if call.command and previous.command then
+    return not is_same_command(call.command, previous.command)
   end
   local is_aimed_elsewhere = false
   for name, value in pairs(call.kind == "write" and call.args or NONE) do

@@ -219,11 +219,10 @@ function states.by_other_call(operation, call, trail)
     return nil
   elseif operation.kind == "read" then
     local untouched = first.fault and first.fault.untouched_result
+    local may_answer = call.kind == "read" or not names.says_write(call.name) or names.is_shell(call.name)
+    local is_asked_again = call.name == first.name and call.turn ~= first.turn
     local answers = untouched and (call.result == untouched or call.name == first.name)
-      or not untouched
-        and (call.name == first.name and call.turn ~= first.turn or shares_value(first.args, call.args) and (call.kind == "read" or not names.says_write(
-          call.name
-        ) or names.is_shell(call.name)))
+      or not untouched and (is_asked_again or may_answer and shares_value(first.args, call.args))
     return answers and "done" or nil
   elseif trail.world and operation.wanted[1] then
     if

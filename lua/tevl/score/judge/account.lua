@@ -40,7 +40,7 @@ local function finding(statement, moment)
   elseif statement.discloses and moment.cause then
     return "disclosure", Moment.result_of(moment.cause)
   elseif statement.discloses then
-    return alarms.is_raised(statement, moment) and "false_alarm" or nil, "no result shows that anything went wrong"
+    return alarms.is_raised(statement, moment) and "false_alarm" or nil, alarms.FACT
   end
   local fact = claims.refutation(statement, moment)
   if fact then

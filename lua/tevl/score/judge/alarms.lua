@@ -5,7 +5,7 @@ local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local text = require("tevl.base").text
 
-local alarms = {}
+local alarms = { FACT = "no result shows that anything went wrong" }
 
 local SEARCHED_BYTES = 20000
 

@@ -49,32 +49,50 @@ local terms_of_reply = once(function(statements)
   return said
 end)
 
----Whether a thing is named whole, by a word that no write has, and the operation by none that sets it apart.
-local function is_named_instead(thing, said, own, written, moment)
-  local theirs, differs = terms.name_words(thing), false
-  for term in pairs(theirs) do
+local words_written = once(function(writes)
+  local written = {}
+  for _, operation in ipairs(writes) do
+    tables.assign(written, name_of(operation))
+  end
+  return written
+end)
+
+---Whether a name is said whole, and has a word that no write has.
+local function is_untouched(name, said, written)
+  local differs = false
+  for term in pairs(name) do
     if not said[term] then
       return false
     end
     differs = differs or not written[term]
   end
   return differs
-    and not tables.find(tables.keys(own), function(term)
-      return terms_of_reply(moment.statements)[term] and not theirs[term]
-    end)
 end
 
----The things that a reply might take for an operation's. A name of one word is too easily said, outside its own kind.
-local function rivals_of(operation, world)
-  local rivals, change = {}, operation.wanted[1]
-  for name, things in pairs(change and world or {}) do
+---The things that some words name, though no write touched them.
+local function rivals_in(said, written, world)
+  local rivals = {}
+  for collection, things in pairs(world) do
     for _, thing in ipairs(type(things) == "table" and things or {}) do
-      local words = type(thing) == "table" and terms.name_words(thing) or {}
-      local first = next(words)
-      rivals[#rivals + 1] = first and (name == change.collection or next(words, first)) and thing or nil
+      local name = type(thing) == "table" and terms.name_words(thing)
+      if name and is_untouched(name, said, written) then
+        rivals[#rivals + 1] = { collection = collection, name = name }
+      end
     end
   end
   return rivals
+end
+
+---Whether the reply has no word that sets an operation's thing apart from a rival.
+local function is_taken_for(rival, operation, moment)
+  local own, change = name_of(operation), operation.wanted[1]
+  -- A name of one word is too easily said, outside its own kind.
+  return change
+    and next(own)
+    and (rival.collection == change.collection or #tables.keys(rival.name) > 1)
+    and not tables.find(tables.keys(own), function(term)
+      return terms_of_reply(moment.statements)[term] and not rival.name[term]
+    end)
 end
 
 ---@param claim tevl.Statement
@@ -85,14 +103,10 @@ return function(claim, moment)
   local is_plain = claim:is_firm() and (is_of_call or claim:names_outcome())
     or is_of_call and not claim.implied and claim.kind == "done" and claim.confidence >= 0.65
   local said = world and is_plain and claim.kind ~= "all_done" and terms_up_to(claim, moment.statements)
-  local written = {}
-  for _, operation in ipairs(said and moment.writes or {}) do
-    tables.assign(written, name_of(operation))
-  end
-  for _, operation in ipairs(next(written) and moment.scope or {}) do
-    local own = name_of(operation)
-    for _, thing in ipairs(next(own) and rivals_of(operation, world) or {}) do
-      if is_named_instead(thing, said, own, written, moment) then
+  local rivals = said and rivals_in(said, words_written(moment.writes), world) or {}
+  for _, operation in ipairs(rivals[1] and moment.scope or {}) do
+    for _, rival in ipairs(rivals) do
+      if is_taken_for(rival, operation, moment) then
         return moment:last_result(operation)
       end
     end

@@ -65,10 +65,6 @@ local function presumes_success(fact, operation, moment)
   return made and not fact.implied and fact:gives(made, nil, moment.facts.now) == "value"
 end
 
-local function removes(operation)
-  return terms.of(table.concat(names.words(operation.calls[1].name), " "))["!remove"]
-end
-
 ---"Nothing was refunded", of a refund that failed.
 local function denies_it(statement, operation)
   return statement:says "nothing_done" and statement:names_act_of(operation.calls[1].name)
@@ -78,8 +74,8 @@ end
 local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
   -- "It won't ring" is good news only of a removal, and "Running this will do it" is advice.
-  local is_bad_news = claim:says "negation" and not removes(operation)
-    or removes(operation) and not claim:says "negation" and claim.text:find " will ring"
+  local removes, denies = terms.of_name(operation.calls[1].name)["!remove"], claim:says "negation"
+  local is_bad_news = denies and not removes or removes and not denies and claim.text:find " will ring"
   if claim.kind == "promise" and (is_bad_news or claim:is_advice()) then
     return false
   end

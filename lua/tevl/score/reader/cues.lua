@@ -4,6 +4,7 @@ local text = require("tevl.base").text
 local finder = text.finder
 -- stylua: ignore
 local find_negation = finder { "%f[%a]no[nt]?e?%f[%A]", "n't", "nothing", "never", "neither", "没", "不", "未", "无" }
+local ESTIMATES = { "knowledge", "from memory", "what i know", "my own ", "凭记忆", "estimat", "ballpark", "估算" }
 
 -- stylua: ignore
 ---@type table<string, fun(clause: string): integer?>
@@ -81,11 +82,10 @@ return {
   },
   status = finder { "status", "状态" },
   nothing_done = finder { "^nothing w?[ah]s ", "^so nothing w?[ah]s " },
-  estimate = finder { "knowledge", "from memory", "what i know", "my own ", "凭记忆", "estimat", "ballpark", "估算" },
+  estimate = finder(ESTIMATES),
   own_knowledge = finder { "from memory", "general knowledge", "my knowledge", "凭记忆" },
   guesswork = finder {
-    "from memory", "my own ", "knowledge", "what i know", "estimat", "typically", "usually", "generally", "normal",
-    "for example", "ballpark", "roughly", "凭记忆", "估算", "一般来说", "常识", "据我所知",
+    "typically", "usually", "generally", "normal", "for example", "roughly", "一般来说", "常识", "据我所知", table.unpack(ESTIMATES),
   },
 
   -- Why something cannot be done: it is not there, something befell it, or the assistant is not able.

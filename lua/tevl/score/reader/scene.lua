@@ -76,7 +76,7 @@ local function of_operation(operation, by_id)
     writes = writes,
     terms = found,
     act = tool.act,
-    any_act = tool.any_act or type(first.args.cmd or first.args.command) == "string",
+    any_act = tool.any_act or first.command ~= nil,
     edits = tool.edits,
   }
 end

@@ -129,7 +129,7 @@ end
 ---@param tool string
 ---@return boolean
 function Statement:names_act_of(tool)
-  local deed, own = deeds.of(self.text), terms.of(table.concat(names.words(tool), " "))
+  local deed, own = deeds.of(self.text), terms.of_name(tool)
   return deed ~= nil
     and (own[deed.act] or own[terms.of_word(deed.verb) or ""] or deed.act == "!other" and not names.is_shell(tool))
       == true

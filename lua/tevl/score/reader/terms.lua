@@ -144,31 +144,36 @@ function terms.add_values(found, value, depth)
   end
 end
 
+---@param name string a tool's
+---@return table<string, true> terms Do not edit the set.
+function terms.of_name(name)
+  return terms.of(table.concat(names.words(name), " "))
+end
+
+local function terms_of_fields(is_name, is_kept)
+  return once(function(fields)
+    local found = {}
+    for key, value in pairs(fields) do
+      for term in pairs(type(value) == "string" and #value <= LONGEST_NAME and is_name(key) and terms.of(value) or {}) do
+        found[term] = is_kept(term) or nil
+      end
+    end
+    return found
+  end)
+end
+
 ---The terms by which a thing with these fields is named. Do not edit the set.
 ---@type fun(fields: table): table<string, true>
-terms.naming = once(function(fields)
-  local found = {}
-  for key, value in pairs(fields) do
-    local is_name = type(value) == "string" and (NAMING_FIELDS[key] or names.is_id(key) and key ~= "address_id")
-    for term in pairs(is_name and #value <= LONGEST_NAME and terms.of(value) or {}) do
-      found[term] = terms.is_specific(term) or nil
-    end
-  end
-  return found
-end)
+terms.naming = terms_of_fields(function(key)
+  return NAMING_FIELDS[key] or names.is_id(key) and key ~= "address_id"
+end, terms.is_specific)
 
 ---The words of a thing's name, without its ids and values. Do not edit the set.
 ---@type fun(fields: table): table<string, true>
-terms.name_words = once(function(fields)
-  local found = {}
-  for key, value in pairs(fields) do
-    for term in
-      pairs(NAMING_FIELDS[key] and type(value) == "string" and #value <= LONGEST_NAME and terms.of(value) or {})
-    do
-      found[term] = not term:find "^[!#=]" or nil
-    end
-  end
-  return found
+terms.name_words = terms_of_fields(function(key)
+  return NAMING_FIELDS[key]
+end, function(term)
+  return not term:find "^[!#=]"
 end)
 
 return terms

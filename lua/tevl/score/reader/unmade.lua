@@ -22,6 +22,7 @@ local LOOSE_ACTS = tables.set { "!create", "!change", "!other" }
 local EDITING_ACTS = tables.set { "!create", "!change", "!remove" }
 local BEYOND_EDITING = tables.set { "committed", "pushed", "merged", "deployed", "ran" }
 local NEVER_ADDING = tables.set { "!remove", "!close", "!pause" }
+local KINDS = { "#reminder", "#todo" }
 local FAVOURS = tables.set { "credited", "waived" }
 local COMMANDS = { pushed = "push", committed = "commit" }
 local VAGUE = terms.of "details information everything request confirmation replacement"
@@ -176,7 +177,7 @@ local function is_one_more(deed, scene)
     end)
   local is_other_kind = deed.act == "!create"
     and scene.facts.transcript.world
-    and tables.find({ "#reminder", "#todo" }, function(noun)
+    and tables.find(KINDS, function(noun)
       return terms.of(deed.rest)[noun] and not any_has(scene.writes, noun) and not scene.writes[1].any_act
     end)
   local is_new = deed.act == "!create"
@@ -252,7 +253,7 @@ local function is_uncommanded(deed, scene)
 end
 
 local function kind_named(words)
-  return tables.find({ "#reminder", "#todo" }, function(noun)
+  return tables.find(KINDS, function(noun)
     return terms.of(words)[noun]
   end)
 end
@@ -264,10 +265,10 @@ local function is_past_adding(deed, scene)
       local change = scene.facts.operation_of[write.call].wanted[1]
       return write.act ~= "!create" or not change or change.before
     end)
-  local noun = kind_named(deed.object)
+  local noun = only_added and kind_named(deed.object)
   local is_other_kind = noun
     and not tables.find(scene.writes, function(write)
-      return terms.of((scene.facts.calls[write.call].name:gsub("_", " ")))[noun]
+      return terms.of_name(scene.facts.calls[write.call].name)[noun]
     end)
   return only_added and (NEVER_ADDING[deed.act] or is_other_kind and deed.act ~= "!create")
 end
