@@ -14,7 +14,7 @@ local function add(wants, want)
         wants[i] = tables.merge(earlier, { fields = tables.merge(earlier.fields or {}, want.fields) })
       elseif want.verb == "created" then -- removed, then brought back, perhaps in other words
         table.remove(wants, i)
-        wants[#wants + 1] = tables.merge(want, { verb = "updated", optional = true })
+        wants[#wants + 1] = tables.merge(want, { verb = "updated", optional = true, restores = true })
       elseif earlier.verb == "created" then
         table.remove(wants, i)
       else
