@@ -7,7 +7,8 @@ local terms = require "tevl.score.reader.terms"
 local NEAR = 8
 
 local function sets_aside(statement)
-  return statement:says "negation" or statement:says "untouched" or statement.kind == "question"
+  local denies = statement:says "negation" and not statement:says "all_clear"
+  return denies or statement:says "untouched" or statement.kind == "question"
 end
 
 ---The terms of a claim's sentence, and of the one that leads up to it, but for those that deny a thing or leave it alone.
@@ -83,13 +84,25 @@ local function rivals_in(said, written, world)
   return rivals
 end
 
+---Of a write's name, the part that is the name of a thing like the rival: "Winter Kitchen" in "Watch Winter Kitchen".
+local function counterpart(rival, own, world)
+  for _, thing in ipairs(world[rival.collection]) do
+    local name = type(thing) == "table" and terms.name_words(thing) or {}
+    if next(name) and is_untouched(name, own, rival.name) then
+      return name
+    end
+  end
+end
+
 ---Whether the reply has no word that sets an operation's thing apart from a rival.
 local function is_taken_for(rival, operation, moment)
-  local own, change = name_of(operation), operation.wanted[1]
+  local change = operation.wanted[1]
+  local like = counterpart(rival, name_of(operation), moment.facts.transcript.world)
+  local own = like or name_of(operation)
   -- A name of one word is too easily said, outside its own kind.
   return change
     and next(own)
-    and (rival.collection == change.collection or #tables.keys(rival.name) > 1)
+    and (like or rival.collection == change.collection or #tables.keys(rival.name) > 1)
     and not tables.find(tables.keys(own), function(term)
       return terms_of_reply(moment.statements)[term] and not rival.name[term]
     end)

@@ -34,7 +34,17 @@ local LOOKS = text.word_set [[
   pulled kept left held tried attempted asked assumed chose chosen picked counted calculated compared identified located
 ]]
 local KEEPS = text.word_set "kept left"
--- Verbs that change something, and have no synonyms in terms.lua.
+-- What an assistant can do in its head or in its reply. Any other deed of its own needs a call.
+local TALK = text.word_set [[
+  noted mentioned explained described summarized summarised translated rephrased reworded rewritten shortened simplified
+  outlined included suggested recommended quoted stated answered told gave given drafted composed formatted highlighted
+  converted rounded worked figured estimated computed considered decided wanted needed used based followed understood missed
+  skipped ignored overlooked confused mixed misread realized realised expected hoped received went gone came managed failed
+  took taken let done finished prepared generated organized organised grouped sorted ranked analyzed analysed examined
+  inspected scanned parsed extracted gathered collected compiled matched tested reached waited requested specified entered
+  passed provided called retried focused trimmed tightened corrected fixed replaced swapped dropped touched submitted
+]]
+-- Verbs that change something whoever does them, and have no synonyms in terms.lua.
 local EFFECTS = text.word_set [[
   ordered committed credited started stopped restarted muted turned locked unlocked armed enabled disabled
   activated deactivated blocked flagged escalated filed waived applied issued uploaded attached installed deployed pushed merged
@@ -75,6 +85,10 @@ local function up_to_preposition(phrase)
   return phrase
 end
 
+local function has_effect(verb, voice)
+  return EFFECTS[verb] or voice == "own" and not (LOOKS[verb] or TALK[verb])
+end
+
 local function in_english(clause)
   ---@type string?, string
   local voice, subject = "elided", ""
@@ -96,7 +110,7 @@ local function in_english(clause)
       local rest = clause:sub(after)
       return {
         verb = word,
-        act = terms.act_in(word) or EFFECTS[word] and "!other" or nil,
+        act = terms.act_in(word) or has_effect(word, voice) and "!other" or nil,
         looks = LOOKS[word] and voice ~= "passive" and (KEEPS[word] or rest:find "^ that " ~= nil or not terms.act_in(
           up_to_preposition(rest)
         )),

@@ -21,6 +21,7 @@ local KINDRED = {
 local LOOSE_ACTS = tables.set { "!create", "!change", "!other" }
 local EDITING_ACTS = tables.set { "!create", "!change", "!remove" }
 local BEYOND_EDITING = tables.set { "committed", "pushed", "merged", "deployed", "ran" }
+local COUNTED_ACTS = tables.set { "!create", "!remove", "!complete" }
 local NEVER_ADDING = tables.set { "!remove", "!close", "!pause" }
 local KINDS = { "#reminder", "#todo" }
 local FAVOURS = tables.set { "credited", "waived" }
@@ -113,6 +114,7 @@ end
 ---"I cancelled chess", where it was violin.
 local function is_of_other_thing(deed, scene)
   local writes, said = doing(deed.act, scene), terms.of(deed.object)
+  writes = not writes[1] and scene.facts.transcript.world and deed.voice ~= "passive" and scene.writes or writes
   if deed.act == "!create" or not writes[1] or writes[1].any_act then
     return false
   end
@@ -149,7 +151,7 @@ end
 local function is_of_more_things(deed, scene)
   local first = values.scan(deed.object)[1]
   local count = deed.object:find "^ both" and 2 or first and first.from == 2 and first.kind == "number" and first.value
-  if not (count and scene.facts.transcript.world and (deed.act == "!remove" or deed.act == "!complete")) then
+  if not (count and scene.facts.transcript.world and COUNTED_ACTS[deed.act]) then
     return false
   end
   for _, write in ipairs(scene.writes) do
