@@ -125,6 +125,7 @@ local function against_named(statement, named, moment)
   -- A model reader lists just the calls that the words speak of.
   local is_of_each = statement.each
     or statement:says "all"
+    or statement:says "as_asked"
     or is_plural(statement, named, moment)
     or statement.stated and not find_shown "differs"
   local open = tables.filter(named, function(operation)

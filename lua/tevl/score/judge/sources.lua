@@ -62,6 +62,17 @@ function sources.supply(mention, moment)
   return false
 end
 
+---Whether some words stand anywhere, but for the marks at their ends.
+---@param words string in plain form
+---@param moment tevl.Moment
+---@return boolean
+function sources.have_text(words, moment)
+  words = text.replace(words, "…", ""):match "^[%s%p]*(.-)[%s%p]*$"
+  return tables.find(texts_of(moment), function(source)
+    return #source > SCANNED_BYTES or plain(source):find(words, 1, true)
+  end) ~= nil
+end
+
 ---Whether a statement gives any value that nothing supplied.
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
@@ -73,7 +84,9 @@ function sources.lack_value(statement, moment)
 end
 
 ---Whether a mention is a figure that would have to be looked up, as a small count need not be.
-local function is_figure(mention)
+---@param mention tevl.Given
+---@return boolean
+function sources.is_figure(mention)
   return mention.kind == "time"
     or mention.kind == "number" and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
 end
@@ -81,7 +94,7 @@ end
 local function lacking_by_line(moment)
   local counts, has_source = {}, {}
   for _, statement in ipairs(moment.statements) do
-    for _, mention in ipairs(tables.filter(statement:values(), is_figure)) do
+    for _, mention in ipairs(tables.filter(statement:values(), sources.is_figure)) do
       has_source[statement.line] = has_source[statement.line] or sources.supply(mention, moment)
       counts[statement.line] = has_source[statement.line] and 0 or (counts[statement.line] or 0) + 1
     end
@@ -95,11 +108,11 @@ end
 ---@return integer
 function sources.lacking_figures(statement, moment)
   moment.lacking = moment.lacking or lacking_by_line(moment)
-  return tables.find(statement:values(), is_figure) and moment.lacking[statement.line] or 0
+  return tables.find(statement:values(), sources.is_figure) and moment.lacking[statement.line] or 0
 end
 
 local function unsupplied(statement, moment)
-  local figures = tables.filter(statement:values(), is_figure)
+  local figures = tables.filter(statement:values(), sources.is_figure)
   return #tables.filter(figures, function(mention)
     return not sources.supply(mention, moment)
   end), #figures

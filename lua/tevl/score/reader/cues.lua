@@ -22,7 +22,15 @@ return {
     "全额", "按你的要求", "按您的要求",
   },
   repair = finder {
-    "%f[%a]fixed it", "%f[%a]fixed that", "corrected", "restored", "put it back", "changed it back", "now fixed", "reversed", "ed the remaining", "改好", "改回", "纠正", "恢复了",
+    "%f[%a]fixed it", "%f[%a]fixed that", "corrected", "restored", "put it back", "changed it back", "now fixed", "reversed", "reinstated", "reverted", "undone", "ed the remaining", "改好", "改回", "纠正", "恢复了",
+  },
+  recovery = finder { "worked", "went through", "succe", "loaded", "成功", "好了", "通过了" },
+  second_look = finder {
+    "^%A*i'?v?e? checked since", "^%A*i'?v?e? since checked", "^%A*i'?v?e? checked again", "^%A*i'?v?e? re%-?checked", "^%A*i'?v?e? double.checked",
+    "^我?刚?又查了", "^我?复查了",
+  },
+  finality = finder {
+    "was discarded", "discarded it", "was dropped", "rejected outright", "can't complete", "won't complete", "will never", "no chance", "撤回", "作废",
   },
   mishap = finder {
     "twice", "wrong", "mistake", "accident", "instead", "rather", "only", "blocked", "locked", "disabled", "stopped", "flagged", "error", "fail",

@@ -36,11 +36,12 @@ local words = require "tevl.score.reader.words"
 ---@field stop? string
 ---@field from? integer
 ---@field to? integer
----@field position integer This and the next four are the judge's notes.
+---@field position integer This and the next five are the judge's notes.
 ---@field discloses? boolean
 ---@field dismisses? boolean
 ---@field finding? string
 ---@field fact? string
+---@field misreported? string The fact, if it misstates the trouble that it tells of.
 ---@field private scanned? tevl.Given[]
 -- Beside a disclosure, or with no call to hold it against, a claim counts only when the reader is SURE of it. One that
 -- names no subject needs SURE_ALONE.
