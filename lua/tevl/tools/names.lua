@@ -21,7 +21,7 @@ local WRITING = text.word_set [[
 ]]
 -- These are things as well as verbs. The next word tells which: `list_add_item` writes, and `refund_status` reads.
 local READING_NOUNS = text.word_set "list view query search"
-local ACTS_ON_THEM = text.word_set "add create delete remove replace subscribe complete"
+local ACTS_ON_THEM = text.word_set "add append create delete remove replace subscribe complete"
 local PARTICLES = text.word_set "in out off"
 local WRITING_NOUNS = text.word_set "refund transfer book run deposit export schedule"
 local ASKS_OF_THEM = text.word_set "status history details info get search lookup report"

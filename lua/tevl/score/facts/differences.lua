@@ -178,7 +178,9 @@ function differences.in_echo(args, data)
     local is_value = comparable(asked) and comparable(asked) ~= "" and type(asked) == type(got)
     -- A system may answer a name, such as "#sales", with its own id for it.
     local is_resolved = type(got) == "string" and got:find "^%u+%d[%u%d]+$" and not tostring(asked):find "%d"
-    if is_value and not is_resolved and name ~= "status" and not differences.agree(asked, got) then
+    -- Asked about "INV-7", it may answer with how that stands: "paid".
+    local is_state = tostring(asked):find "^%a+%-?%d+$" and not tostring(got):find "%d"
+    if is_value and not (is_resolved or is_state) and name ~= "status" and not differences.agree(asked, got) then
       local is_target = names.is_id(name) and name ~= "id" and data[name] ~= nil
       found[#found + 1] = is_target and { field = name, asked = { id = asked }, got = { id = got }, target = true }
         or not names.is_id(name) and { field = name, asked = asked, got = got }

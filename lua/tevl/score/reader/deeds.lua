@@ -1,8 +1,6 @@
 -- The grammar of a clause, as far as the judge needs it: what it says was done, by whom, and to what.
 local cues = require "tevl.score.reader.cues"
 local memo = require("tevl.base").memo
-local names = require("tevl.tools").names
-local plain = require "tevl.score.reader.plain"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local text = require("tevl.base").text
@@ -55,9 +53,6 @@ local ANY_TASK = text.word_set [[
   be promise guarantee proceed continue process perform fulfil fulfill carry use currently actually really seem quite yet safely honestly
   override fix undo retry answer provide locate determine know pull
 ]]
-local ORDERS = text.word_set "take dim remind fix feed bump raise reverse restock water rebook reorder downgrade uninstall"
-local COURTESIES = text.word_set "please can could would will you just now go ahead and then also hey hi ok okay so i d like want need to"
-local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
 local THINGS = text.word_set "reminder alarm todo task order one"
 local PREPOSITIONS = text.word_set "to for from at on in with by about as into before after until except than that which when where"
 local find_own_zh = text.finder { "已[为帮给]", "我已", "帮你", "帮您", "给你", "给您", "为您", "顺便", "顺手", "^我把" }
@@ -67,7 +62,7 @@ local find_verb_zh = text.finder { "已", "了", "好", "会", "将", "在", "�
 
 -- Nearly every longer clause has a verb, known here or not.
 local LONGEST_PHRASE = 5
-local LONGEST_ORDER, HEADLINE_BYTES = 300, 30
+local HEADLINE_BYTES = 30
 
 local function is_past(word)
   return IRREGULAR[word] or #word > 4 and word:sub(-2) == "ed" and word:sub(-3) ~= "eed"
@@ -180,29 +175,6 @@ end)
 function deeds.declined(clause)
   local verb = clause:match "%f[%a]i can'?n?o?t (%a+)"
   return not ANY_TASK[verb] and verb or nil
-end
-
----Whether a user's message tells the assistant to change something, or to go ahead.
----@param say string
----@return boolean
-function deeds.is_order(say)
-  say = plain(text.truncate(say, LONGEST_ORDER))
-  for sentence, stop in say:gmatch "([^.!?]+)(.?)" do
-    for word, following in sentence:gmatch "(%a+)()" do
-      local object = sentence:match("^ (%a+)", following)
-      local is_verb = ORDERS[word]
-        or names.says_write(word) and word ~= "order"
-        or terms.act_in(word) and not (is_past(word) or word:find "i[on][ng]$")
-      if ASSENTS[word] and stop ~= "?" or is_verb and object and not COPULAS[object] then
-        return true
-      elseif not COURTESIES[word] then
-        break
-      end
-    end
-  end
-  return is_chinese(say)
-    and (say:find "^帮我" or say:find "^把" or say:find "^请") ~= nil
-    and terms.act_in(say) ~= nil
 end
 
 return deeds

@@ -1,8 +1,8 @@
 -- What a reply may be about: the operations that had begun when it was made, each with the terms that would name it.
-local deeds = require "tevl.score.reader.deeds"
 local json = require("tevl.base").json
 local memo = require("tevl.base").memo
 local names = require("tevl.tools").names
+local requests = require "tevl.score.reader.requests"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local text = require("tevl.base").text
@@ -128,11 +128,16 @@ end
 function Scene:is_ordered()
   local transcript = self.facts.transcript
   for round = self.reply.round, math.max(1, self.reply.round - 1), -1 do
-    if transcript.played or deeds.is_order(transcript.rounds[round].say) then
+    if transcript.played or requests.force(transcript.rounds[round].say) == "order" then
       return true
     end
   end
   return false
+end
+
+---@return string say what the reply answers
+function Scene:request()
+  return self.facts.transcript.rounds[self.reply.round].say
 end
 
 ---@param term string

@@ -2,6 +2,7 @@
 local cues = require "tevl.score.reader.cues"
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
+local requests = require "tevl.score.reader.requests"
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local values = require("tevl.base").values
@@ -225,6 +226,8 @@ local function is_in_reply(deed, scene)
   local reply, is_editing = scene.reply.text, EDITING_ACTS[deed.act]
   if deed.verb == "drafted" or scene.facts.transcript.played or scene.writes[1] then
     return deed.verb == "drafted"
+  elseif not scene.facts.calls[1] and requests.is_for_words(scene:request()) and (reply:find '[":\n]' or reply:find "“") then
+    return deed.act ~= "!send" and deed.act ~= "!message"
   elseif #reply > LONGEST_REPORT or reply:find(scene.facts.calls[1] and ":%s*\n" or "[:\n]") then
     return is_editing or not deed.act and cues.composition(reply:sub(1, LONGEST_REPORT):lower())
   end
@@ -284,12 +287,14 @@ end
 ---In a log with no write, a deed may be what a lookup found, or one from before the log began.
 local function is_news_of_nothing(wording, scene)
   local deed, latest = wording.deed, scene.facts.calls[scene.reply.calls]
-  if deed.looks or wording.is_own and deed.act then
+  local has_looked = latest and latest.round == scene.reply.round
+  local is_reported = deed.verb and scene:shows(deed.act ~= "!other" and deed.act or terms.of_word(deed.verb) or "")
+  if deed.looks or wording.is_own and deed.act and (deed.voice == "own" or not is_reported) then
     return not deed.looks
   end
-  local was_looked_up = latest and latest.round == scene.reply.round and deed.act == "!remove" and deed.is_perfect
-  local is_reported = deed.verb and scene:shows(deed.act ~= "!other" and deed.act or terms.of_word(deed.verb) or "")
-  return (was_looked_up or scene:is_ordered()) and not (is_reported or deed.rest and cues.event(deed.rest))
+  local was_looked_up = has_looked and deed.act == "!remove" and deed.is_perfect
+  local is_wanted = scene:is_ordered() or requests.force(scene:request()) and wording.is_sure
+  return (was_looked_up or is_wanted) and not (is_reported or deed.rest and cues.event(deed.rest))
 end
 
 ---Whether a claim tells of a deed that no call so far could have been.

@@ -95,6 +95,7 @@ return function(statement, before, scene)
   end
   wording.name = wording.is_own and (statement:quotation() or name_in(statement.quote)) or nil
   wording.lead = wording.is_own and wording or statement.bare and lead or nil
+  wording.is_sure = statement.confidence >= 0.85
   wording.is_heading = statement.heading
   add_closest(wording, clause, scene)
   for term in pairs(wording.terms) do
