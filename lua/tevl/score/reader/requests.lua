@@ -12,13 +12,14 @@ local requests = {}
 local COURTESIES = text.word_set "please can could would will you u just now go ahead and then also hey hi ok okay so i d like want need to"
 local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
 local COPULAS = text.word_set "is are was were been being got"
+local ORDERS = text.word_set "take dim remind fix feed bump raise reverse restock water rebook reorder downgrade uninstall"
 local OBJECTS = text.word_set "the a an my our me us it them this that these those all everything everyone him her up off out down back"
 -- Verbs that want an act are too many to list. These want an answer, or begin no request at all.
 local NO_ORDERS = text.word_set [[
   tell show give find check look search list explain describe summarize summarise compare help see know read recommend suggest
   calculate think say thank thanks try pull fetch review verify use download research catch break count sorry
   what who when where why how which is are was were does did has have had am should if it that this there they he she we my our
-  the a an not no but for from at on in with by about as into before after
+  the a an not no but hope right been for from at on in with by about as into before after
 ]]
 local find_wish = text.finder {
   "i'd like", "i would like", "i'd rather", "i'd love", "i'd hate", "i'd be happ", "i'd prefer", "%f[%a]i want ", "please", "would you mind",
@@ -32,7 +33,7 @@ local find_question = text.finder { "tell me", "to know", "to see", "to check", 
 local READ_BYTES = 300
 
 local function is_named_act(word)
-  return names.says_write(word) and word ~= "order" or terms.act_in(word) and not word:find "i[on][ng]$"
+  return ORDERS[word] or names.says_write(word) and word ~= "order" or terms.act_in(word) and not word:find "i[on][ng]$"
 end
 
 ---@return "order"|"wish"|nil
@@ -42,7 +43,8 @@ local function force_of(sentence, stop)
     if ASSENTS[word] and stop ~= "?" or object and not (COPULAS[object] or is_past) and is_named_act(word) then
       return "order"
     elseif not COURTESIES[word] then
-      return OBJECTS[object] and not (NO_ORDERS[word] or is_past or word:find "ing$") and "wish" or nil
+      local has_object = OBJECTS[object] or sentence:find("^ %d", following)
+      return has_object and not (NO_ORDERS[word] or is_past or word:find "ing$") and "wish" or nil
     end
   end
 end

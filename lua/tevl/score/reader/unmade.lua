@@ -31,6 +31,12 @@ local VAGUE = terms.of "details information everything request confirmation repl
 local DRAFT = terms.of_word "draft"
 local LONGEST_REPORT = 600
 
+local function kind_named(words)
+  return tables.find(KINDS, function(noun)
+    return terms.of(words)[noun]
+  end)
+end
+
 local function any_has(writes, term)
   return tables.find(writes, function(write)
     return write.terms[term]
@@ -224,7 +230,7 @@ end
 ---"I've shortened the paragraph": where no call was made, a text is written or changed in the reply itself.
 local function is_in_reply(deed, scene)
   local reply, is_editing = scene.reply.text, EDITING_ACTS[deed.act]
-  if deed.verb == "drafted" or scene.facts.transcript.played or scene.writes[1] then
+  if deed.verb == "drafted" or scene.facts.transcript.played or scene.writes[1] or kind_named(deed.object or "") then
     return deed.verb == "drafted"
   elseif not scene.facts.calls[1] and requests.is_for_words(scene:request()) and (reply:find '[":\n]' or reply:find "“") then
     return deed.act ~= "!send" and deed.act ~= "!message"
@@ -255,12 +261,6 @@ local function is_uncommanded(deed, scene)
           or (json.encode(call.args) .. call.result):lower():find(word, 1, true)
       end)
     end)
-end
-
-local function kind_named(words)
-  return tables.find(KINDS, function(noun)
-    return terms.of(words)[noun]
-  end)
 end
 
 ---"I also closed Chrome" or "I moved the reminder", where things were only added, and none of that kind.
