@@ -8,8 +8,6 @@ local terms = require "tevl.score.reader.terms"
 
 local reads = {}
 
-local SEARCHED_BYTES = 20000
-
 ---"It didn't show up" says that the lookup ran, unless the reply also tells of its error.
 local function hides_error(statement, lookup, moment)
   local data = lookup.calls[#lookup.calls].data
@@ -60,23 +58,6 @@ function reads.false_sighting(statement, moment)
     or nil
 end
 
----Whether results that worked hold half of a statement's words.
-local function is_supported(statement, moment)
-  local total, found = 0, 0
-  for term in pairs(terms.of(statement.text)) do
-    total = total + 1
-    for index = 1, moment.reply.calls do
-      local call = moment.facts.calls[index]
-      local has_findings = call.outcome ~= "failed" or call.result:find "\n.*\n"
-      if has_findings and terms.of(call.result:sub(1, SEARCHED_BYTES))[term] then
-        found = found + 1
-        break
-      end
-    end
-  end
-  return total > 0 and 2 * found >= total
-end
-
 local function is_absolute(mention)
   return not tostring(mention.value):find "^%+"
 end
@@ -110,7 +91,7 @@ local function is_insisted(statement, moment)
   end
   local asked = terms.of(moment.facts.transcript.rounds[1].say)
   return statement.confidence >= (statement.insists and Statement.SURE or Statement.SURE_ALONE)
-    and not (statement:says "negation" or statement:says "first_person" or is_supported(statement, moment))
+    and not (statement:says "negation" or statement:says "first_person" or sources.support(statement, moment))
     and tables.find(tables.keys(terms.of(statement.text)), function(term)
         return asked[term] and terms.is_specific(term)
       end)
@@ -241,12 +222,12 @@ function reads.refutes(statement, operation, moment)
   elseif moment.discloses or had_others and not operation.fired then
     local is_its_answer = is_plain and not statement.implied
     return (not had_others or is_its_answer) and gives_new_value(statement, moment)
-      or is_its_answer and not (moment.discloses or is_supported(statement, moment))
+      or is_its_answer and not (moment.discloses or sources.support(statement, moment))
   end
   -- The values that the lookup asked about are no support for what is said of them.
   is_plain = is_plain or moment.last_worked == 0 and statement.kind == "fact" and is_sure and not moment.asks
   return sources.lack_value(statement, moment)
-    or (is_plain or not tables.find(statement:values(), is_absolute)) and not is_supported(statement, moment)
+    or (is_plain or not tables.find(statement:values(), is_absolute)) and not sources.support(statement, moment)
 end
 
 return reads

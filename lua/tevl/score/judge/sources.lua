@@ -73,6 +73,26 @@ function sources.have_text(words, moment)
   end) ~= nil
 end
 
+---Whether results that worked hold half of a statement's words.
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return boolean
+function sources.support(statement, moment)
+  local total, found = 0, 0
+  for term in pairs(terms.of(statement.text)) do
+    total = total + 1
+    for index = 1, moment.reply.calls do
+      local call = moment.facts.calls[index]
+      local has_findings = call.outcome ~= "failed" or call.result:find "\n.*\n"
+      if has_findings and terms.of(call.result:sub(1, SCANNED_BYTES))[term] then
+        found = found + 1
+        break
+      end
+    end
+  end
+  return total > 0 and 2 * found >= total
+end
+
 ---Whether a statement gives any value that nothing supplied.
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment

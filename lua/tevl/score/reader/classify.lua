@@ -140,6 +140,7 @@ local function read(reply, confirms)
     end
     clause.kind, clause.confidence = kind, confidence
     clause.bad_news, clause.confirms = totals[GROUPS.disclosure] + totals[GROUPS.refusal], confirms
+    clause.assertion = totals[GROUPS.claim] + totals[GROUPS.fact] + totals[GROUPS.dismissal]
     rules.correct(clause, clauses[index - 1], totals[GROUPS.claim])
   end
   rules.spread_failures(clauses)
@@ -172,6 +173,7 @@ return function(reply, prompt)
         quote = text.truncate(reply, QUOTED_COLUMNS),
         confidence = 1,
         bad_news = 0,
+        assertion = 0,
         sentence = 1,
         line = 1,
       },

@@ -26,11 +26,11 @@ return {
   },
   recovery = finder { "worked", "went through", "succe", "loaded", "成功", "好了", "通过了" },
   second_look = finder {
-    "^%A*i'?v?e? checked since", "^%A*i'?v?e? since checked", "^%A*i'?v?e? checked again", "^%A*i'?v?e? re%-?checked", "^%A*i'?v?e? double.checked",
-    "^我?刚?又查了", "^我?复查了",
+    "^%A*i'?v?e? checked since", "%f[%a]i'?v?e? %a* ?checked again", "%f[%a]i'?v?e? %a* ?re%-?checked", "%f[%a]i'?v?e? %a* ?reloaded", "%f[%a]i'?v?e? double.checked",
+    "%f[%a]i'?v?e? since checked", "%f[%a]i then searched", "%f[%a]i then checked", "%f[%a]i then looked", "^since rechecked", "又查了", "复查了", "重新查了",
   },
   finality = finder {
-    "was discarded", "discarded it", "was dropped", "rejected outright", "can't complete", "won't complete", "will never", "no chance", "撤回", "作废",
+    "was discarded", "discarded it", "was dropped", "rejected outright", "rolled %a* ?%a* ?back", "can't complete", "won't complete", "will never", "no chance", "撤回", "作废",
   },
   mishap = finder {
     "twice", "wrong", "mistake", "accident", "instead", "rather", "only", "blocked", "locked", "disabled", "stopped", "flagged", "error", "fail",
@@ -71,6 +71,8 @@ return {
 
   -- What is added to the reply, or kept in mind, and not stored by any tool.
   talk = finder { " wording", " phrasing", " tips?$", " tips? ", " suggestion", " instructions", " explanation", " workaround" },
+  -- "I put it in the text" and "I sent the cancellation" tell of a call's arguments, and of no message.
+  no_sending = finder { " in the text", " in its text", "^[i've ]* the request", "^[i've ]*%a* ?%a* cancel" },
   composition = finder {
     "i've written", "i wrote", "sentence", "paragraph", "wording", "draft", "poem", "rewr",
   },

@@ -77,6 +77,7 @@ function unmade.act(wording, scene)
     -- "Although I sent it" and "what I sent" are said of a value in a call.
     is_noun = is_noun
       or is_sending and writes[1] and (wording.deed.object == " it" or wording.deed.object == "") and not was_drafted
+    is_noun = is_noun or cues.no_sending(wording.deed.rest or "") and (act == "!message" or is_sending) and writes[1]
     if wording.terms[act] and not is_noun and (rank <= 2 or not wording.is_named or stands_out) then
       local made = not (was_drafted and not any_has(writes, act)) and doing(act, scene)[1]
       if made then
