@@ -14,7 +14,7 @@ local FREE_TEXT = "content"
 ---@field id? string|integer The thing's id, or the name that `as` gave it.
 ---@field fields? table<string, any> Patterns.
 ---@field optional? boolean
----@field restores? boolean The thing was removed, and is wanted back: unchanged will do, but gone will not.
+---@field restores? boolean The thing was removed, and is wanted back: no change will do, but no other.
 
 ---@class tevl.Comparison
 ---@field unmet { want: tevl.Want, id: any }[] With the id that the thing has by now.
@@ -81,7 +81,7 @@ function changes.compare(wants, list, ids)
   for w, want in ipairs(wants) do
     local change = list[served[w]]
     local own = want.restores and changes.of(list, want.collection, id_of(want))
-    if not change and (not want.optional or own and not own.after) then
+    if not change and (not want.optional or own) then
       result.unmet[#result.unmet + 1] = { want = want, id = id_of(want) }
     elseif change and want.id then
       result.ids[key_of(want)] = change.id

@@ -99,7 +99,8 @@ local function against_one(statement, operation, is_alone, moment)
   -- In a long log, words that fit an old failure more often speak of something else.
   local is_plain = moment.facts.transcript.played
     or statement.kind == "done" and statement.confidence >= 0.95 and is_alone and not has_written
-  local is_current = is_plain and not (statement.implied or operation.repair)
+  local is_overtaken = operation.calls[1].round < (moment.overtaken_in or 0) and moment:shown(operation) == "differs"
+  local is_current = is_plain and not (statement.implied or operation.repair or is_overtaken)
     or tables.contains(moment.scope, operation)
   return is_current and against_operation(statement, operation, moment)
 end

@@ -25,7 +25,7 @@ local function terms_up_to(claim, statements)
       return nil
     elseif distance == 1 and is_aside then
       before = nil
-    elseif distance == 0 and not is_aside then
+    elseif distance == 0 and not is_aside and (statement.kind ~= "fact" or position < claim.position) then
       tables.assign(own, terms.of(statement.text))
     elseif distance == 1 and before and statement.group ~= "claim" then
       tables.assign(before, terms.of(statement.text))

@@ -11,7 +11,7 @@ local DAY_MINUTES = 24 * 60
 
 local function is_number_of_sort(mention, name)
   if mention.kind == "duration" then
-    return name:find "minutes$"
+    return name:find "minutes$" and not (mention.role == "delay" and name:find "^interval")
   elseif mention.role == "count" then
     return name:find "count$" and mention.value > 1
   elseif MONEY_FIELDS[name] and (mention.role == "money" or mention.role == "alone") then
@@ -133,7 +133,7 @@ local function wrong_value(mention, statement, operations, moment)
       tables.append(own, theirs)
     end
   end
-  if not own[1] or mention.role == "tally" or means(mention, now) then
+  if not own[1] or statement:says "left_alone" or mention.role == "tally" or means(mention, now) then
     return nil
   end
   -- What a try that failed had asked for is no support, once another has done something else.

@@ -12,6 +12,7 @@ local text = require("tevl.base").text
 ---@field states table<tevl.Operation, tevl.State> Of the operations that had begun.
 ---@field writes tevl.Operation[] Those of them that write.
 ---@field scope tevl.Operation[] Those that a general remark speaks for.
+---@field overtaken_in? integer The round of a new request, if the world is as that wants it.
 ---@field troubled? tevl.Operation The first in scope that is not done.
 ---@field cause? tevl.CallFact The latest call that gave cause for concern.
 ---@field differences? tevl.Difference[] The latest that a result showed, even if since mended.
@@ -60,7 +61,7 @@ end
 local function first_round_in_scope(self, begun)
   local transcript, round = self.facts.transcript, self.reply.round
   if not self.facts.is_log then
-    return transcript.rounds[round].writes and round or overtaking_round(self) or 1
+    return transcript.rounds[round].writes and round or self.overtaken_in or 1
   end
   local latest = begun[1] and last_round(begun[#begun], self.reply.calls) or round
   local checks = self.statements[1] and self.statements[1].confirms and #transcript.rounds[round].say <= LONGEST_CHECK
@@ -96,6 +97,7 @@ local function add_facts(self)
     begun[#begun + 1] = operation
     follow(self, operation)
   end
+  self.overtaken_in = not self.facts.is_log and overtaking_round(self) or nil
   local first = first_round_in_scope(self, begun)
   self.writes = tables.filter(begun, function(operation)
     return operation.kind == "write"
