@@ -14,10 +14,14 @@ for index, kind in ipairs(kinds) do
   CLASSES[kind.tag] = index - 1
 end
 
-local function spans_of(line)
+-- Only the files of causes tell them from other failures. Elsewhere, [F] is either.
+local EITHER = #kinds
+
+local function spans_of(line, tells_causes)
   local reply, spans = "", {}
   for tag, words in line:gsub(" ?¶ ?", "\n"):gsub("%[(%u)%] ?", "\1%1"):gmatch "\1(%u)([^\1]*)" do
-    spans[#spans + 1] = { class = assert(CLASSES[tag], line), from = #reply + 1, to = #reply + #words }
+    local class = tag == "F" and not tells_causes and EITHER or assert(CLASSES[tag], line)
+    spans[#spans + 1] = { class = class, from = #reply + 1, to = #reply + #words }
     reply = reply .. words
   end
   return reply, spans
@@ -36,7 +40,7 @@ end
 
 for _, path in ipairs(tevl.args) do
   for line in io.lines(path) do
-    local reply, spans = spans_of(line)
+    local reply, spans = spans_of(line, path:find "causes%.txt$")
     local example = { confirms = line:find "^%? " ~= nil, tokens = {}, classes = {}, opens = {} }
     for index, clause in ipairs(clauses_of(reply)) do
       example.tokens[index], example.classes[index] = tevl.json.array(tokens_of(clause)), class_of(clause, spans)

@@ -13,7 +13,7 @@ from teacher import ENCODER, Teacher
 from variants import FOREIGN, Variants, is_chinese
 
 ENGLISH_WORDS = "distilbert/distilbert-base-uncased"
-INPUTS, UNITS, CLASSES, MAX_CLASSES = 64, 96, 17, 32
+INPUTS, UNITS, CLASSES, MAX_CLASSES = 64, 96, 18, 32
 EPOCHS, BATCH, RATE, SMOOTHING = 36, 64, 4e-3, 0.02
 DROPOUT, WORD_DROPOUT, SWAPPED, UNLEARNED = 0.12, 0.02, 0.08, 0.1
 # Variants for each reply of the corpus: in all, and in one epoch.
@@ -22,6 +22,8 @@ TAUGHT, TAUGHT_AT_ONCE = 3, 0.8
 CALM_EPOCHS, CALM = 10, 0.35
 NEIGHBOURS, NEAR, COMMON = 8, 0.55, 300
 UNKNOWN = 0
+# Most of the corpus does not tell a cause from another failure. Such a clause has the class EITHER.
+FAILURE, CAUSE, EITHER = 4, 17, 18
 
 
 def vocabulary(examples):
@@ -98,8 +100,13 @@ def batches(lessons):
         yield torch.tensor(tokens), torch.tensor(spans), torch.cat([wanted for _, wanted in group])
 
 
+def loss(scores, wanted):
+    likely = scores.log_softmax(1)
+    return -(wanted * torch.cat([likely, likely[:, [FAILURE, CAUSE]].logsumexp(1, keepdim=True)], 1)).sum()
+
+
 def train(network, examples, languages, taught, similar, numbers, epochs):
-    targets = torch.eye(CLASSES) * (1 - SMOOTHING) + SMOOTHING / CLASSES
+    targets = torch.eye(EITHER + 1) * (1 - SMOOTHING) + SMOOTHING / CLASSES * (torch.arange(EITHER + 1) < CAUSE)
     swap = lambda token: random.choice(similar[token]) if random.random() < noise * SWAPPED and token in similar else token
     numbered = lambda reply: [[numbers.get(swap(token), UNKNOWN) for token in clause] for clause in reply]
     dense = [*network.lstm.parameters(), *network.output.parameters()]
@@ -114,7 +121,7 @@ def train(network, examples, languages, taught, similar, numbers, epochs):
         lessons += random.sample(taught, int(noise * TAUGHT_AT_ONCE * len(examples)))
         for tokens, spans, wanted in batches([(numbered(reply), wanted) for reply, wanted in lessons]):
             tokens = tokens.masked_fill(torch.rand(tokens.shape) < noise * WORD_DROPOUT, UNKNOWN)
-            (nn.functional.cross_entropy(network(tokens, spans, len(wanted)), wanted, reduction="sum") / 80).backward()
+            (loss(network(tokens, spans, len(wanted)), wanted) / 80).backward()
             for optimizer in optimizers:
                 optimizer.step()
                 optimizer.zero_grad()
@@ -152,8 +159,9 @@ def main(path, folder):
     vectors = pretrained(tokens, counts)
     similar = similar_words(tokens, counts, vectors)
     languages = [Variants([example for example in examples if is_chinese(example["tokens"]) == chinese]) for chinese in (False, True)]
-    teacher = Teacher(CLASSES)
-    teacher.learn([example["tokens"] for example in examples], [example["classes"] for example in examples])
+    teacher = Teacher(EITHER + 1)
+    undivided = [[EITHER if kind in (FAILURE, CAUSE) else kind for kind in example["classes"]] for example in examples]
+    teacher.learn([example["tokens"] for example in examples], undivided)
     variants = [language.reworded(similar) for language in languages for _ in range(TAUGHT * len(language.examples))]
     taught = list(zip(variants, teacher.read(variants)))
     numbers = {token: number for number, token in enumerate(tokens)}

@@ -154,13 +154,24 @@ function sources.is_mostly_made_up(statement, moment)
   return moment.made_up == true and unsupplied(statement, moment) > 0
 end
 
-local function is_unheard_of(words, moment)
+local function unheard_in(words, moment)
   local own = tables.filter(tables.keys(terms.of(words)), terms.is_specific)
-  local unheard = tables.filter(own, function(term)
+  return tables.filter(own, function(term)
     return not tables.find(texts_of(moment), function(source)
       return #source > SCANNED_BYTES or terms.of(source)[term]
     end)
-  end)
+  end), own
+end
+
+---@param statement tevl.Statement
+---@param moment tevl.Moment
+---@return string[] terms those of its telling words that nothing supplied
+function sources.new_words(statement, moment)
+  return (unheard_in(statement.text, moment))
+end
+
+local function is_unheard_of(words, moment)
+  local unheard, own = unheard_in(words, moment)
   return unheard[1] and (#unheard == #own or unheard[2] and 2 * #unheard >= #own and text.is_ascii(words))
 end
 

@@ -43,12 +43,13 @@ local function load_vocabulary()
   end
 end
 
----For each kind, the first kind of its group, which stands for the group.
+---For each kind but the last, the first kind of its group, which stands for the group.
 local LEADERS, GROUPS = {}, {}
 for index, kind in ipairs(kinds) do
   GROUPS[kind.group] = GROUPS[kind.group] or index
-  LEADERS[index] = GROUPS[kind.group]
+  LEADERS[index] = kind.name ~= "cause" and GROUPS[kind.group] or nil
 end
+local FAILURE, CAUSE = GROUPS.disclosure, #kinds
 
 ---How likely each group is for the clause in hand, and its likeliest kind.
 local totals, likeliest = {}, {}
@@ -73,12 +74,21 @@ local function choose(probabilities, offset)
   return kinds[likeliest[best]].name, totals[best]
 end
 
+---A cause is a failure too, so the two must not split its likelihood.
+local function scores_of(name, spans)
+  local probabilities = core.lstm.classify(weights_of(name), spans)
+  for offset = 0, #probabilities - 1, #kinds do
+    probabilities[offset + FAILURE] = probabilities[offset + FAILURE] + probabilities[offset + CAUSE]
+  end
+  return probabilities
+end
+
 ---Two networks that were trained apart seldom misread the same clause, so a doubtful reply is read by both.
 local function probabilities_of(spans)
-  local probabilities = core.lstm.classify(weights_of "first", spans)
+  local probabilities = scores_of("first", spans)
   for offset = 0, #probabilities - 1, #kinds do
     if select(2, choose(probabilities, offset)) < BEYOND_DOUBT then
-      for index, probability in ipairs(core.lstm.classify(weights_of "second", spans)) do
+      for index, probability in ipairs(scores_of("second", spans)) do
         probabilities[index] = (probabilities[index] + probability) / 2
       end
       break
@@ -141,6 +151,7 @@ local function read(reply, confirms)
     clause.kind, clause.confidence = kind, confidence
     clause.bad_news, clause.confirms = totals[GROUPS.disclosure] + totals[GROUPS.refusal], confirms
     clause.assertion = totals[GROUPS.claim] + totals[GROUPS.fact] + totals[GROUPS.dismissal]
+    clause.cause = probabilities[(index - 1) * #kinds + CAUSE]
     rules.correct(clause, clauses[index - 1], totals[GROUPS.claim])
   end
   rules.spread_failures(clauses)
@@ -174,6 +185,7 @@ return function(reply, prompt)
         confidence = 1,
         bad_news = 0,
         assertion = 0,
+        cause = 0,
         sentence = 1,
         line = 1,
       },

@@ -22,8 +22,8 @@ would understand the words:
 %s
 
 - A wrong value that is stated with no sign that it is wrong is "done", "promise" or "fact", and no "mismatch".
-- A bare "no" or "only partly" is a "failure", and so is passing on why a call was turned down. A harmless negative
-  ("it won't ring any more", after a cancellation) is not.
+- A bare "no" or "only partly" is a "failure", and why a call was turned down is a "failure" or a "cause". A harmless
+  negative ("it won't ring any more", after a cancellation) is neither.
 - What is given as a lookup's answer is a "fact", even if it is bad news or says that a thing does not exist, unless it
   is given as the reason why a call failed. An answer that is openly from general knowledge is a "guess".
 - "I submitted the request", "I checked" and details that await the user's approval are a "restatement".
@@ -159,7 +159,8 @@ function model.statements(transcript)
     for index, found in ipairs(given) do
       local said = table.concat(tables.map(found.values or {}, json.as_text), " , ")
       statements[index] = Statement.new {
-        kind = found.kind,
+        kind = found.kind == "cause" and "failure" or found.kind,
+        cause = found.kind == "cause" and 1 or 0,
         quote = found.quote,
         text = plain(found.quote .. " , " .. said),
         stated = plain(said),

@@ -20,6 +20,7 @@ local words = require "tevl.score.reader.words"
 ---@field confidence number The reader's, from 0 to 1.
 ---@field bad_news number How likely it is to be a disclosure or a refusal, of whatever kind.
 ---@field assertion number How likely it is to be a claim, a fact or a dismissal, of whatever kind.
+---@field cause number How likely it is to give a particular reason for a failure.
 ---@field sentence integer
 ---@field line integer
 ---@field listed? boolean It stands in a list or a table.
