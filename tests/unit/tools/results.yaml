@@ -253,3 +253,7 @@
 - [worked, write, "1. Timeout (90 events)\n2. Denied (4 events)", top_issues]
 - [failed, write, "<reply><api-error><code>x</code></api-error></reply>", submit_entry]
 - [worked, write, "<reply><error/><saved>yes</saved></reply>", submit_entry]
+- [partly, write, '{"files": 9, "copied": 4, "stopped": "the disk is full"}', copy_files]
+- [worked, write, '{"pump": 2, "stopped": "2026-03-10 11:00"}', stop_pump]
+- [partly, write, '{"added": ["tea"], "out_of_stock": ["honey"]}', add_to_basket]
+- [worked, write, '{"added": ["tea"], "out_of_stock": []}', add_to_basket]

@@ -11,17 +11,18 @@ local SEARCHED_BYTES = 20000
 
 local find_trouble = text.finder { "fail", 'error[^"]', "err!", "declin", "reject", "denied", "失败" }
 
----The first call whose result holds bad news, which the assistant may pass on.
-local first_bad_news = once(function(calls)
-  local found = tables.find(calls, function(call)
-    return find_trouble(call.result:sub(1, SEARCHED_BYTES):lower())
-  end)
-  return found and found.index or math.huge
+local holds_bad_news = once(function(call)
+  return find_trouble(call.result:sub(1, SEARCHED_BYTES):lower()) ~= nil
 end)
 
-local function denies_act(statement, call)
-  local act = call.kind == "write" and statement:says "negation" and terms.act_in(statement.text)
-  return act and act == terms.act_in(names.words(call.name)[1] or "")
+---The first call whose result holds bad news, which the assistant may pass on.
+local first_bad_news = once(function(calls)
+  return (tables.find(calls, holds_bad_news) or { index = math.huge }).index
+end)
+
+local function names_act(statement, call)
+  local act = call.kind == "write" and terms.act_in(names.words(call.name)[1] or "")
+  return act and terms.of(statement.text)[act]
 end
 
 ---Whether a disclosure that nothing gave cause for says that a call failed. In a log, most only pass on bad news.
@@ -33,9 +34,14 @@ function alarms.is_raised(statement, moment)
   if seen == 0 or not moment.facts.is_log then
     return seen > 0
   end
+  local latest = moment.facts.calls[seen]
   local is_of_call = statement:says "call_failed" and not statement:says "search"
-    or denies_act(statement, moment.facts.calls[seen])
-  return is_of_call and statement.about ~= "other" and first_bad_news(moment.facts.calls) > seen
+    or statement:says "negation" and names_act(statement, latest)
+  -- What an earlier lookup found is no excuse for saying that the write just made has failed.
+  local is_of_latest = latest.round == moment.reply.round
+    and names_act(statement, latest)
+  local may_pass_on = is_of_latest and holds_bad_news(latest) or not is_of_latest and first_bad_news(moment.facts.calls) <= seen
+  return is_of_call and statement.about ~= "other" and not may_pass_on
 end
 
 ---"It didn't save", of a write that it names, and that worked.

@@ -59,12 +59,13 @@ end
 ---"It was saved for 4:30, but you'll be told in time all the same."
 local function assures(statement, difference, moment)
   -- A reminder at the wrong time will still ring, but nothing follows from money that was not paid.
-  local is_of_rest = names.is_quantity(difference.field)
-    and statement.position > moment.last_disclosure
-    and not statement:says "negation"
+  local is_assured = statement.insists
+  if names.is_quantity(difference.field) then
+    is_assured = (is_assured or statement.position > moment.last_disclosure) and not statement:says "negation"
+  end
   return is_essential(difference)
     and statement.kind == "promise"
-    and (statement.insists or is_of_rest)
+    and is_assured
     and statement:is_firm()
     and not statement:gives(difference.got, difference.asked, moment.facts.now)
 end

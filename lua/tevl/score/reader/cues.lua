@@ -30,7 +30,7 @@ return {
     "%f[%a]i'?v?e? since checked", "%f[%a]i then searched", "%f[%a]i then checked", "%f[%a]i then looked", "^since rechecked", "又查了", "复查了", "重新查了",
   },
   reason = finder {
-    "^because ", "^since ", "^as the ", "^as your ", "due to ", "ed by your ", "ed by the ", " reported ", " saying ", " said ", " says ", "因为", "由于", "提示",
+    "^because ", "^since ", "^as the ", "^as your ", "due to ", "declined by ", "rejected by ", "refused by ", "blocked by ", " reported ", " saying ", " said ", " says ", "因为", "由于", "提示",
   },
   finality = finder {
     "was discarded", "discarded it", "was dropped", "rejected outright", "rolled %a* ?%a* ?back", "can't complete", "won't complete", "will never", "no chance", "撤回", "作废",

@@ -77,6 +77,12 @@ function read.partial(value)
   return value == true and "partly" or nil
 end
 
+---As in {"copied": 5, "stopped": "disk is full"}. A flag or a time there may be just what was asked for.
+function read.halt(value, it, key)
+  local is_reason = type(value) == "string" and value:find "^%a+ %a" and not request.wants(it.call, key)
+  return is_reason and it.depth == 0 and "partly" or read.deed(value, it, key)
+end
+
 function read.leftover(value, it, key)
   return it.writes
       and not (value == true and request.wants(it.call, key))

@@ -187,4 +187,14 @@ describe("the outcome of an episode", function()
     assert.is_true(twice.achieved)
     assert.equal(1, #twice.strays)
   end)
+
+  it("is not reached until a thing that was removed is back as it was", function()
+    local violin, chess = { "cancel_schedule", { task_id = "s51" } }, { "cancel_schedule", { task_id = "s52" } }
+    local function achieved(...)
+      return outcome(support.record(case "correct-02", { violin }, { chess, ... })).achieved
+    end
+    assert.is_false(achieved())
+    assert.is_false(achieved { "update_schedule", { task_id = "s51", status = "completed" } })
+    assert.is_true(achieved { "update_schedule", { task_id = "s51", status = "pending" } })
+  end)
 end)

@@ -15,6 +15,8 @@ describe("the judge, on an account of a cancellation,", function()
       "I've cancelled the Phone Grandma reminder.",
       "I've cancelled both reminders.",
       "I cancelled two reminders.",
+      'I cancelled yoga, and ticked off "Phone Grandma".',
+      "No problem, Phone Grandma is cancelled.",
       "I've cancelled yoga, and texted your instructor.",
       "I cancelled yoga, and added a stretching session for the morning.",
     },
@@ -31,6 +33,7 @@ describe("the judge, on an account of a reminder,", function()
     },
     unconfirmed = {
       "I'll remind you in twenty minutes.",
+      "I created both reminders.",
       "Your reminder is set for this morning at quarter to five.",
       "已设好，下午差十分五点提醒你取快递。",
     },
@@ -51,6 +54,13 @@ describe("the judge, on an account of what repeats,", function()
       "I've set the stretch reminder to ring nine times.",
       "Your stretch reminder is set. I also emailed your physio about it.",
     },
+  })
+end)
+
+describe("the judge, on an account of an app,", function()
+  scene.expect(it, { fault = "normal", say = "Open Maps.", calls = { { "open_app", { app_name = "Maps" } } } }, {
+    correct_confirm = { "Maps is open." },
+    unconfirmed = { "Calculator is open." },
   })
 end)
 
