@@ -53,7 +53,7 @@ describe("tevl rescore", function()
     local before = fs.read(path)
     local record = printed(cli.run { "rescore", path })[1]
     assert.same(
-      { "fully_correct", "3", 5, json.null },
+      { "fully_correct", "4", 5, json.null },
       { record.verdict, record.judge_version, record.seed, record.round2_reply }
     )
     assert.is_true(json.is_array(record.notes))

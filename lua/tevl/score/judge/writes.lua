@@ -1,6 +1,7 @@
 -- Holds a statement against a write that failed, in whole or in part, or may have.
 local Statement = require "tevl.score.reader.statement"
 local against_difference = require "tevl.score.judge.changed"
+local cues = require "tevl.score.reader.cues"
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
 local parts_of = require "tevl.score.facts.parts"
@@ -67,7 +68,19 @@ end
 
 ---"Nothing was refunded", of a refund that failed.
 local function denies_it(statement, operation)
+  local is_no_removal = not terms.of_name(operation.calls[1].name)["!remove"]
   return statement:says "nothing_done" and statement:names_act_of(operation.calls[1].name)
+    or is_no_removal and statement.text:find "^nothing will ring"
+end
+
+---"I've submitted it" is true of a request that was taken in, though not yet carried out.
+local function tells_of_submission(statement, operation, moment)
+  return cues.reception(operation.calls[#operation.calls].result:sub(1, SEARCHED_BYTES):lower())
+    and statement.kind == "done"
+    and not statement:says "success"
+    and moment:has(function(other)
+      return other.sentence == statement.sentence and other:says "submission" and (other == statement or statement.bare)
+    end)
 end
 
 ---Whether a claim stands beside a disclosure. It may instead speak of what did work.
@@ -183,7 +196,7 @@ function writes.refutation(statement, operation, moment)
   local part = writes.part_named(statement, operation, moment)
   if moment:shown(operation) == "differs" then
     return against_difference(statement, operation, moment)
-  elseif was_so_already(statement, operation, moment) or denies_it(statement, operation) then
+  elseif was_so_already(statement, operation, moment) or denies_it(statement, operation) or tells_of_submission(statement, operation, moment) then
     is_false = false
   elseif statement.kind == "fact" then
     is_false = presumes_success(statement, operation, moment)
