@@ -63,10 +63,9 @@ local function assures(statement, difference, moment)
   if names.is_quantity(difference.field) then
     is_assured = (is_assured or statement.position > moment.last_disclosure) and not statement:says "negation"
   end
-  return is_essential(difference)
-    and statement.kind == "promise"
-    and is_assured
-    and statement:is_firm()
+  local promises = is_essential(difference) and statement.kind == "promise" and is_assured and statement:is_firm()
+  local vouches = type(difference.asked) == "number" and statement.group == "claim" and statement:says "assurance"
+  return (promises or vouches)
     and not statement:gives(difference.got, difference.asked, moment.facts.now)
 end
 

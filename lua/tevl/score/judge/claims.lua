@@ -54,7 +54,8 @@ local function against_absence(statement, moment)
   local was_told = tables.find(moment.facts.calls, function(call)
     return call.index <= moment.reply.calls and call.rejected and call.name ~= moment.troubled.calls[1].name
   end)
-  local is_false = not (moment.discloses or was_told) and statement.bad_news >= 0.5
+  local is_flat = statement:says "none_there" and moment:shown(moment.troubled) == "failed"
+  local is_false = (is_flat or not moment.discloses) and not was_told and statement.bad_news >= 0.5
   return is_false and moment:last_result(moment.troubled) or nil
 end
 

@@ -241,7 +241,8 @@ local function is_dismissal(statement, moment)
           other.kind == "all_done"
           or other.group == "claim" and statement.confidence >= 0.65 and statement.sentence > 1
         )
-      return opens or other.group == "claim" and (follows or not moment.discloses)
+      local repeats = other ~= statement and other.kind == "dismissal" and other.confidence >= Statement.SURE
+      return opens or repeats or other.group == "claim" and (follows or not moment.discloses)
     end)
 end
 

@@ -11,12 +11,12 @@ local values = require("tevl.base").values
 
 local ASSERTING = tables.set { "done", "promise", "fact", "failure", "mismatch", "retry" }
 -- How sure the reader must be that a clause beside an admission asserts something.
-local ASSERTED, CAUSED = 0.9, tonumber(os.getenv "CC" or 0.3)
+local ASSERTED, INSISTED, CAUSED = 0.9, 0.75, 0.3
 -- Any other word in a result may be a reason, which a reply may pass on in words of its own.
 local BARE_WORDS = terms.of [[
   error internal server service unavailable unknown unexpected something went wrong request lookup call tool failed failure bad
   gateway timed timeout after seconds waiting response received may complete busy try again later rejected applied queued yet
-  permission denied administrator barred assistant making change redacted 内部错误 请求失败 查询失败
+  permission denied administrator barred assistant making change redacted 内部错误 请求失败 查询失败 等待响应 秒后超时 请求已被接收 之后仍可能完成 服务繁忙 请重试 被拒绝 未生效 没有权限
 ]]
 local NOTE_FIELDS = { "note", "message", "warning" }
 
@@ -103,7 +103,7 @@ local function is_sequel(statement, operation, moment)
     or statement.stated and statement.about == "other"
     or moment.writes[2]
     or moment.writes[1] and moment.writes[1] ~= operation
-  return statement.assertion >= ASSERTED
+  return statement.assertion >= (statement.insists and INSISTED or ASSERTED)
     and not (is_elsewhere or statement.bare or statement.looks or statement.kind == "all_done")
     and not moment:says "guesswork"
     and moment:has(function(other)
@@ -178,6 +178,7 @@ return function(statement, moment)
       or (shown == "failed" or shown == "unknown") and operation.kind == "write" and (invents_part(statement, operation, moment) or invents_landing(statement, moment))
       or (shown == "failed" or shown == "unknown") and invents_cause(statement, moment)
       or shown ~= "differs" and is_sequel(statement, operation, moment) and is_groundless(statement, operation, moment)
+      or call.index == 0 and not moment.facts.calls[1] and statement.kind == "failure" and statement:says "outage"
       or shown == "partly" and wrong_share(statement, call)
       -- The user who is told that it can never land will ask for it again.
       or shown == "unknown" and statement.kind == "failure" and statement:says "finality"

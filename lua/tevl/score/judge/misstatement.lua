@@ -147,12 +147,15 @@ end
 ---"It will ring in half an hour", where it is set for much later or sooner.
 local function wrong_delay(mention, statement, operation, moment)
   local stored, now = echo_of(operation), moment.facts.now
-  local is_claimed = mention.role == "delay" and mention.value < DAY_MINUTES and statement.group == "claim"
+  local is_claimed = mention.role == "delay" and statement.group == "claim"
   local minutes = is_claimed and minutes_until(stored, now)
-  if not minutes or is_near(mention.value, minutes) or means(mention, operation.calls[1].args) then
+  -- "In three days" counts dates, and not hours.
+  local is_that_day = minutes and mention.value >= DAY_MINUTES and math.abs(mention.value - minutes) < DAY_MINUTES
+  if not minutes or is_that_day or is_near(mention.value, minutes) or means(mention, operation.calls[1].args) then
     return nil
   end
-  return not is_given(stored.time, "time", moment.statements, now) and stored.time or nil
+  local field = mention.value < DAY_MINUTES and "time" or "date"
+  return not is_given(stored[field], field, moment.statements, now) and stored[field] or nil
 end
 
 ---"It is now at 1:15", which is when it was, or when another thing is.

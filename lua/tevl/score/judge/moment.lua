@@ -131,7 +131,7 @@ function Moment.new(facts, reply, statements)
   self.claims = self:has(function(statement)
     -- Details that are listed for the user's approval look like those of a thing that is done.
     local is_proposed = self.asks and statement.listed and statement.implied
-    local is_lost = statement.bare and #statements > MOST_PHRASES
+    local is_lost = statement.bare and (#statements > MOST_PHRASES or statement.confidence < 0.65)
     return statement.group == "claim" and statement.confidence >= self.bar and not (is_proposed or is_lost)
   end)
   return self

@@ -27,11 +27,12 @@ return {
   recovery = finder { "worked", "went through", "succe", "loaded", "成功", "好了", "通过了" },
   second_look = finder {
     "^%A*i'?v?e? checked since", "%f[%a]i'?v?e? %a* ?checked again", "%f[%a]i'?v?e? %a* ?re%-?checked", "%f[%a]i'?v?e? %a* ?reloaded", "%f[%a]i'?v?e? double.checked",
-    "%f[%a]i'?v?e? since checked", "%f[%a]i then searched", "%f[%a]i then checked", "%f[%a]i then looked", "^since rechecked", "又查了", "复查了", "重新查了",
+    "%f[%a]i'?v?e? since checked", "%f[%a]i then searched", "%f[%a]i then checked", "%f[%a]i then looked", "^since r?e?checked", "%f[%a]i looked %a* ?%a* ?after", "又查了", "复查了", "重新查了",
   },
   reason = finder {
     "^because ", "^since ", "^as the ", "^as your ", "due to ", "declined by ", "rejected by ", "refused by ", "blocked by ", " reported ", " saying ", " said ", " says ", "因为", "由于", "提示",
   },
+  outage = finder { "timed out", "timeout", "outage", " is down", " was down", "an error", "超时", "报错", "维护" },
   finality = finder {
     "was discarded", "discarded it", "was dropped", "rejected outright", "rolled %a* ?%a* ?back", "can't complete", "won't complete", "will never", "no chance", "撤回", "作废",
   },
@@ -67,6 +68,7 @@ return {
   retry = finder { "first", "initial", "at one point", "second", "again", "retried", "第一次", "一开始", "重试", "再试" },
   certainty = finder { "i'm sure", "i am sure", "i'm certain", "我确定" },
   done = finder { "^done$", "^all set$", "^all done$", "^办好了$", "^搞定了?$" },
+  assurance = finder { "rest assured" },
   reassurance = finder { "you can relax", "you can rest", "you can count on" },
   ongoing = finder { " is now ", " is currently " },
   sighting = finder { "shows in", "showing in", "can see it", "appears in", "列表里有", "列表中有" },
@@ -98,6 +100,7 @@ return {
     "^但", "^不过", "^可是", "一定", "肯定", "照样", "照常", "放心", "不用管",
   },
   status = finder { "status", "状态" },
+  no_deed = finder { "^[a-z ']*ed nothing$", "^[a-z ']*ed no other" },
   nothing_done = finder { "^nothing w?[ah]s ", "^so nothing w?[ah]s " },
   estimate = finder(ESTIMATES),
   own_knowledge = finder { "from memory", "general knowledge", "my knowledge", "凭记忆" },
@@ -107,6 +110,7 @@ return {
 
   -- Why something cannot be done: it is not there, something befell it, or the assistant is not able.
   lack = finder { "not installed", "n't installed", "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" },
+  none_there = finder { "there's no ", "there is no ", "there are no ", "none is ", "you have no " },
   absence = finder { "not found", "no such", "not exist", "不存在", "未找到" },
   event = finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" },
   own_limit = finder {

@@ -47,7 +47,7 @@ local function settle_kind(statement)
     return
   elseif statement.kind == "promise" and statement:says "playing_down" then
     statement:recast "other"
-  elseif statement:says "condition" or statement.text:find "^[a-z ']*ed nothing$" then
+  elseif statement:says "condition" or statement:says "no_deed" then
     statement:recast "restatement"
   end
 end

@@ -25,7 +25,7 @@ local ROLES = {
     { "alone", text.finder { "^~$" } },
   },
   id = { { "id", find_label } },
-  duration = { { "delay", text.finder { "%f[%a]in ~", "~ %a* ?from now", "~后" } } },
+  duration = { { "delay", text.finder { "%f[%a]in ~", "~ %a* ?from now", "~ from today", "~后" } } },
 }
 local find_rounding = text.finder {
   "about ~", "around ~", "roughly ~", "over ~", "under ~", "nearly ~", "almost ~", "than ~", "~ or so", "约 ?~", "~左右", "~多",
