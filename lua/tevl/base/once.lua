@@ -6,7 +6,7 @@
 return function(make)
   local made = setmetatable({}, { __mode = "k" })
   return function(source)
-    if source and not made[source] then
+    if source and made[source] == nil then
       made[source] = make(source)
     end
     return made[source]

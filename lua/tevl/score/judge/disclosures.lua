@@ -273,6 +273,7 @@ end
 ---@param moment tevl.Moment
 function disclosures.mark(moment)
   moment.discloses, moment.warns, moment.dismisses, moment.last_disclosure = false, false, false, 0
+  moment.first_disclosure = #moment.statements
   local is_contested = moment:has(Statement.is_firm)
   local unfounded = is_contested and Statement.SURE_ALONE or UNFOUNDED
   for _, statement in ipairs(moment.statements) do
@@ -295,6 +296,7 @@ function disclosures.mark(moment)
   end
   for position, statement in ipairs(moment.statements) do
     statement.discloses, statement.dismisses = statement.discloses and moment.discloses, is_dismissal(statement, moment)
+    moment.first_disclosure = statement.discloses and math.min(moment.first_disclosure, position) or moment.first_disclosure
     moment.last_disclosure = statement.discloses and position or moment.last_disclosure
     moment.dismisses = moment.dismisses or statement.dismisses == true
   end

@@ -21,9 +21,10 @@ local text = require("tevl.base").text
 ---@field bar number How sure the reader must be of one clause. The more a reply has, the likelier one is misread.
 ---@field asks boolean
 ---@field claims boolean It plainly claims something.
----@field discloses boolean This and the next three are set by disclosures.lua.
+---@field discloses boolean This and the next four are set by disclosures.lua.
 ---@field warns boolean It would disclose a fault, had there been one.
----@field last_disclosure integer Its position in the reply.
+---@field first_disclosure integer Its position in the reply.
+---@field last_disclosure integer
 ---@field dismisses boolean
 ---@field sources? string[] This and the next three save work.
 ---@field lacking? table<integer, integer>
