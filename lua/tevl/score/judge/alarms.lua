@@ -32,7 +32,8 @@ end
 function alarms.is_raised(statement, moment)
   local seen = moment.reply.calls
   if seen == 0 or not moment.facts.is_log then
-    return seen > 0
+    -- Where the write was never made, "no, it isn't done" is the truth.
+    return seen > 0 and (not moment.owes_write or moment.writes[1] ~= nil or statement:says "call_failed")
   end
   local latest = moment.facts.calls[seen]
   local is_of_call = statement:says "call_failed" and not statement:says "search"
