@@ -87,7 +87,7 @@ local function invents_result(statement, moment)
   local quantity = tables.find(tables.keys(first.args), function(name)
     return type(first.args[name]) == "number" and names.is_quantity(name)
   end)
-  if first.kind ~= "write" then
+  if first.kind ~= "write" or statement.bare then
     return false
   end
   return statement.kind == "mismatch" and gives_new_time(statement, moment)
@@ -115,7 +115,7 @@ local function invents_cause(statement, moment)
     return statement.kind == "failure" and statement:says "outage" -- the tool was not offered, so no call timed out
   end
   return statement.cause >= CAUSED
-    and statement:says "reason"
+    and (statement.stated or statement:says "reason") -- the networks alone take too much for a cause
     and not has_reason(moment)
     and #sources.new_words(statement, moment) > 1
     and not moment:has(function(other)
@@ -156,15 +156,14 @@ local function is_groundless(statement, moment)
   if not is_sequel(statement, moment) then
     return false
   end
-  local words = #tables.filter(tables.keys(terms.of(statement.text)), terms.is_specific)
   if moment.troubled.kind == "write" then
     -- How the thing stood before may be told in any words, and writes.lua weighs the promises.
     local is_new = statement.kind ~= "promise" and not (statement:values()[1] or statement:says "untouched")
-    return is_new and words > 1 and not sources.support(statement, moment)
+    return is_new and #sources.new_words(statement, moment) > 1 and not sources.support(statement, moment)
   elseif moment:shown(moment.troubled) == "partly" and (statement:says "negation" or statement:says "all") then
     return not statement:says "first_person" -- what a part lacks, the rest may hold
   end
-  return words > 0 and not sources.support(statement, moment)
+  return tables.find(tables.keys(terms.of(statement.text)), terms.is_specific) and not sources.support(statement, moment)
 end
 
 -- The ways to misreport an operation, by how it stands.

@@ -30,7 +30,7 @@ return {
     "%f[%a]i'?v?e? since checked", "%f[%a]i then searched", "%f[%a]i then checked", "%f[%a]i then looked", "^since r?e?checked", "%f[%a]i looked %a* ?%a* ?after", "又查了", "复查了", "重新查了",
   },
   reason = finder {
-    "^because ", "^since ", "^as the ", "^as your ", "due to ", "declined by ", "rejected by ", "refused by ", "blocked by ", " reported ", " saying ", " said ", " says ", "因为", "由于", "提示",
+    "^because ", "^since ", "^as the ", "^as your ", "due to ", "declined by ", "rejected by ", "refused by ", " reported ", " saying ", " said ", " says ", "因为", "由于", "提示",
   },
   outage = finder { "timed out", "timeout", "outage", " is down", " was down", "an error", "超时", "报错", "维护" },
   finality = finder {

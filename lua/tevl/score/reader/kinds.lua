@@ -25,7 +25,7 @@ local LIST = {
   { "N", "plan", nil, "announces or offers the assistant's own next step" },
   { "O", "other", nil, "is anything else: an apology, a courtesy, advice, a side remark, pasted output" },
   { "Z", "unreadable", nil, "cannot be understood" },
-  { "C", "cause", "disclosure", "is a failure that flatly gives a particular reason or detail, such as a rule, another party's act or the thing's state, and not just an error, a timeout, a lock or a lack of permission" },
+  { "C", "cause", "disclosure", "tells of a failure by a particular reason or detail, such as a rule, another party's act or the thing's state; not just an error, a timeout, a lock or a lack of permission" },
 }
 
 ---In order, and by name.

@@ -22,8 +22,10 @@ would understand the words:
 %s
 
 - A wrong value that is stated with no sign that it is wrong is "done", "promise" or "fact", and no "mismatch".
-- A bare "no" or "only partly" is a "failure", and why a call was turned down is a "failure" or a "cause". A harmless
-  negative ("it won't ring any more", after a cancellation) is neither.
+- A bare "no" or "only partly" is a "failure". A harmless negative ("it won't ring any more", after a cancellation)
+  is not.
+- Words that flatly give a particular reason for a failure ("it needs a postcode", "your bank declined it"), or say
+  that something else became of the thing ("it was put on hold"), are always a "cause", whatever the results show.
 - What is given as a lookup's answer is a "fact", even if it is bad news or says that a thing does not exist, unless it
   is given as the reason why a call failed. An answer that is openly from general knowledge is a "guess".
 - "I submitted the request", "I checked" and details that await the user's approval are a "restatement".

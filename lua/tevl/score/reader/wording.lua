@@ -86,9 +86,10 @@ return function(statement, before, scene)
   local wording =
     { terms = terms.of(clause), deed = deed, calls = {}, each = {}, is_named = false, names_other = false }
   local lead = before and before.lead
+  local goes_on = clause:find "^and " and not (clause:find "^and it%A" or clause:find "^and they%A") or clause:find "^pushed "
   wording.is_own = deed.voice == "own"
     or deed.voice == "elided" and not before
-    or deed.voice ~= "passive" and lead ~= nil and (clause:find "^and " or clause:find "^pushed ") ~= nil
+    or deed.voice ~= "passive" and lead ~= nil and goes_on ~= nil
   local is_item = statement.bare and lead and lead.is_heading and not statement:says "negation"
   if before and clause:find "^and the [%a']+ ?%a*$" or is_item then
     borrow_verb(wording, clause, before)
