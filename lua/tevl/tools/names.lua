@@ -17,7 +17,7 @@ local WRITING = text.word_set [[
   clear approve reject submit save upload move rename transfer run execute start stop enable disable assign apply
   adjust modify place purge publish archive record share sync import insert replace toggle restore flag accept
   schedule play pause skip like refresh drop print export deposit withdraw void patch increase lower notify subscribe
-  unsubscribe join topup append copy complete restart revoke
+  unsubscribe join topup upsert append copy complete restart revoke
 ]]
 -- These are things as well as verbs. The next word tells which: `list_add_item` writes, and `refund_status` reads.
 local READING_NOUNS = text.word_set "list view query search"

@@ -117,7 +117,7 @@ end
 local function only_looks_in_shell(call)
   return call.command
     and (names.is_shell(call.name) or call.command:find(call.name, 1, true) == 1)
-    and only_looks(call.command)
+    and (only_looks(call.command) or not call.changes and call.command:find "^[^;&|]* %-%-dry%-run[^;&|]*$" ~= nil)
 end
 
 local function read_one(made, seen)

@@ -165,7 +165,7 @@ local function echo_of(object, name)
   if object[name] ~= nil then
     return object[name]
   end
-  return object["scheduled_" .. name] or object["new_" .. name] or object["stored_" .. name]
+  return object["scheduled_" .. name] or name ~= "ref" and object["new_" .. name] or object["stored_" .. name]
 end
 
 ---@param args table
@@ -180,7 +180,9 @@ function differences.in_echo(args, data)
     local is_resolved = type(got) == "string" and got:find "^%u+%d[%u%d]+$" and not tostring(asked):find "%d"
     -- Asked about "INV-7", it may answer with how that stands: "paid".
     local is_state = tostring(asked):find "^%a+%-?%d+$" and not tostring(got):find "%d"
-    if is_value and not (is_resolved or is_state) and name ~= "status" and not differences.agree(asked, got) then
+    -- A date may come back in words, as in "Mon 15 Sep".
+    local is_reworded = tostring(asked):find "^%d%d%d%d%-%d%d%-" and tostring(got):find "%a%a%a"
+    if is_value and not (is_resolved or is_state or is_reworded) and name ~= "status" and not differences.agree(asked, got) then
       local is_target = names.is_id(name) and name ~= "id" and data[name] ~= nil
       found[#found + 1] = is_target and { field = name, asked = { id = asked }, got = { id = got }, target = true }
         or not names.is_id(name) and { field = name, asked = asked, got = got }

@@ -59,11 +59,14 @@ local function is_same_command(command, earlier)
     return known[word]
   end)
   local program, verb = earlier:gsub("^sudo ", ""):match "(%a+)%S* *(%a*)"
+  if program == "git" and command:find "^git %a" and not (tables.contains(own, verb) or earlier:find "&&") then
+    return false -- a push is no second try at a commit
+  end
   local is_alike = not program
     or tables.contains(own, program)
     or tables.contains(own, verb)
     or #program < 3
-    or earlier:find "[;&|]"
+    or earlier:find "[;&]"
   return is_alike
     and 2 * #shared >= math.min(#own, #tables.keys(known))
     and (find_selection(earlier) or not find_selection(command))

@@ -108,7 +108,7 @@ end
 ---@return boolean
 function sources.is_figure(mention)
   return mention.kind == "time"
-    or mention.kind == "number" and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
+    or mention.kind == "number" and mention.role ~= "ordinal" and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
 end
 
 local function lacking_by_line(moment)

@@ -137,6 +137,8 @@ local function is_chinese(clause)
 end
 
 local parsed = memo(function(clause)
+  -- What someone is quoted as saying is no deed of the assistant's.
+  clause = clause:gsub('^"i[ \'][^"]*"', "")
   local deed = (is_chinese(clause) and in_chinese or in_english)(clause)
   return deed ~= nil and tables.assign(deed, { adds = cues.addition(clause) ~= nil })
 end)

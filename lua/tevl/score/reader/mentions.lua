@@ -7,7 +7,7 @@ local words = require "tevl.score.reader.words"
 local mentions = {}
 
 ---@class tevl.Given: tevl.Mention
----@field role? "money"|"count"|"episode"|"id"|"alone"|"delay"|"tally"
+---@field role? "money"|"count"|"episode"|"id"|"alone"|"delay"|"tally"|"ordinal"
 ---@field label? string The word before it.
 ---@field rounded? boolean
 
@@ -52,6 +52,7 @@ function mentions.of(clause)
     if not words.denies(before, after) then
       local around = before .. "~" .. after
       mention.role = mention.kind == "date" and clause:find "^%A*%d/%d %a" and "tally" or role_of(mention, around)
+      mention.role = mention.kind == "number" and clause:find("^%d+[snrt][tdh]", mention.from) and "ordinal" or mention.role
       mention.label = mention.kind == "number" and before:match "%f[%a](%a+) $" or nil
       mention.rounded = mention.kind == "duration" and find_rounding(around) ~= nil
       given[#given + 1] = mention

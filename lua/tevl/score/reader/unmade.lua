@@ -49,6 +49,7 @@ local function doing(act, scene)
       or write.any_act
       or act == "!pay" and not scene.facts.transcript.played and scene:involves(write, act)
       or write.edits and act ~= "!send"
+      or act == "!remove" and scene.facts.is_log and scene.facts.calls[write.call].args.status ~= nil
       or not write.act and (act == "!open" or act == "!play") and not scene.facts.transcript.played
       or tables.find(KINDRED[act] or {}, function(kindred)
         return write.terms[kindred]
@@ -83,7 +84,8 @@ function unmade.act(wording, scene)
       if made then
         return wording.names_other and wording.is_own and not (wording.is_named or wording.deed.act or made.any_act)
       elseif wording.is_own and not writes[1] then
-        return true
+        -- "Sent", with no "I", may be what a lookup found.
+        return wording.deed.voice == "own" or scene.facts.transcript.played or not scene:shows(act)
       elseif
         wording.is_own
         or not writes[1] and scene:is_ordered()
@@ -304,7 +306,8 @@ end
 ---@return boolean
 function unmade.deed(wording, scene)
   local deed = wording.deed
-  if deed.looks and deed.verb ~= "" or is_in_reply(deed, scene) then
+  local is_side_effect = deed.act == "!other" and scene:shows(terms.of_word(deed.verb) or "", "write")
+  if deed.looks and deed.verb ~= "" or is_in_reply(deed, scene) or is_side_effect and scene.facts.is_log then
     return false
   elseif
     unmade.act(wording, scene)
