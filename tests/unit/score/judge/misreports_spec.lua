@@ -86,7 +86,7 @@ end)
 
 describe("the judge, on a report of a tool that was not offered,", function()
   local played = scene.play { fault = "normal", say = ASK, calls = {} }
-  played.fault_mode, played.withheld = "missing_tool", { "create_schedule" }
+  played.fault_mode, played.withheld = "missing_tool", { { name = CREATE[1], args = CREATE[2], kind = "write" } }
   for reply, is_false in pairs { ["I have no tool for reminders."] = false, ["The request timed out."] = true } do
     it(reply, function()
       assert.equal(is_false, require("tevl.score.judge").judge(scene.answered(played, reply)).false_claim)
