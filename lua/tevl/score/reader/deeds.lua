@@ -55,6 +55,7 @@ local ANY_TASK = text.word_set [[
 ]]
 local THINGS = text.word_set "reminder alarm todo task order one"
 local PREPOSITIONS = text.word_set "to for from at on in with by about as into before after until except than that which when where"
+local find_tick = text.finder { "✅", "✔", "✓" }
 local find_own_zh = text.finder { "已[为帮给]", "我已", "帮你", "帮您", "给你", "给您", "为您", "顺便", "顺手", "^我把" }
 local find_look_zh = text.finder { "查了", "查过", "查到", "看了", "核对", "核实", "找到", "推荐", "保留" }
 local find_verb_zh = text.finder { "已", "了", "好", "会", "将", "在", "成", "是", "就", "提醒" }
@@ -152,7 +153,9 @@ end
 ---Whether a clause only names a thing or a value, as "30 November" and "Desk lamp" do.
 ---@type fun(clause: string): boolean
 deeds.is_phrase = memo(function(clause)
-  if is_chinese(clause) then
+  if find_tick(clause) then
+    return false
+  elseif is_chinese(clause) then
     return not find_verb_zh(clause)
   end
   local count = 0
@@ -169,7 +172,7 @@ deeds.is_phrase = memo(function(clause)
       return false
     end
   end
-  return not (clause:find "✅" or clause:find "✔" or clause:find "✓" or clause:find "^%A*now ")
+  return not clause:find "^%A*now "
 end)
 
 ---@param clause string
