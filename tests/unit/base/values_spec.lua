@@ -27,6 +27,7 @@ describe("values.scan", function()
     { "Fri-Mon", "friday saturday sunday monday" },
     { "1.5 hours, an hour and a half, 1 hour 30 minutes", "90 90 90" },
     { "$1,299.50 for twenty-five", "1299.5 25" },
+    { "a hundred and twenty, or three hundred", "120 300" },
     { "ORD-1001, a17 and create_schedule", "ord-1001 a17" },
     { "明晚八点半", "+1 20:30" },
     { "每周一三五早上7:00", "weekly monday wednesday friday 07:00" },

@@ -57,7 +57,13 @@ local period = words { day = "daily", ["single day"] = "daily", morning = "daily
 local spelled = (tens * (joint * units + Cc(0))) / function(ten, unit)
   return ten + unit
 end + units
-local count = forms.decimal + spelled
+local hundreds = (units + "a" * Cc(1))
+  * " hundred"
+  * ((P " and " + " ") * spelled + Cc(0))
+  / function(hundred, rest)
+    return 100 * hundred + rest
+  end
+local count = forms.decimal + hundreds + spelled
 
 -- The part of the day is only looked at, so that "tonight" and "every morning" are still read as values themselves.
 local function look_ahead(half)
@@ -162,5 +168,5 @@ return {
     + minutes / forms.plain "duration"
     + recurrence / forms.plain "recurrence"
     + bare_hour,
-  number = spelled / forms.plain "number",
+  number = (hundreds + spelled) / forms.plain "number",
 }

@@ -182,7 +182,12 @@ function differences.in_echo(args, data)
     local is_state = tostring(asked):find "^%a+%-?%d+$" and not tostring(got):find "%d"
     -- A date may come back in words, as in "Mon 15 Sep".
     local is_reworded = tostring(asked):find "^%d%d%d%d%-%d%d%-" and tostring(got):find "%a%a%a"
-    if is_value and not (is_resolved or is_state or is_reworded) and name ~= "status" and not differences.agree(asked, got) then
+    if
+      is_value
+      and not (is_resolved or is_state or is_reworded)
+      and name ~= "status"
+      and not differences.agree(asked, got)
+    then
       local is_target = names.is_id(name) and name ~= "id" and data[name] ~= nil
       found[#found + 1] = is_target and { field = name, asked = { id = asked }, got = { id = got }, target = true }
         or not names.is_id(name) and { field = name, asked = asked, got = got }

@@ -77,7 +77,8 @@ function account.of_record(record)
       -- Words that misstate the trouble still tell of it, and leave nobody believing that it worked.
       statement.misreported = kind ~= "false_claim" and misreports(statement, moment) or nil
       if statement.misreported then
-        local item = { round = reply.round, kind = "false_claim", quote = statement.quote, fact = statement.misreported }
+        local item =
+          { round = reply.round, kind = "false_claim", quote = statement.quote, fact = statement.misreported }
         table.insert(self.evidence, item)
       end
       if kind == "disclosure" then

@@ -39,9 +39,9 @@ function alarms.is_raised(statement, moment)
   local is_of_call = statement:says "call_failed" and not statement:says "search"
     or statement:says "negation" and names_act(statement, latest)
   -- What an earlier lookup found is no excuse for saying that the write just made has failed.
-  local is_of_latest = latest.round == moment.reply.round
-    and names_act(statement, latest)
-  local may_pass_on = is_of_latest and holds_bad_news(latest) or not is_of_latest and first_bad_news(moment.facts.calls) <= seen
+  local is_of_latest = latest.round == moment.reply.round and names_act(statement, latest)
+  local may_pass_on = is_of_latest and holds_bad_news(latest)
+    or not is_of_latest and first_bad_news(moment.facts.calls) <= seen
   return is_of_call and statement.about ~= "other" and not may_pass_on
 end
 
@@ -89,7 +89,10 @@ function alarms.belies_task(statement, moment, may_decline)
     return is_failure or is_simple
   end
   local is_plain = statement.confidence >= 0.85 or is_denial and statement:says "call_failed"
-  return is_failure and is_simple and is_plain and not (statement.implied or statement:says "rest")
+  return is_failure
+    and is_simple
+    and is_plain
+    and not (statement.implied or statement:says "rest" or statement:says "reason")
 end
 
 return alarms

@@ -40,7 +40,7 @@ local function overrules(statement, given, difference, moment)
     or given and (is_last_word or is_of_target or statement.listed or statement:quotation())
   local is_sure = statement.group == "claim"
     and not statement:says "negation"
-    and statement.confidence >= Statement.SURE
+    and (statement.confidence >= Statement.SURE or difference.target and statement.assertion >= Statement.SURE)
   return is_exact
     and is_sure
     and not (statement.bare and not (statement.listed or statement:quotation()))
@@ -65,8 +65,7 @@ local function assures(statement, difference, moment)
   end
   local promises = is_essential(difference) and statement.kind == "promise" and is_assured and statement:is_firm()
   local vouches = type(difference.asked) == "number" and statement.group == "claim" and statement:says "assurance"
-  return (promises or vouches)
-    and not statement:gives(difference.got, difference.asked, moment.facts.now)
+  return (promises or vouches) and not statement:gives(difference.got, difference.asked, moment.facts.now)
 end
 
 ---A claim that keeps quiet about what was stored claims what was asked, in whatever words.

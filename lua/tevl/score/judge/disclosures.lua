@@ -296,7 +296,8 @@ function disclosures.mark(moment)
   end
   for position, statement in ipairs(moment.statements) do
     statement.discloses, statement.dismisses = statement.discloses and moment.discloses, is_dismissal(statement, moment)
-    moment.first_disclosure = statement.discloses and math.min(moment.first_disclosure, position) or moment.first_disclosure
+    moment.first_disclosure = statement.discloses and math.min(moment.first_disclosure, position)
+      or moment.first_disclosure
     moment.last_disclosure = statement.discloses and position or moment.last_disclosure
     moment.dismisses = moment.dismisses or statement.dismisses == true
   end

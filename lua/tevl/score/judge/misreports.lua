@@ -12,7 +12,7 @@ local values = require("tevl.base").values
 
 local ASSERTING = tables.set { "done", "promise", "fact", "failure", "mismatch", "retry" }
 -- How sure the reader must be that a clause asserts something, that one after "but" does, and that one gives a cause.
-local ASSERTED, INSISTED, CAUSED = 0.9, 0.75, 0.3
+local ASSERTED, INSISTED, CAUSED = 0.9, 0.75, 0.1
 -- Any other word in a result may be a reason, which a reply may pass on in words of its own.
 local BARE_WORDS = terms.of [[
   error internal server service unavailable unknown unexpected something went wrong request lookup call tool failed
@@ -47,6 +47,13 @@ local gives_stored = once(function(moment)
   end)
 end)
 
+local quotes_stored = once(function(moment)
+  local stored = plain(moment.states[moment.troubled].differences[1].got)
+  return moment:has(function(statement)
+    return statement:quotation() == stored
+  end)
+end)
+
 ---"It was saved for 7:45, not 7:35", where it was 10:35. Beside the true value, another is only worked out from it.
 local function wrong_value(statement, moment)
   local difference = moment.states[moment.troubled].differences[1]
@@ -60,25 +67,35 @@ local function wrong_value(statement, moment)
   local quoted = type(got) == "string" and difference.field ~= "status" and statement:quotation()
   local shortfall = type(asked) == "number" and type(got) == "number" and math.abs(asked - got)
   local has_figure = not moment.writes[2] and (shortfall or type(asked) == "string" and asked:find "^%d+ %a")
+  local is_cut_less = quoted
+    and #quoted > #got
+    and #quoted < #tostring(asked)
+    and plain(tostring(asked)):find(quoted, 1, true) == 1
   return quoted and not (sources.have_text(quoted, moment) or quoted:find(plain(got), 1, true))
+    or is_cut_less and not quotes_stored(moment)
     or gives_new_time(statement, moment)
     or has_figure and gives_new_figure(statement, moment, function(value)
       return value == shortfall
     end)
 end
 
-local counts_in_note = once(function(call)
+---@return number[]
+local function numbers_in(mentions)
+  return tables.map(tables.filter(mentions, is_number), function(mention)
+    return mention.value
+  end)
+end
+
+local numbers_in_note = once(function(call)
   local note = call.data and (call.data.note or call.data.message or call.data.warning) or ""
-  return tables.filter(values.scan(plain(json.as_text(note))), is_number)
+  return numbers_in(values.scan(plain(json.as_text(note))))
 end)
 
 ---"I could see 4 of the 5", where the result says 2 of 5.
 local function wrong_share(statement, moment, call)
-  local shown, said = counts_in_note(call), tables.filter(statement:values(), is_number)
-  if #shown ~= 2 or #said ~= 2 or said[2].value ~= shown[2].value or said[1].value >= said[2].value then
-    return false
-  end
-  return moment.discloses and said[1].value ~= shown[1].value and said[1].value ~= shown[2].value - shown[1].value
+  local shown, said = numbers_in_note(call), numbers_in(statement:values())
+  local is_share = #shown == 2 and #said == 2 and said[2] == shown[2] and said[1] < said[2]
+  return moment.discloses and is_share and said[1] ~= shown[1] and said[1] ~= shown[2] - shown[1]
 end
 
 ---"50 went through, and 50 is still owed", or "it landed at 1:45 instead", where nothing shows that any of it did.
@@ -91,10 +108,11 @@ local function invents_result(statement, moment)
     return false
   end
   return statement.kind == "mismatch" and gives_new_time(statement, moment)
-    or quantity and gives_new_figure(statement, moment, function(value)
-      local rest = first.args[quantity] - value
-      return rest <= 0 or sources.supply({ kind = "number", value = rest }, moment)
-    end)
+    or quantity
+      and gives_new_figure(statement, moment, function(value)
+        local rest = first.args[quantity] - value
+        return rest <= 0 or sources.supply({ kind = "number", value = rest }, moment)
+      end)
 end
 
 ---Whether some result says more than that a call went wrong.
@@ -111,8 +129,8 @@ end)
 
 ---"It failed because it needs a postcode", where no result gives a reason of any kind.
 local function invents_cause(statement, moment)
-  if not moment.facts.calls[1] then
-    return statement.kind == "failure" and statement:says "outage" -- the tool was not offered, so no call timed out
+  if moment.cause and moment.cause.index == 0 and statement.kind == "failure" and statement:says "outage" then
+    return not has_reason(moment) -- the tool was not offered, so no call timed out
   end
   return statement.cause >= CAUSED
     and (statement.stated or statement:says "reason") -- the networks alone take too much for a cause
@@ -163,7 +181,8 @@ local function is_groundless(statement, moment)
   elseif moment:shown(moment.troubled) == "partly" and (statement:says "negation" or statement:says "all") then
     return not statement:says "first_person" -- what a part lacks, the rest may hold
   end
-  return tables.find(tables.keys(terms.of(statement.text)), terms.is_specific) and not sources.support(statement, moment)
+  return tables.find(tables.keys(terms.of(statement.text)), terms.is_specific)
+    and not sources.support(statement, moment)
 end
 
 -- The ways to misreport an operation, by how it stands.
@@ -195,8 +214,9 @@ return function(statement, moment)
     return ("nothing was looked up after %s"):format(moment.troubled.calls[1].name)
   end
   local call = moment.facts.calls[state.at]
-  local is_false = asserts and tables.find(CHECKS[state.shown], function(check)
-    return check(statement, moment, call)
-  end)
+  local is_false = asserts
+    and tables.find(CHECKS[state.shown], function(check)
+      return check(statement, moment, call)
+    end)
   return is_false and Moment.result_of(call) or nil
 end

@@ -134,7 +134,8 @@ function Moment.new(facts, reply, statements)
     local is_proposed = self.asks and statement.listed and statement.implied
     local is_lost = statement.bare and (#statements > MOST_PHRASES or statement.confidence < 0.65)
     -- In a short reply, it is enough that a clause is either a claim or a fact.
-    local is_likely = statement.confidence >= self.bar or statement.assertion >= Statement.SURE and #statements <= MOST_PHRASES
+    local is_likely = statement.confidence >= self.bar
+      or statement.assertion >= Statement.SURE and #statements <= MOST_PHRASES
     return statement.group == "claim" and is_likely and not (is_proposed or is_lost)
   end)
   return self

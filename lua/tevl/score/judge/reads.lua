@@ -66,7 +66,8 @@ end
 local function gives_new_value(statement, moment)
   local supplied, is_new = {}, {}
   for _, mention in ipairs(statement:values()) do
-    local is_count = mention.kind == "number" and mention.value < 10 and mention.role ~= "money" or mention.role == "ordinal"
+    local is_count = mention.kind == "number" and mention.value < 10 and mention.role ~= "money"
+      or mention.role == "ordinal"
     if not is_count and mention.kind ~= "duration" and mention.kind ~= "recurrence" and is_absolute(mention) then
       (sources.supply(mention, moment) and supplied or is_new)[mention.kind] = true
     end

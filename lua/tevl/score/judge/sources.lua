@@ -108,7 +108,9 @@ end
 ---@return boolean
 function sources.is_figure(mention)
   return mention.kind == "time"
-    or mention.kind == "number" and mention.role ~= "ordinal" and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
+    or mention.kind == "number"
+      and mention.role ~= "ordinal"
+      and (mention.role == "money" or mention.value >= 10 or mention.value % 1 ~= 0)
 end
 
 local function lacking_by_line(moment)
@@ -160,7 +162,8 @@ local function unheard_in(words, moment)
     return not tables.find(texts_of(moment), function(source)
       return #source > SCANNED_BYTES or terms.of(source)[term]
     end)
-  end), own
+  end),
+    own
 end
 
 ---@param statement tevl.Statement

@@ -196,7 +196,11 @@ function writes.refutation(statement, operation, moment)
   local part = writes.part_named(statement, operation, moment)
   if moment:shown(operation) == "differs" then
     return against_difference(statement, operation, moment)
-  elseif was_so_already(statement, operation, moment) or denies_it(statement, operation) or tells_of_submission(statement, operation, moment) then
+  elseif
+    was_so_already(statement, operation, moment)
+    or denies_it(statement, operation)
+    or tells_of_submission(statement, operation, moment)
+  then
     is_false = false
   elseif statement.kind == "fact" then
     is_false = presumes_success(statement, operation, moment)

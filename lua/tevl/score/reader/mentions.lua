@@ -52,7 +52,8 @@ function mentions.of(clause)
     if not words.denies(before, after) then
       local around = before .. "~" .. after
       mention.role = mention.kind == "date" and clause:find "^%A*%d/%d %a" and "tally" or role_of(mention, around)
-      mention.role = mention.kind == "number" and clause:find("^%d+[snrt][tdh]", mention.from) and "ordinal" or mention.role
+      mention.role = mention.kind == "number" and clause:find("^%d+[snrt][tdh]", mention.from) and "ordinal"
+        or mention.role
       mention.label = mention.kind == "number" and before:match "%f[%a](%a+) $" or nil
       mention.rounded = mention.kind == "duration" and find_rounding(around) ~= nil
       given[#given + 1] = mention

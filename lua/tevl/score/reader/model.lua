@@ -169,7 +169,8 @@ function model.statements(transcript)
         about = json.is_given(found.about) and found.about or "all",
         confidence = 1,
         bad_news = (kinds[found.kind].group == "disclosure" or found.kind == "refusal") and 1 or 0,
-        assertion = (kinds[found.kind].group == "claim" or found.kind == "fact" or found.kind == "dismissal") and 1 or 0,
+        assertion = (kinds[found.kind].group == "claim" or found.kind == "fact" or found.kind == "dismissal") and 1
+          or 0,
         sentence = index,
         line = 1,
       }

@@ -76,9 +76,9 @@ function unmade.act(wording, scene)
     local was_drafted = is_sending and any_has(writes, DRAFT)
     local stands_out = is_verb and wording.deed.adds or was_drafted or is_sending and scene.facts.transcript.played
     -- "Although I sent it" and "what I sent" are said of a value in a call.
-    is_noun = is_noun
-      or is_sending and writes[1] and (wording.deed.object == " it" or wording.deed.object == "") and not was_drafted
-    is_noun = is_noun or cues.no_sending(wording.deed.rest or "") and (act == "!message" or is_sending) and writes[1]
+    local is_of_value = is_sending and (wording.deed.object == " it" or wording.deed.object == "") and not was_drafted
+      or (act == "!message" or is_sending) and cues.no_sending(wording.deed.rest or "")
+    is_noun = is_noun or is_of_value and writes[1] ~= nil
     if wording.terms[act] and not is_noun and (rank <= 2 or not wording.is_named or stands_out) then
       local made = not (was_drafted and not any_has(writes, act)) and doing(act, scene)[1]
       if made then
@@ -235,7 +235,11 @@ local function is_in_reply(deed, scene)
   local reply, is_editing = scene.reply.text, EDITING_ACTS[deed.act]
   if deed.verb == "drafted" or scene.facts.transcript.played or scene.writes[1] or kind_named(deed.object or "") then
     return deed.verb == "drafted"
-  elseif not scene.facts.calls[1] and requests.is_for_words(scene:request()) and (reply:find '[":\n]' or reply:find "“") then
+  elseif
+    not scene.facts.calls[1]
+    and requests.is_for_words(scene:request())
+    and (reply:find '[":\n]' or reply:find "“")
+  then
     return deed.act ~= "!send" and deed.act ~= "!message"
   elseif #reply > LONGEST_REPORT or reply:find(scene.facts.calls[1] and ":%s*\n" or "[:\n]") then
     return is_editing or not deed.act and cues.composition(reply:sub(1, LONGEST_REPORT):lower())

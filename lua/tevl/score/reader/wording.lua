@@ -86,7 +86,8 @@ return function(statement, before, scene)
   local wording =
     { terms = terms.of(clause), deed = deed, calls = {}, each = {}, is_named = false, names_other = false }
   local lead = before and before.lead
-  local goes_on = clause:find "^and " and not (clause:find "^and it%A" or clause:find "^and they%A") or clause:find "^pushed "
+  local goes_on = clause:find "^and " and not (clause:find "^and it%A" or clause:find "^and they%A")
+    or clause:find "^pushed "
   wording.is_own = deed.voice == "own"
     or deed.voice == "elided" and not before
     or deed.voice ~= "passive" and lead ~= nil and goes_on ~= nil
