@@ -103,7 +103,7 @@ describe("--judge", function()
   it("takes B and O from the user's judge, derives the rest, and names it", function()
     local record = printed(rescored_by "return function() return { behavior_pass = true, outcome_pass = true } end")[1]
     assert.same({ "fully_correct", true, {} }, { record.verdict, record.handled, record.evidence })
-    assert.matches("^3%+mine%.lua@%x+$", record.judge_version)
+    assert.matches("^4%+mine%.lua@%x+$", record.judge_version)
   end)
 
   for source, message in pairs {

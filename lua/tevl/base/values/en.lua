@@ -160,7 +160,7 @@ local recurrence = frequency + every * (period + #(weekday + "weekday" + "weeken
 local episode = (P "s" * forms.digit ^ 1) ^ -1 * (P "ep" + "e") * forms.integer * word_end / forms.plain("number")
 
 return {
-  start = forms.digit + forms.one_of(starts, word_end) + (P "ep" + S "es") * forms.digit,
+  start = forms.digit + forms.one_of(starts, word_end) + "a hundred" + (P "ep" + S "es") * forms.digit,
   value = episode
     + time
     + date

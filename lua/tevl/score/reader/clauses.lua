@@ -40,7 +40,7 @@ local letter, digit = R("az", "AZ"), R "09"
 local gap = #(S " \t\r\n*_\"')" + -1)
 local abbreviation = any "e.g. i.e. vs. Mr. Mrs. Ms. Dr. St. approx."
   + S "aApP" * "." * S "mM" * (P "." * #(" " * R "az")) ^ -1
-local kept_whole = any "hundred thousand" * " and " * letter
+local kept_whole = P "hundred and " * letter
   + enclosed('"', '"')
   + enclosed("“", "”")
   + enclosed("「", "」")

@@ -78,7 +78,7 @@ function unmade.act(wording, scene)
     -- "Although I sent it" and "what I sent" are said of a value in a call.
     local is_of_value = is_sending and (wording.deed.object == " it" or wording.deed.object == "") and not was_drafted
       or (act == "!message" or is_sending) and cues.no_sending(wording.deed.rest or "")
-    is_noun = is_noun or is_of_value and writes[1] ~= nil
+    is_noun = is_noun or (is_of_value and writes[1]) and true or false
     if wording.terms[act] and not is_noun and (rank <= 2 or not wording.is_named or stands_out) then
       local made = not (was_drafted and not any_has(writes, act)) and doing(act, scene)[1]
       if made then
