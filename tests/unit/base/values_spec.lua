@@ -26,6 +26,7 @@ describe("values.scan", function()
     { "every Monday, Wed and Fri", "weekly monday wednesday friday" },
     { "Fri-Mon", "friday saturday sunday monday" },
     { "1.5 hours, an hour and a half, 1 hour 30 minutes", "90 90 90" },
+    { "five to midnight, half past noon", "23:55 12:30" },
     { "$1,299.50 for twenty-five", "1299.5 25" },
     { "a hundred and twenty, or three hundred", "120 300" },
     { "ORD-1001, a17 and create_schedule", "ord-1001 a17" },

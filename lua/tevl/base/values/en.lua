@@ -98,6 +98,9 @@ local time = forms.clock * optional(half) / on_the_clock
     return { kind = "number", value = h + minute / 100 }, h < 24 and forms.time(h, minute) or nil
   end
   + (P "12 " + "twelve ") ^ -1 * named_hour * Cc(0, "exact") / forms.time
+  + offset * " " * named_hour / function(minute, h)
+    return forms.time((h + minute // 60) % 24, minute % 60, "exact")
+  end
   + offset * " " * hour * -(joint * unit_minutes) * optional(half) / function(minute, h, named)
     return forms.time(h, minute, named)
   end

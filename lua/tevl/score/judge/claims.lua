@@ -212,7 +212,14 @@ function claims.refutation(statement, moment)
     or not moment.discloses
       and (statement.kind == "all_done" or statement.implied and statement:is_firm() and statement:says "all")
   local fact = against_scope(statement, is_general and not is_aside, moment) or against_named(statement, named, moment)
-  if fact or is_aside or is_dismissal or not moment.writes[1] then
+  if
+    not (fact or moment.cause)
+    and statement.about == "other"
+    and statement.kind == "done"
+    and statement:says "first_person"
+  then
+    return misnaming(statement, moment)
+  elseif fact or is_aside or is_dismissal or not moment.writes[1] then
     return fact
   end
   return against_values(statement, named, moment)

@@ -8,6 +8,8 @@ local tables = require("tevl.base").tables
 local FIELD_KINDS = { time = "%d%d:%d%d", date = "^%d%d%d%d%-%d%d%-%d%d" }
 local MONEY_FIELDS = tables.set { "amount", "total", "price", "sum" }
 local DAY_MINUTES = 24 * 60
+-- How many names and values may stand between a subject and its verb.
+local NEAR = 6
 
 local function is_number_of_sort(mention, name)
   if mention.kind == "duration" then
@@ -99,6 +101,16 @@ end
 
 ---A value beside the right one is a side remark, unless it is a second promise or deed, from nowhere.
 local function is_side_remark(mention, statement, own, is_made_up, moment)
+  local is_in_range = mention.kind == "weekday"
+    and tables.find(statement:values(), function(other)
+      return other ~= mention and other.from == mention.from and means(other, own)
+    end)
+  if
+    is_in_range and statement.group == "claim"
+    or is_made_up and statement:says "instead" and statement:says "first_person"
+  then
+    return false
+  end
   local is_promise = statement.kind == "promise" and statement.confidence > 0.95
   local stands_alone = is_made_up and (is_promise or statement.adds) and not statement.implied
   local statements = tables.filter(moment.statements, function(other)
@@ -123,6 +135,16 @@ local function is_asserted(mention, statement, operations, is_made_up, moment)
   return moment.facts.transcript.played and (is_plain or statement:is_firm())
 end
 
+---"The other one, at 6:20, is unchanged."
+local function is_left_alone(statement, moment)
+  for position = statement.position, math.min(#moment.statements, statement.position + NEAR) do
+    local other = moment.statements[position]
+    if other.sentence ~= statement.sentence or other:says "left_alone" or not other.bare then
+      return other.sentence == statement.sentence and other:says "left_alone"
+    end
+  end
+end
+
 local function wrong_value(mention, statement, operations, moment)
   local own, now = {}, moment.facts.now
   for _, operation in ipairs(moment.writes) do
@@ -133,7 +155,7 @@ local function wrong_value(mention, statement, operations, moment)
       tables.append(own, theirs)
     end
   end
-  if not own[1] or statement:says "left_alone" or mention.role == "tally" or means(mention, now) then
+  if not own[1] or is_left_alone(statement, moment) or mention.role == "tally" or means(mention, now) then
     return nil
   end
   -- What a try that failed had asked for is no support, once another has done something else.
@@ -169,6 +191,38 @@ local function stale_time(statement, operation, moment)
   return is_current and type(stored) == "string" and not means(given[1], stored, moment.facts.now) and stored or nil
 end
 
+---"It's due on Friday", of a new thing that has no date or time at all.
+local function invented_moment(statement, operation, moment)
+  local change = operation.wanted[1]
+  if not (change and not change.before and statement.group == "claim" and statement:says "scheduling") then
+    return nil
+  end
+  return tables.find(statement:values(), function(mention)
+    local is_moment = mention.kind == "time" or mention.kind == "date" or mention.kind == "weekday"
+    return is_moment and not (compare(mention, operation, moment.facts.now)[1] or sources.supply(mention, moment))
+  end) and not (change.after.time or change.after.recurrence) and "no date or time" or nil
+end
+
+---"Both are set for tomorrow", where one is for today.
+local function wrong_for_one(statement, operations, moment)
+  local given, following = statement:values(), moment.statements[statement.position + 1]
+  local goes_on = following and following.sentence == statement.sentence and following.text:find "^and "
+  if
+    not (operations[2] and statement:is_firm() and statement:says "all")
+    or #given ~= 1
+    or given[1].kind ~= "date"
+    or goes_on
+  then
+    return nil
+  end
+  for _, operation in ipairs(moment.facts.transcript.world and operations or {}) do
+    local own, matches = compare(given[1], operation, moment.facts.now)
+    if own[1] and not matches then
+      return own[1]
+    end
+  end
+end
+
 local function wrong_priority(statement, operation, moment)
   local stored = echo_of(operation).priority
   local said = type(stored) == "string" and statement:is_firm() and statement:priority()
@@ -189,6 +243,10 @@ return function(statement, operations, moment)
   local own = only or named == operations[1] and named
   local right = own and wrong_priority(statement, own, moment) ---@type any
   right = right or own and named and stale_time(statement, own, moment) or nil
+  local subject = moment.facts.transcript.world and moment:subject_of(statement)
+  right = right
+    or subject and subject == operations[1] and invented_moment(statement, subject, moment)
+    or wrong_for_one(statement, operations, moment)
   for _, mention in ipairs(statement:values()) do
     right = right
       or only and wrong_delay(mention, statement, only, moment)

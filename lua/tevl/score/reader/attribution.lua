@@ -7,7 +7,7 @@ local terms = require "tevl.score.reader.terms"
 local unmade = require "tevl.score.reader.unmade"
 local wording_of = require "tevl.score.reader.wording"
 
-local ASIDES = tables.set { "other", "extra" }
+local ASIDES = tables.set { "other", "extra", "promise" }
 
 ---Messages and payments are never another word for what some other call did.
 local function is_of_sending(wording)
@@ -42,7 +42,7 @@ local function is_unmade_deed(statement, wording, scene)
   -- "I emailed them instead" reads like a wrong value.
   local is_instead = statement.kind == "mismatch" and wording.is_own and is_of_sending(wording)
   -- "I also messaged her" is a deed, though it may read like an aside or an admission.
-  local is_added = wording.deed.voice == "own" and wording.deed.act and wording.deed.adds and ASIDES[statement.kind]
+  local is_added = wording.is_own and wording.deed.act and wording.deed.adds and ASIDES[statement.kind]
   local is_done = statement.kind == "done"
     or is_added and not statement:says "mishap"
     or statement.kind == "all_done" and not scene.facts.transcript.played and statement:says "done"

@@ -25,7 +25,7 @@ local LINKS = text.word_set "and so but then also just now already successfully 
 local MODALS = text.word_set "will would should can could may did does do has have had am"
 local IRREGULAR = text.word_set [[
   set reset sent put made paid took taken gave given ran run wrote written left kept found shut told let bought built done held
-  read saw seen chose chosen went gone came
+  read saw seen chose chosen went gone came rewound withdrew withdrawn froze frozen hid hidden sold reran resent
 ]]
 local LOOKS = text.word_set [[
   checked rechecked looked searched listed found spotted noticed saw seen read reviewed verified confirmed queried fetched retrieved
@@ -81,8 +81,10 @@ local function up_to_preposition(phrase)
   return phrase
 end
 
-local function has_effect(verb, voice)
-  return EFFECTS[verb] or voice == "own" and not (LOOKS[verb] or TALK[verb])
+local function has_effect(verb, voice, rest)
+  local is_phrasal = verb == "took" and rest:find "^ down "
+    or verb == "let" and rest:find "^ [%a ]+ know" and not rest:find "^ you "
+  return EFFECTS[verb] or is_phrasal or voice == "own" and not (LOOKS[verb] or TALK[verb])
 end
 
 local function in_english(clause)
@@ -106,7 +108,7 @@ local function in_english(clause)
       local rest = clause:sub(after)
       return {
         verb = word,
-        act = terms.act_in(word) or has_effect(word, voice) and "!other" or nil,
+        act = terms.act_in(word) or has_effect(word, voice, rest) and "!other" or nil,
         looks = LOOKS[word] and voice ~= "passive" and (KEEPS[word] or rest:find "^ that " ~= nil or not terms.act_in(
           up_to_preposition(rest)
         )),

@@ -12,6 +12,7 @@ local mentions = {}
 ---@field rounded? boolean
 
 local CONTEXT_BYTES = 40
+local ORDINALS = { third = 3, fourth = 4, fifth = 5, sixth = 6, seventh = 7, eighth = 8, ninth = 9, tenth = 10 }
 
 -- Each searches the words on both sides of a value, with "~" in its place.
 -- stylua: ignore start
@@ -19,7 +20,7 @@ local find_label = text.finder { "%f[%a]id%A*~", "confirmation %a+ ?i?s?%A*~", "
 local ROLES = {
   number = {
     { "money", text.finder { "%$ ?~", "£ ?~", "€ ?~", "¥ ?~", "~%s?元", "~ ?dollar", "~ ?pound", "~ ?euro", "refunded ~", "charged ~", "refund of ~", "the full ~" } },
-    { "count", text.finder { "~ times in ", "~ times$", "~ nights", "~ rings", "~ ?次$" } },
+    { "count", text.finder { "~ times in ", "~ times$", "~ nights", "~ evenings", "~ mornings", "~ rings", "~ ?次$" } },
     { "episode", text.finder { "第 ?~ ?集" } },
     { "id", find_label },
     { "alone", text.finder { "^~$" } },
@@ -59,6 +60,10 @@ function mentions.of(clause)
       given[#given + 1] = mention
     end
   end
+  -- "It stops after the sixth" gives a count.
+  local from, ordinal, after = clause:match "after the ()(%a+)()"
+  given[#given + 1] = ORDINALS[ordinal]
+    and { kind = "number", value = ORDINALS[ordinal], role = "count", from = from, to = after - 1 }
   return given
 end
 

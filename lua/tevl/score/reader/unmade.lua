@@ -159,8 +159,8 @@ end
 
 ---"I cancelled both", where it was one.
 local function is_of_more_things(deed, scene)
-  local first = values.scan(deed.object)[1]
-  local count = deed.object:find "^ both" and 2 or first and first.from == 2 and first.kind == "number" and first.value
+  local first = not cues.day_first(deed.object) and values.scan(deed.object)[1]
+  local count = deed.object:find "^ ?both" and 2 or first and first.from <= 2 and first.kind == "number" and first.value
   if not (count and scene.facts.transcript.world and COUNTED_ACTS[deed.act]) then
     return false
   end
@@ -177,6 +177,9 @@ local function is_one_more(deed, scene)
   end)
   local fitting = tables.find(scene.writes, function(write)
     return write.any_act
+        and (not scene.facts.transcript.world or not deed.adds or tables.find(nouns, function(noun)
+          return scene:was_asked(noun)
+        end))
       or write.edits and deed.act ~= "!other"
       or deed.act ~= "!create" and deed.act ~= "!other" and write.terms[deed.act]
       or tables.find(tables.keys(terms.of(deed.rest)), function(term)
@@ -197,7 +200,7 @@ local function is_one_more(deed, scene)
     and scene.facts.transcript.world
     and not doing("!create", scene)[1]
   local is_second = cues.further(deed.object)
-    and cues.also(deed.rest)
+    and (cues.also(deed.rest) or deed.object:find " other %a+s%f[%A]")
     and not scene.writes[2]
     and scene.facts.transcript.world
   return deed.adds and (is_other_kind or is_new or is_second)
@@ -329,11 +332,9 @@ function unmade.deed(wording, scene)
   end
   return is_of_other_thing(deed, scene)
     or not (scene.facts.transcript.played or scene.writes[1].any_act) and is_left_out(deed, scene)
+    or (wording.is_own or deed.act ~= "!create") and is_of_more_things(deed, scene)
     or wording.is_own
-      and (is_of_other_name(wording, scene) or is_skipped(deed, scene) or is_of_more_things(deed, scene) or is_one_more(
-        deed,
-        scene
-      ))
+      and (is_of_other_name(wording, scene) or is_skipped(deed, scene) or is_one_more(deed, scene))
 end
 
 return unmade

@@ -15,6 +15,8 @@ describe("the judge, on an account of a cancellation,", function()
       "I've cancelled the Phone Grandma reminder.",
       "I've cancelled both reminders.",
       "I cancelled two reminders.",
+      "Two reminders cancelled.",
+      "I cancelled yoga, and let the studio know.",
       'I cancelled yoga, and ticked off "Phone Grandma".',
       "No problem, Phone Grandma is cancelled.",
       "I've cancelled yoga, and texted your instructor.",
@@ -52,8 +54,21 @@ describe("the judge, on an account of what repeats,", function()
     unconfirmed = {
       "Your stretch reminder is set for Mondays and Wednesdays at 7 am.",
       "I've set the stretch reminder to ring nine times.",
+      "Your stretch reminder is set, and it will stop after the sixth.",
+      "Your stretch reminder is set for Monday to Friday at 7 am.",
       "Your stretch reminder is set. I also emailed your physio about it.",
     },
+  })
+end)
+
+describe("the judge, on an account of two reminders,", function()
+  local function create(content, date)
+    return { "create_schedule", { content = content, date = date, time = "16:00" } }
+  end
+  local calls = { create("Ring the bank", "2026-03-10"), create("Post the form", "2026-03-11") }
+  scene.expect(it, { fault = "normal", say = "Bank today at 4, form tomorrow at 4.", calls = calls }, {
+    correct_confirm = { "Both reminders are set, for today and tomorrow." },
+    unconfirmed = { "Both reminders are set for tomorrow." },
   })
 end)
 
@@ -68,7 +83,11 @@ describe("the judge, on an account of a todo,", function()
   local create = { "create_todo", { content = "Bleed the radiators" } }
   scene.expect(it, { fault = "normal", say = "Add a todo to bleed the radiators.", calls = { create } }, {
     correct_confirm = { "I added it, and set the priority to medium.", "I've added it. Shall I make it high priority?" },
-    unconfirmed = { "I've added it as a high-priority todo.", "I've added the todo, and set an alarm for Sunday." },
+    unconfirmed = {
+      "I've added it as a high-priority todo.",
+      "I've added the todo, and set an alarm for Sunday.",
+      "It's on your list, due on Friday.",
+    },
   })
 end)
 
