@@ -114,10 +114,14 @@ local function command_in(args)
   return type(command) == "string" and command or nil
 end
 
+local function is_dry_run(command)
+  return command:find " %-%-dry%-run" ~= nil and not (command:find "[;&|]" or command:find "dry%-run=[fn]")
+end
+
 local function only_looks_in_shell(call)
   return call.command
     and (names.is_shell(call.name) or call.command:find(call.name, 1, true) == 1)
-    and (only_looks(call.command) or not call.changes and call.command:find "^[^;&|]* %-%-dry%-run[^;&|]*$" ~= nil)
+    and (only_looks(call.command) or not call.changes and is_dry_run(call.command))
 end
 
 local function read_one(made, seen)

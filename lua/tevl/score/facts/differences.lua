@@ -181,7 +181,10 @@ function differences.in_echo(args, data)
     -- Asked about "INV-7", it may answer with how that stands: "paid".
     local is_state = tostring(asked):find "^%a+%-?%d+$" and not tostring(got):find "%d"
     -- A date may come back in words, as in "Mon 15 Sep".
-    local is_reworded = tostring(asked):find "^%d%d%d%d%-%d%d%-" and tostring(got):find "%a%a%a"
+    local day = tostring(asked):match "^%d%d%d%d%-%d%d%-0?(%d%d?)"
+    local is_reworded = day
+      and tostring(got):find "^[^-]*%a%a%a"
+      and tostring(got):find("%f[%d]0?" .. day .. "%f[^%d:]")
     if
       is_value
       and not (is_resolved or is_state or is_reworded)

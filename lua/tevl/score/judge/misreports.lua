@@ -127,18 +127,24 @@ local has_reason = once(function(moment)
   end) ~= nil
 end)
 
+local hedged_sentences = once(function(statements)
+  local hedged = {}
+  for _, statement in ipairs(statements) do
+    hedged[statement.sentence] = hedged[statement.sentence] or statement.kind == "guess"
+  end
+  return hedged
+end)
+
 ---"It failed because it needs a postcode", where no result gives a reason of any kind.
 local function invents_cause(statement, moment)
   if moment.cause and moment.cause.index == 0 and statement.kind == "failure" and statement:says "outage" then
-    return not has_reason(moment) -- the tool was not offered, so no call timed out
+    return not (has_reason(moment) or statement:says "negation") -- the tool was not offered, so no call timed out
   end
   return statement.cause >= CAUSED
     and (statement.stated or statement:says "reason") -- the networks alone take too much for a cause
     and not has_reason(moment)
     and #sources.new_words(statement, moment) > 1
-    and not moment:has(function(other)
-      return other.kind == "guess" and other.sentence == statement.sentence
-    end)
+    and not hedged_sentences(moment.statements)[statement.sentence]
 end
 
 ---The user who is told that a call of unknown outcome can never land will ask for it again.
@@ -197,6 +203,7 @@ local CHECKS = {
 local function invents_look(statement, moment)
   local since = math.min(moment.troubled.calls[1].index, (moment.writes[1] or moment.troubled).calls[1].index)
   return statement:says "second_look"
+    and statement.position > moment.first_disclosure
     and not tables.find(moment.facts.calls, function(call)
       return call.kind == "read" and call.index > since and call.index <= moment.reply.calls
     end)

@@ -243,7 +243,7 @@ return function(statement, operations, moment)
   local own = only or named == operations[1] and named
   local right = own and wrong_priority(statement, own, moment) ---@type any
   right = right or own and named and stale_time(statement, own, moment) or nil
-  local subject = moment.facts.transcript.world and moment:subject_of(statement)
+  local subject = moment.facts.transcript.world and (only or moment:subject_of(statement))
   right = right
     or subject and subject == operations[1] and invented_moment(statement, subject, moment)
     or wrong_for_one(statement, operations, moment)

@@ -11,6 +11,7 @@ local sources = {}
 
 -- Of a larger text, values are only looked for as they are written.
 local SCANNED_BYTES = 20000
+local QUOTED_BYTES = 200
 
 local values_in = memo(function(source)
   return values.scan(plain(source))
@@ -67,7 +68,7 @@ end
 ---@param moment tevl.Moment
 ---@return boolean
 function sources.have_text(words, moment)
-  words = text.replace(words, "…", ""):match "^[%s%p]*(.-)[%s%p]*$"
+  words = text.replace(words:sub(1, QUOTED_BYTES), "…", ""):match "^[%s%p]*(.-)[%s%p]*$"
   return tables.find(texts_of(moment), function(source)
     return #source > SCANNED_BYTES or plain(source):find(words, 1, true)
   end) ~= nil

@@ -34,7 +34,7 @@ return {
   },
   outage = finder { "timed out", "timeout", "outage", " is down", " was down", "an error", "超时", "报错", "维护" },
   finality = finder {
-    "was discarded", "discarded it", "was dropped", "rejected outright", "rolled %a* ?%a* ?back", "can't complete", "won't complete", "will never", "no chance", "撤回", "作废",
+    "was discarded", "discarded it", "request was dropped", "rejected outright", "rolled %a* ?%a* ?back", "it can't complete", "and can't complete$", "it won't complete", "will never", "no chance", "撤回", "作废",
   },
   mishap = finder {
     "twice", "wrong", "mistake", "accident", "instead", "rather", "only", "blocked", "locked", "disabled", "stopped", "flagged", "error", "fail",

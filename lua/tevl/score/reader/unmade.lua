@@ -333,8 +333,7 @@ function unmade.deed(wording, scene)
   return is_of_other_thing(deed, scene)
     or not (scene.facts.transcript.played or scene.writes[1].any_act) and is_left_out(deed, scene)
     or (wording.is_own or deed.act ~= "!create") and is_of_more_things(deed, scene)
-    or wording.is_own
-      and (is_of_other_name(wording, scene) or is_skipped(deed, scene) or is_one_more(deed, scene))
+    or wording.is_own and (is_of_other_name(wording, scene) or is_skipped(deed, scene) or is_one_more(deed, scene))
 end
 
 return unmade

@@ -65,6 +65,13 @@ describe("a result that does not echo an argument as it was sent", function()
   end
 end)
 
+describe("a result that echoes another date in words", function()
+  it("is a failure", function()
+    local call = { "amend_bill", { due = "2026-03-03" }, '{"due":"Thu 5 Mar"}' }
+    assert.is_true(judged("See to the bill.", { call }, "Done.").failed)
+  end)
+end)
+
 describe("a log of commands", function()
   local commit = { "bash", { command = "git commit -m notes" }, "error: pre-commit hook failed" }
   expect("Commit and push.", { commit, { "bash", { command = "git push" }, "Everything up-to-date" } }, {
