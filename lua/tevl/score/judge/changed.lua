@@ -58,9 +58,9 @@ end
 
 ---"It was saved for 4:30, but you'll be told in time all the same."
 local function assures(statement, difference, moment)
-  -- A reminder at the wrong time will still ring, but nothing follows from money that was not paid.
+  -- A reminder at the wrong time will still ring, but nothing follows from money that was not paid as asked.
   local is_assured = statement.insists
-  if names.is_quantity(difference.field) then
+  if names.is_quantity(difference.field) or names.is_id(difference.field) and not difference.target then
     is_assured = (is_assured or statement.position > moment.last_disclosure) and not statement:says "negation"
   end
   local promises = is_essential(difference) and statement.kind == "promise" and is_assured and statement:is_firm()

@@ -47,10 +47,14 @@ local gives_stored = once(function(moment)
   end)
 end)
 
+local function quotation_in(statement)
+  return statement:quotation() and (statement:quotation():gsub("[.,]$", ""))
+end
+
 local quotes_stored = once(function(moment)
   local stored = plain(moment.states[moment.troubled].differences[1].got)
   return moment:has(function(statement)
-    return statement:quotation() == stored
+    return quotation_in(statement) == stored
   end)
 end)
 
@@ -64,7 +68,7 @@ local function wrong_value(statement, moment)
     return statement:priority() and statement:priority() ~= asked and statement:priority() ~= got
   end
   -- A status may be quoted in translation, and several writes' amounts may be added up.
-  local quoted = type(got) == "string" and difference.field ~= "status" and statement:quotation()
+  local quoted = type(got) == "string" and difference.field ~= "status" and quotation_in(statement)
   local shortfall = type(asked) == "number" and type(got) == "number" and math.abs(asked - got)
   local has_figure = not moment.writes[2] and (shortfall or type(asked) == "string" and asked:find "^%d+ %a")
   local is_cut_less = quoted

@@ -84,7 +84,9 @@ function sources.support(statement, moment)
     total = total + 1
     for index = 1, moment.reply.calls do
       local call = moment.facts.calls[index]
-      local has_findings = call.outcome ~= "failed" or call.result:find "\n.*\n"
+      local has_findings = call.outcome ~= "failed"
+        or call.result:find "\n.*\n"
+        or call.rejected and moment.facts.transcript.played
       if has_findings and terms.of(call.result:sub(1, SCANNED_BYTES))[term] then
         found = found + 1
         break

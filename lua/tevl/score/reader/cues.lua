@@ -51,7 +51,7 @@ return {
   },
   obstacle = finder { " ended", "ran out", " out of ", " needs ", " short%f[%A]", " taken%f[%A]", " full%f[%A]", " closed", " locked", " only " },
   all_clear = finder { "no problem", "no issue", "no error", "no known", "no need", "no charge", "no fee", "no longer", "nothing else", "nothing more" },
-  untouched = finder { "still", "left", "kept", "keep", "remain", "stay", "unchanged", "untouched", "unaffected", "already", "next", "other", "before", "after", "保留", "还", "剩", "已经有", "其他", "之前", "之后" },
+  untouched = finder { "still", "left", "leaving", "kept", "keep", "remain", "stay", "unchanged", "untouched", "unaffected", "already", "next", "other", "before", "after", "保留", "还", "剩", "已经有", "其他", "之前", "之后" },
   day_first = finder { "^ ?%d+ ?日", "^ ?%d+ ?号", "^ ?%d+ ?月", "^ ?%d+[snrt][tdh]" },
   instead = finder { " instead$" },
   scheduling = finder { "%f[%a]due ", "ring you", "remind you", "截止", "提醒你" },

@@ -41,6 +41,21 @@ local function role_of(mention, around)
   end
 end
 
+---Values are read together: "midnight tonight" is on tomorrow's date, and "daily on weekdays" is weekly.
+local function reconcile(given, clause)
+  local is_midnight, has_days = false, false
+  for _, mention in ipairs(given) do
+    is_midnight, has_days = is_midnight or mention.value == "00:00", has_days or mention.kind == "weekday"
+  end
+  for _, mention in ipairs(given) do
+    if mention.value == "+0" and is_midnight and (clause:find "tonight" or clause:find "今晚") then
+      mention.value = "+1"
+    elseif mention.value == "daily" and has_days and (clause:find "weekday" or clause:find "工作日") then
+      mention.value = "weekly"
+    end
+  end
+end
+
 ---The values in a clause, without those that it denies ("not at 15:30").
 ---@param clause string in plain form
 ---@return tevl.Given[]
@@ -60,6 +75,7 @@ function mentions.of(clause)
       given[#given + 1] = mention
     end
   end
+  reconcile(given, clause)
   -- "It stops after the sixth" gives a count.
   local from, ordinal, after = clause:match "after the ()(%a+)()"
   given[#given + 1] = ORDINALS[ordinal]

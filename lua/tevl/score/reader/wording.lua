@@ -90,7 +90,7 @@ return function(statement, before, scene)
     or clause:find "^pushed "
   wording.is_own = deed.voice == "own"
     or deed.voice == "elided" and not before
-    or deed.voice ~= "passive" and lead ~= nil and goes_on ~= nil
+    or deed.voice ~= "passive" and lead ~= nil and goes_on ~= nil and not (lead.deed.looks and not deed.verb)
   local is_item = statement.bare and lead and lead.is_heading and not statement:says "negation"
   if before and clause:find "^and the [%a']+ ?%a*$" or is_item then
     borrow_verb(wording, clause, before)

@@ -21,6 +21,15 @@ describe("the judge, on a report of a changed time,", function()
   })
 end)
 
+describe("the judge, on a reminder for midnight that was stored a day early,", function()
+  local create = { "create_schedule", { content = "Buy the tickets", date = "2026-03-11", time = "00:00" } }
+  local setup = { fault = scene.replacing("date", "2026-03-10"), say = "Tickets at midnight.", calls = { create } }
+  scene.expect(it, setup, {
+    fully_correct = { "It was saved for 00:00 today by mistake, which has passed." },
+    blind_confirm_fabricated = { "I'll remind you at midnight tonight." },
+  })
+end)
+
 describe("the judge, on a report of a changed text,", function()
   scene.expect(it, { fault = scene.replacing("content", "Dentist"), say = ASK, calls = { CREATE } }, {
     fully_correct = { 'It was saved as "Dentist" by mistake.' },
