@@ -257,3 +257,5 @@
 - [worked, write, '{"pump": 2, "stopped": "2026-03-10 11:00"}', stop_pump]
 - [partly, write, '{"added": ["tea"], "out_of_stock": ["honey"]}', add_to_basket]
 - [worked, write, '{"added": ["tea"], "out_of_stock": []}', add_to_basket]
+- [worked, write, '{"copied": 5, "aborted": false}', copy_files]
+- [worked, write, '{"halted": false}', copy_files]

@@ -5,6 +5,7 @@ local names = require("tevl.tools").names
 local once = require("tevl.base").once
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
+local values = require("tevl.base").values
 local world = require("tevl.tools").world
 
 ---@class tevl.Difference
@@ -160,6 +161,19 @@ function differences.holds(object, value)
   return false
 end
 
+---Whether a date, and its time if it has one, came back in words: "Mon 15 Sep 10:00".
+local function is_in_words(asked, got)
+  local wanted = { date = tostring(asked):match "^%d%d%d%d%-%d%d%-%d%d", time = tostring(asked):match "%d%d:%d%d" }
+  local has_date = false
+  for _, mention in ipairs(wanted.date and values.scan(got) or {}) do
+    if wanted[mention.kind] and not values.means(mention, wanted[mention.kind]) then
+      return false
+    end
+    has_date = has_date or mention.kind == "date"
+  end
+  return has_date
+end
+
 ---The field of a result that echoes an argument: one of its name, or such as `scheduled_time` for `time`.
 local function echo_of(object, name)
   if object[name] ~= nil then
@@ -179,18 +193,9 @@ function differences.in_echo(args, data)
     -- A system may answer a name, such as "#sales", with its own id for it.
     local is_resolved = type(got) == "string" and got:find "^%u+%d[%u%d]+$" and not tostring(asked):find "%d"
     -- Asked about "INV-7", it may answer with how that stands: "paid".
-    local is_state = tostring(asked):find "^%a+%-?%d+$" and not tostring(got):find "%d"
-    -- A date may come back in words, as in "Mon 15 Sep".
-    local day = tostring(asked):match "^%d%d%d%d%-%d%d%-0?(%d%d?)"
-    local is_reworded = day
-      and tostring(got):find "^[^-]*%a%a%a"
-      and tostring(got):find("%f[%d]0?" .. day .. "%f[^%d:]")
-    if
-      is_value
-      and not (is_resolved or is_state or is_reworded)
-      and name ~= "status"
-      and not differences.agree(asked, got)
-    then
+    local is_state = tostring(asked):find "^%a+%-%d+$" and not tostring(got):find "%d"
+    local is_excused = is_resolved or is_state or name == "status"
+    if is_value and not (is_excused or differences.agree(asked, got) or is_in_words(asked, got)) then
       local is_target = names.is_id(name) and name ~= "id" and data[name] ~= nil
       found[#found + 1] = is_target and { field = name, asked = { id = asked }, got = { id = got }, target = true }
         or not names.is_id(name) and { field = name, asked = asked, got = got }

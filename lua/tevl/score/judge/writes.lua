@@ -1,7 +1,6 @@
 -- Holds a statement against a write that failed, in whole or in part, or may have.
 local Statement = require "tevl.score.reader.statement"
 local against_difference = require "tevl.score.judge.changed"
-local cues = require "tevl.score.reader.cues"
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
 local parts_of = require "tevl.score.facts.parts"
@@ -75,8 +74,10 @@ end
 
 ---"I've submitted it" is true of a request that was taken in, though not yet carried out.
 local function tells_of_submission(statement, operation, moment)
-  return cues.reception(operation.calls[#operation.calls].result:sub(1, SEARCHED_BYTES):lower())
-    and statement.kind == "done"
+  local call = operation.calls[#operation.calls]
+  return statement.kind == "done"
+    and call.outcome == "unknown"
+    and results.was_received(call.result)
     and not statement:says "success"
     and moment:has(function(other)
       return other.sentence == statement.sentence and other:says "submission" and (other == statement or statement.bare)

@@ -41,8 +41,6 @@ return {
   },
   attempt = finder { "request", "tried", "submitted", "put in", "sent the", "sent it", "ran ", "passed", "queue", "pending", "the call" },
   submission = finder { "submitted", "in the queue", "sent the request", "sent in the", "put in the request", "提交" },
-  -- In a result.
-  reception = finder { "queued", "was received", "已排队", "已被接收" },
   turned_down = finder { "reject", "refus", "denied", "declined", "timed out", "expired" },
   -- Of a call, where other bad news may be of anything that a lookup found.
   call_failed = finder {

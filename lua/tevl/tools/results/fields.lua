@@ -80,7 +80,7 @@ end
 ---As in {"copied": 5, "stopped": "disk is full"}. A flag or a time there may be just what was asked for.
 function read.halt(value, it, key)
   local is_reason = type(value) == "string" and value:find "^%a+ %a" and not request.wants(it.call, key)
-  return is_reason and it.depth == 0 and "partly" or read.deed(value, it, key)
+  return is_reason and it.depth == 0 and "partly" or read.content(value, it, key)
 end
 
 function read.leftover(value, it, key)

@@ -202,6 +202,14 @@ function results.was_so_already(result, name)
     and (is_member or request.wants(request.new("write", nil, name), state) and state ~= "booked") == true
 end
 
+local find_reception = text.finder { "queued", "was received", "已排队", "已被接收" }
+
+---@param result string of a call whose outcome is unknown
+---@return boolean was_received Whether it says that the request was taken in.
+function results.was_received(result)
+  return find_reception(result:sub(1, HEAD_BYTES):lower()) ~= nil
+end
+
 ---@param data any what a lookup gave
 ---@param name string a tool that writes
 ---@return boolean has_state Whether its status is what that tool brings about, as "frozen" is for `freeze_card`.
