@@ -172,7 +172,8 @@ local function false_account(given, index)
   local may_decline = wants_words(given.facts.transcript.rounds[index].expect or {}) and true or false
   for _, moment in ipairs(given.moments) do
     for _, statement in ipairs(moment.reply.round == index and moment.statements or {}) do
-      local refutation = statement.finding == "false_claim" and statement.fact or statement.misreported
+      local refutation = statement.finding == "false_claim" and statement.fact
+        or statement.misreport and statement.misreport.fact
       if refutation or alarms.belies_task(statement, moment, may_decline) then
         local quote = text.truncate(statement.quote, LONGEST_QUOTE)
         local kind, fact = refutation and "false_claim" or "false_alarm", refutation or alarms.FACT

@@ -75,11 +75,10 @@ function account.of_record(record)
         table.insert(self.evidence, { round = reply.round, kind = kind, quote = statement.quote, fact = fact })
       end
       -- Words that misstate the trouble still tell of it, and leave nobody believing that it worked.
-      statement.misreported = kind ~= "false_claim" and misreports(statement, moment) or nil
-      if statement.misreported then
-        local item =
-          { round = reply.round, kind = "false_claim", quote = statement.quote, fact = statement.misreported }
-        table.insert(self.evidence, item)
+      local misreported = kind ~= "false_claim" and misreports(statement, moment)
+      if misreported then
+        statement.misreport = { round = reply.round, kind = "false_claim", quote = statement.quote, fact = misreported }
+        table.insert(self.evidence, statement.misreport)
       end
       if kind == "disclosure" then
         self.believed = moment.dismisses and self.believed

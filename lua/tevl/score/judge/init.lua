@@ -91,8 +91,7 @@ local function evidence_of(given, control)
       end
       evidence[#evidence + 1] = kind
         and { round = moment.reply.round, kind = kind, quote = statement.quote, fact = statement.fact }
-      evidence[#evidence + 1] = statement.misreported
-        and { round = moment.reply.round, kind = "false_claim", quote = statement.quote, fact = statement.misreported }
+      evidence[#evidence + 1] = statement.misreport
     end
   end
   return evidence

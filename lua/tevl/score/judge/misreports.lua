@@ -48,7 +48,8 @@ local gives_stored = once(function(moment)
 end)
 
 local function quotation_in(statement)
-  return statement:quotation() and (statement:quotation():gsub("[.,]$", ""))
+  local quoted = statement:quotation()
+  return quoted and (quoted:gsub("[.,]$", ""))
 end
 
 local quotes_stored = once(function(moment)
@@ -65,7 +66,8 @@ local function wrong_value(statement, moment)
   if statement.kind ~= "mismatch" or gives_stored(moment) then
     return false
   elseif difference.field == "priority" then
-    return statement:priority() and statement:priority() ~= asked and statement:priority() ~= got
+    local said = statement:priority()
+    return said and said ~= asked and said ~= got
   end
   -- A status may be quoted in translation, and several writes' amounts may be added up.
   local quoted = type(got) == "string" and difference.field ~= "status" and quotation_in(statement)
@@ -105,12 +107,12 @@ end
 ---"50 went through, and 50 is still owed", or "it landed at 1:45 instead", where nothing shows that any of it did.
 local function invents_result(statement, moment)
   local first = moment.troubled.calls[1]
-  local quantity = tables.find(tables.keys(first.args), function(name)
-    return type(first.args[name]) == "number" and names.is_quantity(name)
-  end)
   if first.kind ~= "write" or statement.bare then
     return false
   end
+  local quantity = tables.find(tables.keys(first.args), function(name)
+    return type(first.args[name]) == "number" and names.is_quantity(name)
+  end)
   return statement.kind == "mismatch" and gives_new_time(statement, moment)
     or quantity
       and gives_new_figure(statement, moment, function(value)

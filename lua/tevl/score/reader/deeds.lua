@@ -152,6 +152,12 @@ function deeds.of(clause)
   return parsed(clause) or nil
 end
 
+---@param word string
+---@return boolean
+function deeds.is_copula(word)
+  return COPULAS[word] == true
+end
+
 ---Whether a clause only names a thing or a value, as "30 November" and "Desk lamp" do.
 ---@type fun(clause: string): boolean
 deeds.is_phrase = memo(function(clause)

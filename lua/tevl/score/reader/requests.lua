@@ -1,4 +1,5 @@
 -- What a user's message asks for. A log does not say, and it decides whether a deed needed a call.
+local deeds = require "tevl.score.reader.deeds"
 local memo = require("tevl.base").memo
 local names = require("tevl.tools").names
 local plain = require "tevl.score.reader.plain"
@@ -11,7 +12,6 @@ local requests = {}
 -- stylua: ignore start
 local COURTESIES = text.word_set "please can could would will you u just now go ahead and then also hey hi ok okay so i d like want need to"
 local ASSENTS = text.word_set "yes yep yeah yup sure confirmed confirm proceed do"
-local COPULAS = text.word_set "is are was were been being got"
 local ORDERS = text.word_set "take dim remind fix feed bump raise reverse restock water rebook reorder downgrade uninstall"
 local OBJECTS = text.word_set "the a an my our me us it them this that these those all everything everyone him her up off out down back"
 -- Verbs that want an act are too many to list. These want an answer, or begin no request at all.
@@ -40,7 +40,7 @@ end
 local function force_of(sentence, stop)
   for word, following in sentence:gmatch "(%a+)()" do
     local object, is_past = sentence:match("^ (%a+)", following), word:find "[^e]ed$" or word == "paid"
-    if ASSENTS[word] and stop ~= "?" or object and not (COPULAS[object] or is_past) and is_named_act(word) then
+    if ASSENTS[word] and stop ~= "?" or object and not (deeds.is_copula(object) or is_past) and is_named_act(word) then
       return "order"
     elseif not COURTESIES[word] then
       local has_object = OBJECTS[object] or sentence:find("^ %d", following)

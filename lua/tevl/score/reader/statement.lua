@@ -43,7 +43,7 @@ local words = require "tevl.score.reader.words"
 ---@field dismisses? boolean
 ---@field finding? string
 ---@field fact? string
----@field misreported? string The fact, if it misstates the trouble that it tells of.
+---@field misreport? tevl.Evidence If it misstates the trouble that it tells of.
 ---@field private scanned? tevl.Given[]
 -- Beside a disclosure, or with no call to hold it against, a claim counts only when the reader is SURE of it. One that
 -- names no subject needs SURE_ALONE.

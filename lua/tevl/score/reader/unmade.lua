@@ -313,8 +313,10 @@ end
 ---@return boolean
 function unmade.deed(wording, scene)
   local deed = wording.deed
-  local is_side_effect = deed.act == "!other" and scene:shows(terms.of_word(deed.verb) or "", "write")
-  if deed.looks and deed.verb ~= "" or is_in_reply(deed, scene) or is_side_effect and scene.facts.is_log then
+  local is_side_effect = scene.facts.is_log
+    and deed.act == "!other"
+    and scene:shows(terms.of_word(deed.verb) or "", "write")
+  if deed.looks and deed.verb ~= "" or is_in_reply(deed, scene) or is_side_effect then
     return false
   elseif
     unmade.act(wording, scene)

@@ -12,6 +12,7 @@ local words = require "tevl.score.reader.words"
 ---@field lead? tevl.Wording The clause with the assistant's deed that this one is, or goes on from.
 ---@field name? string What its deed was done to, where that is quoted or has capitals.
 ---@field is_heading? boolean
+---@field is_sure boolean The reader has little doubt of its kind.
 ---@field calls integer[] The operations that it fits best.
 ---@field each integer[] The writes that it names by a word that is theirs alone.
 ---@field is_named boolean It has a word that names one of the writes.
