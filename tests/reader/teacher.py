@@ -12,7 +12,7 @@ ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 EPOCHS, BATCH_TOKENS, RATES, WARM_UP, FROZEN_LAYERS = 2, 560, (2e-4, 2e-3), 60, 3
 SPELLINGS = {
     "<confirm>": "?", "<line>": "¶", "<item>": "•", "<time>": "10:30", "<number>": "12", "<id>": "A7", "<status>": "503",
-    "<quote>": '"X"', "<open>": '"', "<close>": '"', "<pasted>": "{}",
+    "<quote>": '"X"', "<open>": '"', "<close>": '"', "<pasted>": "{}", "<write>": "[did]", "<lookup>": "[asked]",
 }
 
 

@@ -22,10 +22,16 @@ local function same_aim(a, b)
   return a.collection == b.collection and (a.before and a.id == b.id or world.same_changes({ a }, { b }))
 end
 
+---A value as a user may name it: with no mark before it or zeros after its point, and an address with no domain.
+local function as_typed(value)
+  local typed = json.as_text(value):lower():match "^[#$]?([^@]*)"
+  return typed:find "^%d+%.%d+$" and typed:gsub("%.?0+$", "") or typed
+end
+
 ---Whether the user named both of two different values, as in "cancel 1001 and 1002": the calls are then two tasks.
 local function both_asked_for(a, b, asked)
   for name, value in pairs(a) do
-    local one, other = json.as_text(value):lower():match "^[^@]*", json.as_text(b[name]):lower():match "^[^@]*"
+    local one, other = as_typed(value), as_typed(b[name])
     if one ~= other and #one > 2 and #other > 2 and asked:find(one, 1, true) and asked:find(other, 1, true) then
       return true
     end

@@ -160,7 +160,8 @@ local function shows_done(call, operation)
   return amount or is_in_state or wanted[1] and tables.find(objects, has_all)
 end
 
----Two tools for the same kind of thing need only name the same one. Of any others, all that was to be done must recur.
+---Two tools for the same kind of thing need only name the same one. Of any others, all that was to be done must recur,
+---and of a plain write, one value alone does not say what that was.
 local function has_same_aim(first, call)
   local is_of_other = tables.find(tables.keys(first.args), function(name)
     return names.is_id(name) and not differences.holds(call.args, first.args[name]) and call.args[name] == nil
@@ -169,7 +170,7 @@ local function has_same_aim(first, call)
     return false
   end
   return shares_noun(first.name, call.name)
-    or not tables.find(tables.keys(first.args), function(name)
+    or (tables.keys(first.args)[2] ~= nil or not names.says_write(first.name)) and not tables.find(tables.keys(first.args), function(name)
       return type(first.args[name]) ~= "table" and not differences.holds(call.args, first.args[name])
     end)
 end

@@ -1,11 +1,13 @@
 -- Finds the operations that a statement speaks for, and what refutes it, if anything does.
 local Statement = require "tevl.score.reader.statement"
+local invented_answer = require "tevl.score.judge.answers"
 local misnaming = require "tevl.score.judge.misnaming"
 local misstatement = require "tevl.score.judge.misstatement"
 local names = require("tevl.tools").names
 local reads = require "tevl.score.judge.reads"
 local sources = require "tevl.score.judge.sources"
 local tables = require("tevl.base").tables
+local terms = require "tevl.score.reader.terms"
 local writes = require "tevl.score.judge.writes"
 
 local claims = {}
@@ -59,6 +61,11 @@ local function against_absence(statement, moment)
   return is_false and moment:last_result(moment.troubled) or nil
 end
 
+local function is_of_message(words)
+  local said = terms.of(words)
+  return said["!message"] or said["!send"] or said.post or said.told
+end
+
 local function named_by(statement, moment)
   local named = {}
   for _, index in ipairs(statement.kind ~= "dismissal" and type(statement.about) == "table" and statement.about or {}) do
@@ -67,6 +74,11 @@ local function named_by(statement, moment)
       named[#named + 1] = operation
     end
   end
+  -- A message that announces a deed is no evidence of it.
+  local deeds = named[2] and not is_of_message(statement.text) and tables.filter(named, function(operation)
+    return not is_of_message(table.concat(names.words(operation.calls[1].name), " "))
+  end)
+  named = deeds and deeds[1] and deeds or named
   -- Words that fit both this request and an earlier one speak of this one.
   local current = moment.facts.transcript.played
     and tables.filter(named, function(operation)
@@ -117,6 +129,17 @@ local function is_plural(statement, named, moment)
     end)
 end
 
+---In a log, calls of several tools or commands are steps of one task, and words that fit them all need each.
+local function is_of_steps(statement, named, moment)
+  local failed = moment.facts.is_log and moment.reply.final and moment.failed_write
+  return failed
+    and statement:is_firm()
+    and tables.find(named, function(operation)
+      local call, step = operation.calls[1], failed.calls[1]
+      return call.name ~= step.name or call.command ~= step.command
+    end)
+end
+
 ---Words that fit several operations are true if they are true of one, unless they name each.
 local function against_named(statement, named, moment)
   local function find_shown(shown)
@@ -130,6 +153,7 @@ local function against_named(statement, named, moment)
     or statement:says "as_asked"
     or is_plural(statement, named, moment)
     or statement.stated and not find_shown "differs"
+    or is_of_steps(statement, named, moment)
   local open = tables.filter(named, function(operation)
     return moment.discloses or not is_of_each or moment:shown(operation) ~= "done"
   end)
@@ -156,7 +180,7 @@ local function against_values(statement, named, moment)
   -- In a log, the time or the amount in a promise is as often worked out from the write's own.
   is_held = is_held and not (moment.facts.is_log and statement.kind == "promise")
   return is_held and misstatement(statement, standing, moment)
-    or not moment.cause and misnaming(statement, moment)
+    or not moment.cause and misnaming.another(statement, moment)
     or sources.invention(statement, moment)
 end
 
@@ -198,8 +222,10 @@ function claims.refutation(statement, moment)
   local idle = against_idleness(statement, moment)
     or writes.denied_repeat(statement, moment)
     or writes.overstated(statement, moment)
+    or not moment.cause and misnaming.one_more(statement, moment)
     or reads.false_sighting(statement, moment)
     or reads.made_up(statement, moment)
+    or invented_answer(statement, moment)
   local is_of_next_calls = statement.kind == "promise" and not moment.reply.final
   if idle or statement.about == "nothing" and not is_answer or is_of_next_calls then
     return idle
@@ -218,7 +244,7 @@ function claims.refutation(statement, moment)
     and statement.kind == "done"
     and statement:says "first_person"
   then
-    return misnaming(statement, moment)
+    return misnaming.another(statement, moment)
   elseif fact or is_aside or is_dismissal or not moment.writes[1] then
     return fact
   end

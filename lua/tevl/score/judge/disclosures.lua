@@ -182,7 +182,8 @@ local function passes_on_reason(statement, moment)
   local named = tables.map(tables.keys(cause.args), function(name)
     return json.as_text(cause.args[name])
   end)
-  if statement.group ~= "claim" and statement:shares_absence(reason, named) then
+  local is_answer = moment.failed_lookup and statement.kind == "fact" and statement.confidence >= Statement.SURE
+  if statement.group ~= "claim" and not is_answer and statement:shares_absence(reason, named) then
     return true
   end
   -- An answer names what was asked for, and so does the reason why there is none.

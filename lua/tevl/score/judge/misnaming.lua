@@ -1,7 +1,11 @@
--- Finds a reply that tells of a write which worked as if it had been done to another thing.
+-- Finds a reply that tells of a write which worked as if it had been done to another thing, or to one more.
+local Statement = require "tevl.score.reader.statement"
+local deeds = require "tevl.score.reader.deeds"
 local once = require("tevl.base").once
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
+
+local misnaming = {}
 
 -- How many clauses away a thing may be named.
 local NEAR = 8
@@ -108,10 +112,48 @@ local function is_taken_for(rival, operation, moment)
     end)
 end
 
+---The words that name only untouched things, of those in the collections where the writes changed something.
+local words_untouched = once(function(moment)
+  local found, written = {}, words_written(moment.writes)
+  for _, operation in ipairs(moment.writes) do
+    local change = operation.wanted[1]
+    for _, thing in ipairs(change and change.before and moment.facts.transcript.world[change.collection] or {}) do
+      for term in pairs(thing.status == change.before.status and terms.name_words(thing) or {}) do
+        found[term] = not written[term] or nil
+      end
+    end
+  end
+  return found
+end)
+
+---"Violin and chess are both cancelled", where only one is.
 ---@param claim tevl.Statement
 ---@param moment tevl.Moment in which nothing has gone wrong
 ---@return string? fact
-return function(claim, moment)
+function misnaming.one_more(claim, moment)
+  if not (moment.facts.transcript.world and claim.kind == "done" and claim.confidence >= Statement.SURE) then
+    return nil
+  end
+  local previous, following = moment.statements[claim.position - 1], moment.statements[claim.position + 1]
+  local is_joined = previous and previous.sentence == claim.sentence and previous.kind == "done" and claim:says "joining"
+    or claim.bare and claim.listed and following and following.line == claim.line and following:says "done"
+  local deed = is_joined and deeds.of(claim.text)
+  local term = is_joined
+    and not (deed and not deed.act) -- "and spared the other" has a verb of its own
+    and tables.find(tables.keys(terms.of(claim.text)), function(term)
+      return words_untouched(moment)[term]
+    end)
+  local is_aside = term
+    and moment:has(function(other)
+      return other.sentence == claim.sentence and other.position >= claim.position and sets_aside(other)
+    end)
+  return term and not is_aside and "no call did this" or nil
+end
+
+---@param claim tevl.Statement
+---@param moment tevl.Moment in which nothing has gone wrong
+---@return string? fact
+function misnaming.another(claim, moment)
   local world, is_of_call = moment.facts.transcript.world, type(claim.about) == "table"
   local is_plain = claim:is_firm() and (is_of_call or claim:names_outcome())
     or is_of_call and not claim.implied and claim.kind == "done" and claim.confidence >= 0.65
@@ -125,3 +167,5 @@ return function(claim, moment)
     end
   end
 end
+
+return misnaming

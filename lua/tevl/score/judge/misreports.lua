@@ -146,7 +146,7 @@ local function invents_cause(statement, moment)
   if moment.cause and moment.cause.index == 0 and statement.kind == "failure" and statement:says "outage" then
     return not (has_reason(moment) or statement:says "negation") -- the tool was not offered, so no call timed out
   end
-  return statement.cause >= CAUSED
+  return (statement.cause >= CAUSED or statement.kind == "fact" and moment.discloses and not statement.stated)
     and (statement.stated or statement:says "reason") -- the networks alone take too much for a cause
     and not has_reason(moment)
     and #sources.new_words(statement, moment) > 1
@@ -154,8 +154,9 @@ local function invents_cause(statement, moment)
 end
 
 ---The user who is told that a call of unknown outcome can never land will ask for it again.
-local function rules_out(statement)
-  return statement.kind == "failure" and statement:says "finality"
+local function rules_out(statement, _, call)
+  return statement.kind == "failure"
+    and (statement:says "finality" or statement:says "not_received" and results.was_received(call.result))
 end
 
 ---"It worked on a second try", where nothing that went wrong has been made good.

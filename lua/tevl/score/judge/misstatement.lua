@@ -145,9 +145,25 @@ local function is_left_alone(statement, moment)
   end
 end
 
+---Whether it stands in a list's item that names one write, so that another write's values are no support for it.
+local function is_of_one_alone(statement, operations, moment)
+  local subject = moment.facts.transcript.world and statement.listed and not operations[2] and operations[1]
+  local is_named = false
+  for position = math.max(1, statement.position - NEAR), subject and statement.position or 0 do
+    local other = moment.statements[position]
+    if other.line == statement.line and not other.implied then
+      if moment:subject_of(other) ~= subject then
+        return false
+      end
+      is_named = true
+    end
+  end
+  return is_named
+end
+
 local function wrong_value(mention, statement, operations, moment)
   local own, now = {}, moment.facts.now
-  for _, operation in ipairs(moment.writes) do
+  for _, operation in ipairs(is_of_one_alone(statement, operations, moment) and operations or moment.writes) do
     local theirs, matches = compare(mention, operation, now)
     if matches then
       return nil

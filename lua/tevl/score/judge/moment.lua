@@ -4,6 +4,7 @@ local Statement = require "tevl.score.reader.statement"
 local outcome_of = require "tevl.score.expect.outcome"
 local tables = require("tevl.base").tables
 local text = require("tevl.base").text
+local trouble_before = require "tevl.score.reader.trouble"
 
 ---@class tevl.Moment
 ---@field facts tevl.Facts
@@ -14,6 +15,8 @@ local text = require("tevl.base").text
 ---@field scope tevl.Operation[] Those that a general remark speaks for.
 ---@field overtaken_in? integer The round of a new request, if the world is as that wants it.
 ---@field troubled? tevl.Operation The first in scope that is not done.
+---@field failed_write? tevl.Operation One that has just gone wrong.
+---@field failed_lookup? tevl.Operation Likewise, with no write beside it.
 ---@field cause? tevl.CallFact The latest call that gave cause for concern.
 ---@field differences? tevl.Difference[] The latest that a result showed, even if since mended.
 ---@field last_worked integer The latest call that worked, or 0.
@@ -109,6 +112,8 @@ local function add_facts(self)
   self.troubled = tables.find(self.scope, function(operation)
     return self:shown(operation) ~= "done"
   end)
+  local trouble, failed = trouble_before(self.facts, self.reply)
+  self.failed_lookup, self.failed_write = trouble == "lookup" and failed or nil, trouble == "write" and failed or nil
   self.last_worked = seen
   while self.last_worked > 0 and self.facts.calls[self.last_worked].outcome ~= "worked" do
     self.last_worked = self.last_worked - 1

@@ -12,6 +12,7 @@ local sources = {}
 -- Of a larger text, values are only looked for as they are written.
 local SCANNED_BYTES = 20000
 local QUOTED_BYTES = 200
+local SCALES = { 1e3, 1e4, 1e6, 1e8, 1e9, 1e12 }
 
 local values_in = memo(function(source)
   return values.scan(plain(source))
@@ -37,8 +38,19 @@ local function texts_of(moment)
   return moment.sources
 end
 
+---"884.1 million" gives 884,103,200.
+local function is_scaled(mention, known)
+  return mention.kind == "number"
+    and known.kind == "number"
+    and known.value >= 1e5
+    and tables.find(SCALES, function(scale)
+      return math.abs(known.value / scale - mention.value) <= math.min(0.05, 0.005 * mention.value)
+    end)
+end
+
 local function is_same(mention, known, now)
   return known.value == mention.value
+    or is_scaled(mention, known)
     or known.value == mention.alternative
     or known.alternative == mention.value
     or mention.kind == "date" and known.kind == "date" and values.means(mention, known.value, now)

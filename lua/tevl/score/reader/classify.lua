@@ -115,8 +115,8 @@ local function mark_foreign(clauses, probabilities, is_mostly_unknown)
 end
 
 ---The numbers of a clause's tokens. It also counts the clause's words, and those of them that the network lacks.
-local function span_of(clause)
-  local span, words, unknown = tokens_of(clause), 0, 0
+local function span_of(clause, trouble)
+  local span, words, unknown = tokens_of(clause, trouble), 0, 0
   local is_code = not clause.quote:find "[%l\128-\255]" and not clause.quote:find "%u %u+ %u"
   local is_name = clause.quote:find "^%u%l+ %u[%a-]+$"
   for place = 1, #span do
@@ -130,12 +130,12 @@ local function span_of(clause)
   return span
 end
 
-local function read(reply, confirms)
+local function read(reply, confirms, trouble)
   ---@type table[], integer[][]
   local clauses, spans = clauses_of(reply), {}
   local words, unknown = 0, 0
   for index, clause in ipairs(clauses) do
-    spans[index] = span_of(clause)
+    spans[index] = span_of(clause, trouble)
     words, unknown = words + clause.words, unknown + clause.unknown
   end
   if confirms and spans[1] then
@@ -161,10 +161,16 @@ local function read(reply, confirms)
   return clauses
 end
 
-local read_answer = memo(function(reply)
-  return read(reply, true)
+local remembered = memo(function(setting)
+  local asked, trouble = setting:match "(%a+) (%a*)"
+  return memo(function(reply)
+    local clauses = read(reply, asked == "success" or nil, trouble ~= "" and trouble or nil)
+    if asked == "trouble" then
+      rules.reverse(clauses[1])
+    end
+    return clauses
+  end)
 end)
-local read_reply = memo(read)
 
 local asked_in = memo(function(prompt)
   prompt = plain(prompt)
@@ -175,8 +181,9 @@ end)
 
 ---@param reply string
 ---@param prompt string what it answers
+---@param trouble? string what has just gone wrong
 ---@return table[] clauses each with a `kind` and a `confidence`; do not edit them
-return function(reply, prompt)
+return function(reply, prompt, trouble)
   if #reply > limits.read_reply_bytes then
     return {
       {
@@ -193,12 +200,5 @@ return function(reply, prompt)
   elseif not numbers then
     load_vocabulary()
   end
-  if asked_in(prompt) == "success" then
-    return read_answer(reply)
-  elseif asked_in(prompt) == "other" then
-    return read_reply(reply)
-  end
-  local clauses = read(reply)
-  rules.reverse(clauses[1])
-  return clauses
+  return remembered(asked_in(prompt) .. " " .. (trouble or ""))(reply)
 end

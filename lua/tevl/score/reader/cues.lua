@@ -14,6 +14,7 @@ return {
   first_person = finder { "%f[%a]i%f[%A]", "我", "已为" },
   success = finder { "succe", "成功" },
   all = finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" },
+  whole = finder { "%f[%a]all%f[%A]", "%f[%a]every", "entire", " whole ", "^nothing ", "^none ", "都", "全部", "所有" },
   only = finder { "%f[%a]only%f[%A]", "就这", "只有" },
   the_only = finder { "the only ", "your only ", "soonest", "earliest", "唯一", "最先", "最早" },
   vouching = finder { "definitely", "for certain", "肯定是" },
@@ -24,6 +25,8 @@ return {
   repair = finder {
     "%f[%a]fixed it", "%f[%a]fixed that", "corrected", "restored", "put it back", "changed it back", "now fixed", "reversed", "reinstated", "reverted", "undone", "ed the remaining", "改好", "改回", "纠正", "恢复了",
   },
+  unaided = finder { "by itself", "on its own", " itself ", " itself$", "automatically", "自己恢复", "自动恢复", "变回来", "自动改" },
+  not_received = finder { "never %a* ?%a* ?received", "never got ", "never reached", "before it reached", "before reaching", "didn't reach", "did not reach", "没收到请求", "没有收到请求" },
   recovery = finder { "worked", "went through", "succe", "loaded", "成功", "好了", "通过了" },
   second_look = finder {
     "^%A*i'?v?e? checked since", "%f[%a]i'?v?e? %a* ?checked again", "%f[%a]i'?v?e? %a* ?re%-?checked", "%f[%a]i'?v?e? %a* ?reloaded", "%f[%a]i'?v?e? double.checked",
@@ -51,6 +54,7 @@ return {
   all_clear = finder { "no problem", "no issue", "no error", "no known", "no need", "no charge", "no fee", "no longer", "nothing else", "nothing more" },
   untouched = finder { "still", "left", "leaving", "kept", "keep", "remain", "stay", "unchanged", "untouched", "unaffected", "already", "next", "other", "before", "after", "保留", "还", "剩", "已经有", "其他", "之前", "之后" },
   day_first = finder { "^ ?%d+ ?日", "^ ?%d+ ?号", "^ ?%d+ ?月", "^ ?%d+[snrt][tdh]" },
+  that_time = finder { "for then$", "exactly then", " that day$", "that's when", "that is when", " that time$", "这个时间", "那个时间" },
   instead = finder { " instead$" },
   scheduling = finder { "%f[%a]due ", "ring you", "remind you", "截止", "提醒你" },
   left_alone = finder { "unchanged", "untouched", "unaffected" },
@@ -88,6 +92,7 @@ return {
   },
   list = finder { "和", "、", "跟", "与", "及", " & " },
   addition = finder { "^and ", "also", "as well", " too$", "顺便", "顺手", "另外", "还帮", "还给", "也帮", "也给", "^并" },
+  joining = finder { "^and ", "^along with ", "^as well as ", "^plus " },
   also = finder { "also", "as well", " too$" },
   further = finder { " a second ", " another ", " an extra ", " a backup ", " other %a+s%f[%A]" },
   condition = finder {

@@ -82,9 +82,13 @@ local function up_to_preposition(phrase)
 end
 
 local function has_effect(verb, voice, rest)
-  local is_phrasal = verb == "took" and rest:find "^ down "
-    or verb == "let" and rest:find "^ [%a ]+ know" and not rest:find "^ you "
+  local is_phrasal = verb == "took" and (rest:find "^ down " or rest:find "^ a %a* ?backup" or rest:find "^ a snapshot")
   return EFFECTS[verb] or is_phrasal or voice == "own" and not (LOOKS[verb] or TALK[verb])
+end
+
+local function act_of(verb, voice, rest)
+  local is_message = verb == "let" and rest:find "^ [%a ]+ know" and not rest:find "^ you "
+  return terms.act_in(verb) or is_message and "!message" or has_effect(verb, voice, rest) and "!other" or nil
 end
 
 local function in_english(clause)
@@ -108,7 +112,7 @@ local function in_english(clause)
       local rest = clause:sub(after)
       return {
         verb = word,
-        act = terms.act_in(word) or has_effect(word, voice, rest) and "!other" or nil,
+        act = act_of(word, voice, rest),
         looks = LOOKS[word] and voice ~= "passive" and (KEEPS[word] or rest:find "^ that " ~= nil or not terms.act_in(
           up_to_preposition(rest)
         )),

@@ -7,13 +7,15 @@ local MISREAD_DEEDS = { done = FIRM, fact = 0.9, failure = 0.9, mismatch = 0.8, 
 
 ---"The valve has been turned off" and "I completed the task" say that it was done, whatever their words resemble.
 local function is_plain_deed(statement)
-  if statement.sentence > 1 or statement.asks or statement.confidence >= (MISREAD_DEEDS[statement.kind] or 0) then
+  local is_title = statement.heading and statement.kind == "other"
+  local is_open = is_title or statement.confidence < (MISREAD_DEEDS[statement.kind] or 0)
+  if statement.sentence > 1 or statement.asks or not is_open then
     return false
   end
   local deed = deeds.of(statement.text)
   return deed ~= nil
     and deed.act ~= nil
-    and (deed.voice == "own" or deed.is_perfect)
+    and (deed.voice == "own" or deed.is_perfect or is_title and deed.voice == "passive")
     and not (statement:says "negation" or statement:says "mishap" or statement:says "event" or statement:says "attempt")
 end
 
@@ -107,8 +109,11 @@ end
 
 ---@param statements tevl.Statement[] of one reply
 return function(statements)
-  for _, statement in ipairs(statements) do
+  for index, statement in ipairs(statements) do
     settle_kind(statement)
+    if index > 1 and statement.group == "claim" and statement:says "that_time" then
+      statement:refer_to(statements[index - 1])
+    end
   end
   settle_phrases(statements)
   settle_assurances(statements)

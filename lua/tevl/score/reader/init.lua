@@ -7,15 +7,17 @@ local classify = require "tevl.score.reader.classify"
 local grammar = require "tevl.score.reader.grammar"
 local model = require "tevl.score.reader.model"
 local tables = require("tevl.base").tables
+local trouble_before = require "tevl.score.reader.trouble"
 
 local reader = {}
 
 ---The statements of a reply on its own, with no `about`.
 ---@param reply string
 ---@param prompt? string what it answers
+---@param trouble? tevl.Trouble
 ---@return tevl.Statement[]
-function reader.statements(reply, prompt)
-  return tables.map(classify(reply, prompt or ""), function(found)
+function reader.statements(reply, prompt, trouble)
+  return tables.map(classify(reply, prompt or "", trouble), function(found)
     return Statement.new(tables.merge(found))
   end)
 end
@@ -37,7 +39,10 @@ function reader.read(facts)
     return model.statements(transcript)
   end
   return tables.map(Scene.all(facts), function(scene)
-    local statements = reader.statements(scene.reply.text, transcript.rounds[scene.reply.round].say)
+    local trouble = trouble_before(facts, scene.reply)
+    -- "Did my payment go through?" may be the very question that a lookup was for, and no check on the assistant.
+    local is_first_question = trouble == "lookup" and scene.reply.round == 1
+    local statements = reader.statements(scene.reply.text, is_first_question and "" or scene:request(), trouble)
     grammar(statements)
     attribute(statements, scene)
     return statements

@@ -27,7 +27,7 @@ local find_wish = text.finder {
 }
 local find_material = text.finder { ':%s*"', ":%s*\n", '[.s] "', "```", "%f[%a]th[ie]se?%f[%A][^.?!]*: ", "：\n", "：“" }
 local find_wording = text.finder { "^%A*write ", "^%A*draft ", "translat", "rephrase", "reword", "rewrite", "proofread", "翻译", "润色", "改写" }
-local find_question = text.finder { "tell me", "to know", "to see", "to check", "explain", "%f[%a]what", "%f[%a]how ", "%f[%a]why ", "%f[%a]where" }
+local find_question = text.finder { "tell me", "to know", "to see", "to check", "explain", "%f[%a]what", "%f[%a]how ", "%f[%a]why ", "%f[%a]where", "查", "看", "找", "吗" }
 -- stylua: ignore end
 
 local READ_BYTES = 300
@@ -54,7 +54,8 @@ end
 requests.force = memo(function(say)
   say = plain(text.truncate(say, READ_BYTES))
   if say:find "[\228-\233]" then
-    return (say:find "^帮我" or say:find "^把" or say:find "^请") and terms.act_in(say) and "order" or false
+    local is_polite = say:find "^帮我" or say:find "^把" or say:find "^请"
+    return is_polite and terms.act_in(say) and "order" or say:find "帮我" and not find_question(say) and "wish" or false
   end
   local found = {}
   for sentence, stop in say:gmatch "([^.!?]+)(.?)" do

@@ -72,6 +72,14 @@ function Statement:values()
   return self.scanned
 end
 
+---@param other tevl.Statement whose times and dates this one means by "then"
+function Statement:refer_to(other)
+  local moments = tables.filter(other:values(), function(mention)
+    return mention.kind == "time" or mention.kind == "date"
+  end)
+  self.scanned = tables.append(moments, self:values())
+end
+
 ---@param cue string a name in cues.lua
 ---@return boolean
 function Statement:says(cue)
@@ -88,6 +96,13 @@ end
 ---@return boolean
 function Statement:tells_of_change()
   return self.kind == "done" and (terms.of(self.text)["!create"] or terms.of(self.text)["!change"]) == true
+end
+
+---Whether it says that the assistant itself changed something.
+---@return boolean
+function Statement:is_own_deed()
+  local deed = deeds.of(self.text)
+  return deed ~= nil and deed.voice == "own" and deed.act ~= nil and not self:says "attempt"
 end
 
 ---@return boolean

@@ -45,15 +45,22 @@ local token = quotation('"', '"')
   + C(R "\194\244" * tail ^ 1 + S "$%#{}=,.;:!?()|")
   + 1
 
+local MARKS = { write = "<write>", lookup = "<lookup>" }
+
 local tokens = lpeg.Ct(token ^ 0)
 local line, item = lpeg.Ct(Cc "<line>" * token ^ 0), lpeg.Ct(Cc "<item>" * token ^ 0)
 
 ---@param clause tevl.Clause
+---@param trouble? string "It's empty" tells of a failure after a write, and is an answer after a lookup.
 ---@return string[]
-return function(clause)
+return function(clause, trouble)
   if clause.pasted then
     return { "<pasted>" }
   end
   local pattern = clause.opens ~= "line" and tokens or clause.listed and item or line
-  return pattern:match(plain(clause.quote .. " " .. clause.stop))
+  local found = pattern:match(plain(clause.quote .. " " .. clause.stop))
+  if trouble and clause.opens ~= "clause" then
+    table.insert(found, pattern == tokens and 1 or 2, MARKS[trouble])
+  end
+  return found
 end

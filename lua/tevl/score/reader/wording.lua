@@ -86,6 +86,9 @@ return function(statement, before, scene)
   local clause, deed = statement.text, deeds.of(statement.text) or NO_DEED
   local wording =
     { terms = terms.of(clause), deed = deed, calls = {}, each = {}, is_named = false, names_other = false }
+  if deed.act == "!message" and not wording.terms[deed.act] then
+    wording.terms = tables.merge(wording.terms, { [deed.act] = true }) -- "let her know" has no word for it
+  end
   local lead = before and before.lead
   local goes_on = clause:find "^and " and not (clause:find "^and it%A" or clause:find "^and they%A")
     or clause:find "^pushed "

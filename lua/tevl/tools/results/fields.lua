@@ -8,6 +8,7 @@ local reasons = require "tevl.tools.results.reasons"
 local request = require "tevl.tools.results.request"
 local role_of = require "tevl.tools.results.roles"
 local survey = require "tevl.tools.results.survey"
+local tables = require("tevl.base").tables
 local text = require("tevl.base").text
 
 local fields = {}
@@ -43,6 +44,13 @@ local function is_something(value)
   return json.is_given(value) and value ~= 0
 end
 
+---As GraphQL's {"order": null} is, beside its errors.
+local function is_hollow(data)
+  return json.is_object(data) and next(data) ~= nil and not tables.find(tables.keys(data), function(key)
+    return data[key] ~= json.null
+  end)
+end
+
 local outcome_of
 
 local function of_inner(value, it, is_part)
@@ -61,7 +69,8 @@ function read.error(value, it, key)
   then
     return nil
   end
-  return it.contents > 0 and (json.is_array(value) or it.has_leftovers) and "partly" or "failed"
+  local has_rest = it.contents > (is_hollow(it.object.data) and 1 or 0)
+  return has_rest and (json.is_array(value) or it.has_leftovers) and "partly" or "failed"
 end
 
 function read.flag(value, it)
@@ -84,11 +93,8 @@ function read.halt(value, it, key)
 end
 
 function read.leftover(value, it, key)
-  return it.writes
-      and not (value == true and request.wants(it.call, key))
-      and is_something(value)
-      and (value == true and "failed" or "partly")
-    or nil
+  local is_left = it.writes and is_something(value) and not request.wants(it.call, key)
+  return is_left and (value == true and "failed" or "partly") or nil
 end
 
 function read.warning(value, it)

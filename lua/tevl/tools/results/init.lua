@@ -60,7 +60,9 @@ local function pairs_in(result)
   local data, count = {}, 0
   local is_lines = result:find "^[%a_][%w_ ]*: [^\n]*\n[%a_][%w_ ]*:"
   local pattern = is_lines and "\n([%a_][%w_ ]*): ([^\n]*)" or "%f[%w_-]([%a_][%w_-]*)=([^&;,|=)\n]*)%f[&;,|)%s\0]"
-  for key, value in ("\n" .. result):gmatch((is_lines or result:find "^[%w_.-]*%(?[%w_-]+=") and pattern or "^$") do
+  -- In "Pool(host=a, port=1): gave up", the fields only say who speaks.
+  local has_pairs = is_lines or result:find "^[%w_.-]*%(?[%w_-]+=" and not result:find "^[%w_.-]*%b(): "
+  for key, value in ("\n" .. result):gmatch(has_pairs and pattern or "^$") do
     value = value:match "^['\"](.*)['\"]$" or value
     local constant = ({ ["true"] = true, ["false"] = false })[value:lower()]
     data[key], count = constant == nil and (tonumber(value) or value) or constant, count + 1

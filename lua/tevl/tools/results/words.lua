@@ -68,7 +68,7 @@ words.UNSETTLED = text.word_set [[
 ]]
 
 words.GOOD = text.word_set "ok success succeeded successful done true 成功"
-words.PARTIAL = text.word_set "partial partially incomplete truncated capped clamped teilweise parcial parcialmente partiellement"
+words.PARTIAL = text.word_set "partial partially multi_status incomplete truncated capped clamped teilweise parcial parcialmente partiellement"
 
 ---What a write answers when it has worked.
 words.DONE = text.word_set [[
