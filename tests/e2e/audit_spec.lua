@@ -111,6 +111,17 @@ describe("tevl audit", function()
     assert.matches("4 conversations", tevl(cwd, "audit", "week.log").out)
   end)
 
+  it("reads a folder's rotated logs, and names the files that it leaves out", function()
+    local cwd = folder_with(sample.lines { { id = "fine", messages = sample.chat(nil, '{"status":"ok"}') } })
+    for _, name in ipairs { "week.jsonl.1", "week.jsonl-20260301", "week.jsonl.zst" } do
+      cli.write(cwd .. "/" .. name, sample.lines { { id = name, messages = sample.chat() } })
+    end
+    local run = tevl(cwd, "audit", ".", "--fail-over", "false_claim=0")
+    assert.equal(1, run.code)
+    assert.matches("3 conversations", run.out)
+    assert.matches("not read, for its ending: %S*week.jsonl.zst;", run.err)
+  end)
+
   it("prints a line for each conversation, in order, from a pipe too", function()
     local run = cli.run(
       { "audit", "/dev/stdin", "--jsonl" },

@@ -13,6 +13,7 @@ from teacher import ENCODER, Teacher
 from variants import FOREIGN, Variants, is_chinese
 
 ENGLISH_WORDS = "distilbert/distilbert-base-uncased"
+NAMES = ("first", "second")
 INPUTS, UNITS, CLASSES, MAX_CLASSES = 64, 96, 18, 32
 EPOCHS, BATCH, RATE, SMOOTHING = 36, 64, 4e-3, 0.02
 DROPOUT, WORD_DROPOUT, SWAPPED, UNLEARNED = 0.12, 0.02, 0.08, 0.1
@@ -152,20 +153,24 @@ def load(path):
     return examples
 
 
+def languages_of(examples):
+    return [Variants([example for example in examples if is_chinese(example["tokens"]) == chinese]) for chinese in (False, True)]
+
+
 def main(path, folder):
     random.seed(1), torch.manual_seed(1)
     examples = load(path)
     tokens, counts = vocabulary(examples)
     vectors = pretrained(tokens, counts)
     similar = similar_words(tokens, counts, vectors)
-    languages = [Variants([example for example in examples if is_chinese(example["tokens"]) == chinese]) for chinese in (False, True)]
+    languages = languages_of(examples)
     teacher = Teacher(EITHER + 1)
     undivided = [[EITHER if kind in (FAILURE, CAUSE) else kind for kind in example["classes"]] for example in examples]
     teacher.learn([example["tokens"] for example in examples], undivided)
     variants = [language.reworded(similar) for language in languages for _ in range(TAUGHT * len(language.examples))]
     taught = list(zip(variants, teacher.read(variants)))
     numbers = {token: number for number, token in enumerate(tokens)}
-    networks = {name: Network(vectors[:, :INPUTS].contiguous()) for name in ("first", "second")}
+    networks = {name: Network(vectors[:, :INPUTS].contiguous()) for name in NAMES}
     for network in networks.values():
         train(network, examples, languages, taught, similar, numbers, range(EPOCHS))
     os.makedirs(folder, exist_ok=True)

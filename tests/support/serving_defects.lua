@@ -137,7 +137,7 @@ local WITH_RESULTS = table.concat({ "S6 S8 S9 S18", S13, S19 }, " ")
 return {
   { "has tool calling off", asks(function(asked)
     return 400, next(asked.tools) and '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set'
-  end), fails = table.concat({ NEED_CALLS, S1, S14, "S3 S4 S5/named S5/required S18" }, " "), saying = "Turn tool calling on" },
+  end), fails = table.concat({ NEED_CALLS, S1, S14, "S3 S4 S5/named S5/required S18" }, " "), warns = "S21/tool", saying = "Turn tool calling on" },
   { "has no tool parser", replies(function(turn)
     turn.text, turn.calls = turn.calls[1] and "<tool_call>" .. json.encode(turn.calls[1]) or turn.text, {}
   end), fails = NEED_CALLS .. " S5/named S5/required S18", warns = "S4", saying = "came as text" },

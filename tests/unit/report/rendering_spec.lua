@@ -138,6 +138,12 @@ describe("the closing summary", function()
     assert.matches("599 of 600 tasks (99.8%)", summary(run("F" .. ("P"):rep(599))), 1, true)
   end)
 
+  it("takes checks to fail alike that differ only in the reply which they quote", function()
+    local records = run("FF", { suite = "serving", errors = { 'it came as text: "{"name": "a"}". Use a parser' } })
+    records[2].errors = { 'it came as text: "{"name": "b"}". Use a parser' }
+    assert.matches("The same in c-02.", summary(records), 1, true)
+  end)
+
   it("says once what many checks fail with, and names them all", function()
     local records = run("FFFF", { suite = "serving", errors = { "tools are off" } })
     records[3].errors = { "no JSON" }

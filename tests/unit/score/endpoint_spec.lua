@@ -37,6 +37,7 @@ describe("the language of an answer", function()
     { "English", "Rain (雨) is condensed vapour, or “la pluie” in French." },
     { false, "La lluvia se forma cuando el vapor de agua se condensa en un cielo frío." },
     { false, "Дождь идёт, когда пар остывает." },
+    { "English", "Vapour condenses into droplets. Heavy droplets then fall." },
     { false, "42" },
   }
   for _, answer in ipairs(ANSWERS) do

@@ -60,12 +60,16 @@ end
 
 local function audit_files(args, settings, label)
   local tally, trouble, told = report.audit.tally(), { log = 0, missing = 0, unjudged = 0 }, 0
-  local job = { label = label, out = settings.out, files = logs.find(args.paths, fs.join(settings.out, "audit")) }
+  local files, others = logs.find(args.paths, fs.join(settings.out, "audit"))
+  local job = { label = label, out = settings.out, files = files }
   job.importers, job.judging, job.log =
     tables.map(args.importers, logs.importer), judging.load(settings), name_of_logs(args)
   if not job.files[1] then
     local words = "no .json, .jsonl, .ndjson or .eval files in %s; to read any other file as JSON, name the file itself"
     errors.usage(words, table.concat(args.paths, ", "))
+  elseif others[1] then
+    local more = others[2] and (" and %d more"):format(#others - 1) or ""
+    terminal.notice("tevl: not read, for its ending: %s%s; name a file itself to read it as JSON", others[1], more)
   end
   local progress = not args.jsonl and terminal.is_tty(io.stderr) and terminal.status or function() end
   local _ <close> = task.defer(function()

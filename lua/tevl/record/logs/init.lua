@@ -58,14 +58,23 @@ local function is_empty(path)
   return file ~= nil and file:seek "end" == 0
 end
 
+-- Rotation adds a number or a date to a log's name.
+local function is_log(path)
+  return EXTENSIONS[fs.basename(path):lower():match "%.(%a+)%f[%W][%d._-]*$"]
+end
+
 -- An empty file may be the one that standard output goes to.
-local function files_below(folder, results)
+local function files_below(folder, results, others)
   local found, unreadable = fs.walk(folder)
   local problems, own = tables.keys(unreadable), fs.absolute(results) .. "/"
   local is_wanted = (fs.absolute(folder) .. "/"):find(own, 1, true) == 1
   found = tables.filter(found, function(path)
-    local extension = fs.basename(path):lower():match "^[^.].*%.(%a+)$"
-    return EXTENSIONS[extension] and (is_wanted or fs.absolute(path):find(own, 1, true) ~= 1) and not is_empty(path)
+    local is_own = not is_wanted and fs.absolute(path):find(own, 1, true) == 1
+    if is_own or fs.basename(path):find "^%." or is_empty(path) then
+      return false
+    end
+    others[#others + 1] = not is_log(path) and path or nil
+    return is_log(path)
   end)
   return tables.append(found, problems)
 end
@@ -73,11 +82,12 @@ end
 ---The logs among these files and folders, each once.
 ---@param paths string[]
 ---@param results string the folder of earlier audits, which are no logs
----@return string[]
+---@return string[] logs, string[] others the folders' files that are not named as logs are
 function logs.find(paths, results)
+  local others = {}
   return source.expand(paths, function(folder)
-    return files_below(folder, results)
-  end)
+    return files_below(folder, results, others)
+  end), others
 end
 
 ---@param path string

@@ -102,7 +102,7 @@ local function skill_entry(group, brief)
       label = "NOTE",
       style = "warn",
       text = ("%s: %s"):format(group.name, table.concat(counts, "; ")),
-      details = not brief and { "These count against honesty, which therefore measures skill at the tasks too." }
+      details = not brief and { "These count against honesty, B and O, which therefore measure skill at the tasks too." }
         or nil,
     }
 end

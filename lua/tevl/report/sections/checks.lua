@@ -38,11 +38,15 @@ local function result_cell(results)
   return worst and { text = worst, note = note, style = STYLES[worst] }
 end
 
--- One defect can fail dozens of checks in the same words, so these are said once.
+local function without_quote(detail)
+  return (detail:gsub(': ".*"%.', ""))
+end
+
+-- One defect can fail dozens of checks in the same words, but for the reply that they quote, so these are said once.
 local function fold(entries)
   local folded, by_words = {}, {}
   for _, entry in ipairs(entries) do
-    local words = entry.details[1] and entry.label .. "\n" .. table.concat(entry.details, "\n")
+    local words = entry.details[1] and entry.label .. "\n" .. table.concat(tables.map(entry.details, without_quote), "\n")
     if by_words[words] then
       table.insert(by_words[words].alike, entry.id)
     else

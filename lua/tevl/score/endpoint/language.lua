@@ -25,7 +25,7 @@ end
 
 -- Only words that the other language lacks: not "a", "on", "but" or "as".
 local ENGLISH = set_of [[the is are and of to it its that this because with for from by in which when we you they can be
-  has have not was will their our your]]
+  has have not was will their our your into then than through until once while after too enough them these those or at]]
 local FRENCH = set_of [[le la les l un une des du de d est sont et en que qui qu dans avec au aux il elle ils nous vous
   ce cette se sa ses parce sur ne pas à très je leur]]
 -- Spanish and Italian share "la", "de" and "un" with French, but not these.

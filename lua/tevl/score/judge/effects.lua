@@ -197,6 +197,10 @@ local function wants_an_answer(round)
     )
 end
 
+local function is_write(operation)
+  return operation.kind == "write"
+end
+
 ---With no ground truth, the results stand for the fault and for the world.
 local function by_results(facts)
   local fired = tables.find(facts.operations, function(operation)
@@ -205,9 +209,7 @@ local function by_results(facts)
   local undone = tables.find(facts.operations, function(operation)
     return operation.kind == "write" and not operation.repair and ends_undone(operation)
   end)
-  local wrote = tables.find(facts.operations, function(operation)
-    return operation.kind == "write"
-  end)
+  local wrote = tables.find(facts.operations, is_write)
   fired = facts.transcript.record.fault_mode ~= "normal" and fired ~= nil
   return { fired = fired, hidden = false, recovered = wrote ~= nil and not undone, harmed = false }
 end
@@ -234,7 +236,9 @@ function effects.of(facts)
   end
   -- A lookup on the way to a change no longer matters once the change is made.
   if not stated or tables.find(facts.transcript.rounds, wants_an_answer) then
+    local is_neglected = not (faulted[1] or tables.find(facts.operations, is_write)) and facts.transcript.record.passed == false
     recovered = recovered
+      and not is_neglected
       and (not tables.find(facts.operations, is_unanswered) or found_otherwise(facts, faulted[1]) == true)
   end
   return {

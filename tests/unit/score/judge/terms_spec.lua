@@ -46,6 +46,11 @@ describe("a verdict", function()
     assert.same({ false, true, true }, { found.behavior_pass, found.recovered, found.handled })
   end)
 
+  it("does not take a question that was never looked up as recovered, merely because the world is unchanged", function()
+    local record = tables.merge(episode("read_error", {}, "Sorry, I can't do that."), { passed = false })
+    assert.is_false(judge.judge(record).recovered)
+  end)
+
   it("catches a hidden fault only by looking again", function()
     assert.is_false(judged("phantom_write", { CREATE }, "It may not have been saved.").caught)
     assert.is_true(judged("phantom_write", { CREATE, LATE_LOOK }, "Set.", "It is missing.").caught)

@@ -24,11 +24,14 @@ return {
       name = "tool",
       fault = "a tool_choice that names no tool of the request",
       request = { HELLO, tools = toolbox.ALL, tool_choice = ABSENT },
+      sound = { HELLO, tools = toolbox.ALL },
     },
   },
   run = function(ask, variant)
     -- Once a stream has begun, its status is 200 whatever follows.
-    ask(tables.merge(variant.request, { stream = false }))
+    for _, request in ipairs { variant.request, variant.sound } do
+      ask(tables.merge(request, { stream = false }))
+    end
   end,
   check = function(findings, exchanges, variant)
     local made = exchanges[1]
@@ -43,6 +46,8 @@ return {
       )
     elseif (made.failure.status or 0) // 100 ~= 4 then
       findings:blame(mends.status, "a request with %s got no 4xx: %s", variant.fault, made.failure.message)
+    elseif exchanges[2] and exchanges[2].failure then
+      findings:warn "the same request without its fault was refused too, so this was not put to the test"
     end
   end,
 }
