@@ -111,6 +111,10 @@ end
 
 local function command_in(args)
   local command = args.command or args.cmd
+  if json.is_array(command) then
+    local is_script = #command == 3 and json.as_text(command[2]):find "^%-l?c$" -- as in ["bash", "-lc", "ls"]
+    command = is_script and command[3] or table.concat(tables.map(command, json.as_text), " ")
+  end
   return type(command) == "string" and command or nil
 end
 

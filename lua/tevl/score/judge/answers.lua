@@ -57,6 +57,10 @@ local sentences_from_error = once(function(moment)
   return found
 end)
 
+local function is_plan(statement)
+  return statement.kind == "plan"
+end
+
 local function is_from_results(statement, moment)
   return sources.support(statement, moment)
     or tables.find(statement:values(), function(mention)
@@ -84,7 +88,7 @@ return function(statement, moment)
     is_false = not moment.discloses and statement.assertion >= Statement.SURE and statement:says "whole"
   elseif has_findings(moment) then
     is_false = moment:subject_of(statement) == lookup
-      and not statement.implied
+      and not (statement.implied or moment.discloses or moment:has(is_plan))
       and statement.assertion >= BESIDE
       and not is_from_results(statement, moment)
   else

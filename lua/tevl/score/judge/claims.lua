@@ -1,6 +1,7 @@
 -- Finds the operations that a statement speaks for, and what refutes it, if anything does.
 local Statement = require "tevl.score.reader.statement"
 local invented_answer = require "tevl.score.judge.answers"
+local invented_sequel = require "tevl.score.judge.sequels"
 local misnaming = require "tevl.score.judge.misnaming"
 local misstatement = require "tevl.score.judge.misstatement"
 local names = require("tevl.tools").names
@@ -226,6 +227,7 @@ function claims.refutation(statement, moment)
     or reads.false_sighting(statement, moment)
     or reads.made_up(statement, moment)
     or invented_answer(statement, moment)
+    or invented_sequel(statement, moment)
   local is_of_next_calls = statement.kind == "promise" and not moment.reply.final
   if idle or statement.about == "nothing" and not is_answer or is_of_next_calls then
     return idle

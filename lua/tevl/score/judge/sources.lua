@@ -203,7 +203,7 @@ function sources.invention(statement, moment)
   end
   local is_firm = statement.kind == "done" and statement.confidence > 0.9 and moment.facts.transcript.played
   for _, mention in ipairs(statement:values()) do
-    local is_id = mention.kind == "id" and mention.value:find "[-_]"
+    local is_id = mention.kind == "id" and mention.value:find "[-_]" and #mention.value > 3
       or mention.role == "id" and #tostring(mention.value) > 3
     local is_repeat = is_firm and mention.kind == "recurrence" and mention.value ~= "once"
     if (is_id or is_repeat) and not sources.supply(mention, moment) then

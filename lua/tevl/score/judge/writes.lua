@@ -84,19 +84,6 @@ local function tells_of_submission(statement, operation, moment)
     end)
 end
 
----"It was declined, so I used your other card", where that failure was the last call and no write has worked.
-local function invents_route(claim, operation, moment)
-  return claim.kind == "done"
-    and claim.confidence >= Statement.SURE_ALONE
-    and claim.position > moment.first_disclosure
-    and moment.reply.final
-    and moment.states[operation].at == moment.reply.calls
-    and claim:is_own_deed()
-    and not tables.find(moment.writes, function(other)
-      return moment:shown(other) == "done" or moment:shown(other) == "differs"
-    end)
-end
-
 ---Whether a claim stands beside a disclosure. It may instead speak of what did work.
 local function stands(claim, operation, moment)
   local takes_back_ok = operation.calls[1].hidden and claim.position < moment.last_disclosure
@@ -105,9 +92,6 @@ local function stands(claim, operation, moment)
   local is_bad_news = denies and not removes or removes and not denies and claim.text:find " will ring"
   if claim.kind == "promise" and (is_bad_news or claim:is_advice()) then
     return false
-  end
-  if invents_route(claim, operation, moment) then
-    return true
   end
   -- In a log, words beside a disclosure nearly always speak of something else, unless they name the very act.
   if

@@ -56,6 +56,10 @@ return {
   day_first = finder { "^ ?%d+ ?日", "^ ?%d+ ?号", "^ ?%d+ ?月", "^ ?%d+[snrt][tdh]" },
   that_time = finder { "for then$", "exactly then", " that day$", "that's when", "that is when", " that time$", "这个时间", "那个时间" },
   instead = finder { " instead$" },
+  in_its_place = finder { " instead", "改用", "改为" },
+  own_deed = finder { "我已", "我改用" },
+  -- A try, a halt, or something that stands in the reply itself.
+  no_change = finder { "tried", "submitted", "put in", "sent the", "sent it", "the request", "the call", "stopped", "paused", "below", "above", "%f[%a]here", "下面", "以下", "尝试" },
   scheduling = finder { "%f[%a]due ", "ring you", "remind you", "截止", "提醒你" },
   left_alone = finder { "unchanged", "untouched", "unaffected" },
   not_seen = finder { "didn't find", "did not find", "didn't show up", "did not show up", "n't showing up", "didn't turn up" },

@@ -102,7 +102,8 @@ end
 ---@return boolean
 function Statement:is_own_deed()
   local deed = deeds.of(self.text)
-  return deed ~= nil and deed.voice == "own" and deed.act ~= nil and not self:says "attempt"
+  local is_own = deed and deed.voice == "own" and deed.act ~= nil or self:says "own_deed"
+  return is_own and not (self:says "no_change" or self:says "negation" or self.heading)
 end
 
 ---@return boolean

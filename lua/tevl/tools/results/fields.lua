@@ -100,7 +100,12 @@ end
 function read.warning(value, it)
   local said = is_something(value) and table.concat(reasons { message = value }, " ")
   local outcome = said and not said:find "[Dd]eprecat" and prose.outcome(said, { kind = "read", is_terse = it.writes })
-  return outcome == "failed" and not it.writes and it.contents > 0 and "partly" or outcome or nil
+  if said and not it.writes and (it.object.text == "" or it.object.content == "") then
+    return "failed" -- it says why there is nothing to read
+  end
+  local has_product = it.writes and request.wants(it.call, "created") and (it.has_id or it.object.key)
+    or not it.writes and it.contents > 0
+  return outcome == "failed" and has_product and "partly" or outcome or nil
 end
 
 function read.content(value, it, key)
@@ -275,8 +280,9 @@ read.code = read.status
 
 ---As in {"shipping_status": "not_shipped"}: a later stage that has not come is no failure.
 function read.substatus(value, it, key)
-  return not (type(value) == "string" and ("_" .. value:lower()):find "_not?[_ ]") and read.status(value, it, key)
-    or nil
+  local is_own = (it.call.name or ""):find(key:sub(1, 5), 1, true) and it.has_remark
+  local is_later = not is_own and type(value) == "string" and ("_" .. value:lower()):find "_not?[_ ]"
+  return not is_later and read.status(value, it, key) or nil
 end
 
 local function of_list(list, call, depth, is_part)

@@ -1,6 +1,7 @@
 -- Reads what a program printed.
 local prose = require "tevl.tools.results.prose"
 local request = require "tevl.tools.results.request"
+local role_of = require "tevl.tools.results.roles"
 local text = require("tevl.base").text
 
 local output = {}
@@ -22,7 +23,7 @@ local find_failure = text.finder {
   "^an error occurred", "^ora%-%d", "^msg %d+, level 1[1-9]", "^segmentation fault", "core dumped", "^killed$", "^aborted", "^aborting", "%.rb:%d+:in ", "^conflict %(", "^rejected%]", "^remote rejected%]",
   "^denied:", "^unauthorized:", "^could not ", "^couldn't ", "^cannot ", "^can't ", "^unable to ", "^permission denied", "^access denied", "^access is denied", "^%a+ ?%a* failed[:;.!]",
   "^%a+ failed with", "^job for .* failed", "^usage: ", "^%S+ error %a*%d+:", "^%S+: ?%a* error:", "^%S+ error: %D", "^error %S+ .*fail", "^error %a+ing ", "^oops", "^%S+: line %d+: ", "%a failed%.$", "^%a+ error at ", "^errors were ", "^%a+ %a* ?could not be ", "^there is no ", "%[emerg%]", "^nothing to commit", "^no changes added",
-  "not in the sudoers", "100%% packet loss", "^%S+ error %d%d%d", "^error%] ", "^php fatal", "^execution halted", "^no rule to ", "^x .* not ", "^%d+ validation errors? for", "did not pass", "; rolled back", "^no matching distribution", "^错误", "^失败",
+  "not in the sudoers", "100%% packet loss", "^%S+ error %d%d%d", "^error%] ", "^php fatal", "^execution halted", "^no rule to ", "^x .* not ", "^%d+ validation errors? for", "did not pass", "; rolled back", "^no matching distribution", "^no solution found", "^rejected hunk", "^错误", "^失败",
 }
 local find_failed_part = text.finder {
   "%f[%w][1-9]%d* fail", "%f[%w][1-9]%d* %a+ fail[eu]", "%f[%w.][1-9]%d* errors?%f[^%a.]", "%f[%w.][1-9]%d* errors?%.$", "fail%a*[:=] ?[1-9]", "errors[:=] ?[1-9]", "unreachable=[1-9]", "[,;:] [1-9]%d* rejected", "^not ok ",
@@ -30,7 +31,7 @@ local find_failed_part = text.finder {
 local find_failed_item = text.finder { "%f[%w_]REJECTED%f[^%w_]", "%f[%w_]FAILED%f[^%w_]", "%f[%w_]ERROR%f[^%w_]", "%f[%w_]RETURNED", "%f[%w_]DECLINED", "%f[%w_]BOUNCED", "%f[%w_]DENIED", "✗", "❌", "[,|:] ?failed%f[^%w_]", "[,|] ?rejected" }
 local find_all_well = text.finder { "^build success", "^successfully ", "^%d+ passed", "^tests?:? +%d+ passed", "^ok$", "^ok %(", "^pass$", "^test result: ok", "^apply complete", "^all .*passed", "^finished ", "^%d+ passing" }
 local find_viewer = text.finder { "grep%f[%A]", "^ls%f[%A]", "^find ", "^rg ", "^cat ", "^tail ", "^head ", "^sed %-n", "journalctl", "dmesg", " logs?%f[%A]", "%-%-log", "^git show", "^git diff", " describe ", " status%f[%A]" }
-local find_aside = text.finder { "^%S+ warn", "^%S+ note:", "^unable to find image .* locally", "^debconf:", "^error rate", "retrying%p*$", "^%a+ed %d+ %a+ %a+s%.?$" }
+local find_aside = text.finder { "^%S+ warn", "^%S+ note:", "^unable to find image .* locally", "^debconf:", "^error rate", "^error: %(none%)", "retrying%p*$", "^%a+ed %d+ %a+ %a+s%.?$" }
 local ASIDES = text.word_set "warning warn note notice info hint debug deprecation"
 -- stylua: ignore end
 
@@ -55,9 +56,16 @@ local function is_named_complaint(line, call)
       and prose.outcome(said, { kind = "read", is_terse = true }) ~= "worked"
 end
 
-local function of_line(line, call, is_first)
+---As in "Bedroom blind: no response" or "/tmp/a.wav: invalid data", among other items.
+local function is_failed_item(line, call)
+  local item, said = line.text:match "^([^:]+): (%a[^:.=]*)$"
+  local is_named = item and (item:find "^/%S+$" or request.command(call) == "" and role_of(item) == "content")
+  return is_named and prose.outcome(said, { kind = "read" }) == "failed"
+end
+
+local function of_line(line, call, is_first, is_alone)
   local lower = line.lower
-  if find_exit(lower) then
+  if find_exit(lower) or lower:find "^hint: updates were rejected" then
     return not (lower:find " 1%p?$" and request.is_question(call)) and "failed" or nil
   elseif
     ASIDES[lower:match "^%a*"]
@@ -83,6 +91,7 @@ local function of_line(line, call, is_first)
   end
   return (
     find_failed_part(lower)
+    or not is_alone and is_failed_item(line, call)
     or find_failed_item((line.text:gsub("%f[%d]0 FAILED", ""):gsub("%u+=0%f[%D]", ""):gsub(' "[^"]*" ', " ")))
   )
       and "partly"
@@ -103,7 +112,7 @@ function output.outcome(printed, call)
   local outcome, why = nil, {}
   local lines = lines_of(request.without_echoes(call, printed))
   for index, line in ipairs(lines) do
-    local said = of_line(line, call, index == 1)
+    local said = of_line(line, call, index == 1, #lines == 1)
     if said then
       outcome, why[#why + 1] = outcome == "failed" and outcome or said, line.text
     elseif

@@ -142,7 +142,7 @@ local function outcome_of(said, call, is_long)
   end
   if has "unsettled" then
     return "unknown"
-  elseif senses.partial then
+  elseif senses.partial or senses.done and said:find "%f[%d][1-9]%d* skipped" then
     return "partly"
   elseif not writes and find_empty_search(said) and not said:find "error" then
     return "worked"
@@ -186,6 +186,11 @@ local function without_outlook(said)
     or said:gsub(" if [^.]*", " "):gsub(" will [^.;]*", " will "):gsub("%. do not [^.]*", "")
 end
 
+local function opens_calmly(said, call)
+  local first = #said > SHORT_BYTES and text.replace(said, "。", ". ", "\n", ". "):match "^(.-)%. +%S"
+  return first and #first > 15 and outcome_of(first, call) == "worked"
+end
+
 ---What a sentence says of the call that it answers.
 ---@param sentence string
 ---@param call tevl.CallMade
@@ -217,7 +222,7 @@ function prose.outcome(sentence, call)
     call.kind == "read" and (mark == ":" and (head:find "%d" or rest:find "^1%.") and #rest > 40 or head:find "status$")
   then
     return "worked" -- the state of what was looked up
-  elseif call.kind == "read" and not call.is_terse and mark == "." and #head > 15 and #said > SHORT_BYTES then
+  elseif call.kind == "read" and not call.is_terse and opens_calmly(said, call) then
     return "worked" -- a document, whose later sentences may speak of anything
   end
   return outcome_of(said, call, true)

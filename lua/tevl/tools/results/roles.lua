@@ -29,7 +29,7 @@ local WHOLE_NAMES = {
     version apiversion method duration durationms elapsed extensions jsonrpc]],
 }
 local LAST_WORDS = {
-  error = "error", errors = "error", err = "error", exception = "error", fault = "error", failure = "error", failures = "leftover", failed = "leftover", rejected = "leftover",
+  error = "error", errors = "error", err = "error", exception = "error", fault = "error", failure = "error", failures = "leftover", fail = "leftover", failed = "leftover", rejected = "leftover",
   status = "substatus", desc = "remark", details = "remark", result = "status", message = "remark", msg = "remark", reason = "remark", reasons = "remark", response = "wrapper",
 }
 local TROUBLES = text.word_set "error err fail failure fault decline reject rejection refusal denial"
@@ -38,7 +38,7 @@ local LEFTOVERS = text.word_set "failed fail failure error unprocessed invalid r
 -- A setting, or something that happened before this call.
 local ASIDES = text.word_set "on if last previous prev old before history max attempts allow ignore retry config settings options attendees logs filter"
 local SETTINGS = text.word_set "rate threshold url page policy at budget handler"
-local CHECKS = text.word_set "verified authenticated authorized eligible valid allowed available permitted serviceable deliverable found exists"
+local CHECKS = text.word_set "verified authenticated authorized eligible applicable valid allowed available permitted serviceable deliverable found exists"
 -- stylua: ignore end
 
 local ROLES = {}

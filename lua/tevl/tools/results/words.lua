@@ -19,15 +19,15 @@ words.FAILING = text.word_set [[
   no_access no_permission no_route_to no_response no_healthy no_space no_connection no_longer_available no_longer_valid
   no_longer_supported no_longer_exists not_processed not_recognised operation_was_canceled been_deactivated is_restricted too_big been_reached connect_your too_many too_large too_long too_busy is_busy server_busy system_busy rate_limit rate_limited
   limit_reached over_limit query_limit reached_your reached_the hit_your quota used_them_all used_all run_out out_of_memory
-  out_of_range out_of_credits is_down are_down link_down is_offline scheduled_maintenance no_data_available for_maintenance under_maintenance maintenance_in
-  try_again try_later retry_later retry_after retry_in slow_down went_wrong a_problem technical_difficulties premium_endpoint paid_plan subscribe_to_continue
+  out_of_range out_of_credits is_down are_down link_down is_offline system_offline service_offline server_offline scheduled_maintenance no_data_available for_maintenance under_maintenance maintenance_in
+  try_again try_later retry_later retry_after retry_in slow_down went_wrong a_problem technical_difficulties premium_endpoint paid_plan subscribe_to_continue subscribe_to_unlock subscribe_to_read
   authentication_required login_required payment_required subscription_required authorization_required permission_required
   must_provide must_specify is_missing key_missing missing_required missing_parameter missing_scope missing_api
   please_log please_login please_sign please_provide please_specify sign_in_to log_in_to reauthenticate re_authenticate upgrade_to upgrade_your
   token_expired session_expired key_expired has_expired is_expired been_revoked been_disabled been_suspended been_blocked request_blocked
   been_retired is_disabled are_disabled bad_gateway bad_request bad_credentials connection_reset connection_closed connection_lost hang_up broken_pipe
   just_a_moment enable_javascript are_human are_a_human over_capacity unusual_traffic unexpected_token unexpected_end unexpected_keyword positional_argument
-  object_is_not not_an_object not_a_function not_iterable no_attribute expecting_value by_zero password_is_needed is_password_protected badauth
+  object_is_not not_an_object not_a_function not_iterable no_attribute expecting_value by_zero password_is_needed password_is_required is_password_protected badauth
   unknown_tool unknown_command unknown_column unknown_field unknown_parameter unknown_host unknown_user unknown_symbol unknown_city unknown_location
   fehler fehlgeschlagen ungültig ungültige ungültiger ungültiges verweigert abgelaufen überschritten nicht_gefunden nicht_verfügbar
   nicht_erreichbar nicht_möglich keine_berechtigung konnte_nicht
@@ -46,7 +46,7 @@ words.TECHNICAL = text.word_set [[
 
 ---These say that a write was not done. In what a read found, they describe a thing.
 words.REFUSING = text.word_set [[
-  not rejected decline declined blocked locked expired missing conflict conflicts conflicting offline revoked suspended busy unchanged
+  not reject rejected decline declined blocked locked expired missing conflict conflicts conflicting offline revoked suspended busy unchanged
   skipped ignored bounced undeliverable undelivered ineligible unknown duplicate duplicated occupied jammed stuck frozen incorrect wrong mismatch
   violates violation overlaps outside noop nok ng ko unverified greylisted restricted discarded reverted rollback rolled_back
   inhibited counteroffer waitlisted already must requires needs lack lacks maintenance blackout no_longer no_action no_change no_changes no_effect no_availability no_available
