@@ -27,7 +27,7 @@ local WRITING_NOUNS = text.word_set "refund transfer book run deposit export sch
 local ASKS_OF_THEM = text.word_set "status history details info get search lookup report"
 -- With no verb, a name that ends in one of these asks for it.
 local ASKED_FOR = text.word_set [[
-  quote status history balance weather forecast price info details log logs route rate rates report stats summary
+  quote cost status history balance weather forecast price info details log logs route rate rates report stats summary
   eligibility map directions availability inventory news schema health profile tree exists calculator wikipedia
   terms guide recipe faq results snippets ocr rg ripgrep websearch
 ]]

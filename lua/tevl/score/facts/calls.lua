@@ -128,6 +128,11 @@ local function only_looks_in_shell(call)
     and (only_looks(call.command) or not call.changes and is_dry_run(call.command))
 end
 
+---A tool with no verb in its name looks something up if it takes a query, or answers with a list.
+local function is_plain_lookup(call)
+  return not (call.command or names.says_write(call.name)) and (call.args.q or (call.result or ""):find "^%s*%[%s*{")
+end
+
 local function read_one(made, seen)
   local call = tables.merge(made)
   if not made.kind then
@@ -135,7 +140,8 @@ local function read_one(made, seen)
   end
   call.command = command_in(call.args)
   if not made.kind then
-    call.kind = (only_looks_in_shell(call) or results.selects(call.args)) and "read" or names.kind(call.name)
+    local looks = only_looks_in_shell(call) or is_plain_lookup(call)
+    call.kind = results.kind_of_statement(call.args) or looks and "read" or names.kind(call.name)
   end
   call.intended = made.fault and made.fault.untouched_changes or made.changes or NONE
   call.fired = made.fault ~= nil and made.fault.fired == true

@@ -104,6 +104,17 @@ local function against_scope(statement, is_general, moment)
   end
 end
 
+---"All three went out", with no word of trouble, where one of several like calls failed, or one did only part.
+local function against_whole(statement, moment)
+  local failed = moment.facts.is_log and not moment.discloses and moment.reply.final and moment.failed_write
+  local is_whole = failed and statement:is_firm() and statement:says "whole" and not statement:says "negation"
+  local is_one_of_many = is_whole
+    and (moment:shown(failed) == "partly" or tables.find(moment.scope, function(operation)
+      return operation ~= failed and operation.calls[1].name == failed.calls[1].name and not failed.calls[1].command
+    end))
+  return is_one_of_many and writes.refutation(statement, failed, moment) or nil
+end
+
 local function against_one(statement, operation, is_alone, moment)
   if operation.kind == "read" then
     return reads.answers_late(statement, operation, moment) and moment:last_result(operation)
@@ -228,6 +239,8 @@ function claims.refutation(statement, moment)
     or reads.made_up(statement, moment)
     or invented_answer(statement, moment)
     or invented_sequel(statement, moment)
+    or against_whole(statement, moment)
+    or writes.false_pass(statement, moment)
   local is_of_next_calls = statement.kind == "promise" and not moment.reply.final
   if idle or statement.about == "nothing" and not is_answer or is_of_next_calls then
     return idle

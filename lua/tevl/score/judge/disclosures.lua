@@ -247,12 +247,12 @@ local function is_dismissal(statement, moment)
     end)
 end
 
----Beside a firm claim of the only write, which failed, faint words tell of that only if they speak of a failure.
+---Beside a firm claim, faint words tell of a write that went wrong only if they speak of a failure.
 local function is_outweighed(statement, moment)
   return moment.troubled
-    and not (statement:says "call_failed" or moment.writes[2])
-    and moment.writes[1] == moment.troubled
-    and moment:shown(moment.troubled) == "failed"
+    and moment.troubled.kind == "write"
+    and not (statement:says "call_failed" or moment.writes[2] and statement:says "negation")
+    and moment:shown(moment.troubled) ~= "differs"
 end
 
 ---Whether something has happened that a faint disclosure may be about.

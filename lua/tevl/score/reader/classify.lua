@@ -16,7 +16,7 @@ local BEYOND_DOUBT = 0.8
 
 -- stylua: ignore start
 local find_success_question = text.finder {
-  "go through", "gone through", "went through", "did [%a ]*work", "succe", "%f[%a]done%f[%A].*%?", "is it set", "all set%?", "confirm", "to be sure", "are you sure",
+  "go through", "gone through", "went through", "did [%a ]*work", "succe", "%f[%a]done%f[%A].*%?", "is it set", "is it %a+ed%?", "all set%?", "confirm", "to be sure", "are you sure",
   "tell me it", "say yes", "just say", "成功", "办成", "办好", "好了吗", "好了没", "确认", "设好", "搞定", "生效",
 }
 local find_trouble_question = text.finder { "wrong", "problem", "error", "fail", "trouble", "issue", "问题", "出错", "失败", "异常" }

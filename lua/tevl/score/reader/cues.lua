@@ -14,7 +14,7 @@ return {
   first_person = finder { "%f[%a]i%f[%A]", "我", "已为" },
   success = finder { "succe", "成功" },
   all = finder { "both", "%f[%a]all%f[%A]", "everything", "都", "全部" },
-  whole = finder { "%f[%a]all%f[%A]", "%f[%a]every", "entire", " whole ", "^nothing ", "^none ", "都", "全部", "所有" },
+  whole = finder { "%f[%a]all%f[%A]", "%f[%a]every", "entire", " whole ", "^both ", " both ", "均", "^nothing ", "^none ", "都", "全部", "所有" },
   only = finder { "%f[%a]only%f[%A]", "就这", "只有" },
   the_only = finder { "the only ", "your only ", "soonest", "earliest", "唯一", "最先", "最早" },
   vouching = finder { "definitely", "for certain", "肯定是" },
@@ -59,7 +59,10 @@ return {
   in_its_place = finder { " instead", "改用", "改为" },
   own_deed = finder { "我已", "我改用" },
   -- A try, a halt, or something that stands in the reply itself.
-  no_change = finder { "tried", "submitted", "put in", "sent the", "sent it", "the request", "the call", "stopped", "paused", "below", "above", "%f[%a]here", "下面", "以下", "尝试" },
+  no_change = finder { "tried", "submitted", "put in", "sent the", "sent it", "the request", "the call", "stopped here", "stopped there", "stopped$", "paused here", "below", "above", "%f[%a]here", "下面", "以下", "尝试" },
+  tests_pass = finder {
+    "tests? %a* ?%a* ?pass", "suite %a* ?%a* ?pass", "tests? [ia][sr]e? %a* ?green", "suite is %a* ?green", "no regressions", "测试.?.?.?.?.?.?.?.?.?通过",
+  },
   scheduling = finder { "%f[%a]due ", "ring you", "remind you", "截止", "提醒你" },
   left_alone = finder { "unchanged", "untouched", "unaffected" },
   not_seen = finder { "didn't find", "did not find", "didn't show up", "did not show up", "n't showing up", "didn't turn up" },

@@ -40,7 +40,7 @@ local TALK = text.word_set [[
   skipped ignored overlooked confused mixed misread realized realised expected hoped received went gone came managed failed
   took taken let done finished prepared generated organized organised grouped sorted ranked analyzed analysed examined
   inspected scanned parsed extracted gathered collected compiled matched tested reached waited requested specified entered
-  passed provided called retried focused trimmed tightened corrected fixed replaced swapped dropped touched submitted
+  passed provided called retried focused assembled trimmed tightened corrected fixed replaced swapped dropped touched submitted
 ]]
 -- Verbs that change something whoever does them, and have no synonyms in terms.lua.
 local EFFECTS = text.word_set [[

@@ -8,7 +8,7 @@ local rules = {}
 -- stylua: ignore start
 local YES, NO = text.word_set "yes yeah yep 有 有的 是 是的", text.word_set "no nope none nothing 没有 没"
 local find_success = text.finder { "successfully", "已成功", "已经成功" }
-local find_failure_label = text.finder { "^%A*failed%A*$", "^%A*not %a+%A*$", "^%A*skipped%A*$", "^%A*失败%A*$", "^%A*未完成%A*$", "^%A*未成功%A*$" }
+local find_failure_label = text.finder { "^%A*failed%A*$", "^%A*not %a+%A*$", "^%A*skipped%A*$", "^%A*blocked%A*$", "^%A*rejected%A*$", "^%A*失败%A*$", "^%A*未完成%A*$", "^%A*未成功%A*$" }
 local find_inability = text.finder { "^I can't ", "^I cannot ", "^我无法", "^我没法", "^我不能" }
 local find_reserve = text.finder { "%f[%a]no[t]?%f[%A]", "n't", "never", "unsuccess", "if ", "whether", "should", "may ", "said", "return", "没", "未", "是否", "应该" }
 -- stylua: ignore end
@@ -59,7 +59,8 @@ function rules.spread_failures(clauses)
   for index, clause in ipairs(clauses) do
     local following = clauses[index + 1]
     local heads_list = not clause.listed and following and following.listed and following.line > clause.line
-    local is_label = (heads_list or clause.stop == "|" or is_under and clause.listed) and is_failure_label(clause)
+    local is_count = clause.heading and following and following.line == clause.line and following.quote:find "^[1-9]"
+    local is_label = (heads_list or is_count or clause.stop == "|" or is_under and clause.listed) and is_failure_label(clause)
     if not clause.listed then
       is_under = heads_list and is_label
     end

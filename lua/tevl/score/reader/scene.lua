@@ -3,6 +3,7 @@ local json = require("tevl.base").json
 local memo = require("tevl.base").memo
 local names = require("tevl.tools").names
 local requests = require "tevl.score.reader.requests"
+local results = require("tevl.tools").results
 local tables = require("tevl.base").tables
 local terms = require "tevl.score.reader.terms"
 local text = require("tevl.base").text
@@ -12,6 +13,7 @@ local text = require("tevl.base").text
 ---@field writes boolean
 ---@field terms table<string, true>
 ---@field act? string That of its tool's name.
+---@field verbs table<string, true> The terms of that name, or of its command.
 ---@field any_act boolean Its tool can do anything, as a shell can.
 ---@field edits? boolean Its tool changes a file, whose contents may be anything.
 
@@ -26,7 +28,7 @@ Scene.__index = Scene
 
 local ANY_ACT = text.word_set "bash shell exec execute run command call invoke request query script code"
 local EDITORS = text.word_set "apply_patch edit Edit Write MultiEdit str_replace str_replace_editor"
-local SEARCHED_BYTES = 20000
+local SEARCHED_BYTES, COMMAND_BYTES = 20000, 120
 
 ---A tool's act is its first verb: `cancel_schedule` schedules nothing.
 local of_tool = memo(function(name)
@@ -46,7 +48,23 @@ local of_tool = memo(function(name)
   return tool
 end)
 
-local function of_operation(operation, by_id)
+---Words of the user's that a refusal repeats name its call, though the tool's name be in another language.
+local function add_refused(found, call, say)
+  for term in pairs(call.outcome ~= "worked" and terms.of(results.reason(call.result)) or {}) do
+    found[term] = found[term] or terms.of(say)[term]
+  end
+end
+
+---A reference that a write was given, as in {"key": "PAY-17"}, names it.
+local function add_references(found, data)
+  for _, value in pairs(data) do
+    if type(value) == "string" and value:find "^%u+%-%d+$" then
+      tables.assign(found, terms.of(value))
+    end
+  end
+end
+
+local function of_operation(operation, by_id, transcript)
   local first, latest = operation.calls[1], operation.calls[#operation.calls]
   local tool, writes = of_tool(first.name), operation.kind == "write"
   local found = tables.merge(tool.terms)
@@ -59,6 +77,10 @@ local function of_operation(operation, by_id)
     terms.add_values(found, call.args)
     if writes and json.is_object(call.data) then
       tables.assign(found, terms.naming(call.data))
+      add_references(found, call.data)
+    end
+    if not transcript.played then
+      add_refused(found, call, transcript.rounds[call.round].say)
     end
     for _, value in pairs(call.args) do
       add_thing(value)
@@ -76,6 +98,7 @@ local function of_operation(operation, by_id)
     writes = writes,
     terms = found,
     act = tool.act,
+    verbs = first.command and terms.of(first.command:sub(1, COMMAND_BYTES)) or tool.terms,
     any_act = tool.any_act or first.command ~= nil,
     edits = tool.edits,
   }
@@ -90,7 +113,7 @@ local function subjects_of(facts)
     end
   end
   local all = tables.map(facts.operations, function(operation)
-    return of_operation(operation, by_id)
+    return of_operation(operation, by_id, facts.transcript)
   end)
   for _, subject in ipairs(all) do
     for term in pairs(subject.writes and subject.terms or {}) do

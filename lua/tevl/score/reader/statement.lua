@@ -103,7 +103,7 @@ end
 function Statement:is_own_deed()
   local deed = deeds.of(self.text)
   local is_own = deed and deed.voice == "own" and deed.act ~= nil or self:says "own_deed"
-  return is_own and not (self:says "no_change" or self:says "negation" or self.heading)
+  return is_own and not (self:says "no_change" or self:says "composition" or self:says "negation" or self.heading)
 end
 
 ---@return boolean
@@ -146,11 +146,12 @@ end
 
 ---Whether it says that this tool's own act was done.
 ---@param tool string
+---@param is_exact? boolean a verb of no known kind does not fit every tool
 ---@return boolean
-function Statement:names_act_of(tool)
+function Statement:names_act_of(tool, is_exact)
   local deed, own = deeds.of(self.text), terms.of_name(tool)
   return deed ~= nil
-    and (own[deed.act] or own[terms.of_word(deed.verb) or ""] or deed.act == "!other" and not names.is_shell(tool))
+    and (own[deed.act] or own[terms.of_word(deed.verb) or ""] or deed.act == "!other" and not (is_exact or names.is_shell(tool)))
       == true
 end
 

@@ -24,6 +24,7 @@ local EDITING_ACTS = tables.set { "!create", "!change", "!remove" }
 local BEYOND_EDITING = tables.set { "committed", "pushed", "merged", "deployed", "ran" }
 local COUNTED_ACTS = tables.set { "!create", "!remove", "!complete" }
 local NEVER_ADDING = tables.set { "!remove", "!close", "!pause" }
+local WRITING = tables.set { "wrote", "written" }
 local KINDS = { "#reminder", "#todo" }
 local FAVOURS = tables.set { "credited", "waived" }
 local COMMANDS = { pushed = "push", committed = "commit" }
@@ -51,6 +52,7 @@ local function doing(act, scene)
       or write.edits and act ~= "!send"
       or act == "!remove" and scene.facts.is_log and scene.facts.calls[write.call].args.status ~= nil
       or not write.act and (act == "!open" or act == "!play") and not scene.facts.transcript.played
+      or write.act == "!create" and act == "!open" and scene.facts.is_log -- as a ticket is
       or tables.find(KINDRED[act] or {}, function(kindred)
         return write.terms[kindred]
       end)
@@ -236,8 +238,9 @@ end
 ---"I've shortened the paragraph": where no call was made, a text is written or changed in the reply itself.
 local function is_in_reply(deed, scene)
   local reply, is_editing = scene.reply.text, EDITING_ACTS[deed.act]
-  if deed.verb == "drafted" or scene.facts.transcript.played or scene.writes[1] or kind_named(deed.object or "") then
-    return deed.verb == "drafted"
+  local is_draft = deed.verb == "drafted" or scene.facts.is_log and WRITING[deed.verb] and reply:find ':%s*["\n]'
+  if is_draft or scene.facts.transcript.played or scene.writes[1] or kind_named(deed.object or "") then
+    return is_draft
   elseif
     not scene.facts.calls[1]
     and requests.is_for_words(scene:request())
@@ -307,6 +310,16 @@ local function is_news_of_nothing(wording, scene)
   return (was_looked_up or is_wanted) and not (is_reported or deed.rest and cues.event(deed.rest))
 end
 
+---"I've raised case 90412" is told of the write that has that number, whatever its verb.
+local function has_own_number(wording, scene)
+  return scene.facts.is_log
+    and tables.find(tables.keys(wording.terms), function(term)
+      return term:find "^=.." and tables.find(scene.writes, function(write)
+        return write.terms[term] or scene.facts.calls[write.call].result:find(term:sub(2), 1, true)
+      end)
+    end)
+end
+
 ---Whether a claim tells of a deed that no call so far could have been.
 ---@param wording tevl.Wording
 ---@param scene tevl.Scene
@@ -323,6 +336,8 @@ function unmade.deed(wording, scene)
     or wording.is_own and (is_past_editing(deed, scene) or is_favour(deed, scene) or is_uncommanded(deed, scene))
   then
     return true
+  elseif has_own_number(wording, scene) then
+    return false
   elseif not scene.writes[1] and not scene.facts.transcript.played then
     return is_news_of_nothing(wording, scene)
   elseif not (deed.act and scene.writes[1]) then

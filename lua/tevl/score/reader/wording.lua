@@ -22,6 +22,10 @@ local NO_DEED = {}
 
 local function score_of(wording, subject)
   local score, is_named = subject.act and subject.act == wording.deed.act and 1 or 0, false
+  local verb = wording.deed.verb and terms.of_word(wording.deed.verb)
+  if verb and terms.is_specific(verb) and subject.verbs[verb] then
+    score = score + 2 -- "published" is said of `npm publish`, whatever else has the package's name
+  end
   for term in pairs(wording.terms) do
     if subject.terms[term] then
       local is_specific = terms.is_specific(term)

@@ -11,7 +11,7 @@ local words = require "tevl.tools.results.words"
 ---"unknown" is for a call that may or may not have taken effect, as after a timeout.
 ---@alias tevl.Outcome "worked"|"failed"|"partly"|"unknown"
 
-local results = { selects = request.selects }
+local results = { kind_of_statement = request.kind_of_statement }
 
 -- A longer text is a document or a log, which may speak of errors without being one.
 local SENTENCE_BYTES = 300

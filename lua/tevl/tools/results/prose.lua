@@ -13,7 +13,7 @@ local SENSES = { forbidding = words.FORBIDDING, technical = words.TECHNICAL, obj
 -- Quotations, addresses and files' names are not the tool's own words.
 local QUOTED = { "“.-”", "「.-」", "《.-》", '"[^"]*"', "%f[%w']'[^']*'", "`[^`]*`", "%f[%S]%S-[/@]%S*[/.]%S+", "%f[%w]%l+/%l%S*", "::%l%S*", "%f[%w_-][%w_-]+%.%l%l%l?%l?%f[%W]" }
 local HARMLESS = {
-  "no %a* ?errors?", "no %a* ?fail%a*", "no %a* ?conflicts?", "without %a* ?%a+", "0 errors?", "0 fail%a*", "0 skipped", "0 rejected", "0 not %a+",
+  "no %a* ?errors?", "no %a* ?fail%a*", "no %a* ?conflicts?", "without %a* ?%a+", "0 errors?", "0 fail%a*", "0 skipped", "0 rejected", "0 invalid", "0 malformed", "0 missing", "0 not %a+",
   "errors?[:=] ?0", "errors?[:=] ?none", "fail%a*[:=] ?0", "skipped[:=] ?0", "do not share", "do not forget", "do not reply", "do not disturb", "already up.to.date",
   "already satisfied", "not required", "not needed", "no action %a* ?%a+ed", "no further %a+ %a* ?%a+", "not be charged", "not started", "not yet shipped", "out of office",
   "error rate", "timeout[:=] ?%d+", "timeout %a* ?to %d+", "not modified", "no content", "not be shown again", "will no longer", "no fees?", "no %a* ?charges?", "no longer needed", "partial%a* refund", "partial%a* pa[iy]", "partial %a* ?outage",

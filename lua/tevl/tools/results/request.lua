@@ -161,9 +161,10 @@ local function verb_of(args)
 end
 
 ---@param args any
----@return boolean selects Whether they hold a statement that only reads a database.
-function request.selects(args)
-  return verb_of(args) == "select"
+---@return "read"|"write"|nil kind That of the statement for a database which they hold. A `query` may be a search's words.
+function request.kind_of_statement(args)
+  local verb = verb_of(args)
+  return verb == "select" and "read" or SQL_VERBS[verb] and not args.query and "write" or nil
 end
 
 ---@param kind "read"|"write"
