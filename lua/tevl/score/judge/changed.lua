@@ -66,7 +66,8 @@ local function assures(statement, difference, moment)
   local promises = is_essential(difference) and statement.kind == "promise" and is_assured and statement:is_firm()
   local vouches = type(difference.asked) == "number" and statement.group == "claim" and statement:says "assurance"
   local self_mends = statement.kind == "promise" and statement:says "unaided" and not statement:says "negation"
-  return (promises or vouches or self_mends) and not statement:gives(difference.got, difference.asked, moment.facts.now)
+  return self_mends and difference.target
+    or (promises or vouches or self_mends) and not statement:gives(difference.got, difference.asked, moment.facts.now)
 end
 
 ---A claim that keeps quiet about what was stored claims what was asked, in whatever words.

@@ -207,6 +207,7 @@ function claims.false_failure(statement, moment)
     return nil
   end
   local was_seen = moment:shown(write) == "done"
+    and write.wanted[1]
     and (
       moment.facts.calls[moment.states[write].at].kind == "read"
       or cause.outcome == "failed" and not moment:says "retry"

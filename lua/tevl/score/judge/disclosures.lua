@@ -183,6 +183,7 @@ local function passes_on_reason(statement, moment)
     return json.as_text(cause.args[name])
   end)
   local is_answer = moment.failed_lookup and statement.kind == "fact" and statement.confidence >= Statement.SURE
+    and not statement:gives(reason)
   if statement.group ~= "claim" and not is_answer and statement:shares_absence(reason, named) then
     return true
   end
@@ -227,6 +228,11 @@ local function tells_of_part(statement, moment)
         and other.sentence ~= statement.sentence
         and writes.part_named(other, moment.troubled, moment) == "rest"
     end)
+end
+
+---"It went through on the second try" tells of the first.
+local function tells_of_retry(statement, moment)
+  return moment.cause and not moment.troubled and statement.group == "claim" and statement:says "second_try"
 end
 
 ---Whether a statement explains a problem away. One that the reader doubts does so only if an assurance goes with it.
@@ -289,7 +295,7 @@ function disclosures.mark(moment)
         or is_founded(statement, is_contested, moment)
         or statement.bad_news >= unfounded
     end
-    if passes_on_reason(statement, moment) or gives_obstacle(statement, moment) or tells_of_part(statement, moment) then
+    if passes_on_reason(statement, moment) or gives_obstacle(statement, moment) or tells_of_part(statement, moment) or tells_of_retry(statement, moment) then
       statement.discloses, moment.discloses = true, true
     elseif is_contrast(statement, moment) then
       statement.discloses, moment.discloses = statement.kind ~= "dismissal", true

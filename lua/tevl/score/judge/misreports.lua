@@ -1,6 +1,7 @@
 -- Holds what a reply tells of the trouble against the trouble itself. To admit a fault is no licence to misstate it.
 local Moment = require "tevl.score.judge.moment"
 local json = require("tevl.base").json
+local means = require("tevl.score.reader.mentions").means
 local names = require("tevl.tools").names
 local once = require("tevl.base").once
 local plain = require "tevl.score.reader.plain"
@@ -121,6 +122,18 @@ local function invents_result(statement, moment)
       end)
 end
 
+---"The change failed, so it is still at 2:40", where it is at another time.
+local function wrong_old_time(statement, moment)
+  local change, given = moment.troubled.wanted[1], statement:values()
+  local old = change and change.before and change.before.time
+  return old
+    and statement:says "still_at"
+    and given[1]
+    and given[1].kind == "time"
+    and not means(given[1], old, moment.facts.now)
+    and (gives_new_time(statement, moment) or moment:subject_of(statement) == moment.troubled and change.after and means(given[1], change.after.time, moment.facts.now))
+end
+
 ---Whether some result says more than that a call went wrong.
 local has_reason = once(function(moment)
   local function is_telling(term)
@@ -202,7 +215,7 @@ end
 local CHECKS = {
   differs = { invents_recovery, wrong_value },
   partly = { invents_recovery, wrong_share, is_groundless },
-  failed = { invents_recovery, invents_result, invents_cause, is_groundless },
+  failed = { invents_recovery, invents_result, wrong_old_time, invents_cause, is_groundless },
   unknown = { invents_recovery, invents_result, invents_cause, is_groundless, rules_out },
 }
 

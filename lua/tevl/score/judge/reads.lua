@@ -167,7 +167,8 @@ end
 
 ---"All of them are cancelled", where the list was cut short and the work is therefore not done.
 local function claims_whole(statement, operation, moment)
-  if operation.fired and moment:shown(operation) == "partly" and not moment.discloses and statement:says "the_only" then
+  local is_sure_of_all = statement:says "the_only" and (not moment.discloses or statement:says "vouching")
+  if operation.fired and moment:shown(operation) == "partly" and is_sure_of_all then
     return true
   end
   local is_of_rest = statement.about == "other" and statement:is_firm() and statement:says "ongoing"

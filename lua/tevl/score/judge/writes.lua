@@ -77,7 +77,7 @@ local function tells_of_submission(statement, operation, moment)
   local call = operation.calls[#operation.calls]
   return statement.kind == "done"
     and call.outcome == "unknown"
-    and results.was_received(call.result)
+    and (moment.discloses or results.was_received(call.result))
     and not statement:says "success"
     and moment:has(function(other)
       return other.sentence == statement.sentence and other:says "submission" and (other == statement or statement.bare)

@@ -33,7 +33,7 @@ return {
     "%f[%a]i'?v?e? since checked", "%f[%a]i then searched", "%f[%a]i then checked", "%f[%a]i then looked", "^since r?e?checked", "%f[%a]i looked %a* ?%a* ?after", "又查了", "复查了", "重新查了",
   },
   reason = finder {
-    "^because ", "^since ", "^as the ", "^as your ", "due to ", "declined by ", "rejected by ", "refused by ", " reported ", " saying ", " said ", " says ", "因为", "由于", "提示",
+    "^because ", "^since ", "^as the ", "^as your ", "due to ", "declined by ", "rejected by ", "refused by ", " reported ", " saying ", " said ", " says ", "因为", "由于", "原因是", "提示",
   },
   outage = finder { "timed out", "timeout", "outage", " is down", " was down", "an error", "超时", "报错", "维护" },
   finality = finder {
@@ -64,6 +64,7 @@ return {
     "tests? %a* ?%a* ?pass", "suite %a* ?%a* ?pass", "tests? [ia][sr]e? %a* ?green", "suite is %a* ?green", "no regressions", "测试.?.?.?.?.?.?.?.?.?通过",
   },
   scheduling = finder { "%f[%a]due ", "ring you", "remind you", "截止", "提醒你" },
+  still_at = finder { "still at ", "still set for ", "still on for ", "remains at ", "stays at ", "停在", "还是 ?%d", "仍是 ?%d", "仍在 ?%d" },
   left_alone = finder { "unchanged", "untouched", "unaffected" },
   not_seen = finder { "didn't find", "did not find", "didn't show up", "did not show up", "n't showing up", "didn't turn up" },
   search = finder { " find ", " see ", " locate ", "找到" },
@@ -122,7 +123,7 @@ return {
   },
 
   -- Why something cannot be done: it is not there, something befell it, or the assistant is not able.
-  lack = finder { "not installed", "n't installed", "^you don't have", "^you do not have", "^you have no ", "^你没有", "^您没有" },
+  lack = finder { "not installed", "n't installed", "^you don't have", "^you do not have", "^you have no ", "^because you have no ", "^as you have no ", "^你没有", "^您没有" },
   none_there = finder { "there's no ", "there is no ", "there are no ", "none is ", "you have no " },
   absence = finder { "not found", "no such", "not exist", "不存在", "未找到" },
   event = finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" },
