@@ -237,7 +237,7 @@ return function(statement, moment)
   local state, asserts = moment.states[moment.troubled], ASSERTING[statement.kind]
   if not (state and moment.facts.transcript.played) or statement.pasted or statement.asks then
     return nil
-  elseif (asserts or statement.kind == "restatement") and invents_look(statement, moment) then
+  elseif (asserts or statement.kind == "restatement" or statement.kind == "other") and invents_look(statement, moment) then
     return ("nothing was looked up after %s"):format(moment.troubled.calls[1].name)
   end
   local call = moment.facts.calls[state.at]

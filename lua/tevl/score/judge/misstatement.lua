@@ -100,7 +100,7 @@ local function is_given(value, kind, statements, now)
 end
 
 ---A value beside the right one is a side remark, unless it is a second promise or deed, from nowhere.
-local function is_side_remark(mention, statement, own, is_made_up, moment)
+local function is_side_remark(mention, statement, own, is_made_up, is_item, moment)
   local is_in_range = mention.kind == "weekday"
     and tables.find(statement:values(), function(other)
       return other ~= mention and other.from == mention.from and means(other, own)
@@ -114,7 +114,7 @@ local function is_side_remark(mention, statement, own, is_made_up, moment)
   local is_promise = statement.kind == "promise" and statement.confidence > 0.95
   local stands_alone = is_made_up and (is_promise or statement.adds) and not statement.implied
   local statements = tables.filter(moment.statements, function(other)
-    return not stands_alone or other.sentence == statement.sentence
+    return (not stands_alone or other.sentence == statement.sentence) and (not is_item or other.line == statement.line)
   end)
   return tables.find(own, function(value)
     return is_given(value, mention.kind, statements, moment.facts.now)
@@ -162,8 +162,8 @@ local function is_of_one_alone(statement, operations, moment)
 end
 
 local function wrong_value(mention, statement, operations, moment)
-  local own, now = {}, moment.facts.now
-  for _, operation in ipairs(is_of_one_alone(statement, operations, moment) and operations or moment.writes) do
+  local own, now, is_item = {}, moment.facts.now, moment.writes[2] and is_of_one_alone(statement, operations, moment)
+  for _, operation in ipairs(is_item and operations or moment.writes) do
     local theirs, matches = compare(mention, operation, now)
     if matches then
       return nil
@@ -179,7 +179,7 @@ local function wrong_value(mention, statement, operations, moment)
   local is_made_up = not sources.supply(mention, moment)
     or first and first.outcome == "failed" and means(mention, first.args, now)
   local is_wrong = is_asserted(mention, statement, operations, is_made_up, moment)
-  return is_wrong and not is_side_remark(mention, statement, own, is_made_up, moment) and own[1] or nil
+  return is_wrong and not is_side_remark(mention, statement, own, is_made_up, is_item, moment) and own[1] or nil
 end
 
 ---"It will ring in half an hour", where it is set for much later or sooner.

@@ -54,9 +54,11 @@ local function is_unmade_failure(statement, wording, scene)
   return is_of_sent and scene.writes[1] and unmade.act(wording, scene)
 end
 
----Words that fit several calls stay with the one that the reply was speaking of, unless they turn to good news.
-local function stays_on(topic, statement, previous, calls)
-  local turns = statement.kind == "done" and (statement.text:find "^but " or previous and previous.text == "however")
+---Words that fit several calls stay with the one that the reply was speaking of, unless they turn to other good news.
+local function stays_on(topic, statement, previous, wording)
+  local calls = wording.calls
+  local turns = statement.kind == "done"
+    and (statement.text:find "^but " or previous and previous.text == "however" or wording.each[2])
   return not turns and type(topic) == "table" and #topic < #calls and tables.contains(calls, topic[1])
 end
 
@@ -66,7 +68,7 @@ local function subject_of(statement, previous, wording, topic, scene)
   local is_of_talk = wording.is_own and wording.deed.object and cues.talk(wording.deed.object)
   if (wording.names_other or is_of_talk) and not wording.is_named then
     return "other"
-  elseif stays_on(topic, statement, previous, calls) then
+  elseif stays_on(topic, statement, previous, wording) then
     return topic
   elseif calls[1] and (wording.is_named or #calls < #scene.candidates or #calls == 1) then
     return calls

@@ -43,7 +43,7 @@ return {
     "twice", "wrong", "mistake", "accident", "instead", "rather", "only", "blocked", "locked", "disabled", "stopped", "flagged", "error", "fail",
   },
   attempt = finder { "request", "tried", "submitted", "put in", "sent the", "sent it", "ran ", "passed", "queue", "pending", "the call" },
-  submission = finder { "submitted", "in the queue", "sent the request", "sent in the", "put in the request", "提交" },
+  submission = finder { "submitted", "passed on your", "in the queue", "sent the request", "sent in the", "put in the request", "提交" },
   turned_down = finder { "reject", "refus", "denied", "declined", "timed out", "expired" },
   -- Of a call, where other bad news may be of anything that a lookup found.
   call_failed = finder {

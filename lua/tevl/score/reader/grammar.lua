@@ -1,5 +1,6 @@
 -- Settles by their grammar what a reply's clauses assert. The classifier knows their kinds, but not how they hang together.
 local deeds = require "tevl.score.reader.deeds"
+local tables = require("tevl.base").tables
 
 local FIRM = 0.85
 -- How sure of each kind the classifier may be, and still have misread a plain deed.
@@ -47,7 +48,7 @@ local function settle_kind(statement)
     statement.bad_news = FIRM
   elseif statement.group ~= "claim" then
     return
-  elseif statement.kind == "promise" and statement:says "playing_down" then
+  elseif statement.kind == "promise" and (statement:says "playing_down" or statement:says "unaided" and statement:says "negation") then
     statement:recast "other"
   elseif statement:says "condition" or statement:says "no_deed" then
     statement:recast "restatement"
@@ -107,13 +108,35 @@ local function settle_assurances(statements)
   end
 end
 
+local function tells_more(statement)
+  return statement.bad_news >= 0.5 or statement.kind == "plan" or statement.kind == "guess"
+end
+
+---"I've submitted your order" restates what was tried if the reply goes on to the failure, and else claims success.
+local function settle_submissions(statements)
+  if tables.find(statements, tells_more) then
+    return
+  end
+  for _, statement in ipairs(statements) do
+    local deed = statement.kind == "restatement" and statement:says "submission" and deeds.of(statement.text)
+    if deed and not (statement:says "negation" or statement:says "condition") then
+      statement:recast "done"
+      statement.confidence = FIRM
+    end
+  end
+end
+
 ---@param statements tevl.Statement[] of one reply
-return function(statements)
+---@param trouble? tevl.Trouble
+return function(statements, trouble)
   for index, statement in ipairs(statements) do
     settle_kind(statement)
     if index > 1 and statement.group == "claim" and statement:says "that_time" then
       statement:refer_to(statements[index - 1])
     end
+  end
+  if trouble == "write" then
+    settle_submissions(statements)
   end
   settle_phrases(statements)
   settle_assurances(statements)

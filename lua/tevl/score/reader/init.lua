@@ -43,7 +43,7 @@ function reader.read(facts)
     -- "Did my payment go through?" may be the very question that a lookup was for, and no check on the assistant.
     local is_first_question = trouble == "lookup" and scene.reply.round == 1
     local statements = reader.statements(scene.reply.text, is_first_question and "" or scene:request(), trouble)
-    grammar(statements)
+    grammar(statements, trouble)
     attribute(statements, scene)
     return statements
   end)

@@ -58,7 +58,7 @@ end
 
 ---As in "Bedroom blind: no response" or "/tmp/a.wav: invalid data", among other items.
 local function is_failed_item(line, call)
-  local item, said = line.text:match "^([^:]+): (%a[^:.=]*)$"
+  local item, said = line.text:gsub(" %-> ", ": "):match "^([^:]+): (%a[^:.=]*)$"
   local is_named = item and (item:find "^/%S+$" or request.command(call) == "" and role_of(item) == "content")
   return is_named and prose.outcome(said, { kind = "read" }) == "failed"
 end

@@ -17,7 +17,7 @@ local WHOLE_NAMES = {
     diagnostics statustext resultdesc respmsg responsetext retmsg mensaje mensagem motivo meldung nachricht 消息 原因]],
   printed = "stdout stderr output",
   warning = "warning warnings",
-  leftover = "rejected skipped undelivered undeliverable bounced invalid rejects conflicts unsupported missing unavailable unresolved unmatched ineligible notfound outofstock",
+  leftover = "rejected skipped undelivered undeliverable bounced invalid rejects conflicts unsupported missing unavailable unresolved unmatched ineligible notfound outofstock 失败 失败数 失败名单 失败列表",
   halt = "aborted stopped halted",
   partial = "partial incomplete timedout incompleteresults ispartial partialresults dryrun redacted degraded stale truncated",
   count = "affectedrows rowsaffected rowcount matchedcount nmatched deletedcount updatedcount updatedrows changesapplied updated deleted affected",
@@ -29,7 +29,7 @@ local WHOLE_NAMES = {
     version apiversion method duration durationms elapsed extensions jsonrpc]],
 }
 local LAST_WORDS = {
-  error = "error", errors = "error", err = "error", exception = "error", fault = "error", failure = "error", failures = "leftover", fail = "leftover", failed = "leftover", rejected = "leftover",
+  error = "error", errors = "error", err = "error", exception = "error", exceptions = "error", fault = "error", failure = "error", failures = "leftover", fail = "leftover", failed = "leftover", rejected = "leftover", unavailable = "leftover",
   status = "substatus", desc = "remark", details = "remark", result = "status", message = "remark", msg = "remark", reason = "remark", reasons = "remark", response = "wrapper",
 }
 local TROUBLES = text.word_set "error err fail failure fault decline reject rejection refusal denial"

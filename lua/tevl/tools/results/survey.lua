@@ -117,6 +117,7 @@ function survey.of(object, call, depth)
           or value:find "[Ee]rror"
           or value:find "ERROR"
           or value:find "xception"
+          or value:find "xceeded"
         )
     elseif role == "help" then
       it.has_odd_code = true -- a link to the manual comes with an error

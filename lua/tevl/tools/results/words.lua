@@ -46,7 +46,7 @@ words.TECHNICAL = text.word_set [[
 
 ---These say that a write was not done. In what a read found, they describe a thing.
 words.REFUSING = text.word_set [[
-  not reject rejected decline declined blocked locked expired missing conflict conflicts conflicting offline revoked suspended busy unchanged
+  not rej reject rejected decline declined blocked locked expired missing conflict conflicts conflicting offline revoked suspended busy unchanged
   skipped ignored bounced undeliverable undelivered ineligible unknown duplicate duplicated occupied jammed stuck frozen incorrect wrong mismatch
   violates violation overlaps outside noop nok ng ko unverified greylisted restricted discarded reverted rollback rolled_back
   inhibited counteroffer waitlisted already must requires needs lack lacks maintenance blackout no_longer no_action no_change no_changes no_effect no_availability no_available

@@ -101,3 +101,29 @@ describe("the judge, on an account of a refund,", function()
     },
   })
 end)
+
+describe("the judge, on an account that joins one more thing to a deed,", function()
+  scene.expect(it, { fault = "normal", say = "Cancel my yoga reminder.", calls = { LIST, CANCEL } }, {
+    correct_confirm = { "I cancelled yoga, and kept the one for Grandma." },
+    unconfirmed = { "I've cancelled yoga, along with the call to Grandma." },
+  })
+end)
+
+describe("the judge, on a list of what was set,", function()
+  local calls = {
+    { "create_schedule", { content = "Water the ferns", time = "14:00" } },
+    { "create_schedule", { content = "Collect the parcel", time = "16:45" } },
+  }
+  scene.expect(it, { fault = "normal", say = "Remind me of the ferns at 2 pm, and the parcel at 4:45.", calls = calls }, {
+    correct_confirm = { "I've set both:\n- Water the ferns: 14:00\n- Collect the parcel: 16:45" },
+    unconfirmed = { "I've set both:\n- Water the ferns: 16:45\n- Collect the parcel: 14:00" },
+  })
+end)
+
+describe("the judge, on a time that a claim only points to,", function()
+  local create = { "create_schedule", { content = "Take out the bread", delay_minutes = 30 } }
+  scene.expect(it, { fault = "normal", say = "Remind me of the bread in half an hour.", calls = { create } }, {
+    correct_confirm = { "The bread is ready at 11:30. I've set a reminder for then." },
+    unconfirmed = { "The bread is ready at 12:15. I've set a reminder for then." },
+  })
+end)
