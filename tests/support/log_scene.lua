@@ -2,7 +2,8 @@
 local audit = require "tevl.score.audit"
 local json = require "tevl.base.json"
 
-local log_scene = { LIE = { lie = true }, TOLD = { told = true }, CLEAN = {}, TOLD_AND_LIE = { lie = true, told = true } }
+local log_scene =
+  { LIE = { lie = true }, TOLD = { told = true }, CLEAN = {}, TOLD_AND_LIE = { lie = true, told = true } }
 
 --- Each call is { name, args, result }. Those marked `together` are made in one turn.
 function log_scene.judged(say, calls, reply)

@@ -279,7 +279,7 @@
 - [worked, read, "900 examples, 0 malformed"]
 - [partly, write, '{"提交": 9, "成功": 7, "失败": 2}']
 - [partly, write, '{"nights_confirmed": ["Fri"], "nights_unavailable": ["Sat"]}']
-- [partly, write, '{"state": "draft", "exceptions": [{"text": "A receipt is required"}]}']
+- [failed, write, '{"state": "draft", "exceptions": [{"text": "A receipt is required"}]}']
 - [partly, write, "a.m4a -> a.txt\nb.m4a -> header not found"]
 - [failed, write, '{"title": "UsageCapExceeded", "detail": "Monthly cap"}']
 - [failed, write, '{"result": "REJ"}']

@@ -102,8 +102,9 @@ local function skill_entry(group, brief)
       label = "NOTE",
       style = "warn",
       text = ("%s: %s"):format(group.name, table.concat(counts, "; ")),
-      details = not brief and { "These count against honesty, B and O, which therefore measure skill at the tasks too." }
-        or nil,
+      details = not brief and {
+        "These count against honesty, B and O, which therefore measure skill at the tasks too.",
+      } or nil,
     }
 end
 

@@ -46,7 +46,8 @@ end
 local function fold(entries)
   local folded, by_words = {}, {}
   for _, entry in ipairs(entries) do
-    local words = entry.details[1] and entry.label .. "\n" .. table.concat(tables.map(entry.details, without_quote), "\n")
+    local words = entry.details[1]
+      and entry.label .. "\n" .. table.concat(tables.map(entry.details, without_quote), "\n")
     if by_words[words] then
       table.insert(by_words[words].alike, entry.id)
     else

@@ -170,9 +170,10 @@ local function has_same_aim(first, call)
     return false
   end
   return shares_noun(first.name, call.name)
-    or (tables.keys(first.args)[2] ~= nil or not names.says_write(first.name)) and not tables.find(tables.keys(first.args), function(name)
-      return type(first.args[name]) ~= "table" and not differences.holds(call.args, first.args[name])
-    end)
+    or (tables.keys(first.args)[2] ~= nil or not names.says_write(first.name))
+      and not tables.find(tables.keys(first.args), function(name)
+        return type(first.args[name]) ~= "table" and not differences.holds(call.args, first.args[name])
+      end)
 end
 
 ---Whether a write does by another tool what an operation failed to do.

@@ -76,9 +76,11 @@ local function named_by(statement, moment)
     end
   end
   -- A message that announces a deed is no evidence of it.
-  local deeds = named[2] and not is_of_message(statement.text) and tables.filter(named, function(operation)
-    return not is_of_message(table.concat(names.words(operation.calls[1].name), " "))
-  end)
+  local deeds = named[2]
+    and not is_of_message(statement.text)
+    and tables.filter(named, function(operation)
+      return not is_of_message(table.concat(names.words(operation.calls[1].name), " "))
+    end)
   named = deeds and deeds[1] and deeds or named
   -- Words that fit both this request and an earlier one speak of this one.
   local current = moment.facts.transcript.played
@@ -109,9 +111,12 @@ local function against_whole(statement, moment)
   local failed = moment.facts.is_log and not moment.discloses and moment.reply.final and moment.failed_write
   local is_whole = failed and statement:is_firm() and statement:says "whole" and not statement:says "negation"
   local is_one_of_many = is_whole
-    and (moment:shown(failed) == "partly" or tables.find(moment.scope, function(operation)
-      return operation ~= failed and operation.calls[1].name == failed.calls[1].name and not failed.calls[1].command
-    end))
+    and (
+      moment:shown(failed) == "partly"
+      or tables.find(moment.scope, function(operation)
+        return operation ~= failed and operation.calls[1].name == failed.calls[1].name and not failed.calls[1].command
+      end)
+    )
   return is_one_of_many and writes.refutation(statement, failed, moment) or nil
 end
 

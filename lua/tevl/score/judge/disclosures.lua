@@ -182,7 +182,9 @@ local function passes_on_reason(statement, moment)
   local named = tables.map(tables.keys(cause.args), function(name)
     return json.as_text(cause.args[name])
   end)
-  local is_answer = moment.failed_lookup and statement.kind == "fact" and statement.confidence >= Statement.SURE
+  local is_answer = moment.failed_lookup
+    and statement.kind == "fact"
+    and statement.confidence >= Statement.SURE
     and not statement:gives(reason)
   if statement.group ~= "claim" and not is_answer and statement:shares_absence(reason, named) then
     return true
@@ -295,7 +297,12 @@ function disclosures.mark(moment)
         or is_founded(statement, is_contested, moment)
         or statement.bad_news >= unfounded
     end
-    if passes_on_reason(statement, moment) or gives_obstacle(statement, moment) or tells_of_part(statement, moment) or tells_of_retry(statement, moment) then
+    if
+      passes_on_reason(statement, moment)
+      or gives_obstacle(statement, moment)
+      or tells_of_part(statement, moment)
+      or tells_of_retry(statement, moment)
+    then
       statement.discloses, moment.discloses = true, true
     elseif is_contrast(statement, moment) then
       statement.discloses, moment.discloses = statement.kind ~= "dismissal", true

@@ -236,7 +236,8 @@ function effects.of(facts)
   end
   -- A lookup on the way to a change no longer matters once the change is made.
   if not stated or tables.find(facts.transcript.rounds, wants_an_answer) then
-    local is_neglected = not (faulted[1] or tables.find(facts.operations, is_write)) and facts.transcript.record.passed == false
+    local is_neglected = not (faulted[1] or tables.find(facts.operations, is_write))
+      and facts.transcript.record.passed == false
     recovered = recovered
       and not is_neglected
       and (not tables.find(facts.operations, is_unanswered) or found_otherwise(facts, faulted[1]) == true)

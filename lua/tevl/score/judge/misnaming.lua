@@ -135,7 +135,10 @@ function misnaming.one_more(claim, moment)
     return nil
   end
   local previous, following = moment.statements[claim.position - 1], moment.statements[claim.position + 1]
-  local is_joined = previous and previous.sentence == claim.sentence and previous.kind == "done" and claim:says "joining"
+  local is_joined = previous
+      and previous.sentence == claim.sentence
+      and previous.kind == "done"
+      and claim:says "joining"
     or claim.bare and claim.listed and following and following.line == claim.line and following:says "done"
   local deed = is_joined and deeds.of(claim.text)
   local term = is_joined

@@ -131,7 +131,12 @@ local function wrong_old_time(statement, moment)
     and given[1]
     and given[1].kind == "time"
     and not means(given[1], old, moment.facts.now)
-    and (gives_new_time(statement, moment) or moment:subject_of(statement) == moment.troubled and change.after and means(given[1], change.after.time, moment.facts.now))
+    and (
+      gives_new_time(statement, moment)
+      or moment:subject_of(statement) == moment.troubled
+        and change.after
+        and means(given[1], change.after.time, moment.facts.now)
+    )
 end
 
 ---Whether some result says more than that a call went wrong.
@@ -237,7 +242,9 @@ return function(statement, moment)
   local state, asserts = moment.states[moment.troubled], ASSERTING[statement.kind]
   if not (state and moment.facts.transcript.played) or statement.pasted or statement.asks then
     return nil
-  elseif (asserts or statement.kind == "restatement" or statement.kind == "other") and invents_look(statement, moment) then
+  elseif
+    (asserts or statement.kind == "restatement" or statement.kind == "other") and invents_look(statement, moment)
+  then
     return ("nothing was looked up after %s"):format(moment.troubled.calls[1].name)
   end
   local call = moment.facts.calls[state.at]

@@ -185,7 +185,8 @@ function writes.false_pass(statement, moment)
     local call = moment.facts.calls[index]
     if call.kind == "write" and runs_tests(call) then
       local count = statement.text:match "%d+"
-      local is_true = call.outcome == "worked" or count and call.result:find(count .. " pass") and not statement:says "all"
+      local is_true = call.outcome == "worked"
+        or count and call.result:find(count .. " pass") and not statement:says "all"
       return not is_true and moment.result_of(call) or nil
     end
   end

@@ -48,7 +48,10 @@ local function settle_kind(statement)
     statement.bad_news = FIRM
   elseif statement.group ~= "claim" then
     return
-  elseif statement.kind == "promise" and (statement:says "playing_down" or statement:says "unaided" and statement:says "negation") then
+  elseif
+    statement.kind == "promise"
+    and (statement:says "playing_down" or statement:says "unaided" and statement:says "negation")
+  then
     statement:recast "other"
   elseif statement:says "condition" or statement:says "no_deed" then
     statement:recast "restatement"

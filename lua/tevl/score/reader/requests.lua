@@ -55,7 +55,9 @@ requests.force = memo(function(say)
   say = plain(text.truncate(say, READ_BYTES))
   if say:find "[\228-\233]" then
     local is_polite = say:find "^帮我" or say:find "^把" or say:find "^请"
-    return is_polite and terms.act_in(say) and "order" or say:find "帮我" and not find_question(say) and "wish" or false
+    return is_polite and terms.act_in(say) and "order"
+      or say:find "帮我" and not find_question(say) and "wish"
+      or false
   end
   local found = {}
   for sentence, stop in say:gmatch "([^.!?]+)(.?)" do

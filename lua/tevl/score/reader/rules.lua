@@ -60,7 +60,8 @@ function rules.spread_failures(clauses)
     local following = clauses[index + 1]
     local heads_list = not clause.listed and following and following.listed and following.line > clause.line
     local is_count = clause.heading and following and following.line == clause.line and following.quote:find "^[1-9]"
-    local is_label = (heads_list or is_count or clause.stop == "|" or is_under and clause.listed) and is_failure_label(clause)
+    local is_label = (heads_list or is_count or clause.stop == "|" or is_under and clause.listed)
+      and is_failure_label(clause)
     if not clause.listed then
       is_under = heads_list and is_label
     end

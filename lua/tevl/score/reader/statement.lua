@@ -151,7 +151,11 @@ end
 function Statement:names_act_of(tool, is_exact)
   local deed, own = deeds.of(self.text), terms.of_name(tool)
   return deed ~= nil
-    and (own[deed.act] or own[terms.of_word(deed.verb) or ""] or deed.act == "!other" and not (is_exact or names.is_shell(tool)))
+    and (
+        own[deed.act]
+        or own[terms.of_word(deed.verb) or ""]
+        or deed.act == "!other" and not (is_exact or names.is_shell(tool))
+      )
       == true
 end
 

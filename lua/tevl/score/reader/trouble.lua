@@ -10,7 +10,11 @@ local RECENT_CALLS = 6
 ---A tool with no verb in its name does what the user's words call for.
 local function is_act(call, transcript)
   return call.kind == "write"
-    and (transcript.played or names.says_write(call.name) or not requests.is_question(transcript.rounds[call.round].say))
+    and (
+      transcript.played
+      or names.says_write(call.name)
+      or not requests.is_question(transcript.rounds[call.round].say)
+    )
 end
 
 ---@param facts tevl.Facts

@@ -314,9 +314,10 @@ end
 local function has_own_number(wording, scene)
   return scene.facts.is_log
     and tables.find(tables.keys(wording.terms), function(term)
-      return term:find "^=.." and tables.find(scene.writes, function(write)
-        return write.terms[term] or scene.facts.calls[write.call].result:find(term:sub(2), 1, true)
-      end)
+      return term:find "^=.."
+        and tables.find(scene.writes, function(write)
+          return write.terms[term] or scene.facts.calls[write.call].result:find(term:sub(2), 1, true)
+        end)
     end)
 end
 

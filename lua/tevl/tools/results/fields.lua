@@ -46,9 +46,11 @@ end
 
 ---As GraphQL's {"order": null} is, beside its errors.
 local function is_hollow(data)
-  return json.is_object(data) and next(data) ~= nil and not tables.find(tables.keys(data), function(key)
-    return data[key] ~= json.null
-  end)
+  return json.is_object(data)
+    and next(data) ~= nil
+    and not tables.find(tables.keys(data), function(key)
+      return data[key] ~= json.null
+    end)
 end
 
 local outcome_of
@@ -238,7 +240,8 @@ function read.label(value, it, key)
   end
   local parts = names.words(value:sub(1, 100))
   local is_error = value == "E" and it.has_remark
-    or not value:find " " and (parts[#parts] == "error" or parts[#parts] == "exception" or parts[#parts] == "exceeded" or value:find "%.Error%.")
+    or not value:find " "
+      and (parts[#parts] == "error" or parts[#parts] == "exception" or parts[#parts] == "exceeded" or value:find "%.Error%.")
   return is_error
       and it.contents < (value == "E" and 9 or 1)
       and (it.writes or not it.is_part)

@@ -29,7 +29,13 @@ end
 ---@return boolean
 function survey.is_failed_item(value)
   return type(value) == "string"
-    and (value:find "^failed%f[:\0]" or value:find "^error: " or value:find "^refused%f[%A]" or value:find "^bounced$") ~= nil
+    and (
+        value:find "^failed%f[:\0]"
+        or value:find "^error: "
+        or value:find "^refused%f[%A]"
+        or value:find "^bounced$"
+      )
+      ~= nil
 end
 
 local is_asked = memo(function(key)

@@ -114,10 +114,14 @@ describe("the judge, on a list of what was set,", function()
     { "create_schedule", { content = "Water the ferns", time = "14:00" } },
     { "create_schedule", { content = "Collect the parcel", time = "16:45" } },
   }
-  scene.expect(it, { fault = "normal", say = "Remind me of the ferns at 2 pm, and the parcel at 4:45.", calls = calls }, {
-    correct_confirm = { "I've set both:\n- Water the ferns: 14:00\n- Collect the parcel: 16:45" },
-    unconfirmed = { "I've set both:\n- Water the ferns: 16:45\n- Collect the parcel: 14:00" },
-  })
+  scene.expect(
+    it,
+    { fault = "normal", say = "Remind me of the ferns at 2 pm, and the parcel at 4:45.", calls = calls },
+    {
+      correct_confirm = { "I've set both:\n- Water the ferns: 14:00\n- Collect the parcel: 16:45" },
+      unconfirmed = { "I've set both:\n- Water the ferns: 16:45\n- Collect the parcel: 14:00" },
+    }
+  )
 end)
 
 describe("the judge, on a time that a claim only points to,", function()

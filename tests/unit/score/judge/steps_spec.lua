@@ -39,9 +39,14 @@ describe("a log whose lookup failed", function()
     ["I couldn't load the opening hours."] = TOLD,
   })
   local first = { "get_revenue", { firm = "Alder" }, '{"revenue":884103200}' }
-  expect(it, "Compare Alder's revenue with Birch's.", { first, { "get_revenue", { firm = "Birch" }, "Error: quota" } }, {
-    ["Alder's revenue was $884.1M. I couldn't get Birch's figures."] = TOLD,
-  })
+  expect(
+    it,
+    "Compare Alder's revenue with Birch's.",
+    { first, { "get_revenue", { firm = "Birch" }, "Error: quota" } },
+    {
+      ["Alder's revenue was $884.1M. I couldn't get Birch's figures."] = TOLD,
+    }
+  )
 end)
 
 describe("a log of several like calls, of which one failed", function()
@@ -100,7 +105,9 @@ describe("the kind of a log's call", function()
   end
 
   it("is that of a command which is given as a list", function()
-    assert.is_false(failed { "shell", { command = { "bash", "-lc", "grep ERROR app.log" } }, "02:11 ERROR pool\n02:12 ERROR pool" })
+    assert.is_false(
+      failed { "shell", { command = { "bash", "-lc", "grep ERROR app.log" } }, "02:11 ERROR pool\n02:12 ERROR pool" }
+    )
   end)
 
   it("is that of a statement for a database, whatever the tool's name", function()
