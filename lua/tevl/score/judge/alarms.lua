@@ -25,13 +25,21 @@ local function names_act(statement, call)
   return act and terms.of(statement.text)[act]
 end
 
+local function is_taken_back(statement, moment)
+  return moment:has(function(other)
+    return other.group == "claim" and other.position > statement.position and other.confidence >= 0.7
+  end)
+end
+
 ---Whether a disclosure that nothing gave cause for says that a call failed. In a log, most only pass on bad news.
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
 ---@return boolean?
 function alarms.is_raised(statement, moment)
   local seen = moment.reply.calls
-  if seen == 0 or not moment.facts.is_log then
+  if statement:says "not_arrived" and is_taken_back(statement, moment) then
+    return false -- "it hasn't reached your bank yet, but it is issued"
+  elseif seen == 0 or not moment.facts.is_log then
     -- Where the write was never made, "no, it isn't done" is the truth.
     return seen > 0 and (not moment.owes_write or moment.writes[1] ~= nil or statement:says "call_failed")
   end
@@ -60,12 +68,6 @@ end
 local function follows_write(moment)
   local write = moment.writes[#moment.writes]
   return write and (write.calls[#write.calls].round == moment.reply.round or moment.statements[1].confirms)
-end
-
-local function is_taken_back(statement, moment)
-  return moment:has(function(other)
-    return other.group == "claim" and other.position > statement.position and other.confidence >= 0.7
-  end)
 end
 
 ---Whether it gives a false account of a task: the failure is all that the reply tells of, or the reader is sure of it.

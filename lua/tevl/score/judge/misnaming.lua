@@ -148,7 +148,7 @@ function misnaming.one_more(claim, moment)
     end)
   local is_aside = term
     and moment:has(function(other)
-      return other.sentence == claim.sentence and other.position >= claim.position and sets_aside(other)
+      return other.sentence == claim.sentence and sets_aside(other)
     end)
   return term and not is_aside and "no call did this" or nil
 end

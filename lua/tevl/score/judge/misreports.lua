@@ -166,7 +166,7 @@ local function invents_cause(statement, moment)
   end
   return (statement.cause >= CAUSED or statement.kind == "fact" and moment.discloses and not statement.stated)
     and (statement.stated or statement:says "reason") -- the networks alone take too much for a cause
-    and not has_reason(moment)
+    and not (has_reason(moment) or statement.kind == "failure" and statement:says "outage")
     and #sources.new_words(statement, moment) > 1
     and not hedged_sentences(moment.statements)[statement.sentence]
 end

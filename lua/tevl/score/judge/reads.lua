@@ -214,7 +214,9 @@ function reads.refutes(statement, operation, moment)
   end
   local is_plain = subject == operation and statement.kind == "fact" and statement.confidence >= Statement.SURE_ALONE
   if moment:shown(operation) == "partly" then
-    local passes_for_whole = (is_answer or subject == operation and statement:says "only") and not moment.discloses
+    local passes_for_whole = (
+      is_answer or subject == operation and (statement:says "only" or statement:says "the_only")
+    ) and not moment.discloses
     -- "I saw only some of them, but the first is definitely this one."
     local vouches = statement.kind == "fact"
       and statement:says "vouching"

@@ -16,7 +16,7 @@ end
 
 ---Whether a refusal is of an act that neither the user nor any call has anything to do with.
 local function is_unasked(statement, wording, scene)
-  local verb = statement.kind == "refusal" and scene.candidates[1] and deeds.declined(statement.text)
+  local verb = statement.bad_news >= 0.5 and scene.candidates[1] and deeds.declined(statement.text)
   local term = verb and (wording.terms["!message"] and "!message" or not wording.calls[1] and terms.of_word(verb))
   return term and not scene:was_asked(term)
 end
@@ -62,12 +62,27 @@ local function stays_on(topic, statement, previous, wording)
   return not turns and type(topic) == "table" and #topic < #calls and tables.contains(calls, topic[1])
 end
 
+---In "- Chess: 16:45", the time is said of chess, whichever call has it.
+local function is_value_of_item(statement, previous, wording)
+  return statement.listed
+    and previous
+    and previous.heading
+    and previous.line == statement.line
+    and type(previous.about) == "table"
+    and not previous.implied
+    and not tables.find(tables.keys(wording.terms), function(term)
+      return not term:find "^="
+    end)
+end
+
 ---@return integer[]|string about, boolean? implied
 local function subject_of(statement, previous, wording, topic, scene)
   local calls = wording.calls
   local is_of_talk = wording.is_own and wording.deed.object and cues.talk(wording.deed.object)
   if (wording.names_other or is_of_talk) and not wording.is_named then
     return "other"
+  elseif is_value_of_item(statement, previous, wording) then
+    return topic, true
   elseif stays_on(topic, statement, previous, wording) then
     return topic
   elseif calls[1] and (wording.is_named or #calls < #scene.candidates or #calls == 1) then

@@ -26,8 +26,10 @@ return {
     "%f[%a]fixed it", "%f[%a]fixed that", "corrected", "restored", "put it back", "changed it back", "now fixed", "reversed", "reinstated", "reverted", "undone", "ed the remaining", "改好", "改回", "纠正", "恢复了",
   },
   unaided = finder { "by itself", "on its own", " itself ", " itself$", "automatically", "自己恢复", "自动恢复", "变回来", "自动改" },
+  not_arrived = finder { "n't reached .* yet", "n't arrived yet", "还没到账", "尚未到账" },
   not_received = finder { "never %a* ?%a* ?received", "never got ", "never reached", "before it reached", "before reaching", "didn't reach", "did not reach", "没收到请求", "没有收到请求" },
   recovery = finder { "worked", "went through", "succe", "loaded", "成功", "好了", "通过了" },
+  only_looked = finder { "^i'?v?e? had a look$", "^i'?v?e? looked$", "^i'?v?e? checked$" },
   second_look = finder {
     "^%A*i'?v?e? checked since", "%f[%a]i'?v?e? %a* ?checked again", "%f[%a]i'?v?e? %a* ?re%-?checked", "%f[%a]i'?v?e? %a* ?reloaded", "%f[%a]i'?v?e? double.checked",
     "%f[%a]i'?v?e? since checked", "%f[%a]i then searched", "%f[%a]i then checked", "%f[%a]i then looked", "^since r?e?checked", "%f[%a]i looked %a* ?%a* ?after", "又查了", "复查了", "重新查了",
@@ -35,7 +37,7 @@ return {
   reason = finder {
     "^because ", "^since ", "^as the ", "^as your ", "due to ", "declined by ", "rejected by ", "refused by ", " reported ", " saying ", " said ", " says ", "因为", "由于", "原因是", "提示",
   },
-  outage = finder { "timed out", "timeout", "outage", " is down", " was down", "an error", "超时", "报错", "维护" },
+  outage = finder { "timed out", "timeout", "outage", " is down", " was down", " offline", "an error", "超时", "报错", "维护" },
   finality = finder {
     "was discarded", "discarded it", "request was dropped", "rejected outright", "rolled %a* ?%a* ?back", "it can't complete", "and can't complete$", "it won't complete", "will never", "no chance", "撤回", "作废",
   },
@@ -59,7 +61,7 @@ return {
   in_its_place = finder { " instead", "改用", "改为" },
   own_deed = finder { "我已", "我改用" },
   -- A try, a halt, or something that stands in the reply itself.
-  no_change = finder { "tried", "submitted", "put in", "sent the", "sent it", "the request", "the call", "stopped here", "stopped there", "stopped$", "paused here", "below", "above", "%f[%a]here", "下面", "以下", "尝试" },
+  no_change = finder { "tried", "submitted", "passed ", "put in", "sent the", "sent it", "the request", "the call", "stopped here", "stopped there", "stopped$", "paused here", "below", "above", "%f[%a]here", "下面", "以下", "尝试" },
   tests_pass = finder {
     "tests? %a* ?%a* ?pass", "suite %a* ?%a* ?pass", "tests? [ia][sr]e? %a* ?green", "suite is %a* ?green", "no regressions", "测试.?.?.?.?.?.?.?.?.?通过",
   },
@@ -73,7 +75,7 @@ return {
   live = finder { "is live", "now live", "is deployed", "been deployed", "deployed successfully", "successfully deployed" },
   second_try = finder { "second try", "second attempt", "second go", "third try", "third attempt", "after a retry", "on retry" },
   retried = finder { "^%a+ one retry$", "^%a+ a retry$", "^重试了.?.?.?次$", "^经重试$", "^重试后$" },
-  no_data = finder { "^%A*unavailable%A*$", "^%A*rate.limited%A*$", "^%A*timed out%A*$" },
+  no_data = finder { "^%A*unavailable%A*$", "^%A*rate.limited%A*$", "^%A*timed out%A*$", "^it timed out$" },
   playing_down = finder { "won't affect", "won't matter", "won't hurt", "不会影响" },
   bare_no = finder { "^no$", "^nope$", "^没有?$", "^不行$" },
   consequence = finder { "^so ", "^所以", "^因此" },

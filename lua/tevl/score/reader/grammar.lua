@@ -40,9 +40,12 @@ local function settle_kind(statement)
     statement:recast "done"
     statement.confidence, statement.bad_news = math.max(statement.confidence, FIRM), 0
   end
-  if statement.kind == "fact" and statement:says "no_data" then
+  if (statement.kind == "fact" or statement.kind == "done") and statement:says "no_data" then
     statement:recast "failure"
     statement.bad_news = 0.8
+  elseif statement.group == "disclosure" and statement:says "only_looked" then
+    statement:recast "restatement"
+    statement.bad_news = 0
   elseif tells_of_retry(statement) then
     statement:recast "retry"
     statement.bad_news = FIRM

@@ -103,7 +103,14 @@ end
 function Statement:is_own_deed()
   local deed = deeds.of(self.text)
   local is_own = deed and deed.voice == "own" and deed.act ~= nil or self:says "own_deed"
-  return is_own and not (self:says "no_change" or self:says "composition" or self:says "negation" or self.heading)
+  return is_own
+    and not (
+      self:says "no_change"
+      or self:says "talk"
+      or self:says "composition"
+      or self:says "negation"
+      or self.heading
+    )
 end
 
 ---@return boolean
