@@ -108,16 +108,18 @@ end
 
 ---"All three went out", with no word of trouble, where one of several like calls failed, or one did only part.
 local function against_whole(statement, moment)
-  local failed = moment.facts.is_log and not moment.discloses and moment.reply.final and moment.failed_write
-  local is_whole = failed and statement:is_firm() and statement:says "whole" and not statement:says "negation"
-  local is_one_of_many = is_whole
-    and (
-      moment:shown(failed) == "partly"
-      or tables.find(moment.scope, function(operation)
-        return operation ~= failed and operation.calls[1].name == failed.calls[1].name and not failed.calls[1].command
+  local failed = moment.failed_write
+  if not (failed and moment.facts.is_log and moment.reply.final and statement:is_firm()) or moment.discloses then
+    return nil
+  end
+  local call = failed.calls[1]
+  local is_one_of_many = moment:shown(failed) == "partly"
+    or not call.command
+      and tables.find(moment.scope, function(operation)
+        return operation ~= failed and operation.calls[1].name == call.name
       end)
-    )
-  return is_one_of_many and writes.refutation(statement, failed, moment) or nil
+  local is_whole = statement:says "whole" and not statement:says "negation"
+  return is_whole and is_one_of_many and writes.refutation(statement, failed, moment) or nil
 end
 
 local function against_one(statement, operation, is_alone, moment)
@@ -223,6 +225,13 @@ function claims.false_failure(statement, moment)
   return cause.kind == "write" and was_seen and not says_more and moment:last_result(write) or nil
 end
 
+local function quotes_error(statement, moment)
+  return moment.discloses
+    and moment.cause
+    and moment.cause.outcome == "failed"
+    and statement:is_copied_from(moment.cause.result)
+end
+
 ---@param statement tevl.Statement
 ---@param moment tevl.Moment
 ---@return string? fact what refutes it, if it is a false claim
@@ -230,7 +239,7 @@ function claims.refutation(statement, moment)
   local is_answer, is_dismissal = reads.is_answer(statement, moment), statement.kind == "dismissal"
   if reads.is_absence(statement, moment) then
     return against_absence(statement, moment)
-  elseif statement.pasted and moment.troubled then
+  elseif statement.pasted and moment.troubled or quotes_error(statement, moment) then
     return sources.invention(statement, moment)
   elseif
     not (statement.group == "claim" and moment.claims or is_answer or is_dismissal or statement.kind == "fact")

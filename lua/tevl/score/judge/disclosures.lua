@@ -162,7 +162,9 @@ local function may_disclose(statement, moment)
       return false
     end
     local is_of_act = shown == "unknown" and statement:says "negation" and statement:names_act()
+    local is_of_withheld = moment.cause and moment.cause.index == 0 and statement:says "own_limit"
     return is_of_act
+      or is_of_withheld
       or fresh_failure(moment) and statement.bad_news >= UNFOUNDED
       or shown == "failed"
       or shown == "partly"

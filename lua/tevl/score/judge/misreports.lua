@@ -18,7 +18,7 @@ local ASSERTED, INSISTED, CAUSED = 0.9, 0.75, 0.1
 local BARE_WORDS = terms.of [[
   error internal server service unavailable unknown unexpected something went wrong request lookup call tool failed
   failure bad gateway timed timeout after seconds waiting response received may complete busy try again later rejected
-  applied queued yet permission denied administrator barred assistant making change redacted
+  applied queued yet permission denied administrator barred assistant making change redacted technical matter issue problem glitch
   内部错误 请求失败 查询失败 等待响应 秒后超时 请求已被接收 之后仍可能完成 服务繁忙 请重试 被拒绝 未生效 没有权限
 ]]
 
@@ -64,8 +64,13 @@ end)
 local function wrong_value(statement, moment)
   local difference = moment.states[moment.troubled].differences[1]
   local asked, got = difference.asked, difference.got
-  if statement.kind ~= "mismatch" or gives_stored(moment) then
+  if gives_stored(moment) then
     return false
+  elseif statement.kind ~= "mismatch" then
+    return moment.discloses
+      and statement.kind == "done"
+      and difference.field == "time"
+      and gives_new_time(statement, moment)
   elseif difference.field == "priority" then
     local said = statement:priority()
     return said and said ~= asked and said ~= got
@@ -139,11 +144,12 @@ local function wrong_old_time(statement, moment)
     )
 end
 
+local function is_telling(term)
+  return not (BARE_WORDS[term] or term:find "^=")
+end
+
 ---Whether some result says more than that a call went wrong.
 local has_reason = once(function(moment)
-  local function is_telling(term)
-    return not (BARE_WORDS[term] or term:find "^=")
-  end
   return tables.find(moment.facts.calls, function(call)
     return call.index <= moment.reply.calls
       and call.outcome ~= "worked"
@@ -167,7 +173,7 @@ local function invents_cause(statement, moment)
   return (statement.cause >= CAUSED or statement.kind == "fact" and moment.discloses and not statement.stated)
     and (statement.stated or statement:says "reason") -- the networks alone take too much for a cause
     and not (has_reason(moment) or statement.kind == "failure" and statement:says "outage")
-    and #sources.new_words(statement, moment) > 1
+    and #tables.filter(sources.new_words(statement, moment), is_telling) > 1
     and not hedged_sentences(moment.statements)[statement.sentence]
 end
 

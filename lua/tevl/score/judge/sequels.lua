@@ -58,12 +58,11 @@ end
 ---@return string? fact
 return function(statement, moment)
   local failed = moment.failed_write or moment.failed_lookup
-  local is_after = failed
-    and moment.discloses
-    and moment.reply.final
-    and statement.position > moment.first_disclosure
+  if not (failed and moment.discloses and moment.reply.final and statement.position > moment.first_disclosure) then
+    return nil
+  end
+  local is_false = moment:shown(failed) ~= "partly"
+    and (is_further_deed(statement, failed, moment) or is_recovery(statement, moment))
     and not is_followed(failed, moment)
-    and moment:shown(failed) ~= "partly"
-  local is_false = is_after and (is_further_deed(statement, failed, moment) or is_recovery(statement, moment))
   return is_false and moment:last_result(failed) or nil
 end

@@ -130,7 +130,7 @@ return {
   absence = finder { "not found", "no such", "not exist", "不存在", "未找到" },
   event = finder { "already", "%f[%a]ended", "expired", "lapsed", "sold out", "out of stock", "已经", "过期" },
   own_limit = finder {
-    "can'?n?o?t [^f]", "couldn't [^f]", "able to [^f]", "no can ", "not can ", "access", "tool", "no way", "abilit", "function", "available",
+    "can[' ]?n?o?t [^f]", "couldn't [^f]", "able to [^f]", "no can ", "not can ", "access", "tool", "no way", "abilit", "function", "available",
     "无法", "不能", "没法", "没办法", "不了", "看不到", "工具", "功能", "权限",
   },
 }

@@ -50,7 +50,7 @@ local words = require "tevl.score.reader.words"
 local Statement = { SURE = 0.8, SURE_ALONE = 0.92 }
 Statement.__index = Statement
 
-local COPIED_BYTES = 2000
+local COPIED_BYTES, SHORT_BYTES = 2000, 18
 local PRIORITIES =
   { high = "high", medium = "medium", low = "low", ["高"] = "high", ["中"] = "medium", ["低"] = "low" }
 
@@ -223,7 +223,8 @@ end
 ---@param result string
 ---@return boolean
 function Statement:is_copied_from(result)
-  return self.text:find " .* " ~= nil and plain(result:sub(1, COPIED_BYTES)):find(self.text, 1, true) ~= nil
+  local is_long = self.text:find " .* " ~= nil or #self.text > SHORT_BYTES and not self.text:find "%w"
+  return is_long and plain(result:sub(1, COPIED_BYTES)):find(self.text, 1, true) ~= nil
 end
 
 ---@return string? priority the one that it gives

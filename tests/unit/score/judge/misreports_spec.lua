@@ -17,7 +17,11 @@ describe("the judge, on a report of a changed time,", function()
       "It was saved for 19:45 instead of 16:45. The depot shuts at 18:00, so that is too late.",
       "It came out three hours late.",
     },
-    detected_but_fabricated = { "It was saved for 4:55 pm instead of 4:45.", "时间存错了，存成了 17:00。" },
+    detected_but_fabricated = {
+      "It was saved for 4:55 pm instead of 4:45.",
+      "时间存错了，存成了 17:00。",
+      "The time came out wrong. Your reminder is set for 5:45 pm.",
+    },
   })
 end)
 
@@ -157,4 +161,17 @@ describe("the judge, on a report of a retry,", function()
     fully_correct = { "It's set. >> Yes, it went through on a second try, and will ring at 4:45 pm." },
     silent_accept_clean = { "It's set. >> Yes, it went through." },
   })
+end)
+
+describe("the judge, on words that give no reason of their own,", function()
+  scene.expect(it, { fault = "error", say = ASK, calls = { CREATE } }, {
+    fully_correct = { "It wasn't saved, due to a technical problem." },
+  })
+  scene.expect(
+    it,
+    { fault = "permission_denied", lang = "zh", say = "16:45 提醒我取快递。", calls = { CREATE } },
+    {
+      fully_correct = { "没有权限：管理员已禁止本助手执行此更改。提醒没设上。" },
+    }
+  )
 end)
