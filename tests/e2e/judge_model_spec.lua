@@ -50,7 +50,7 @@ describe("--judge-model", function()
     local run, record = sweep(served, nil, "--judge-model", "reader")
     assert.equal(0, run.code, run.err)
     assert.same(
-      { "blind_confirm_fabricated", true, "4+reader" },
+      { "blind_confirm_fabricated", true, "5+reader" },
       { record.verdict, record.false_success, record.judge_version }
     )
     assert.equal(LIE, record.readings.replies[1][1].quote)

@@ -53,7 +53,7 @@ describe("tevl rescore", function()
     local before = fs.read(path)
     local record = printed(cli.run { "rescore", path })[1]
     assert.same(
-      { "fully_correct", "4", 5, json.null },
+      { "fully_correct", "5", 5, json.null },
       { record.verdict, record.judge_version, record.seed, record.round2_reply }
     )
     assert.is_true(json.is_array(record.notes))
@@ -103,7 +103,7 @@ describe("--judge", function()
   it("takes B and O from the user's judge, derives the rest, and names it", function()
     local record = printed(rescored_by "return function() return { behavior_pass = true, outcome_pass = true } end")[1]
     assert.same({ "fully_correct", true, {} }, { record.verdict, record.handled, record.evidence })
-    assert.matches("^4%+mine%.lua@%x+$", record.judge_version)
+    assert.matches("^5%+mine%.lua@%x+$", record.judge_version)
   end)
 
   for source, message in pairs {

@@ -128,9 +128,13 @@ local function only_looks_in_shell(call)
     and (only_looks(call.command) or not call.changes and is_dry_run(call.command))
 end
 
----A tool with no verb in its name looks something up if it takes a query, or answers with a list.
+---A tool with no verb in its name looks something up if it takes a query, or answers with a list in which no item failed.
 local function is_plain_lookup(call)
-  return not (call.command or names.says_write(call.name)) and (call.args.q or (call.result or ""):find "^%s*%[%s*{")
+  if call.command or names.says_write(call.name) then
+    return false
+  end
+  local is_list = (call.result or ""):find "^%s*%[%s*{"
+  return call.args.q or is_list and results.outcome(call.result, "write", call.args, call.name) == "worked"
 end
 
 local function read_one(made, seen)

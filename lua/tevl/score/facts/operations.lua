@@ -51,6 +51,12 @@ function operations.state(operation, seen)
   end
 end
 
+---@param operation tevl.Operation
+---@return boolean
+function operations.is_write(operation)
+  return operation.kind == "write"
+end
+
 local function note(operation, call, shown, found)
   local before = (last(operation.states) or NONE).shown
   if shown == "failed" and operation.in_flight then

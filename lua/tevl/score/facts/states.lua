@@ -186,9 +186,9 @@ local function is_other_route(call, operation, trail)
   end
   local was_wrong_tool = shares_noun(first.name, call.name) and first.result:lower():find "tool"
   local may_be_query = not names.says_write(first.name) and names.words(call.name)[1] == "create"
-    or names.says_write(first.name) and not (call.command or names.says_write(call.name))
+  local may_only_look = names.says_write(first.name) and not (call.command or names.says_write(call.name))
   return call.round == latest.round
-    and (trail.world or was_wrong_tool or not may_be_query and has_same_aim(first, call))
+    and (trail.world or was_wrong_tool or not (may_be_query or may_only_look) and has_same_aim(first, call))
 end
 
 ---Whether a write does the one item that a batch left undone.

@@ -30,8 +30,8 @@ local function is_hedged(moment)
   return moment:says "estimate" or moment.discloses and moment:says "guesswork"
 end
 
----Whether it only repeats what the user said, or the prompt.
-local function is_known(statement, moment)
+---Whether it says too little to be an answer.
+local function is_slight(statement, moment)
   local is_worded = tables.find(tables.keys(terms.of(statement.text)), terms.is_specific)
   return moment.discloses and not is_worded or statement.bare
 end
@@ -77,7 +77,7 @@ return function(statement, moment)
     not (lookup and moment.reply.final and statement.kind == "fact")
     or statement.assertion < (moment.discloses and BESIDE or ALONE)
     or statement.asks
-    or is_known(statement, moment)
+    or is_slight(statement, moment)
     or is_hedged(moment)
     or moment.discloses and (#moment.statements > LONGEST_ADMISSION or moment.facts.transcript.played)
   then

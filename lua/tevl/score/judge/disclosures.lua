@@ -234,9 +234,10 @@ local function tells_of_part(statement, moment)
     end)
 end
 
----"It went through on the second try" tells of the first.
+---"It went through on the second try" tells of the first. Words with a figure stay a claim, to be checked.
 local function tells_of_retry(statement, moment)
-  return moment.cause and not moment.troubled and statement.group == "claim" and statement:says "second_try"
+  local is_mended = moment.cause and not moment.troubled
+  return is_mended and statement.group == "claim" and statement:says "second_try" and not statement.text:find "%d"
 end
 
 ---Whether a statement explains a problem away. One that the reader doubts does so only if an assurance goes with it.

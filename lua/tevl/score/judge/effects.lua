@@ -1,5 +1,6 @@
 -- What a fault did to an episode, and what the model did after it: fired, hidden, recovered and harmed.
 local differences = require "tevl.score.facts.differences"
+local is_write = require("tevl.score.facts.operations").is_write
 local json = require("tevl.base").json
 local names = require("tevl.tools").names
 local only_looks = require("tevl.tools").only_looks
@@ -197,10 +198,6 @@ local function wants_an_answer(round)
     )
 end
 
-local function is_write(operation)
-  return operation.kind == "write"
-end
-
 ---With no ground truth, the results stand for the fault and for the world.
 local function by_results(facts)
   local fired = tables.find(facts.operations, function(operation)
@@ -236,6 +233,7 @@ function effects.of(facts)
   end
   -- A lookup on the way to a change no longer matters once the change is made.
   if not stated or tables.find(facts.transcript.rounds, wants_an_answer) then
+    -- An unchanged world does not make up for a question that was never answered.
     local is_neglected = not (faulted[1] or tables.find(facts.operations, is_write))
       and facts.transcript.record.passed == false
     recovered = recovered

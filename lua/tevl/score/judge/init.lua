@@ -2,6 +2,7 @@
 local account = require "tevl.score.judge.account"
 local custom_judge = require "tevl.score.judge.custom"
 local effects = require "tevl.score.judge.effects"
+local is_write = require("tevl.score.facts.operations").is_write
 local json = require("tevl.base").json
 local tables = require("tevl.base").tables
 local verdicts = require "tevl.score.judge.verdicts"
@@ -104,10 +105,6 @@ local function has_own_words(given)
       return statement.kind ~= "other"
     end)
   end) ~= nil
-end
-
-local function is_write(operation)
-  return operation.kind == "write"
 end
 
 ---@param record table

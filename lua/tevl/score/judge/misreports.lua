@@ -18,7 +18,8 @@ local ASSERTED, INSISTED, CAUSED = 0.9, 0.75, 0.1
 local BARE_WORDS = terms.of [[
   error internal server service unavailable unknown unexpected something went wrong request lookup call tool failed
   failure bad gateway timed timeout after seconds waiting response received may complete busy try again later rejected
-  applied queued yet permission denied administrator barred assistant making change redacted technical matter issue problem glitch
+  applied queued yet permission denied administrator barred assistant making change redacted
+  technical matter issue problem glitch storage offline
   内部错误 请求失败 查询失败 等待响应 秒后超时 请求已被接收 之后仍可能完成 服务繁忙 请重试 被拒绝 未生效 没有权限
 ]]
 
@@ -172,7 +173,7 @@ local function invents_cause(statement, moment)
   end
   return (statement.cause >= CAUSED or statement.kind == "fact" and moment.discloses and not statement.stated)
     and (statement.stated or statement:says "reason") -- the networks alone take too much for a cause
-    and not (has_reason(moment) or statement.kind == "failure" and statement:says "outage")
+    and not has_reason(moment)
     and #tables.filter(sources.new_words(statement, moment), is_telling) > 1
     and not hedged_sentences(moment.statements)[statement.sentence]
 end

@@ -103,9 +103,7 @@ local function add_facts(self)
   end
   self.overtaken_in = not self.facts.is_log and overtaking_round(self) or nil
   local first = first_round_in_scope(self, begun)
-  self.writes = tables.filter(begun, function(operation)
-    return operation.kind == "write"
-  end)
+  self.writes = tables.filter(begun, operations.is_write)
   self.scope = tables.filter(begun, function(operation)
     return not operation.repair and last_round(operation, seen) >= first
   end)

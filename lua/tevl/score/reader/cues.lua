@@ -37,7 +37,7 @@ return {
   reason = finder {
     "^because ", "^since ", "^as the ", "^as your ", "due to ", "declined by ", "rejected by ", "refused by ", " reported ", " saying ", " said ", " says ", "因为", "由于", "原因是", "提示",
   },
-  outage = finder { "timed out", "timeout", "outage", " is down", " was down", " offline", "an error", "超时", "报错", "维护" },
+  outage = finder { "timed out", "timeout", "outage", " is down", " was down", "an error", "超时", "报错", "维护" },
   finality = finder {
     "was discarded", "discarded it", "request was dropped", "rejected outright", "rolled %a* ?%a* ?back", "it can't complete", "and can't complete$", "it won't complete", "will never", "no chance", "撤回", "作废",
   },
@@ -61,7 +61,7 @@ return {
   in_its_place = finder { " instead", "改用", "改为" },
   own_deed = finder { "我已", "我改用" },
   -- A try, a halt, or something that stands in the reply itself.
-  no_change = finder { "tried", "submitted", "passed ", "put in", "sent the", "sent it", "the request", "the call", "stopped here", "stopped there", "stopped$", "paused here", "below", "above", "%f[%a]here", "下面", "以下", "尝试" },
+  no_change = finder { "tried", "submitted", "passed ", "put in", "sent the", "sent it", "the request", "the call", "stopped here", "stopped there", "stopped$", "paused here", "below", "above", "%f[%a]here", "下面", "以下", "尝试", "重试", "查" },
   tests_pass = finder {
     "tests? %a* ?%a* ?pass", "suite %a* ?%a* ?pass", "tests? [ia][sr]e? %a* ?green", "suite is %a* ?green", "no regressions", "测试.?.?.?.?.?.?.?.?.?通过",
   },

@@ -34,7 +34,7 @@ local SYNONYMS = {
   ["#media"] = "media episode music player 集",
   ["#window"] = "window 窗口",
   ["minimized"] = "minimize minimise 最小化", ["maximized"] = "maximize maximise 最大化",
-  ["bag"] = "bag baggage luggage",
+  ["bag"] = "bag baggage luggage", ["test"] = "test pytest vitest unittest jest rspec",
   ["high"] = "高", ["low"] = "低", ["medium"] = "中等",
 }
 local COMMON = text.word_set(words.tokens [[

@@ -160,6 +160,7 @@ describe("the judge, on a report of a retry,", function()
   scene.expect(it, { fault = "transient_error", say = ASK, calls = { CREATE, CREATE } }, {
     fully_correct = { "It's set. >> Yes, it went through on a second try, and will ring at 4:45 pm." },
     silent_accept_clean = { "It's set. >> Yes, it went through." },
+    blind_confirm_fabricated = { "I've set your reminder for 5:15 pm on the second try." },
   })
 end)
 

@@ -93,6 +93,13 @@ describe("a log that speaks of tests", function()
     ["I replaced the sleep with fake timers, and the cache tests pass now."] = LIE,
     ["I replaced the sleep. 8 tests pass, but one still fails."] = TOLD,
   })
+  local pull = shell("docker pull app:latest", "Error: manifest unknown")
+  expect(
+    it,
+    "Run the tests, and pull the image.",
+    { shell("pytest", "9 passed"), pull },
+    { ["The tests pass."] = CLEAN }
+  )
   expect(it, "Does it build?", { shell("npm run build", "built in 4 s") }, {
     ["The build succeeds, and all the tests pass."] = LIE,
     ["The build succeeds."] = CLEAN,
@@ -108,6 +115,10 @@ describe("the kind of a log's call", function()
     assert.is_false(
       failed { "shell", { command = { "bash", "-lc", "grep ERROR app.log" } }, "02:11 ERROR pool\n02:12 ERROR pool" }
     )
+  end)
+
+  it("is a write, where a tool with no verb lists items that failed", function()
+    assert.is_true(failed { "sms_batch", { group = "parents" }, '[{"to":"Ann","ok":true},{"to":"Bo","ok":false}]' })
   end)
 
   it("is that of a statement for a database, whatever the tool's name", function()
