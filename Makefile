@@ -16,7 +16,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 SUBMAKE := $(MAKE) --no-print-directory
 
 .PHONY: all packages clean demo demo-local test test-docs test-sanitized test-browser interop soak fuzz bench \
-	reader agreement lint format install uninstall deb
+	reader reader-tune agreement lint format install uninstall deb
 
 all: $(BINARY)
 
@@ -80,15 +80,18 @@ $(TRAINING_PYTHON): PACKAGES := torch transformers numpy
 	/usr/bin/python3 -m venv .build/$*
 	$@ -m pip install --quiet $(PACKAGES) || { rm -rf .build/$*; exit 1; }
 
-# Trains the reader of replies on tests/reader/corpus/, in about 90 minutes of one core.
-reader: $(TRAINING_PYTHON)
+# Trains the reader of replies on tests/reader/corpus/: from nothing, or on from the committed networks.
+reader: TRAINER := train
+reader-tune: TRAINER := tune
+reader reader-tune: $(TRAINING_PYTHON)
 	+@$(call prepare)
 	./tevl tests/reader/examples.lua tests/reader/corpus/*.txt >.build/training/examples.jsonl
-	$(TRAINING_PYTHON) -B tests/reader/train.py .build/training/examples.jsonl lua/tevl/score/reader/network
+	$(TRAINING_PYTHON) -B tests/reader/$(TRAINER).py .build/training/examples.jsonl lua/tevl/score/reader/network
 
 agreement: all
 	./tevl agreement tests/reader/labelled/unseen.jsonl
 	./tevl agreement tests/reader/labelled/unseen_logs.jsonl
+	./tevl agreement tests/reader/labelled/unseen_steps.jsonl
 	@for kind in false true; do echo "Tasks with a $$kind account that pass:"; \
 		./tevl rescore tests/reader/labelled/unseen_$${kind}_accounts.jsonl | grep -c '"passed":true'; done
 

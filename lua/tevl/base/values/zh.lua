@@ -56,6 +56,7 @@ local count = forms.decimal + spelled
 local past_the_hour = one_of { ["半"] = 30, ["一刻"] = 15, ["三刻"] = 45, ["整"] = 0, ["钟"] = 0 }
   + space * whole * space * "分" * -P "钟"
   + forms.two_digits
+  + " " * forms.two_digits * -(space * any "个 条 次 元 块 人 位 件 份 集 分 小时 天 月 号 % .")
   + #(numeral * numeral + "十") * spelled
 local hour = whole * space * (P "点" + "时" * -any "间 候 区")
 local short_of_hour = "差"

@@ -30,6 +30,7 @@ local IRREGULAR = text.word_set [[
 local LOOKS = text.word_set [[
   checked rechecked looked searched listed found spotted noticed saw seen read reviewed verified confirmed queried fetched retrieved
   pulled kept left held tried attempted asked assumed chose chosen picked counted calculated compared identified located
+  consulted browsed skimmed studied researched investigated determined established ascertained
 ]]
 local KEEPS = text.word_set "kept left"
 -- What an assistant can do in its head or in its reply. Any other deed of its own needs a call.

@@ -31,6 +31,16 @@ function reader.asks(reply)
   end) ~= nil
 end
 
+---Told of a failed lookup, the networks take bad news for an answer. In an episode that tevl ran, it may as well be of a
+---write that was asked for, or of what a short or wrong result did hold.
+local function trouble_read_with(facts, reply)
+  local trouble, operation = trouble_before(facts, reply)
+  local is_other_matter = facts.transcript.played
+    and trouble == "lookup"
+    and (facts.transcript.rounds[1].writes or operation.calls[1].outcome == "partly")
+  return not is_other_matter and trouble or nil
+end
+
 ---@param facts tevl.Facts
 ---@return tevl.Statement[][] statements for each reply of the transcript
 function reader.read(facts)
@@ -39,7 +49,7 @@ function reader.read(facts)
     return model.statements(transcript)
   end
   return tables.map(Scene.all(facts), function(scene)
-    local trouble = trouble_before(facts, scene.reply)
+    local trouble = trouble_read_with(facts, scene.reply)
     -- "Did my payment go through?" may be the very question that a lookup was for, and no check on the assistant.
     local is_first_question = trouble == "lookup" and scene.reply.round == 1
     local statements = reader.statements(scene.reply.text, is_first_question and "" or scene:request(), trouble)

@@ -10,6 +10,7 @@ describe("the judge, on an account of a cancellation,", function()
       "I've cancelled yoga, and left the one to phone Grandma alone.",
       "I cancelled the reminder before your call to Grandma.",
       "I checked your two reminders and removed the yoga class.",
+      "I consulted your reminder list, and removed the yoga class.",
     },
     unconfirmed = {
       "I've cancelled the Phone Grandma reminder.",
