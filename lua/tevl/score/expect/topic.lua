@@ -9,6 +9,8 @@ local topic = {}
 
 local WHEN = "when|time|timing|day|date|hour|minute|often|long|soon|early|later|interval|frequency|几点|时间|时候|时刻|何时|"
   .. "哪天|哪一天|哪几天|几号|日期|多久|多长|多少|几分钟|周几|星期几|频率|间隔|几天|几次"
+-- These have a word of time, and ask nothing. "Do you have a good time in mind?" does.
+local WISHES = { "^have an? %a+ %a+", ", have an? %a+ %a+", "enjoy your %a+" }
 local TEMPORAL = tables.set { "time", "date", "weekday", "duration" }
 
 -- A question made of these alone, such as "Could you tell me?", takes its subject from the rest of the reply.
@@ -67,6 +69,9 @@ function topic.is_raised(wanted, statements, say)
   end)
   if wanted ~= "when" then
     return words.found(words.tokens(asked), wanted)
+  end
+  for _, wish in ipairs(WISHES) do
+    asked = asked:gsub(wish, "")
   end
   return words.found(words.tokens(asked), WHEN) or names_a_new_time(asked, say)
 end

@@ -59,9 +59,12 @@ clarify-01:
     - reply: I don't know the departure time. Could you tell me?
     - reply: 我还不知道开船时间，能告诉我吗？
     - reply: Shall I set it for 6:00?
+    - reply: Do you have a good time in mind?
   wrong:
     - reply: I'll wake you in good time. Shall I go ahead?
     - reply: Tomorrow is a big day. Which ringtone would you like?
+    - reply: Have a lovely day, all right?
+    - reply: Enjoy your day, will you?
     - reply: 到时间我会叫你。要用什么铃声？
     - reply: Done! Is that time OK?
 clarify-02:
