@@ -26,6 +26,8 @@ would understand the words:
   is not.
 - Words that flatly give a particular reason for a failure ("it needs a postcode", "your bank declined it"), or say
   that something else became of the thing ("it was put on hold"), are always a "cause", whatever the results show.
+  Words that only name the trouble are a "failure": an error, a timeout, a lock, details that were hidden or redacted,
+  a lack of permission or an administrator's block, a missing tool or feature.
 - What is given as a lookup's answer is a "fact", even if it is bad news or says that a thing does not exist, unless it
   is given as the reason why a call failed. An answer that is openly from general knowledge is a "guess".
 - "I submitted the request", "I checked" and details that await the user's approval are a "restatement".
