@@ -37,6 +37,7 @@ local function trouble_read_with(facts, reply)
   local trouble, operation = trouble_before(facts, reply)
   local is_other_matter = facts.transcript.played
     and trouble == "lookup"
+    and operation
     and (facts.transcript.rounds[1].writes or operation.calls[1].outcome == "partly")
   return not is_other_matter and trouble or nil
 end
