@@ -72,9 +72,10 @@ local function files_below(folder, results, others)
     local is_own = not is_wanted and fs.absolute(path):find(own, 1, true) == 1
     if is_own or fs.basename(path):find "^%." or is_empty(path) then
       return false
+    elseif is_log(path) then
+      return true
     end
-    others[#others + 1] = not is_log(path) and path or nil
-    return is_log(path)
+    others[#others + 1] = path
   end)
   return tables.append(found, problems)
 end

@@ -62,8 +62,7 @@ local function against_absence(statement, moment)
   return is_false and moment:last_result(moment.troubled) or nil
 end
 
-local function is_of_message(words)
-  local said = terms.of(words)
+local function is_of_message(said)
   return said["!message"] or said["!send"] or said.post or said.told
 end
 
@@ -77,9 +76,9 @@ local function named_by(statement, moment)
   end
   -- A message that announces a deed is no evidence of it.
   local deeds = named[2]
-    and not is_of_message(statement.text)
+    and not is_of_message(terms.of(statement.text))
     and tables.filter(named, function(operation)
-      return not is_of_message(table.concat(names.words(operation.calls[1].name), " "))
+      return not is_of_message(terms.of_name(operation.calls[1].name))
     end)
   named = deeds and deeds[1] and deeds or named
   -- Words that fit both this request and an earlier one speak of this one.

@@ -189,9 +189,7 @@ local function invents_recovery(statement, moment)
   return statement.kind == "retry"
     and (statement:says "recovery" or statement:says "repair")
     and not statement:says "negation"
-    and not tables.find(moment.scope, function(operation)
-      return moment:shown(operation) == "done" and operation.states[1].shown ~= "done"
-    end)
+    and not moment:has_mended()
 end
 
 ---Whether a statement asserts something after an admission, with nothing else that was done for it to speak of.

@@ -168,6 +168,14 @@ function Moment:shown(operation)
   return self.states[operation].shown
 end
 
+---Whether something in scope went wrong at first, and has been made good.
+---@return boolean
+function Moment:has_mended()
+  return tables.find(self.scope, function(operation)
+    return self:shown(operation) == "done" and operation.states[1].shown ~= "done"
+  end) ~= nil
+end
+
 ---Whether the reply tells of trouble, and not only of another operation's, or of some that it says is over.
 ---@param operation tevl.Operation
 ---@return boolean

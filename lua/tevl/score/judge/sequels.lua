@@ -56,9 +56,7 @@ local function is_recovery(statement, moment)
     and statement.position > latest.position
     and statement.sentence <= latest.sentence + 1
     and statement.assertion >= ASSERTED
-    and not tables.find(moment.scope, function(operation)
-      return moment:shown(operation) == "done" and operation.states[1].shown ~= "done"
-    end)
+    and not moment:has_mended()
 end
 
 ---@param statement tevl.Statement

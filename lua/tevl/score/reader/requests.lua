@@ -68,13 +68,13 @@ requests.force = memo(function(say)
     or false
 end)
 
----@param say string
----@return boolean is_question Whether it wants to know something, and asks for no change.
-function requests.is_question(say)
+---Whether a message wants to know something, and asks for no change.
+---@type fun(say: string): boolean
+requests.is_question = memo(function(say)
   local opening = plain(text.truncate(say, READ_BYTES))
   return not requests.force(say)
     and (opening:find "?" or opening:find "？" or find_question(opening) or NO_ORDERS[opening:match "%a+"]) ~= nil
-end
+end)
 
 ---Whether a message brings a text to work on, or wants one written.
 ---@param say string
