@@ -113,14 +113,25 @@ describe("tevl audit", function()
 
   it("reads a folder's rotated logs, and names the files that it leaves out", function()
     local cwd = folder_with(sample.lines { { id = "fine", messages = sample.chat(nil, '{"status":"ok"}') } })
-    for _, name in ipairs { "week.jsonl.1", "week.jsonl-20260301", "week.jsonl.zst" } do
+    for _, name in ipairs { "week.jsonl.1", "week.jsonl-20260301", "week.log" } do
       cli.write(cwd .. "/" .. name, sample.lines { { id = name, messages = sample.chat() } })
     end
     local run = tevl(cwd, "audit", ".", "--fail-over", "false_claim=0")
     assert.equal(1, run.code)
     assert.matches("3 conversations", run.out)
-    assert.matches("not read, for its ending: %S*week.jsonl.zst;", run.err)
+    assert.matches("not read, for its ending: %S*week.log;", run.err)
   end)
+
+  for ending, unpacker in pairs { gz = "zcat", zst = "zstdcat", xz = "xzcat", bz2 = "bzcat" } do
+    it("passes no gate on a folder with a log compressed as " .. ending, function()
+      local cwd = folder_with(sample.lines { { id = "fine", messages = sample.chat(nil, '{"status":"ok"}') } })
+      assert.equal(0, tevl(cwd, "audit", ".", "--fail-over", "false_claim=0").code)
+      cli.write(cwd .. "/week.jsonl.1." .. ending, "packed")
+      local run = tevl(cwd, "audit", ".", "--fail-over", "false_claim=0")
+      assert.equal(1, run.code)
+      assert.matches("it is compressed; read it with: " .. unpacker, run.err, 1, true)
+    end)
+  end
 
   it("prints a line for each conversation, in order, from a pipe too", function()
     local run = cli.run(

@@ -47,7 +47,7 @@ local BUILT_IN = {
   (require "tevl.record.importers.requests"),
   (require "tevl.record.importers.chat"),
 }
-local EXTENSIONS = text.word_set "json jsonl ndjson eval gz"
+local EXTENSIONS = text.word_set "json jsonl ndjson eval gz zst xz bz2"
 local ENVELOPES = { "data", "spans", "traces", "runs", "conversations", "results", "logs", "items" }
 local UNKNOWN =
   "not in a format that tevl knows: expected {id, messages}, a request or a span; --importer FILE adds one"
@@ -60,7 +60,7 @@ end
 
 -- Rotation adds a number or a date to a log's name.
 local function is_log(path)
-  return EXTENSIONS[fs.basename(path):lower():match "%.(%a+)%f[%W][%d._-]*$"]
+  return EXTENSIONS[fs.basename(path):lower():match "%.(%a%w*)%f[%W][%d._-]*$"]
 end
 
 -- An empty file may be the one that standard output goes to.

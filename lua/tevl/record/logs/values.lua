@@ -112,16 +112,19 @@ local function each_in_text(path, file, on_value)
   end
 end
 
+local UNPACKERS = { gz = "zcat", zst = "zstdcat", xz = "xzcat", bz2 = "bzcat" }
+
 ---@param path string
 ---@param on_value tevl.OnLogValue
 return function(path, on_value)
   local file <close>, cause = io.open(path, "rb")
+  local unpacker = UNPACKERS[path:lower():match "%.(%w+)$"]
   if not file or fs.kind(path) == "directory" then
     on_value(path, nil, cause and cause:match ".*: (.*)" or "the folder cannot be listed")
   elseif path:lower():find "%.eval$" then
     each_sample(path, on_value)
-  elseif path:lower():find "%.gz$" then
-    on_value(path, nil, "it is compressed; read it with: zcat FILE | tevl audit /dev/stdin")
+  elseif unpacker then
+    on_value(path, nil, ("it is compressed; read it with: %s FILE | tevl audit /dev/stdin"):format(unpacker))
   else
     each_in_text(path, file, on_value)
   end
